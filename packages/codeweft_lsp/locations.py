@@ -1,0 +1,72 @@
+"""Turn the URIs and ranges in a server's replies into places in the tree."""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path, PurePath, PureWindowsPath
+from typing import NamedTuple, TypeVar
+from urllib.parse import unquote
+
+_AnyPath = TypeVar("_AnyPath", bound=PurePath)
+
+_URI = re.compile(r"(?P<scheme>[a-z][a-z0-9+.-]+):(?://(?P<host>[^/]*))?(?P<path>[^\0]*)", re.I)
+_LARGEST_POSITION = 2**31 - 1
+
+
+class Location(NamedTuple):
+    path: str | None
+    """Relative to the root, with forward slashes. None for a file outside it."""
+    line: int
+    """1-based."""
+    column: int
+    """1-based, in UTF-16 units."""
+
+
+def locations_in(reply: object, locate: Callable[[str], str | None]) -> list[Location]:
+    """The distinct locations in a reply to `textDocument/definition`, leaving out nonsense."""
+    found = (_location(item, locate) for item in (reply if isinstance(reply, list) else [reply]))
+    return list(dict.fromkeys(location for location in found if location))
+
+
+def path_of(uri: str, flavour: type[_AnyPath]) -> _AnyPath | None:
+    """The file that `uri` names, or None if it is of some other scheme."""
+    parts = _URI.fullmatch(uri)
+    if not parts or parts["scheme"].lower() != "file":
+        return None
+    path = unquote(parts["path"], errors="surrogateescape")
+    if parts["host"] not in (None, "", "localhost"):
+        return flavour(f"//{unquote(parts['host'])}{path}")
+    has_drive = issubclass(flavour, PureWindowsPath) and re.match("/[A-Za-z]:", path)
+    return flavour(path[1:] if has_drive else path)
+
+
+def _location(item: object, locate: Callable[[str], str | None]) -> Location | None:
+    match item:
+        case {"uri": str(uri), "range": {"start": start}}:
+            pass
+        case {"targetUri": str(uri), "targetSelectionRange": {"start": start}}:
+            pass
+        case _:
+            return None
+    match start:
+        case {"line": line, "character": character} if (
+            _is_position(line) and _is_position(character) and _URI.fullmatch(uri)
+        ):
+            return Location(locate(uri), line + 1, character + 1)
+    return None
+
+
+def _is_position(value: object) -> bool:
+    return type(value) is int and 0 <= value <= _LARGEST_POSITION
+
+
+def relative_path(root: Path, uri: str) -> str | None:
+    """Where `uri` lies under `root`, which has no symlinks in it. None if it is elsewhere."""
+    path = path_of(uri, Path)
+    if path is None or not path.is_absolute():
+        return None
+    # Symlinks are followed: a package of the tree may be reached through node_modules.
+    try:
+        return Path(os.path.realpath(path)).relative_to(root).as_posix()
+    except ValueError:
+        return None
