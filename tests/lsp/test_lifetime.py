@@ -1,0 +1,72 @@
+"""No server outlives us, even one that ignores SIGTERM and the end of its input."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from scripted_server import pids
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
+
+OWNER = """
+import os, pathlib, signal, sys
+from codeweft_lsp.discovery import installed
+from codeweft_lsp.harvest import Document, harvest
+from codeweft_model.positions import Position
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits SIG_IGN
+root = pathlib.Path.cwd()
+asked = Document("a.py", "python", "f()", [Position(1, 1)])
+harvest(installed("python", root)[0], root, [asked], lambda *_: eval(sys.argv[1]))
+"""
+
+
+def is_running(pid):
+    try:
+        os.kill(pid, 0)
+        # In a container, nothing may ever reap an orphan.
+        return sys.platform != "linux" or b") Z " not in Path(f"/proc/{pid}/stat").read_bytes()
+    except (ProcessLookupError, FileNotFoundError):
+        return False
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+@pytest.mark.parametrize(
+    ("ending", "script", "status"),
+    [
+        ("True", {}, 0),
+        ("1 / 0", {}, 1),
+        ("True", {"fault": "crash"}, 1),
+        ("os._exit(5)", {}, 5),
+        ("os.kill(os.getpid(), signal.SIGKILL)", {}, -9),
+        ("os.killpg(os.getpid(), signal.SIGKILL)", {}, -9),
+        ("os.killpg(os.getpid(), signal.SIGINT)", {}, -signal.SIGINT),
+    ],
+)
+def test_nothing_is_left(scripted, root, tools, tmp_path, ending, script, status):
+    scripted(child=True, **script)
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    owner = subprocess.run(
+        [sys.executable, "-c", OWNER, ending],
+        cwd=root,
+        env={**os.environ, "TMPDIR": str(temporary)},
+        capture_output=True,
+        start_new_session=True,
+        check=False,
+    )
+    assert owner.returncode == status, owner.stderr
+    server, child = pids(tools, "ty")
+    assert eventually(lambda: not is_running(server) and not is_running(child))
+    assert eventually(lambda: not any(temporary.iterdir()))

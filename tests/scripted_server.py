@@ -1,0 +1,168 @@
+"""A language server that does as a test tells it, faults included. Standard library only.
+
+`install(folder, "ty", **script)` puts one in `folder`, for a test to put on PATH. The script:
+
+answers   {(file, line): [(file, line, column), ...] or OUTSIDE}. Files are relative to the root,
+          and lines and columns count from 1. Any other site gets no answer.
+replies   Whole replies, such as {"result": 7} or {"error": {...}}, for the first requests for a
+          definition, in order.
+fault     "crash", "hang", "deaf" (stops reading too), "garbage", "truncate", "huge" or "refuse".
+after     How many requests for a definition it answers before the fault. Without this, the fault
+          comes at `initialize`.
+words     What it writes to stderr just before the fault.
+flood     How many bytes it writes to stderr before each reply.
+chatter   Messages that it sends once initialized.
+child     Whether it starts a child. Both then ignore SIGTERM and the end of their input.
+version   What `--version` prints.
+
+`received(folder, "ty")` returns the messages it has read, and `pids(folder, "ty")` its processes.
+"""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.parse import quote
+
+OUTSIDE = "outside"
+
+_LINGER_SECONDS = 120  # so that even a failed test leaves nothing behind for long
+_BROKEN_OUTPUT = {
+    "garbage": b"Content-Length: 9\r\n\r\nnot json!",
+    "huge": b"Content-Length: 99999999999\r\n\r\n",
+}
+
+
+def install(folder, program_name, **script):
+    """Returns the path of the program."""
+    folder = Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    script["answers"] = [[*site, targets] for site, targets in script.get("answers", {}).items()]
+    script_path = folder / f"{program_name}.json"
+    script_path.write_text(json.dumps(script), encoding="utf-8")
+    command = [sys.executable, "-I", "-S", __file__, str(script_path)]
+    if sys.platform == "win32":
+        program = folder / f"{program_name}.cmd"
+        program.write_text(f"@{subprocess.list2cmdline(command)} %*\n", encoding="utf-8")
+    else:
+        program = folder / program_name
+        program.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n', encoding="utf-8")
+        program.chmod(0o755)
+    return program
+
+
+def received(folder, program_name):
+    return _records(Path(folder) / f"{program_name}.received")
+
+
+def pids(folder, program_name):
+    return _records(Path(folder) / f"{program_name}.pids")
+
+
+def _records(path):
+    lines = path.read_text(encoding="utf-8").split("\n")[:-1] if path.exists() else []
+    return [json.loads(line) for line in lines]
+
+
+def _record(path, value):
+    with path.open("a", encoding="utf-8") as file:
+        file.write(json.dumps(value) + "\n")
+
+
+def _messages():
+    length = 0
+    while header := sys.stdin.buffer.readline():
+        if header.startswith(b"Content-Length:"):
+            length = int(header.split(b":")[1])
+        elif not header.strip():
+            yield json.loads(sys.stdin.buffer.read(length))
+
+
+def _write(stream, data):
+    stream.buffer.write(data)
+    stream.buffer.flush()
+
+
+def _send(message):
+    body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+    _write(sys.stdout, b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+
+
+def _misbehave(script, request):
+    _write(sys.stderr, script.get("words", "").encode())
+    match script["fault"]:
+        case "crash":
+            os._exit(3)
+        case "truncate":
+            _write(sys.stdout, b'Content-Length: 100\r\n\r\n{"jsonrpc"')
+            os._exit(3)
+        case "deaf":
+            time.sleep(_LINGER_SECONDS)
+        case "refuse":
+            _send({"id": request["id"], "error": {"code": -32603, "message": "no toolchain"}})
+        case "garbage" | "huge" as fault:
+            _write(sys.stdout, _BROKEN_OUTPUT[fault])
+
+
+def _definition(script, root_uri, params):
+    def uri(file):
+        return f"{root_uri}/{quote(file)}"
+
+    def location(target_uri, line, column):
+        start = {"line": line - 1, "character": column - 1}
+        return {"uri": target_uri, "range": {"start": start, "end": start}}
+
+    asked = params["textDocument"]["uri"], params["position"]["line"] + 1
+    for file, line, targets in script["answers"]:
+        if (uri(file), line) == asked:
+            if targets == OUTSIDE:
+                return [location(Path(os.__file__).as_uri(), 1, 1)]
+            return [location(uri(target), *position) for target, *position in targets]
+    return None
+
+
+def _serve(script_path, script):
+    asked, root_uri, replies = 0, "", script.get("replies", [])
+    for message in _messages():
+        _record(script_path.with_suffix(".received"), message)
+        method = message.get("method")
+        if method == "initialized":
+            for remark in script.get("chatter", []):
+                _send(remark)
+        if method not in ("initialize", "textDocument/definition"):
+            continue
+        asked += method != "initialize"
+        _write(sys.stderr, b"noise\n" * (script.get("flood", 0) // 6))
+        if "fault" in script and asked > script.get("after", -1):
+            _misbehave(script, message)
+        elif method == "initialize":
+            root_uri = message["params"]["rootUri"]
+            _send({"id": message["id"], "result": {"capabilities": {"definitionProvider": True}}})
+        elif replies:
+            _send({"id": message["id"], **replies.pop(0)})
+        else:
+            _send({"id": message["id"], "result": _definition(script, root_uri, message["params"])})
+
+
+def _main(script_path, *arguments):
+    script = json.loads(script_path.read_text(encoding="utf-8"))
+    if "--version" in arguments:
+        print(script.get("version", "Version 7.0.0"))
+        return
+    _record(script_path.with_suffix(".pids"), os.getpid())
+    if script.get("child"):
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        sleep = f"import time; time.sleep({_LINGER_SECONDS})"
+        child = subprocess.Popen([sys.executable, "-I", "-S", "-c", sleep])
+        _record(script_path.with_suffix(".pids"), child.pid)
+    _serve(script_path, script)
+    if script.get("child"):
+        time.sleep(_LINGER_SECONDS)
+
+
+if __name__ == "__main__":
+    _main(Path(sys.argv[1]), *sys.argv[2:])
