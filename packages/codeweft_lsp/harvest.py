@@ -4,6 +4,7 @@ import concurrent.futures
 import functools
 import math
 import os
+import re
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -29,6 +30,8 @@ _T = TypeVar("_T")
 _TIMEOUT_VARIABLE = "CODEWEFT_SERVER_TIMEOUT"
 _DEFAULT_TIMEOUT = "120"  # the first answer waits for the whole project to load
 _STOP_POLL_SECONDS = 0.05
+# Servers garble a file name that is not UTF-8, and ty dies of it.
+_UNDECODABLE = re.compile(r"[\ud800-\udfff]")
 
 
 class Document(NamedTuple):
@@ -66,8 +69,8 @@ def harvest(
     with suppress(_StoppedError), _launched(program, root, projects) as (portal, session):
         _result(portal.start_task_soon(session.initialize), stop)
         for document in documents:
-            answers: list[list[Location]] = []
-            if document.sites:
+            answers: list[list[Location]] = [[] for _ in document.sites]
+            if document.sites and not _UNDECODABLE.search(document.path):
                 answers = _result(portal.start_task_soon(session.definitions, *document), stop)
             if stop.is_set() or not deliver(document, answers) or stop.is_set():
                 return

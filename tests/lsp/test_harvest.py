@@ -46,6 +46,11 @@ def test_each_site_gets_its_own_answer(scripted, root):
     ]
 
 
+def test_a_name_that_is_not_utf8_is_never_sent(scripted, root):
+    program = scripted(fault="crash", after=0)
+    assert collect(program, root, [document(sites=2, path="\udcff.py")]) == [[[], []]]
+
+
 def test_columns_are_sent_in_utf16_units(scripted, root, tools):
     asked = Document("a.py", "python", "\f\n'é😀\u2028'; f()\n", [Position(2, 8)])
     collect(scripted(), root, [asked])
