@@ -183,7 +183,8 @@ def test_python_runs_nothing_from_the_repository(server, root, tools, traps, mon
 @servers_for("typescript")
 def test_typescript_runs_and_fetches_nothing(server, root, tools, traps, monkeypatch):
     write(tools, {"npm": traps["sh"]})
-    monkeypatch.setenv("HOME", str(tools))  # where types fetched earlier would be found
+    monkeypatch.setenv("HOME", str(tools))  # it would prepare a package here for the types
+    monkeypatch.setenv("npm_config_offline", "true")  # tsserver prefers the npm beside node
     monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
     monkeypatch.setenv("PATH", str(root / "node_modules/.bin"), prepend=os.pathsep)
     monkeypatch.setenv("NODE_PATH", str(root / "node_modules"))
@@ -198,6 +199,7 @@ def test_typescript_runs_and_fetches_nothing(server, root, tools, traps, monkeyp
         "main.js": "require('jquery');\nfunction «f»f() {}\n«?f»f();\n",
     }
     check(server, root, files, linger=1)  # types are fetched in the background
+    assert not list(tools.rglob("package.json"))
 
 
 @pytest.fixture
@@ -231,6 +233,7 @@ def test_go_runs_and_fetches_nothing(server, root, traps, module_proxy, monkeypa
     files = {
         "tool": traps["sh"],
         "go.mod": "module a\n\ngo 1.21\n\ntoolchain go1.99.0\n\nrequire absent.test/b v1.0.0\n",
+        "go.sum": "".join(f"absent.test/b v1.0.0{x} h1:{'A' * 43}=\n" for x in ("", "/go.mod")),
         "c/c.go": 'package c\n\nimport "C"\n',
         "main.go": (
             'package main\n\nimport _ "absent.test/b"\nimport _ "a/c"\n\n'
