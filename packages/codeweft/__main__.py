@@ -1,0 +1,3 @@
+from codeweft.cli import main
+
+main()

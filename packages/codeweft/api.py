@@ -1,0 +1,173 @@
+"""The public library. The commands and the MCP server are thin over it."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar, get_args
+
+from msgspec import Struct
+
+from codeweft.index.index import Index
+from codeweft.query.details import Details, DetailsOptions, details
+from codeweft.query.entrypoints import Entrypoints, entrypoints
+from codeweft.query.escape import Escape, escape
+from codeweft.query.inquiry import Inquiry, skipped_files
+from codeweft.query.lookup import Lookup, lookup
+from codeweft.query.overview import Overview, overview
+from codeweft.query.records import Aspect, Direction, Focus, Reply
+from codeweft.query.tour import Tour, tour
+from codeweft.query.trace import Trace, TraceOptions, trace
+from codeweft.workspace.root import existing_folder
+from codeweft_model.errors import UsageError
+
+T = TypeVar("T")
+
+
+class Built(Struct, frozen=True):
+    """What a build did."""
+
+    files: int  # indexed in all
+    changed: int  # added, edited or removed since the last one
+    skipped: dict[str, str]  # the reason, by path
+    warnings: list[str]
+
+
+class Repository:
+    """A repository's graph. Get one from `codeweft.open`.
+
+    Each request first brings the index up to date. It holds nothing open between requests, and
+    may be used from several threads.
+    """
+
+    def __init__(self, index: Index, refresh: bool = True) -> None:
+        self._index = index
+        self._refresh = refresh
+
+    @property
+    def root(self) -> Path:
+        return self._index.root
+
+    def build(self, *, lsp: bool = False, rebuild: bool = False, jobs: int | None = None) -> Built:
+        """Index with tree-sitter and, if `lsp`, wait for the language servers on PATH."""
+        _require_positive(jobs=jobs)
+        refreshed = self._index.refresh(jobs, rebuild)
+        warnings = self._notes()
+        if lsp:
+            from codeweft.index.settle import Settler
+
+            warnings += Settler(self._index).settle(wait=True)
+        files, skipped = self._index.read(lambda g: (len(g.files_under("")), skipped_files(g)))
+        if not files:
+            warnings.append(self._ask(Inquiry.why_empty))
+        return Built(files, len(refreshed.changed), skipped, warnings)
+
+    def tour(
+        self,
+        question: str,
+        *,
+        reinterpretations: Sequence[str] = (),
+        limit: int = 28,
+        include_tests: bool = True,
+    ) -> Reply[Tour]:
+        """The runtime flow behind a question. `reinterpretations` are names expected to matter."""
+        _require_positive(limit=limit)
+        question, names = _text(question), _texts(reinterpretations)
+        return self._ask(lambda i: tour(i, question, names, limit, include_tests))
+
+    def entrypoints(
+        self, query: str = "", *, limit: int = 12, neighbors: bool = False
+    ) -> Reply[Entrypoints]:
+        """Mains, scripts, handlers and public API; with `neighbors`, what each calls first."""
+        _require_positive(limit=limit)
+        return self._ask(lambda i: entrypoints(i, _text(query), limit, neighbors))
+
+    def lookup(
+        self, query: str, *, limit: int = 10, in_: str = "", include_external: bool = False
+    ) -> Reply[Lookup]:
+        """Ranked symbols for a name, a sentence or a bug report, `in_` a folder or file."""
+        _require_positive(limit=limit)
+        return self._ask(lambda i: lookup(i, _text(query), limit, _text(in_), include_external))
+
+    def trace(
+        self,
+        from_: str,
+        to: str | None = None,
+        *,
+        direction: Direction = "forward",
+        focus: Focus | None = None,
+        max_depth: int | None = None,
+        max_nodes: int | None = None,
+        include_external: bool = False,
+    ) -> Reply[Trace]:
+        """Callees, callers, all that is affected or, with `to`, a path between two symbols."""
+        _require_positive(max_depth=max_depth, max_nodes=max_nodes)
+        _require_choice("direction", direction, Direction)
+        _require_choice("focus", focus or "all", Focus)
+        source, goal = _handle(from_), _handle(to) if to else None
+        options = TraceOptions(direction, focus, max_depth, max_nodes, include_external)
+        return self._ask(lambda i: trace(i, source, goal, options))
+
+    def details(
+        self,
+        handles: str | Sequence[str],
+        *,
+        neighbors: bool = True,
+        neighbor_limit: int | None = 8,
+        member_limit: int | None = None,
+        dependency_limit: int | None = 12,
+        include_external: bool = False,
+    ) -> Reply[Details]:
+        """Signature, members and relations; for a file or folder, its outline and imports."""
+        limits = neighbor_limit, member_limit, dependency_limit
+        if any(limit is not None and limit < 0 for limit in limits):
+            raise UsageError("a limit cannot be negative")
+        asked = [_handle(each) for each in _texts(handles)]
+        options = DetailsOptions(neighbors, *limits, include_external)
+        return self._ask(lambda i: details(i, asked, options))
+
+    def overview(self, aspect: Aspect = "all") -> Reply[Overview]:
+        """Folders in layers, the most used symbols, and the public API."""
+        _require_choice("aspect", aspect, Aspect)
+        return self._ask(lambda i: overview(i, aspect))
+
+    def escape(self, reason: str, *, next_step: str | None = None) -> Reply[Escape]:
+        """Say that the answer is not in the graph. It touches no index."""
+        return escape(_text(reason), next_step and _text(next_step))
+
+    def _ask(self, query: Callable[[Inquiry], T]) -> T:
+        root, refresh = str(self.root), self._refresh
+        return self._index.read(lambda g: query(Inquiry(g, root, refresh, self._notes())), refresh)
+
+    def _notes(self) -> list[str]:
+        return [self._index.cache.displaced] if self._index.cache.displaced else []
+
+
+def open(path: str | os.PathLike[str] = ".", *, refresh: bool = True) -> Repository:
+    """Open the repository in a folder. With `refresh=False`, answer from the index as it is."""
+    return Repository(Index(existing_folder(Path(path))), refresh)
+
+
+def _text(text: str) -> str:
+    """Without what SQLite cannot take: NULs, and the halves of broken characters."""
+    return text.encode("utf-8", "replace").decode("utf-8").replace("\0", " ")
+
+
+def _texts(texts: str | Sequence[str]) -> list[str]:
+    return [_text(each) for each in ([texts] if isinstance(texts, str) else texts)]
+
+
+def _handle(text: str) -> str:
+    if not text.strip():
+        raise UsageError("a handle cannot be empty: give a symbol, a file or a folder")
+    return _text(text)
+
+
+def _require_positive(**numbers: int | None) -> None:
+    for name, number in numbers.items():
+        if number is not None and number < 1:
+            raise UsageError(f"{name} must be at least 1")
+
+
+def _require_choice(name: str, value: str, choices: object) -> None:
+    if value not in get_args(choices):
+        raise UsageError(f"{name} must be one of {', '.join(get_args(choices))}")

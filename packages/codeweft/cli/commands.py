@@ -1,0 +1,169 @@
+"""The commands that build, serve and examine the index."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import click
+import msgspec
+
+from codeweft.api import Repository
+from codeweft.cli import queries, shared
+from codeweft.render.reply import MAX_BYTES, as_data, as_text
+from codeweft.version import VERSION
+from codeweft.workspace.root import checkout_at
+from codeweft_model.errors import CodeweftError, UnindexableError, UsageError
+
+_SKIPPED_SHOWN = 5
+
+
+@click.group(commands=queries.COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, message="codeweft %(version)s")
+def codeweft() -> None:
+    """Index a repository into a graph of symbols and relations, and answer from it.
+
+    DIR defaults to the nearest checkout above the working folder. Every query brings the index
+    up to date first. A SYMBOL or HANDLE is a name, Owner.name, a dotted path, file:line, a file
+    or a folder.
+
+    \b
+      codeweft tour "How is a request dispatched?"
+      codeweft callers Flask.wsgi_app
+      codeweft build --lsp
+    """
+
+
+@codeweft.command()
+@shared.directory
+@click.option(
+    "--lsp", is_flag=True, help="Also run the language servers on PATH, and wait for them."
+)
+@click.option("--rebuild", is_flag=True, help="Index every file again.")
+@click.option(
+    "--jobs", type=shared.COUNT, help="How many processes to use.  [default: the cores, up to 8]"
+)
+@shared.as_json
+def build(directory: str | None, lsp: bool, rebuild: bool, jobs: int | None, as_json: bool) -> None:
+    """Index a repository, or bring its index up to date."""
+    started = time.perf_counter()
+    with shared.opened(shared.root_of(directory)) as index:
+        built = Repository(index).build(lsp=lsp, rebuild=rebuild, jobs=jobs)
+    for path, reason in list(built.skipped.items())[:_SKIPPED_SHOWN]:
+        shared.warn(f"skipped {path}: {reason}")
+    if len(built.skipped) > _SKIPPED_SHOWN:
+        shared.warn(f"`codeweft stats` lists all {len(built.skipped)} that were skipped")
+    for warning in built.warnings:
+        shared.warn(warning)
+    if as_json:
+        shared.print_json(built)
+    else:
+        seconds = time.perf_counter() - started
+        click.echo(f"{built.files:,} files indexed, {built.changed:,} changes, {seconds:.1f} s")
+
+
+@codeweft.command()
+@shared.directory
+@click.option("--no-lsp", is_flag=True, help="Do not run language servers in the background.")
+@queries.max_bytes(MAX_BYTES)
+@click.option("--structured", is_flag=True, help="Add the JSON form to each reply.")
+@click.option(
+    "--wait",
+    type=click.FloatRange(min=0),
+    default=40,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long a call waits for the index before it says how far the build is.",
+)
+def mcp(directory: str | None, no_lsp: bool, max_bytes: int, structured: bool, wait: float) -> None:
+    """Serve the inspect_code_graph tool over stdio, until stdin closes."""
+    from codeweft.serve.stdio import serve
+
+    root: Path | None = None
+    try:
+        root = shared.root_of(directory)
+    except CodeweftError:
+        if directory is not None:  # else the host started us anywhere, and calls can name a root
+            raise
+    serve(root, not no_lsp, max_bytes, structured, wait)
+
+
+@codeweft.command()
+@shared.directory
+@queries.max_bytes(MAX_BYTES)
+@shared.no_refresh
+@shared.as_json
+def inspect(directory: str | None, max_bytes: int, no_refresh: bool, as_json: bool) -> None:
+    """Answer the tool's arguments, given as JSON on stdin, as MCP would."""
+    from codeweft.contract import tool
+    from codeweft.workspace.reading import decode
+
+    try:
+        given = json.loads(decode(sys.stdin.buffer.read()))
+    except (ValueError, RecursionError, UnindexableError) as error:
+        raise UsageError(f"stdin must hold the tool's arguments as JSON: {error}") from None
+    arguments = tool.parse(given)
+    root = shared.root_of(directory)
+    with shared.opened(checkout_at(arguments.root, root) if arguments.root else root) as index:
+        reply = tool.answer(Repository(index, refresh=not no_refresh), arguments)
+    if as_json:
+        shared.print_json(as_data(reply))
+    else:
+        click.echo(as_text(reply, max_bytes))
+
+
+@codeweft.command()
+@shared.directory
+@shared.no_refresh
+@click.option("--json", is_flag=True, expose_value=False, hidden=True)
+def export(directory: str | None, no_refresh: bool) -> None:
+    """Print the whole graph as NDJSON."""
+    from codeweft.query.export import records
+    from codeweft.query.inquiry import Inquiry
+    from codeweft.store.graph import Graph
+
+    def encoded(graph: Graph) -> bytearray:
+        # Whole before any is printed, since a damaged cache makes the read start again.
+        lines, encoder = bytearray(), msgspec.json.Encoder()
+        for record in records(Inquiry(graph, str(index.root), not no_refresh)):
+            encoder.encode_into(record, lines, -1)
+            lines += b"\n"
+        return lines
+
+    with shared.opened(shared.root_of(directory)) as index:
+        lines = index.read(encoded, not no_refresh)
+    click.echo(lines, nl=False)
+
+
+@codeweft.command()
+@shared.directory
+@shared.as_json
+def check(directory: str | None, as_json: bool) -> None:
+    """Compare the index with the files, changing neither. Exit 1 if they differ."""
+    from codeweft.index.drift import drift
+    from codeweft.render.status import drift_text
+
+    with shared.opened(shared.root_of(directory)) as index:
+        found = drift(index)
+    if as_json:
+        shared.print_json({"current": found.is_current, **msgspec.structs.asdict(found)})
+    else:
+        click.echo(drift_text(found))
+    sys.exit(not found.is_current)
+
+
+@codeweft.command()
+@shared.directory
+@shared.no_refresh
+@shared.as_json
+def stats(directory: str | None, no_refresh: bool, as_json: bool) -> None:
+    """Count files, symbols and edges by language and basis; list what was skipped."""
+    from codeweft.query.stats import stats as count
+    from codeweft.render.status import stats_text
+
+    with shared.opened(shared.root_of(directory)) as index:
+        counted = index.read(count, not no_refresh)
+    if as_json:
+        shared.print_json(counted)
+    else:
+        click.echo(stats_text(counted))

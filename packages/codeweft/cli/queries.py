@@ -1,0 +1,161 @@
+"""A command for each request."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, get_args
+
+import click
+
+from codeweft.api import Repository
+from codeweft.cli import shared
+from codeweft.cli.shared import COUNT
+from codeweft.query.records import Aspect, Direction, Focus, Reply, Result
+from codeweft.render.reply import MAX_BYTES, MIN_BYTES, as_data, as_text
+
+Query = Callable[..., Reply[Result]]
+COMMANDS: list[click.Command] = []
+
+external = click.option(
+    "--include-external", is_flag=True, help="Show symbols from outside the repository."
+)
+limit = click.option("--limit", type=COUNT, help="The most results to give.")
+
+
+def query(
+    name: str, *parameters: Callable[[Any], Any], budget: int | None = None
+) -> Callable[[Query], Query]:
+    """Make a command of a function from a repository and the options given to a reply."""
+
+    def register(ask: Query) -> Query:
+        @wraps(ask)
+        def run(
+            directory: str | None,
+            as_json: bool,
+            no_refresh: bool,
+            max_bytes: int | None,
+            **options: Any,
+        ) -> None:
+            given = {option: value for option, value in options.items() if value is not None}
+            with shared.opened(shared.root_of(directory)) as index:
+                reply = ask(Repository(index, refresh=not no_refresh), **given)
+            if as_json:
+                data = as_data(reply)
+                shared.print_json(data.pop("result") | data)
+            else:
+                click.echo(as_text(reply, max_bytes))
+
+        every = (
+            *parameters,
+            shared.directory,
+            max_bytes(budget),
+            shared.no_refresh,
+            shared.as_json,
+        )
+        command: Any = run
+        for parameter in reversed(every):
+            command = parameter(command)
+        COMMANDS.append(click.command(name)(command))
+        return ask
+
+    return register
+
+
+def max_bytes(default: int | None) -> Callable[[Any], Any]:
+    size, text = click.IntRange(min=MIN_BYTES), "Cut the text to this size."
+    return click.option("--max-bytes", type=size, default=default, show_default=True, help=text)
+
+
+@query(
+    "tour",
+    click.argument("question"),
+    click.option(
+        "--name", "reinterpretations", multiple=True, help="A name that you expect to matter."
+    ),
+    click.option("--limit", type=COUNT, help="About how many steps to show."),
+    click.option("--no-tests", is_flag=True, help="Leave out the tests to read."),
+    budget=MAX_BYTES,
+)
+def tour(repository: Repository, no_tests: bool, **options: Any) -> Reply[Result]:
+    """Show the runtime flow behind a question."""
+    return repository.tour(include_tests=not no_tests, **options)
+
+
+@query(
+    "entrypoints",
+    click.option("--query", help="Rank them by these words."),
+    limit,
+    click.option("--neighbors", is_flag=True, help="Show what each calls first."),
+)
+def entrypoints(repository: Repository, **options: Any) -> Reply[Result]:
+    """List where execution starts."""
+    return repository.entrypoints(**options)
+
+
+@query(
+    "ask",
+    click.argument("query", metavar="QUESTION"),
+    limit,
+    click.option("--in", "in_", metavar="PATH", help="Look only in this folder or file."),
+    external,
+)
+def ask(repository: Repository, **options: Any) -> Reply[Result]:
+    """Find symbols for a name, a sentence or a bug report."""
+    return repository.lookup(**options)
+
+
+_FROM = click.argument("from_", metavar="SYMBOL")
+_TRACING = (
+    click.option("--focus", type=click.Choice(get_args(Focus)), help="Which edges to follow."),
+    click.option("--max-depth", type=COUNT, help="How many edges to follow in a row."),
+    external,
+)
+_NODES = click.option("--max-nodes", type=COUNT, help="The most symbols to give.")
+
+
+def _trace(direction: Direction, summary: str) -> Query:
+    def trace(repository: Repository, **options: Any) -> Reply[Result]:
+        return repository.trace(direction=direction, **options)
+
+    trace.__doc__ = summary
+    return trace
+
+
+query("callees", _FROM, *_TRACING, _NODES)(_trace("forward", "Show what a symbol calls."))
+query("callers", _FROM, *_TRACING, _NODES)(_trace("reverse", "Show what calls or uses a symbol."))
+query("impact", _FROM, *_TRACING, _NODES)(
+    _trace("impact", "Show all that a change to a symbol affects.")
+)
+query("path", click.argument("from_", metavar="FROM"), click.argument("to"), *_TRACING)(
+    _trace("forward", "Show how one symbol reaches another.")
+)
+
+_LIMIT = click.IntRange(min=0)
+_DETAILING = (
+    click.option("--neighbor-limit", type=_LIMIT, help="The most users and implementers to show."),
+    click.option("--member-limit", type=_LIMIT, help="The most members to show."),
+    click.option("--dependency-limit", type=_LIMIT, help="The most dependencies to show."),
+    external,
+)
+
+
+@query(
+    "details",
+    click.argument("handles", metavar="HANDLE"),
+    click.option("--no-neighbors", is_flag=True, help="Leave out what it uses and what uses it."),
+    *_DETAILING,
+)
+def details(repository: Repository, no_neighbors: bool, **options: Any) -> Reply[Result]:
+    """Show a symbol's signature, members and relations."""
+    return repository.details(neighbors=not no_neighbors, **options)
+
+
+@query("skeleton", click.argument("handles", metavar="PATH"), *_DETAILING)
+def skeleton(repository: Repository, **options: Any) -> Reply[Result]:
+    """Outline a file or folder, with its imports both ways."""
+    return repository.details(**options)
+
+
+@query("map", click.option("--aspect", type=click.Choice(get_args(Aspect)), help="Show only this."))
+def overview(repository: Repository, **options: Any) -> Reply[Result]:
+    """Show the layers, the most used symbols and the public API."""
+    return repository.overview(**options)

@@ -1,0 +1,78 @@
+"""What the commands share: the DIR argument, progress on a terminal, and printing."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from codeweft.index.index import Index
+from codeweft.index.progress import Progress, Report
+from codeweft.render.budget import printable
+from codeweft.workspace.root import default_root, existing_folder
+
+COUNT = click.IntRange(min=1)
+
+directory = click.argument("directory", metavar="[DIR]", required=False)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+no_refresh = click.option(
+    "--no-refresh",
+    is_flag=True,
+    help="Answer from the index as it is, without looking at the files.",
+)
+
+
+def root_of(directory: str | None) -> Path:
+    return default_root() if directory is None else existing_folder(Path(directory))
+
+
+@contextmanager
+def opened(root: Path) -> Iterator[Index]:
+    with _progress() as report:
+        yield Index(root, report)
+
+
+def warn(message: str) -> None:
+    click.echo(f"codeweft: {printable(message)}", err=True)
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(msgspec.to_builtins(value), ensure_ascii=False))
+
+
+@contextmanager
+def _progress() -> Iterator[Report]:
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    bar: Any = None
+
+    def report(progress: Progress) -> None:
+        nonlocal bar
+        if bar is None:  # most queries find nothing to do, and never import rich
+            bar = _bar()
+        [task] = bar.tasks
+        task.total = progress.total or None
+        bar.update(task.id, description=str(progress), completed=progress.done)
+
+    try:
+        yield report
+    finally:
+        if bar is not None:
+            bar.stop()
+
+
+def _bar() -> Any:
+    from rich.console import Console
+    from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import Progress as Bar
+
+    columns = BarColumn(24), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    bar = Bar(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    bar.add_task("", total=None)
+    bar.start()
+    return bar

@@ -1,0 +1,1 @@
+"""The tool: its arguments as pydantic models, and the schema that it publishes."""

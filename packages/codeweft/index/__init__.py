@@ -1,0 +1,1 @@
+"""Keeping the graph current: workspace, then extraction and resolution, then servers."""

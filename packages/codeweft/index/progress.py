@@ -1,0 +1,16 @@
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Progress(NamedTuple):
+    """How far a stage of the work is. `total` is 0 where it is not known."""
+
+    stage: str
+    done: int = 0
+    total: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.stage}: {self.done:,} of {self.total:,} files" if self.total else self.stage
+
+
+Report = Callable[[Progress], None]

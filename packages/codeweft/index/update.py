@@ -1,0 +1,109 @@
+"""Bring the graph up to a survey: extract what changed, then resolve whatever read it."""
+
+import itertools
+import os
+from pathlib import Path
+
+from codeweft.index.progress import Progress, Report
+from codeweft.index.work import Catalog, Extracted, Extracting, Linking
+from codeweft.index.workers import Workers, usable_cores
+from codeweft.store.facts import FactsWriter, decode_facts, folders_of, writing_facts
+from codeweft.store.rows import Declarations, FileRow
+from codeweft.store.writer import Writer
+from codeweft.workspace.survey import Survey
+from codeweft_sitter.resolve.changes import Changes
+
+# Starting a worker costs about as much as this much work.
+_FILES_PER_WORKER = 40
+_BYTES_PER_WORKER = 400_000
+_MAX_DEFAULT_WORKERS = 8
+
+
+class Update:
+    def __init__(
+        self, root: Path, writer: Writer, facts: Path, jobs: int | None, report: Report
+    ) -> None:
+        self._root = root
+        self._writer = writer
+        self._facts = facts
+        self._jobs = jobs or min(usable_cores(), _MAX_DEFAULT_WORKERS)
+        self._report = report
+        self._files = writer.files()
+        self._changes = Changes()
+        self.changed: list[str] = []  # added, edited or removed
+        self.resolved: list[str] = []
+
+    def apply(self, survey: Survey) -> None:
+        folders = self._folders()
+        with Workers() as workers:
+            with writing_facts(self._facts) as facts:
+                self._extract(survey, workers, facts)
+            if self.changed:
+                self._changes.folders(folders ^ self._folders())
+                self._resolve(workers)
+
+    def forget_old_facts(self) -> None:
+        """Call this once the graph is committed; until then it stands on the old facts."""
+        if self.changed:
+            with writing_facts(self._facts) as facts:
+                files = ((path, self._files.get(path)) for path in self.changed)
+                facts.keep_only((path, file.digest if file else None) for path, file in files)
+
+    def _folders(self) -> set[str]:
+        return folders_of(path for path, file in self._files.items() if file.has_facts)
+
+    def _extract(self, survey: Survey, workers: Workers, facts: FactsWriter) -> None:
+        numbers = itertools.count(max((f.id for f in self._files.values()), default=0) + 1)
+        suspects = [
+            FileRow(old.id, path, stamp, old.digest)
+            if (old := self._files.get(path))
+            else FileRow(next(numbers), path, stamp)
+            for path, stamp in survey.suspects.items()
+        ]
+        for path in survey.removed:
+            self._replace(path, None, facts)
+        count = self._worker_count(max(len(suspects) / _FILES_PER_WORKER, self._bulk(suspects)))
+        for done, result in enumerate(workers.map(Extracting, self._root, suspects, count), 1):
+            if result.is_unchanged:
+                self._writer.restamp(result.file.id, result.file.stamp)
+            else:
+                self._replace(result.file.path, result, facts)
+            self._report(Progress("reading", done, len(suspects)))
+
+    def _bulk(self, files: list[FileRow]) -> float:
+        total = 0
+        for file in files[: _FILES_PER_WORKER * self._jobs]:
+            try:
+                total += os.lstat(self._root / file.path).st_size
+            except OSError:
+                continue
+        return min(total / _BYTES_PER_WORKER, len(files))
+
+    def _replace(self, path: str, new: Extracted | None, facts: FactsWriter) -> None:
+        old = self._files.pop(path, None)
+        self.changed.append(path)
+        if not self._writer.is_first:
+            before = facts.get(path, old.digest or "") if old and old.has_facts else None
+            self._changes.file(path, before, decode_facts(new.facts) if new and new.facts else None)
+        if old:
+            self._writer.remove_file(old.id)
+        if new:
+            self._files[path] = new.file
+            self._writer.add_file(new.file, new.rows or Declarations())
+            if new.facts and new.file.digest:
+                facts.put(path, new.file.digest, new.facts, new.offers)
+
+    def _resolve(self, workers: Workers) -> None:
+        readers = self._writer.readers(self._changes.keys, self._changes.loose_keys)
+        paths = sorted({*self.changed, *readers} & self._files.keys())
+        files = [file for path in paths if (file := self._files[path]).family]
+        self.resolved = [file.path for file in files]
+        catalog = Catalog.of(self._facts, self._files)
+        count = self._worker_count(len(files) / _FILES_PER_WORKER / 2)
+        for done, linked in enumerate(workers.map(Linking, catalog, files, count), 1):
+            self._writer.put_relations(linked.rows, server=None, problem=linked.problem)
+            self._report(Progress("resolving", done, len(files)))
+
+    def _worker_count(self, worth: float) -> int:
+        count = min(self._jobs, int(worth))
+        return count if count > 1 else 0

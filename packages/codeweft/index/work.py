@@ -1,0 +1,122 @@
+"""The work of a refresh that can be shared out. It is the same in a worker and in this process."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from codeweft.store.facts import FactsReader, encode_facts
+from codeweft.store.rows import Declarations, FileRow, Relations, declarations, relations
+from codeweft.workspace.reading import decode, digest, read_bytes
+from codeweft_model.errors import CodeweftError, UnindexableError
+from codeweft_model.facts import Facts
+from codeweft_sitter.extract import extract
+from codeweft_sitter.language import manifest_language, role_of, source_language
+from codeweft_sitter.modules import manifest_facts, offers
+from codeweft_sitter.resolve.linker import Answers, Linker
+from codeweft_sitter.resolve.resolver import Resolver
+
+# A resolver that has loaded this many files is replaced, to bound memory. No answer changes.
+_MAX_LOADED = 4_000
+
+
+class Extracted(Struct):
+    file: FileRow
+    is_unchanged: bool = False
+    facts: bytes | None = None
+    offers: list[str] = []
+    rows: Declarations | None = None
+
+
+class Linked(Struct):
+    rows: Relations
+    problem: str | None = None
+
+
+class Catalog(Struct):
+    """The files that have facts, and where those are."""
+
+    facts: Path
+    digests: dict[str, str]
+    numbers: dict[str, int]
+
+    @classmethod
+    def of(cls, facts: Path, files: Mapping[str, FileRow]) -> "Catalog":
+        known = [file for file in files.values() if file.has_facts]
+        return cls(facts, {f.path: f.digest or "" for f in known}, {f.path: f.id for f in known})
+
+
+class Extracting:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def close(self) -> None:
+        pass
+
+    def run(self, file: FileRow) -> Extracted:
+        """`file` has the digest that the index holds, if any."""
+        try:
+            data = read_bytes(self._root, file.path)
+        except UnindexableError as error:
+            return self.failed(file, str(error))
+        known, file = file.digest, replace(file, digest=digest(data))
+        if file.digest == known:
+            return Extracted(file, is_unchanged=True)
+        try:
+            return self._extracted(file, decode(data))
+        except UnindexableError as error:
+            return Extracted(replace(file, skipped=str(error)))
+        except Exception as error:  # one bad file never stops a build
+            return Extracted(replace(file, skipped=_our_fault("read", error)))
+
+    @staticmethod
+    def failed(file: FileRow, reason: str) -> Extracted:
+        return Extracted(replace(file, digest=None, skipped=reason))
+
+    def _extracted(self, file: FileRow, text: str) -> Extracted:
+        path, rows = file.path, None
+        if language := source_language(path):
+            role = role_of(path, text, language)
+            facts = extract(path, text, language, role)
+            file = replace(file, family=language.family, role=role, has_errors=facts.has_errors)
+            rows = declarations(file.id, path, facts.symbols, text)
+        else:
+            language = manifest_language(path)
+            assert language, "only sources and manifests are listed"
+            facts = manifest_facts(path, text, language)
+        file = replace(file, language=language.name)
+        return Extracted(file, False, encode_facts(facts), list(offers(path, facts)), rows)
+
+
+class Linking:
+    def __init__(self, catalog: Catalog) -> None:
+        self._numbers = catalog.numbers
+        self._reader = FactsReader(catalog.facts, catalog.digests)
+        self._resolver = Resolver(self._reader)
+
+    def close(self) -> None:
+        self._reader.close()
+
+    def facts(self, path: str) -> Facts:
+        return self._resolver.project.unit(path).facts
+
+    def run(self, file: FileRow, answers: Answers | None = None) -> Linked:
+        if len(self._resolver.project) > _MAX_LOADED:
+            self._resolver = Resolver(self._reader)
+        try:
+            links = Linker(self._resolver).link(file.path, answers)
+        except CodeweftError:
+            raise
+        except Exception as error:
+            return self.failed(file, _our_fault("resolved", error))
+        common = self._resolver.project.unit(file.path).language.common_methods
+        return Linked(relations(file.id, links, self._numbers, common))
+
+    @staticmethod
+    def failed(file: FileRow, reason: str) -> Linked:
+        return Linked(Relations(file.id), reason)
+
+
+def _our_fault(verb: str, error: Exception) -> str:
+    return f"could not be {verb}, through a fault in codeweft ({error!r:.200})"

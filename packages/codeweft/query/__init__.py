@@ -1,0 +1,1 @@
+"""One module for each request. They return records, and format nothing."""

@@ -1,0 +1,96 @@
+"""One request's use of the graph, from which its audit is computed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Literal, TypeVar
+
+from codeweft.index.index import OMISSIONS, SERVER_PROBLEMS
+from codeweft.query.records import Audit, Cut, Next, Relation, Reply, Result, Site, cite
+from codeweft.store.graph import Graph, Link, Node
+from codeweft.workspace.survey import Omissions
+from codeweft_model.graph import Basis
+
+R = TypeVar("R", bound=Result)
+
+_SUREST_FIRST: tuple[Basis, ...] = ("lsp", "static", "guess")
+_EXAMPLES = 2
+
+
+class Inquiry:
+    def __init__(self, graph: Graph, root: str, refreshed: bool, notes: Iterable[str] = ()) -> None:
+        self.graph = graph
+        self.root = root
+        self.unresolved = 0
+        self.notes = list(notes)
+        self._index: Literal["current", "unchecked"] = "current" if refreshed else "unchecked"
+        self._nodes: dict[int, Node] = {}
+        self._edges: set[Link] = set()
+        self._cut: list[Cut] = []
+
+    def nodes(self, numbers: Iterable[int]) -> list[Node]:
+        numbers = list(numbers)
+        if missing := [number for number in numbers if number not in self._nodes]:
+            self._nodes |= self.graph.nodes(missing)
+        return [self._nodes[number] for number in numbers]
+
+    def node(self, number: int) -> Node:
+        return self._nodes.get(number) or self.nodes([number])[0]
+
+    def by_end(self, links: Iterable[Link], forward: bool) -> dict[Node, list[Link]]:
+        """Links grouped by the node that they lead to or, if not `forward`, come from."""
+        groups: dict[int, list[Link]] = defaultdict(list)
+        for link in links:
+            groups[link.target if forward else link.source].append(link)
+        return dict(zip(self.nodes(groups), groups.values(), strict=True))
+
+    def relation(self, node: Node, links: list[Link]) -> Relation:
+        """Put edges into the answer, and so into its audit."""
+        surest = min(links, key=lambda e: (_SUREST_FIRST.index(e.basis), e.kind == "references"))
+        shown = [link for link in links if link.basis != "guess" or surest.basis == "guess"]
+        self._edges.update(shown)
+        sites = list(dict.fromkeys(Site(link.path, link.line) for link in shown))
+        return Relation(cite(node), surest.kind, surest.basis, sites)
+
+    def cut(self, what: str, count: int | None, remedy: str) -> None:
+        if count is None or count > 0:
+            self._cut.append(Cut(what, count, remedy))
+
+    def reply(self, result: R, step: Next) -> Reply[R]:
+        if self.graph.is_empty():
+            step = Next("outside", self.why_empty())
+        sites = {(link.path, link.line, link.column): link for link in self._edges}.values()
+        edges = Counter(
+            link.server or "lsp" if link.basis == "lsp" else link.basis for link in sites
+        )
+        notes = (
+            self.notes + self._blind_spots() + (self.graph.get(SERVER_PROBLEMS, list[str]) or [])
+        )
+        audit = Audit(self._index, dict(edges.most_common()), self.unresolved, self._cut, notes)
+        return Reply(audit, step, result)
+
+    def _blind_spots(self) -> list[str]:
+        notes = []
+        if skipped := list(skipped_files(self.graph)):
+            notes.append(f"{len(skipped)} skipped ({_some(skipped)})")
+        cited = {node.path for node in self._nodes.values()}
+        if broken := [path for path in self.graph.with_errors() if path in cited]:
+            notes.append(f"syntax errors may hide code in {_some(broken)}")
+        return notes
+
+    def why_empty(self) -> str:
+        from codeweft_sitter.language import languages
+
+        known = " ".join(sorted(ending for each in languages() for ending in each.extensions))
+        return f"no file in {self.root} could be indexed; codeweft reads {known}"
+
+
+def omissions(graph: Graph) -> Omissions:
+    return graph.get(OMISSIONS, Omissions) or Omissions()
+
+
+def skipped_files(graph: Graph) -> dict[str, str]:
+    return graph.skipped() | omissions(graph).skipped
+
+
+def _some(paths: list[str]) -> str:
+    return ", ".join(paths[:_EXAMPLES]) + (", …" if len(paths) > _EXAMPLES else "")

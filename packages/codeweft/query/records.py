@@ -1,0 +1,110 @@
+"""What replies are made of. Their JSON has these fields in camelCase, without the empty ones."""
+
+from typing import Any, Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from codeweft.store.graph import Node
+from codeweft_model.graph import Basis, EdgeKind, NodeKind
+
+Direction = Literal["forward", "reverse", "impact"]
+Focus = Literal["all", "execution", "types"]
+Aspect = Literal["all", "layers", "hotspots", "publicApi"]
+
+
+class Data(Struct, frozen=True, rename="camel", omit_defaults=True):
+    pass
+
+
+class Result(Data, frozen=True, tag_field="type"):
+    """Its `type` is the request's."""
+
+
+class Symbol(Data, frozen=True):
+    id: str
+    name: str
+    kind: NodeKind
+    label: str  # the name with its owners, or a file's path
+    file: str | None = None
+    line: int | None = None
+    end_line: int | None = None
+    signature: str = ""
+    doc: str = ""
+    external: bool = False
+
+
+def cite(node: Node) -> Symbol:
+    label = node.id if node.kind in ("file", "package") else node.qualified
+    place = node.path, node.line, node.end_line
+    return Symbol(
+        node.id, node.name, node.kind, label, *place, node.signature, node.doc, node.is_external
+    )
+
+
+class Site(Data, frozen=True):
+    file: str
+    line: int
+
+
+class Relation(Data, frozen=True):
+    """The symbol at the other end of some edges. `basis` is that of the surest."""
+
+    symbol: Symbol
+    kind: EdgeKind
+    basis: Basis
+    sites: list[Site]
+
+
+class Step(Data, frozen=True):
+    """A symbol in a tree. `parent` is an index into the same list, or None next to the root."""
+
+    relation: Relation
+    parent: int | None = None
+
+
+class Possible(Data, frozen=True):
+    """A site that may mean the symbol asked about, though nothing proves it."""
+
+    file: str
+    line: int
+    within: str
+    reason: str
+
+
+class Unmatched(Data, frozen=True):
+    """A handle that names several symbols, or none; then the candidates are near misses."""
+
+    handle: str
+    ambiguous: bool
+    candidates: list[Symbol]
+
+
+class Cut(Data, frozen=True):
+    what: str
+    count: int | None  # None if it was not counted
+    remedy: str
+
+
+class Audit(Data, frozen=True):
+    index: Literal["current", "unchecked", "building", "unused"]
+    edges: dict[str, int] = {}  # by basis, or for `lsp` by the server's name
+    unresolved: int = 0
+    cut: list[Cut] = []
+    notes: list[str] = []
+
+
+class Next(Data, frozen=True):
+    action: Literal["answer", "inspect", "outside", "clarify"]
+    reason: str
+    request: dict[str, Any] | None = None
+
+
+R = TypeVar("R", bound=Result, covariant=True)
+
+
+class Reply(Struct, Generic[R], frozen=True):
+    """An answer, with how far it can be trusted and what to do next."""
+
+    audit: Audit
+    next: Next
+    result: R

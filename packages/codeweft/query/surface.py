@@ -1,0 +1,18 @@
+"""The public API: what the sources offer to others."""
+
+from codeweft.query.inquiry import Inquiry
+from codeweft.store.graph import Node
+from codeweft_model.graph import DATA_KINDS
+
+
+def public_api(inquiry: Inquiry) -> list[Node]:
+    """What a package passes on from its front file comes first, and then the most used."""
+    graph = inquiry.graph
+    nodes = {node.number: node for node in graph.public_top_level() if node.is_top_level}
+    users = graph.users(nodes)
+    exports = graph.links_to(nodes, ["exports"], without_role="test")
+    passed_on = {link.target for link in exports if link.path != nodes[link.target].path}
+    return sorted(
+        nodes.values(),
+        key=lambda n: (n.number not in passed_on, n.kind in DATA_KINDS, -users.get(n.number, 0)),
+    )

@@ -1,0 +1,1 @@
+"""Replies as compact text, within a budget."""

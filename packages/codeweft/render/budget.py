@@ -1,0 +1,59 @@
+"""Fit a reply into a number of bytes by dropping its least important lines, and counting them."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_MAX_LINE = 600  # characters
+
+
+class Line(NamedTuple):
+    text: str
+    rank: float = 0  # the highest go first
+
+
+class Block(NamedTuple):
+    title: str
+    lines: Sequence[Line] = ()
+    remedy: str = "narrow the request"  # how to get what was dropped
+
+
+def ranked(texts: Sequence[str], weight: float = 1) -> list[Line]:
+    """A list that is cut from its end; the greater the weight, the sooner."""
+    return [Line(text, (1 + position) * weight) for position, text in enumerate(texts)]
+
+
+def printable(text: str) -> str:
+    """Text from a repository can neither start a line of its own nor steer a terminal."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def fit(head: Callable[[int], list[str]], blocks: Sequence[Block], max_bytes: int | None) -> str:
+    """`head` gives the first lines, from the number of lines that were dropped."""
+
+    def text(highest: float) -> str:
+        body, dropped = [], 0
+        for block in blocks:
+            kept = [line.text for line in block.lines if line.rank <= highest]
+            body += [block.title, *kept] if block.title else kept
+            if missing := len(block.lines) - len(kept):
+                body.append(f"  … {missing} more: {block.remedy}")
+                dropped += missing
+        lines = [*head(dropped), "", *body] if body else head(dropped)
+        return "\n".join(printable(_clipped(line) if max_bytes else line) for line in lines)
+
+    ranks = sorted({0, *(line.rank for block in blocks for line in block.lines)})
+    whole = text(ranks[-1])
+    if max_bytes is None or len(whole.encode()) <= max_bytes:
+        return whole
+    too_many = bisect_left(ranks, True, key=lambda rank: len(text(rank).encode()) > max_bytes)
+    if too_many:
+        return text(ranks[too_many - 1])
+    ending = "\n… cut to fit the byte budget"
+    return text(0).encode()[: max_bytes - len(ending.encode())].decode(errors="ignore") + ending
+
+
+def _clipped(line: str) -> str:
+    return line if len(line) <= _MAX_LINE else line[: _MAX_LINE - 1] + "…"

@@ -1,0 +1,102 @@
+"""How a symbol, an edge and a tree are written."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from codeweft.query.records import Relation, Step, Symbol, Unmatched
+from codeweft.render.budget import Block, Line, ranked
+from codeweft_model.graph import CALLABLE_KINDS
+
+_MAX_SITES = 6
+
+
+def joined(*parts: str) -> str:
+    return "  ".join(filter(None, parts))
+
+
+def place(symbol: Symbol) -> str:
+    if symbol.external:
+        return "(external)"
+    return f"{symbol.file}:{symbol.line}" if symbol.file and symbol.kind != "file" else ""
+
+
+def brief(symbol: Symbol) -> str:
+    return joined(symbol.label, place(symbol))
+
+
+def declared(symbol: Symbol, label: str = "") -> str:
+    """Its kind, where the signature does not show it, then its name and signature."""
+    is_plain = symbol.kind in CALLABLE_KINDS or symbol.kind in ("file", "package")
+    return f"{'' if is_plain else symbol.kind + ' '}{label or symbol.label}{symbol.signature}"
+
+
+def full(symbol: Symbol) -> str:
+    return joined(declared(symbol), place(symbol), symbol.doc)
+
+
+def remark(relation: Relation, forward: bool) -> str:
+    """What sets an edge apart from a plain, proven call."""
+    kind = "override" if forward else "by dispatch from"
+    words = {"calls": "", "dispatches": kind, "references": "as a value", "type_ref": "as a type"}
+    notes = [words.get(relation.kind, relation.kind), "guess" * (relation.basis == "guess")]
+    return f"({', '.join(filter(None, notes))})" if any(notes) else ""
+
+
+def callee(relation: Relation) -> str:
+    """Cited where it is declared."""
+    return joined(brief(relation.symbol), remark(relation, forward=True))
+
+
+def caller(relation: Relation) -> str:
+    """Cited where it makes its calls."""
+    symbol, sites = relation.symbol, relation.sites
+    if relation.kind == "dispatches" or sites[0].file != symbol.file:
+        return joined(brief(symbol), remark(relation, forward=False))
+    lines = ",".join(str(site.line) for site in sites[:_MAX_SITES])
+    more = f",+{len(sites) - _MAX_SITES}" if len(sites) > _MAX_SITES else ""
+    label = "" if symbol.kind == "file" else symbol.label
+    return joined(label, f"{sites[0].file}:{lines}{more}", remark(relation, forward=False))
+
+
+def indented(texts: Iterable[str], weight: float = 1) -> list[Line]:
+    return ranked([f"  {text}" for text in texts], weight)
+
+
+def listing(title: str, texts: Iterable[str], remedy: str, weight: float = 1) -> list[Block]:
+    lines = indented(texts, weight)
+    return [Block(title, lines, remedy)] if lines else []
+
+
+def tree(
+    steps: Sequence[Step], write: Callable[[Relation], str], in_call_order: bool
+) -> list[Line]:
+    """A step comes after its parent in the list, so a cut never leaves an orphan."""
+    children: dict[int | None, list[int]] = defaultdict(list)
+    for position, step in enumerate(steps):
+        children[step.parent].append(position)
+
+    def order(index: int) -> tuple[bool, int]:
+        relation = steps[index].relation
+        return relation.kind == "dispatches", relation.sites[0].line
+
+    lines = []
+    pending: list[tuple[int | None, int]] = [(None, 0)]
+    while pending:
+        index, depth = pending.pop()
+        if index is not None:
+            lines.append(Line("  " * depth + write(steps[index].relation), index + 1))
+        below = sorted(children[index], key=order) if in_call_order else children[index]
+        pending += ((child, depth + 1) for child in reversed(below))
+    return lines
+
+
+def unmatched(handles: Iterable[Unmatched]) -> list[Block]:
+    blocks = []
+    for each in handles:
+        near = "; near misses:" if each.candidates else ""
+        title = (
+            f"{each.handle} is ambiguous:" if each.ambiguous else f"{each.handle} is unknown{near}"
+        )
+        texts = (joined(symbol.id, symbol.kind, place(symbol)) for symbol in each.candidates)
+        blocks.append(Block(title, indented(texts), "add the owner or the file to the handle"))
+    return blocks

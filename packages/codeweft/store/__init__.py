@@ -1,0 +1,1 @@
+"""The cache, in SQLite. This is the only place with SQL."""

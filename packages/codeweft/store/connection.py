@@ -1,0 +1,60 @@
+"""Opening a database, and saying what its errors mean."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from codeweft_model.errors import CodeweftError, DamagedCacheError
+
+_BUSY_SECONDS = 60
+_WAL_BYTES = 8 * 1024 * 1024
+_NOT_DAMAGE = {
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_IOERR: "the disk is full, or failing",
+    sqlite3.SQLITE_READONLY: "it is read-only",
+    sqlite3.SQLITE_BUSY: "another process holds it",
+    sqlite3.SQLITE_TOOBIG: "a value is too large",
+}
+
+
+def connect(path: Path, create: bool = False) -> sqlite3.Connection:
+    address = f"{path.as_uri()}?mode={'rwc' if create else 'rw'}"
+    connection = sqlite3.connect(address, _BUSY_SECONDS, uri=True, isolation_level=None)
+    try:
+        if create:
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA synchronous = NORMAL")
+            connection.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES}")
+            connection.execute("PRAGMA cache_size = -65536")  # KiB
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn SQLite's errors into ours."""
+    try:
+        yield
+    except msgspec.DecodeError as error:
+        raise DamagedCacheError(f"the cache in {path.parent} is damaged: {error}") from error
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if cause := _NOT_DAMAGE.get(code):
+            raise CodeweftError(
+                f"cannot use the index in {path.parent}: {cause}. The last good one is kept."
+            ) from error
+        raise DamagedCacheError(f"the cache in {path.parent} is damaged: {error}") from error
+
+
+@contextmanager
+def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
+    """Closing without the commit rolls back."""
+    with explained(path), closing(connect(path, create=write)) as connection:
+        connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        yield connection
+        connection.execute("COMMIT")

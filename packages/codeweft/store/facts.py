@@ -1,0 +1,106 @@
+"""Each file's facts, by path and content. They have a database of their own, so that workers can
+read them while the graph's one transaction is still open."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from codeweft.store.connection import connect, explained, transaction
+from codeweft_model.errors import DamagedCacheError
+from codeweft_model.facts import Facts
+
+_SCHEMA = (
+    """CREATE TABLE IF NOT EXISTS facts (
+        id INTEGER PRIMARY KEY, path TEXT, digest TEXT, body BLOB, UNIQUE (path, digest))""",
+    """CREATE TABLE IF NOT EXISTS offers (
+        offer TEXT, facts INTEGER, PRIMARY KEY (offer, facts)) WITHOUT ROWID""",
+    "CREATE INDEX IF NOT EXISTS offers_by_facts ON offers (facts)",
+)
+
+encode_facts = msgspec.msgpack.Encoder().encode
+decode_facts = msgspec.msgpack.Decoder(Facts).decode
+
+
+class FactsWriter:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        for statement in _SCHEMA:
+            connection.execute(statement)
+
+    def put(self, path: str, digest: str, body: bytes, offers: Iterable[str]) -> None:
+        [(row,)] = self._connection.execute(
+            """INSERT INTO facts (path, digest, body) VALUES (?, ?, ?)
+               ON CONFLICT DO UPDATE SET body = excluded.body RETURNING id""",
+            (path, digest, body),
+        )
+        rows = ((offer, row) for offer in offers)
+        self._connection.executemany("INSERT OR IGNORE INTO offers VALUES (?, ?)", rows)
+
+    def get(self, path: str, digest: str) -> Facts:
+        return _get(self._connection, path, digest)
+
+    def keep_only(self, versions: Iterable[tuple[str, str | None]]) -> None:
+        """Forget all versions of these paths but the ones given."""
+        others = "SELECT id FROM facts WHERE path = ? AND digest IS NOT ?"
+        for version in versions:
+            self._connection.execute(f"DELETE FROM offers WHERE facts IN ({others})", version)
+            self._connection.execute(f"DELETE FROM facts WHERE id IN ({others})", version)
+
+
+@contextmanager
+def writing_facts(path: Path) -> Iterator[FactsWriter]:
+    with transaction(path, write=True) as connection:
+        yield FactsWriter(connection)
+
+
+class FactsReader:
+    """The repository, as the resolver sees it: these files, in these versions."""
+
+    def __init__(self, path: Path, digests: Mapping[str, str]) -> None:
+        self._path = path
+        self._digests = digests
+        with explained(path):
+            self._connection = connect(path)
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def has_file(self, path: str) -> bool:
+        return path in self._digests
+
+    def has_folder(self, path: str) -> bool:
+        return path in self._folders
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return folders_of(self._digests)
+
+    def facts(self, path: str) -> Facts:
+        with explained(self._path):
+            return _get(self._connection, path, self._digests[path])
+
+    def offering(self, offer: str) -> list[str]:
+        query = "SELECT path, digest FROM offers JOIN facts ON id = facts WHERE offer = ?"
+        with explained(self._path):
+            rows = self._connection.execute(query, (offer,)).fetchall()
+        return sorted(path for path, digest in rows if self._digests.get(path) == digest)
+
+
+def folders_of(paths: Iterable[str]) -> set[str]:
+    found: set[str] = set()
+    for path in paths:
+        folder = path
+        while folder and (folder := folder.rpartition("/")[0]) not in found:
+            found.add(folder)
+    return found
+
+
+def _get(connection: sqlite3.Connection, path: str, digest: str) -> Facts:
+    query = "SELECT body FROM facts WHERE path = ? AND digest = ?"
+    for (body,) in connection.execute(query, (path, digest)).fetchall():
+        return decode_facts(body)
+    raise DamagedCacheError(f"the cache has lost what it knew of {path}")

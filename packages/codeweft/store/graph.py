@@ -1,0 +1,296 @@
+"""Reading the graph."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from codeweft.store.schema import ENTRY, KEY_BITS, PUBLIC, TEST, node_range
+from codeweft.store.writer import Ledger
+from codeweft_model.graph import Basis, EdgeKind, NodeKind
+
+# A list as one parameter, since SQLite limits how many a statement has.
+_ANY = "IN (SELECT value FROM json_each(?))"
+# A node that no file owns stays in its table when its last edge goes.
+_IS_USED = "EXISTS (SELECT 1 FROM edges WHERE target = n.id)"
+_NODES = f"""
+    SELECT n.id, n.parent, n.kind, n.name, n.qualified, f.path, n.line, n.col, n.first_line,
+           n.end_line, coalesce(n.signature, ''), coalesce(n.doc, ''), coalesce(n.flags, 0),
+           f.role, f.family
+    FROM nodes n LEFT JOIN files f ON f.id = n.id >> {KEY_BITS}"""
+_EDGES = """
+    SELECT e.kind, e.source, e.target, f.path, e.line, e.col, e.basis, f.server
+    FROM edges e JOIN files f ON f.id = e.file"""
+_SITES = """
+    SELECT u.kind, u.source, u.name, u.spelling, f.path, u.line, u.col, f.role, f.family,
+           u.may_guess
+    FROM unresolved u JOIN files f ON f.id = u.file"""
+
+
+class Node(Struct, frozen=True):
+    number: int
+    parent: int | None
+    kind: NodeKind
+    name: str
+    qualified: str
+    path: str | None  # None if no file owns it
+    line: int | None
+    column: int | None
+    first_line: int | None
+    end_line: int | None
+    signature: str
+    doc: str
+    flags: int
+    role: str | None
+    family: str | None
+
+    @property
+    def id(self) -> str:
+        if self.path is None:
+            return (
+                f"{self.qualified or '.'}/"
+                if self.kind == "package"
+                else f"external:{self.qualified}"
+            )
+        return f"{self.path}#{self.qualified}" if self.qualified else self.path
+
+    @property
+    def file(self) -> int:
+        """The number of its file's node."""
+        return self.number >> KEY_BITS << KEY_BITS
+
+    @property
+    def lines(self) -> int:
+        return (self.end_line or 0) - (self.line or 0) + 1
+
+    @property
+    def is_external(self) -> bool:
+        return self.kind == "external_symbol"
+
+    @property
+    def is_top_level(self) -> bool:
+        return self.parent == self.file and "." not in self.qualified
+
+    @property
+    def is_public(self) -> bool:
+        return bool(self.flags & PUBLIC)
+
+    @property
+    def is_test(self) -> bool:
+        return bool(self.flags & TEST)
+
+    @property
+    def is_entry(self) -> bool:
+        return bool(self.flags & ENTRY)
+
+
+class Link(Struct, frozen=True):
+    """An edge at one site."""
+
+    kind: EdgeKind
+    source: int
+    target: int
+    path: str
+    line: int
+    column: int
+    basis: Basis
+    server: str | None = None
+
+
+class OpenSite(Struct, frozen=True):
+    """A site whose target is not known."""
+
+    kind: EdgeKind
+    source: int
+    name: str
+    spelling: str
+    path: str
+    line: int
+    column: int
+    role: str
+    family: str
+    may_guess: bool
+
+
+class Graph(Ledger):
+    def rows(self, query: str, *parameters: object) -> Iterator[Any]:
+        values = [
+            json.dumps(list(p)) if isinstance(p, set | frozenset | list) else p for p in parameters
+        ]
+        return self.connection.execute(query, values)
+
+    def _nodes(self, condition: str, *parameters: object) -> list[Node]:
+        return [Node(*row) for row in self.rows(f"{_NODES} WHERE {condition}", *parameters)]
+
+    # Nodes
+
+    def nodes(self, numbers: Iterable[int]) -> dict[int, Node]:
+        return {node.number: node for node in self._nodes(f"n.id {_ANY}", set(numbers))}
+
+    def named(self, name: str, external: bool = False) -> list[Node]:
+        """Without regard to case."""
+        owned = "n.id > 0" if not external else f"(n.id > 0 OR {_IS_USED})"
+        return self._nodes(f"n.name = ? COLLATE NOCASE AND {owned} ORDER BY f.path, n.line", name)
+
+    def in_file(self, file: Node) -> list[Node]:
+        """In the order of the text, without the file itself."""
+        low, high = node_range(file.number >> KEY_BITS)
+        return self._nodes("n.id > ? AND n.id <= ? ORDER BY n.line, n.col", low, high)
+
+    def file_nodes(self, condition: str = "1", *parameters: object) -> list[Node]:
+        chosen = f"SELECT id << {KEY_BITS} FROM files WHERE {condition}"
+        return self._nodes(f"n.id IN ({chosen}) ORDER BY f.path", *parameters)
+
+    def files_ending(self, suffix: str) -> list[Node]:
+        return self.file_nodes("substr('/' || path, -?) = ?", len(suffix) + 1, f"/{suffix}")
+
+    def files_under(self, folder: str) -> list[Node]:
+        if not folder:
+            return self.file_nodes()
+        return self.file_nodes("path > ? AND path < ?", f"{folder}/", f"{folder}0")
+
+    def entries(self) -> list[Node]:
+        return self._nodes("n.flags & ? ORDER BY f.path, n.line", ENTRY)
+
+    def public_top_level(self) -> list[Node]:
+        top_level = f"n.parent = f.id << {KEY_BITS} AND f.role = 'source'"
+        return self._nodes(f"n.flags & ? AND {top_level} ORDER BY f.path, n.line", PUBLIC)
+
+    def unowned(self) -> list[Node]:
+        return self._nodes(f"n.id < 0 AND {_IS_USED} ORDER BY n.kind DESC, n.qualified")
+
+    def names(self, shortest: int, longest: int) -> list[str]:
+        query = "SELECT DISTINCT name FROM nodes WHERE id > 0 AND length(name) BETWEEN ? AND ?"
+        return [name for (name,) in self.rows(query, shortest, longest)]
+
+    # Edges
+
+    def _links(self, condition: str, *parameters: object) -> list[Link]:
+        order = "ORDER BY f.path, e.line, e.col"
+        return [Link(*row) for row in self.rows(f"{_EDGES} WHERE {condition} {order}", *parameters)]
+
+    def links_from(self, sources: Iterable[int], kinds: Collection[EdgeKind]) -> list[Link]:
+        return self._links(f"e.source {_ANY} AND +e.kind {_ANY}", set(sources), set(kinds))
+
+    def links_to(
+        self, targets: Iterable[int], kinds: Collection[EdgeKind], without_role: str = ""
+    ) -> list[Link]:
+        condition = f"e.target {_ANY} AND +e.kind {_ANY} AND f.role != ?"
+        return self._links(condition, set(targets), set(kinds), without_role)
+
+    def links_into(self, file: Node, kinds: Collection[EdgeKind]) -> list[Link]:
+        bounds = node_range(file.number >> KEY_BITS)
+        return self._links(f"e.target BETWEEN ? AND ? AND +e.kind {_ANY}", *bounds, set(kinds))
+
+    def links_in(self, file: Node) -> list[Link]:
+        return self._links("e.file = ?", file.number >> KEY_BITS)
+
+    def decorations(self) -> list[tuple[int, str]]:
+        """Each decorated symbol of the sources, with the name of its decorator."""
+        of_sources = "kind = 'decorates' AND file IN (SELECT id FROM files WHERE role = 'source')"
+        query = f"""
+            SELECT source, (SELECT name FROM nodes WHERE id = target) FROM edges WHERE {of_sources}
+            UNION SELECT source, name FROM unresolved WHERE {of_sources}"""
+        return list(self.rows(query))
+
+    def file_dependencies(self) -> Iterator[tuple[str, str]]:
+        """Pairs of paths, of which the first refers to something in the second."""
+        return self.rows(f"""
+            SELECT a.path, b.path FROM files a, files b, (
+                SELECT DISTINCT file, target >> {KEY_BITS} AS other FROM edges
+                WHERE file IN (SELECT id FROM files WHERE role != 'test')
+                  AND kind NOT IN ('dispatches', 'implements', 'contains'))
+            WHERE a.id = file AND b.id = other ORDER BY 1, 2""")
+
+    def dependants(self, targets: Iterable[int]) -> dict[int, int]:
+        """How many symbols outside the tests refer to each."""
+        query = f"""
+            SELECT target, count(DISTINCT source) FROM edges JOIN files f ON f.id = file
+            WHERE target {_ANY} AND f.role != 'test' AND kind != 'contains' GROUP BY target"""
+        return dict(self.rows(query, set(targets)))
+
+    def most_used(self, limit: int) -> list[tuple[int, int]]:
+        """Symbols of the sources, each with how many other source files refer to it."""
+        query = f"""
+            SELECT target, count(DISTINCT file) AS users FROM edges
+            WHERE file IN (SELECT id FROM files WHERE role = 'source')
+              AND target >> {KEY_BITS} IN (SELECT id FROM files WHERE role = 'source')
+              AND target >> {KEY_BITS} != file AND target % (1 << {KEY_BITS}) != 0
+              AND kind NOT IN ('contains', 'dispatches', 'exports', 'imports')
+            GROUP BY +target ORDER BY users DESC, target % (1 << {KEY_BITS}) LIMIT ?"""
+        return list(self.rows(query, limit))
+
+    def users(self, targets: Iterable[int]) -> dict[int, int]:
+        """How many other files, tests included, refer to each."""
+        query = f"""
+            SELECT target, count(DISTINCT file) FROM edges
+            WHERE target {_ANY} AND target >> {KEY_BITS} != file GROUP BY target"""
+        return dict(self.rows(query, set(targets)))
+
+    # Sites that were not resolved
+
+    def _sites(self, condition: str, *parameters: object) -> list[OpenSite]:
+        query = f"{_SITES} WHERE {condition} ORDER BY f.path, u.line, u.col"
+        return [OpenSite(*row) for row in self.rows(query, *parameters)]
+
+    def open_sites_named(self, names: Iterable[str]) -> list[OpenSite]:
+        return self._sites(f"u.name {_ANY}", set(names))
+
+    def open_sites_from(self, sources: Collection[int]) -> list[OpenSite]:
+        files = {source >> KEY_BITS for source in sources}
+        return self._sites(f"u.file {_ANY} AND u.source {_ANY}", files, set(sources))
+
+    def open_sites_in(self, file: Node) -> list[OpenSite]:
+        return self._sites("u.file = ?", file.number >> KEY_BITS)
+
+    # Text
+
+    def matching_files(self, match: str, folder: str, limit: int) -> dict[int, float]:
+        """BM25 scores by the number of the file's node."""
+        scores = self._matching("file_text", "3, 2, 1", "rowid", match, folder, limit)
+        return {file << KEY_BITS: score for file, score in scores.items()}
+
+    def matching_symbols(self, match: str, folder: str, limit: int) -> dict[int, float]:
+        file = f"rowid >> {KEY_BITS}"
+        return self._matching("symbol_text", "6, 2, 2, 1", file, match, folder, limit)
+
+    def _matching(
+        self, table: str, weights: str, file: str, match: str, folder: str, limit: int
+    ) -> dict[int, float]:
+        """Half of the rows are from the sources, so that tests cannot crowd them out."""
+        within = "(?2 = '' OR path = ?2 OR path > ?2 || '/' AND path < ?2 || '0')"
+        query = f"""
+            SELECT rowid, -bm25({table}, {weights}) AS score FROM {table}
+            WHERE {table} MATCH ?1
+              AND +({file}) IN (SELECT id FROM files WHERE (role = 'source') = ?4 AND {within})
+            ORDER BY score DESC LIMIT ?3"""
+        halves = (self.rows(query, match, folder, limit, is_source) for is_source in (True, False))
+        return {row: score for half in halves for row, score in half}
+
+    # Counts
+
+    def skipped(self) -> dict[str, str]:
+        query = "SELECT path, skipped FROM files WHERE skipped IS NOT NULL ORDER BY path"
+        return dict(self.rows(query))
+
+    def with_errors(self) -> list[str]:
+        return [p for (p,) in self.rows("SELECT path FROM files WHERE has_errors ORDER BY path")]
+
+    def is_empty(self) -> bool:
+        return not next(self.rows("SELECT EXISTS (SELECT 1 FROM nodes WHERE id > 0)"))[0]
+
+    def counts_by_language(self) -> Iterator[tuple[str, str, int]]:
+        """Rows of a language, what is counted, and how many."""
+        of_files = "FROM files WHERE family IS NOT NULL GROUP BY 1"
+        return self.rows(f"""
+            SELECT language, 'files', count(*) {of_files}
+            UNION ALL SELECT language, 'with_errors', sum(has_errors) {of_files}
+            UNION ALL SELECT language, 'settled', count(server) {of_files}
+            UNION ALL SELECT language, 'symbols', count(*)
+                FROM nodes n JOIN files f ON f.id = n.id >> {KEY_BITS}
+                WHERE n.parent IS NOT NULL GROUP BY 1
+            UNION ALL SELECT language, basis, count(*)
+                FROM edges JOIN files ON id = file GROUP BY 1, 2
+            UNION ALL SELECT language, 'unresolved', count(*)
+                FROM unresolved JOIN files ON id = file GROUP BY 1""")

@@ -1,0 +1,125 @@
+"""Facts and links as table rows. Workers make these, so that the one writer only inserts."""
+
+import hashlib
+from array import array
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct
+
+from codeweft.store.schema import ENTRY, KEY_BITS, PUBLIC, TEST, node_number
+from codeweft.store.words import name_words, split_identifiers
+from codeweft_model.facts import Symbol
+from codeweft_model.graph import Address, Links, Target, Unowned
+
+Row = tuple[Any, ...]
+
+
+class FileRow(Struct, frozen=True):
+    id: int
+    path: str
+    stamp: int
+    digest: str | None = None
+    language: str | None = None
+    family: str | None = None
+    role: str | None = None
+    has_errors: bool = False
+    skipped: str | None = None
+    server: str | None = None
+
+    @property
+    def has_facts(self) -> bool:
+        return self.language is not None
+
+
+class Declarations(Struct):
+    nodes: list[Row] = []
+    file_text: list[Row] = []
+    symbol_text: list[Row] = []
+
+
+class Relations(Struct):
+    file: int
+    edges: list[Row] = []
+    unresolved: list[Row] = []
+    unowned: list[Row] = []
+    reads: bytes = b""
+
+
+def declarations(file: int, path: str, symbols: list[Symbol], text: str) -> Declarations:
+    base = file << KEY_BITS
+    nodes = [
+        (
+            base | s.key,
+            base | s.parent if s.key else None,
+            *(s.kind, s.name, s.qualified, s.line, s.column, s.first_line, s.end_line),
+            *(s.signature, s.doc, PUBLIC * s.public | TEST * s.test | ENTRY * s.entry),
+        )
+        for s in symbols
+    ]
+    words = split_identifiers(text)
+    bodies = _own_lines(symbols, words.split("\n"))
+    # The full-text index starts a new segment whenever a row's number is not the highest yet.
+    symbol_text = sorted(
+        (
+            base | s.key,
+            name_words(s.name),
+            split_identifiers(s.qualified.rpartition(".")[0]),
+            split_identifiers(s.doc),
+            " ".join(" ".join(bodies[s.key]).split()),
+        )
+        for s in symbols[1:]
+    )
+    names = " ".join(row[1] for row in symbol_text)
+    return Declarations(
+        nodes, [(file, name_words(path), names, " ".join(words.split()))], symbol_text
+    )
+
+
+def _own_lines(symbols: list[Symbol], lines: list[str]) -> dict[int, list[str]]:
+    """Each line belongs to the innermost symbol around it. A field takes none from its method."""
+    owners = [0] * len(lines)
+    for symbol in sorted(symbols, key=lambda s: s.first_line - s.end_line):
+        if symbol.kind != "field":
+            start, end = symbol.first_line - 1, min(symbol.end_line, len(lines))
+            owners[start:end] = [symbol.key] * (end - start)
+    bodies: dict[int, list[str]] = {symbol.key: [] for symbol in symbols}
+    for owner, line in zip(owners, lines, strict=True):
+        bodies[owner].append(line)
+    return bodies
+
+
+def relations(
+    file: int, links: Links, files: Mapping[str, int], common: Collection[str]
+) -> Relations:
+    """`common` are names so usual outside the repository that nothing is guessed from them."""
+    unowned: set[Row] = set()
+
+    def number(target: Target) -> int:
+        if isinstance(target, Address):
+            return files[target.path] << KEY_BITS | target.key
+        row = _unowned_row(target)
+        unowned.add(row)
+        return int(row[0])
+
+    edges = [
+        (file, e.line, e.column, e.kind, number(e.source), number(e.target), e.basis)
+        for e in links.edges
+    ]
+    unresolved = [
+        (
+            *(file, u.line, u.column, u.kind, node_number(file, u.owner), u.name, u.spelling),
+            u.kind == "calls" and u.spelling != "local" and u.name not in common,
+        )
+        for u in links.unresolved
+    ]
+    return Relations(file, edges, unresolved, list(unowned), array("I", links.reads).tobytes())
+
+
+@lru_cache(maxsize=4096)
+def _unowned_row(node: Unowned) -> Row:
+    digest = hashlib.blake2b(f"{node.kind} {node.name}".encode(), digest_size=7).digest()
+    separator = "/" if node.kind == "package" else "."
+    bare = node.name.rpartition(separator)[2] or node.name or "."
+    return -1 - int.from_bytes(digest), node.kind, bare, node.name

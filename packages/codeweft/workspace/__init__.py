@@ -1,0 +1,1 @@
+"""Which files count, what they hold, and whether they have changed."""

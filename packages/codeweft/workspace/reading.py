@@ -1,0 +1,93 @@
+"""Reading a file as people really save them, and telling whether it has changed."""
+
+import codecs
+import hashlib
+import os
+import re
+import stat
+import time
+from pathlib import Path
+
+from codeweft_model.errors import UnindexableError
+
+MAX_BYTES = 16 * 1024 * 1024
+
+# Stamps that no file has.
+UNSURE, MISSING = 0, -1
+
+_SECOND = 10**9
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_DECLARED_ENCODING = re.compile(rb"\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
+_MINIFIED_NAME = re.compile(r"[.-]min\.\w+$")
+
+
+def stamp(path: str | bytes, since: int) -> int:
+    """A number that changes when the file does.
+
+    It is `UNSURE` if the file changed so shortly before the time `since`, or after it, that a
+    further change could leave the clock where it is.
+    """
+    try:
+        info = os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return MISSING
+    except OSError:
+        return UNSURE
+    modified, changed = info.st_mtime_ns, info.st_ctime_ns
+    tick = _SECOND // 20 if modified % _SECOND or changed % _SECOND else 2 * _SECOND
+    for moment in (modified, changed):
+        if moment > since - tick and moment < time.time_ns() + tick:
+            return UNSURE
+    return hash((info.st_size, modified, changed, info.st_ino)) or 1
+
+
+def read_bytes(root: Path, path: str) -> bytes:
+    full = os.path.normpath(os.path.join(root, path))
+    try:
+        if os.path.normcase(os.path.realpath(full)) != os.path.normcase(full):
+            raise UnindexableError("a symbolic link")
+        info = os.stat(full)
+        if not stat.S_ISREG(info.st_mode):
+            raise UnindexableError("not a regular file")
+        if info.st_size > MAX_BYTES:
+            raise UnindexableError(f"larger than {MAX_BYTES >> 20} MiB")
+        if _MINIFIED_NAME.search(path):
+            raise UnindexableError("minified, by its name")
+        return Path(full).read_bytes()
+    except OSError as error:
+        raise UnindexableError(f"cannot be read: {error.strerror}") from None
+
+
+def digest(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=12).hexdigest()
+
+
+def decode(data: bytes) -> str:
+    """The text, without a byte order mark and with bare line feeds."""
+    text = _decoded(data)
+    # A stray NUL can stand in a string literal; random bytes have one in 256.
+    if "\0" in text and text.count("\0") * 1000 > len(text):
+        raise UnindexableError("binary")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
+
+
+def _decoded(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, "replace")
+    head = data[:512]
+    for start, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
+        if head[start::2].count(0) * 3 > len(head) and 0 not in head[1 - start :: 2]:
+            return data.decode(encoding, "replace")
+    declared = _DECLARED_ENCODING.match(head)
+    for encoding in ("utf-8-sig", declared[1].decode() if declared else "cp1252"):
+        try:
+            return data.decode(encoding)
+        except (UnicodeError, LookupError):
+            continue
+    return data.decode("latin-1")

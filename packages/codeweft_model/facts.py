@@ -1,0 +1,73 @@
+"""What extraction learns from one file alone."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from codeweft_model.expressions import Expression, Ref
+from codeweft_model.graph import EdgeKind, NodeKind, Record, Spelling
+
+# Keys of the two namespaces that a file has without declaring them.
+TOP_LEVEL, EXPORTS = 0, 1
+
+# The export that replaces the module itself, as `module.exports = x` does.
+WHOLE_MODULE = "="
+
+
+class Symbol(Record, frozen=True):
+    key: int  # a hash of `qualified`, unique in the file
+    parent: int
+    kind: NodeKind
+    name: str
+    qualified: str  # the id without its path
+    line: int  # of the name
+    column: int
+    first_line: int  # of the declaration with its decorators
+    end_line: int
+    signature: str  # what follows the name, up to the body
+    doc: str  # the first sentence
+    public: bool = False
+    static: bool = False
+    test: bool = False
+    entry: bool = False
+    other_lines: tuple[int, ...] = ()  # of the overload signatures and accessors merged into it
+
+
+class Namespace(Record, frozen=True):
+    """Names that other code can look up: a file's top level, its exports, or a type's members."""
+
+    name: str
+    symbol: int | None
+    entries: dict[str, Ref]
+    wildcards: tuple[Ref, ...] = ()  # modules whose names are all in scope
+    unnamed: tuple[Ref, ...] = ()  # modules in scope under the name that they give themselves
+    bases: tuple[Ref, ...] = ()
+    generics: tuple[str, ...] = ()
+    extends: Ref | None = None  # the type, declared elsewhere, that these members belong to
+
+
+class Site(Record, frozen=True):
+    """A name in the text that refers to something. `kind` is the edge that its syntax suggests."""
+
+    kind: EdgeKind
+    ref: Ref
+    owner: int
+    name: str
+    spelling: Spelling
+    line: int
+    column: int
+
+
+FileRole = Literal["source", "test", "generated", "vendored"]
+
+
+class Facts(Struct, array_like=True, gc=False):
+    language: str
+    symbols: list[Symbol] = []  # the file itself comes first
+    namespaces: dict[int, Namespace] = {}
+    expressions: list[Expression] = []
+    sites: list[Site] = []
+    package: str = ""  # as the file declares it
+    listed: list[str] | None = None  # the names that a wildcard import takes, if the file says
+    manifest: dict[str, Any] | None = None  # what a manifest says about modules
+    has_errors: bool = False

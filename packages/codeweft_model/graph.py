@@ -1,0 +1,102 @@
+"""The graph's vocabulary, and the edges that resolving one file gives."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+NodeKind = Literal[
+    "file",
+    "package",
+    "namespace",
+    "module",
+    "function",
+    "class",
+    "interface",
+    "type",
+    "enum",
+    "variable",
+    "method",
+    "property",
+    "field",
+    "constructor",
+    "route",
+    "section",
+    "external_symbol",
+]
+EdgeKind = Literal[
+    "contains",
+    "exports",
+    "imports",
+    "calls",
+    "accesses",
+    "instantiates",
+    "type_ref",
+    "extends",
+    "implements",
+    "overrides",
+    "dispatches",
+    "decorates",
+    "renders",
+    "tests",
+    "references",
+    "handles",
+]
+Basis = Literal["lsp", "static", "guess"]
+
+CALLABLE_KINDS: frozenset[NodeKind] = frozenset({"function", "method", "constructor"})
+TYPE_KINDS: frozenset[NodeKind] = frozenset({"class", "interface", "type", "enum"})
+DATA_KINDS: frozenset[NodeKind] = frozenset({"variable", "field", "property"})
+
+# How a site spells what it refers to: `x.name`, `name`, or a parameter or local variable.
+Spelling = Literal["member", "name", "local"]
+
+FILE_KEY = 0
+
+
+class Record(Struct, frozen=True, array_like=True, gc=False):
+    """Immutable, hashable, and compact when encoded."""
+
+
+class Address(Record, frozen=True):
+    """A symbol of the repository. Its key holds no position, so it outlasts edits."""
+
+    path: str
+    key: int
+
+
+class Unowned(Record, frozen=True):
+    """A node that no file declares: a folder that is a package, or a symbol from outside."""
+
+    kind: NodeKind
+    name: str
+
+
+Target = Address | Unowned
+
+
+class Edge(Record, frozen=True):
+    kind: EdgeKind
+    source: Target
+    target: Target
+    line: int
+    column: int
+    basis: Basis
+
+
+class Unresolved(Record, frozen=True):
+    """A site whose target is not known. `kind` is the edge that it would be."""
+
+    kind: EdgeKind
+    owner: int
+    name: str
+    spelling: Spelling
+    line: int
+    column: int
+
+
+class Links(Record, frozen=True):
+    """What resolving one file gave, and the keys that it read on the way."""
+
+    edges: list[Edge]
+    unresolved: list[Unresolved]
+    reads: set[int]

@@ -1,0 +1,194 @@
+"""Lower syntax to expressions. Nothing is lowered until a site or a visible name needs it."""
+
+import zlib
+from collections.abc import Callable
+
+from tree_sitter import Node, Tree
+
+from codeweft_model import expressions as ex
+from codeweft_model.expressions import NOTHING, OPAQUE, Ref
+from codeweft_sitter.extract.bindings import receiver_scope
+from codeweft_sitter.extract.captures import Captures, Match, children
+from codeweft_sitter.extract.definitions import Definitions
+from codeweft_sitter.extract.parsing import parse_part
+from codeweft_sitter.extract.scopes import Scopes
+from codeweft_sitter.extract.table import ExpressionTable
+
+MAX_DEPTH = 64
+_MAX_ITEMS = 12  # of a literal; a longer one is data
+_MAX_QUOTED_TYPE = 300  # bytes
+
+
+class Lowering:
+    def __init__(self, captures: Captures, scopes: Scopes) -> None:
+        self.captures = captures
+        self.scopes = scopes
+        self.table = ExpressionTable()
+        self.definitions = Definitions(self)
+        self.in_types: set[int] = set()  # the nodes that were lowered as a type, or part of one
+        self._language = captures.language
+        self._forms = captures.table("form")
+        self._add = self.table.add
+        self._lowered: dict[int, Ref] = {}
+        self._quoted: list[Tree] = []  # kept, so that no node's id is used again
+        self._depth = 0
+        self._is_type = False
+        self._by_role: dict[str, Callable[[Match], Ref]] = {
+            "member": self._member,
+            "call": self._call,
+            "new": self._new,
+            "index": self._index,
+            "same": self._same,
+            "either": self._either,
+            "tuple": self._tuple,
+            "container": self._container,
+            "library": self._library,
+            "cast": lambda form: self.annotation(form["type"]),
+            "typeof": lambda form: self._add(ex.TypeOf(self.value(form["value"]))),
+            "signature": self._signature,
+            "variable": self._variable,
+            "module": lambda form: self.module(form["specifier"]),
+            "self": self._self,
+            "super": self._super,
+        }
+
+    def value(self, node: Node) -> Ref:
+        key = node.id
+        ref = self._lowered.get(key)
+        if ref is None:
+            if self._depth >= MAX_DEPTH:
+                return OPAQUE
+            self._depth += 1
+            ref = self._lowered[key] = self._lower(node)
+            self._depth -= 1
+        return ref
+
+    def type(self, node: Node, is_type: bool = True) -> Ref:
+        """Like `value`, for a node that stands where a type does (or, if not `is_type`, not)."""
+        was_type, self._is_type = self._is_type, is_type
+        ref = self.value(node)
+        self._is_type = was_type
+        return ref
+
+    def annotation(self, node: Node) -> Ref:
+        """A value of the type that `node` names."""
+        return self._add(ex.Instance(self.type(node)))
+
+    def module(self, specifier: Node) -> Ref:
+        return self._add(ex.Module(self.captures.text(specifier).strip("'\"`")))
+
+    def arguments(self, form: Match) -> tuple[Ref, ...]:
+        return tuple(self.value(each) for each in children(form.part("arguments"))[:_MAX_ITEMS])
+
+    def callee(self, form: Match) -> Ref:
+        callee = self.value(form["callee"])
+        if generics := children(form.part("generics")):
+            return self._add(ex.Index(callee, tuple(map(self.type, generics))))
+        return callee
+
+    def _lower(self, node: Node) -> Ref:
+        key, language = node.id, self._language
+        if self._is_type:
+            self.in_types.add(key)
+        if (form := self._forms.get(key)) and (lower := self._by_role.get(form.rule.role)):
+            return lower(form)
+        kind = node.type
+        if form:
+            return self._opaque(node)
+        if kind in language.names:
+            return self.definitions.name(node)
+        if self._is_type and kind in language.quoted_types:
+            return self._quoted_type(node)
+        if kind in language.literals:
+            return self.table.library_value(language.literals[kind])
+        if kind in language.nulls:
+            return NOTHING
+        if scope := self.scopes.of_node.get(key):
+            return self.definitions.scope(scope)
+        return self._opaque(node)
+
+    def _opaque(self, node: Node) -> Ref:
+        return self._add(
+            ex.Opaque(zlib.crc32(self.captures.source[node.start_byte : node.end_byte]))
+        )
+
+    def _quoted_type(self, node: Node) -> Ref:
+        content = max(node.named_children, key=lambda n: n.end_byte - n.start_byte, default=None)
+        if not content or content.end_byte - content.start_byte > _MAX_QUOTED_TYPE:
+            return OPAQUE
+        tree = parse_part(self.captures.source, content, self._language.grammar)
+        inner = tree.root_node.named_descendant_for_byte_range(*content.byte_range)
+        if tree.root_node.has_error or not inner or inner == tree.root_node:
+            return OPAQUE
+        self._quoted.append(tree)
+        self.captures.add(tree.root_node, only=("form", "site"))
+        return self.value(inner)
+
+    def _member(self, form: Match) -> Ref:
+        return self._add(ex.Member(self.value(form["object"]), self.captures.text(form["name"])))
+
+    def _call(self, form: Match) -> Ref:
+        was_type, self._is_type = self._is_type, False
+        call = self._add(ex.Call(self.callee(form), self.arguments(form)))
+        self._is_type = was_type
+        return call
+
+    def _new(self, form: Match) -> Ref:
+        instance = self._add(ex.Instance(self.callee(form)))
+        if arguments := self.arguments(form):  # they may tell the type's own arguments
+            return self._add(ex.Instance(self._add(ex.Call(self.callee(form), arguments))))
+        return instance
+
+    def _index(self, form: Match) -> Ref:
+        nodes = (
+            children(form["arguments"]) if "arguments" in form.parts else children(form.node)[1:]
+        )
+        return self._add(ex.Index(self.value(form["object"]), tuple(map(self.value, nodes))))
+
+    def _same(self, form: Match) -> Ref:
+        return self.table.through(self.value(form["value"]), form.rule.settings.get("via"))
+
+    def _either(self, form: Match) -> Ref:
+        return self.table.either(map(self.value, form.parts.get("value") or children(form.node)))
+
+    def _tuple(self, form: Match) -> Ref:
+        items = children(form.node)
+        if field := form.rule.settings.get("repeats"):  # `(a, b int)` is two items
+            items = [item for item in items for _ in item.children_by_field_name(field) or [item]]
+        if len(items) == 1 and "collapses" in form.rule.settings:
+            return self.value(items[0])
+        if len(items) > _MAX_ITEMS:
+            return self._container(form)
+        return self._add(ex.Tuple(tuple(map(self.value, items))))
+
+    def _container(self, form: Match) -> Ref:
+        """A literal such as a list. It holds its `@value` parts, or else any of its children."""
+        if "value" in form.parts:
+            contents = [self.value(each) for each in form.parts["value"]]
+        else:
+            items = children(form.node)
+            known = [self.value(each) for each in items[:_MAX_ITEMS]]
+            contents = [self.table.either(known + [OPAQUE] * (not 0 < len(items) <= _MAX_ITEMS))]
+        name = form.rule.settings.get("name")
+        return self.table.library_value(name, contents) if name else self._opaque(form.node)
+
+    def _library(self, form: Match) -> Ref:
+        arguments = map(self.type, form.parts.get("type", ()))
+        return self.table.library_type(form.rule.settings["name"] or "", arguments)
+
+    def _signature(self, form: Match) -> Ref:
+        """A function type that lists only types, such as `Callable[[A], B]`."""
+        parameters = tuple(map(self.annotation, children(form.part("parameters"))))
+        signature = ex.Signature((), parameters, 0, True, self.annotation(form["returns"]))
+        return self._add(ex.Function((self._add(signature),)))
+
+    def _variable(self, form: Match) -> Ref:
+        bound = self.annotation(form["type"]) if "type" in form.parts else OPAQUE
+        return self._add(ex.TypeVariable(self.captures.text(form["name"]), bound))
+
+    def _self(self, form: Match) -> Ref:
+        return self.definitions.self_of(receiver_scope(self.scopes.at(form.node.start_byte)), form)
+
+    def _super(self, form: Match) -> Ref:
+        holder = receiver_scope(self.scopes.at(form.node.start_byte))
+        return OPAQUE if not holder or holder.key is None else self._add(ex.Super(holder.key))

@@ -1,0 +1,147 @@
+"""A file's scopes, and the bindings of names in them. These last only while it is extracted."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from tree_sitter import Node
+
+from codeweft_model.graph import NodeKind
+from codeweft_sitter.extract.captures import Captures, Match
+
+T = TypeVar("T")
+
+TYPE_SCOPES = frozenset({"class", "interface", "enum", "type"})
+# Their names are looked up as members. The last two stand nowhere in the text.
+MEMBER_SCOPES = TYPE_SCOPES | {"object", "extension", "exports"}
+
+
+class Nesting(Generic[T]):
+    """Finds the innermost of some nested ranges that holds a byte."""
+
+    def __init__(self, outermost: T, ranges: Iterable[tuple[int, int, T]]) -> None:
+        """`ranges` come outer before inner, and earlier before later."""
+        self._starts, self._items = [-1], [outermost]
+        self._open: list[tuple[float, T]] = [(float("inf"), outermost)]
+        for start, end, item in ranges:
+            self._close(start)
+            self._open.append((min(end, self._open[-1][0]), item))
+            self._starts.append(start)
+            self._items.append(item)
+        self._close(2**62)
+
+    def _close(self, before: int) -> None:
+        while self._open[-1][0] <= before:
+            self._starts.append(int(self._open.pop()[0]))
+            self._items.append(self._open[-1][1])
+
+    def at(self, byte: int) -> T:
+        return self._items[bisect_right(self._starts, byte) - 1]
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    """A symbol whose id is not yet known."""
+
+    kind: NodeKind
+    name: str
+    name_node: Node
+    extent: Node
+    home: Scope
+    body: Scope | None = None
+    type: Node | None = None
+    merged: list[Draft] = field(default_factory=list)  # its overload signatures and accessors
+    exported: bool = False
+    key: int = 0
+    qualified: str = ""
+
+
+@dataclass(slots=True, eq=False)
+class Binding:
+    role: str
+    name: str
+    node: Node  # the name
+    match: Match
+    effective: int  # the byte from which it holds
+    steps: tuple[str | int, ...] = ()  # members and positions, from the value to this name
+    body: Scope | None = None  # the function, type or object that it is bound to
+    overloads: list[Scope] = field(default_factory=list)
+    symbol: Draft | None = None
+
+
+Table = dict[str, list[Binding]]
+
+
+@dataclass(slots=True, eq=False)
+class Scope:
+    kind: str
+    node: Node
+    parent: Scope | None = None
+    match: Match | None = None
+    body_start: int = 0
+    names: Table = field(default_factory=dict)  # seen by the code within
+    members: Table = field(default_factory=dict)  # seen through a dot
+    outer_names: frozenset[str] = frozenset()  # assigned here, but declared further out
+    parameters: list[Match] = field(default_factory=list)
+    generics: list[str] = field(default_factory=list)
+    returns: list[Node] = field(default_factory=list)
+    bases: list[Node] = field(default_factory=list)
+    wildcards: list[Match] = field(default_factory=list)
+    holder: Scope | None = None  # of a method: whose member it is
+    symbol: Draft | None = None
+    key: int | None = None
+
+    def outward(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.parent
+
+    def nearest(self, *kinds: str) -> Scope:
+        """This scope or the closest one around it of these kinds, else the file."""
+        scope = self
+        while scope.parent and scope.kind not in kinds:
+            scope = scope.parent
+        return scope
+
+    def part(self, name: str) -> Node | None:
+        return self.match.part(name) if self.match else None
+
+    def has(self, setting: str) -> bool:
+        return self.match is not None and setting in self.match.rule.settings
+
+
+class Scopes:
+    def __init__(self, captures: Captures) -> None:
+        self.file = Scope("file", captures.root)
+        self.exports = Scope("exports", captures.root, self.file)
+        self.all = [self.file, self.exports]
+        self.of_node: dict[int, Scope] = {}
+        ranges = []
+        enclosing = self.file
+        for match in captures.in_order("scope"):
+            if match.rule.role == "none":
+                continue
+            node = match.node
+            start = node.start_byte
+            while enclosing.parent and enclosing.node.end_byte <= start:
+                enclosing = enclosing.parent
+            body = match.part("body")
+            enclosing = Scope(
+                match.rule.role, node, enclosing, match, body.start_byte if body else node.end_byte
+            )
+            self.all.append(enclosing)
+            self.of_node[node.id] = enclosing
+            ranges.append((start, node.end_byte, enclosing))
+        self.at = Nesting(self.file, ranges).at
+        self._extensions: dict[str, Scope] = {}
+
+    def extension(self, name: str, owner: Node) -> Scope:
+        """The scope for the members that this file adds to a type from outside its body."""
+        if name not in self._extensions:
+            self._extensions[name] = Scope("extension", owner, self.file)
+            self.all.append(self._extensions[name])
+        return self._extensions[name]

@@ -1,0 +1,80 @@
+"""Which keys an edit changes: the counterpart of the reads that `project` records."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from functools import cache
+from typing import Any
+
+from msgspec.structs import fields
+
+from codeweft_model.expressions import Declared, Expression, Ref
+from codeweft_model.facts import Facts
+from codeweft_sitter.modules import offers
+from codeweft_sitter.resolve.project import ALL_NAMES, ANYWHERE, FOLDERS, OFFERS, OUTLINE, key
+
+
+class Changes:
+    def __init__(self) -> None:
+        self.keys: set[int] = set()
+        # Read by sites that found no member of such a name. They matter only to a file that a
+        # language server has settled, since it may have found one.
+        self.loose_keys: set[int] = set()
+
+    def file(self, path: str, before: Facts | None, after: Facts | None) -> None:
+        shapes: dict[Hashable, int] = {}
+        old, new = _visible(before, shapes), _visible(after, shapes)
+        names = {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
+        self.keys.update(key(path, name) for name in names)
+        self.loose_keys.update(key(ANYWHERE, name) for name in names)
+        offered = [set(offers(path, facts)) if facts else set() for facts in (before, after)]
+        self.keys.update(key(OFFERS, offer) for offer in offered[0] ^ offered[1])
+
+    def folders(self, added_or_removed: Iterable[str]) -> None:
+        self.keys.update(key(FOLDERS, folder) for folder in added_or_removed)
+
+
+def _visible(facts: Facts | None, shapes: dict[Hashable, int]) -> dict[str, list[object]]:
+    """All that other files can read, by the name it is read under, free of positions."""
+    visible: dict[str, list[object]] = defaultdict(list)
+    if facts is None:
+        return visible
+    shape = _shapes(facts, shapes)
+    visible[OUTLINE].append((facts.package, facts.listed, facts.manifest))
+    for namespace, held in facts.namespaces.items():
+        related = (held.wildcards, held.unnamed, held.bases, (held.extends or Ref(0),))
+        header = [[shape[ref] for ref in refs] for refs in related]
+        # An unnamed one with no header has nothing to read but its entries.
+        if held.name or held.generics or any(related[:3]):
+            visible[held.name].append((namespace, held.symbol, held.generics, header))
+        for name, ref in held.entries.items():
+            visible[name].append((namespace, shape[ref]))
+        if held.name:
+            visible[ALL_NAMES].append((namespace, sorted(held.entries)))
+    for symbol in facts.symbols[1:]:
+        visible[symbol.name].append((symbol.key, symbol.kind, symbol.signature))
+    return visible
+
+
+def _shapes(facts: Facts, shapes: dict[Hashable, int]) -> list[int]:
+    """Number each expression so that equal structures get one number, whichever table has them."""
+    symbols = {symbol.key: symbol for symbol in facts.symbols}
+    numbers: list[int] = []
+    for expression in facts.expressions:
+        structure: list[object] = [type(expression)]
+        for name, kind in _fields(type(expression)):
+            value = getattr(expression, name)
+            if kind is Ref:
+                value = numbers[value]
+            elif kind == tuple[Ref, ...]:
+                value = tuple(numbers[ref] for ref in value)
+            structure.append(value)
+        if isinstance(expression, Declared):
+            symbol = symbols[expression.symbol]
+            structure += symbol.kind, symbol.name, symbol.static
+        numbers.append(shapes.setdefault(tuple(structure), len(shapes)))
+    return numbers
+
+
+@cache
+def _fields(kind: type[Expression]) -> list[tuple[str, Any]]:
+    return [(field.name, field.type) for field in fields(kind)]

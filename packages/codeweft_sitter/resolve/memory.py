@@ -1,0 +1,96 @@
+"""Memoised, depth-limited questions that remember what they read.
+
+An answer must not depend on which files were resolved before, or a refreshed graph would differ
+from a cold one. So an answer that was cut short by a cycle or by the depth limit is shaky, and
+is never shared between files; and a firm one is reused only where it would have had room.
+"""
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import Any, Protocol, TypeVar, cast
+
+from msgspec import Struct
+
+MAX_DEPTH = 200
+
+
+class Answer(Struct):
+    value: Any
+    reads: set[int]
+    height: int
+
+
+class Memory:
+    def __init__(self) -> None:
+        self._firm: dict[Hashable, Answer] = {}
+        self.begin_file()
+
+    def begin_file(self) -> None:
+        self.reads: set[int] = set()
+        self.scratch: dict[Any, Any] = {}  # for the question at hand
+        self.depth = self.deepest = 0
+        self._is_shaky = False
+        self._open: set[Hashable] = set()
+        self._shaky: dict[Hashable, Any] = {}  # until the outermost question is answered
+        self._outermost: dict[Hashable, Any] = {}  # shaky, but as good as they can be
+
+    def cut(self) -> None:
+        self._is_shaky = True
+
+    def ask(self, key: Hashable, work: Callable[..., Any], arguments: Any, fallback: Any) -> Any:
+        for shaky in (self._outermost, self._shaky):
+            if shaky and key in shaky:
+                self._is_shaky = True
+                return shaky[key]
+        answer = self._firm.get(key)
+        if answer is not None and (reach := self.depth + answer.height) <= MAX_DEPTH:
+            self.reads |= answer.reads
+            if reach > self.deepest:
+                self.deepest = reach
+            return answer.value
+        if key in self._open or self.depth >= MAX_DEPTH:
+            self._is_shaky = True
+            return fallback
+        return self._work_out(key, work, arguments)
+
+    def _work_out(self, key: Hashable, work: Callable[..., Any], arguments: Any) -> Any:
+        reads, scratch, deepest, was_shaky = self.reads, self.scratch, self.deepest, self._is_shaky
+        self.reads, self.scratch, self._is_shaky = set(), {}, False
+        self.deepest = self.depth = self.depth + 1
+        self._open.add(key)
+        value = work(*arguments)
+        self._open.remove(key)
+        self.depth -= 1
+        if not self._is_shaky:
+            self._firm[key] = Answer(value, self.reads, self.deepest - self.depth)
+        elif self._open:
+            self._shaky[key] = value
+        else:
+            self._outermost[key] = value
+            self._shaky.clear()
+        reads |= self.reads
+        self.reads, self.scratch = reads, scratch
+        self.deepest = max(deepest, self.deepest)
+        self._is_shaky |= was_shaky
+        return value
+
+
+class Remembers(Protocol):
+    memory: Memory
+
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def question(fallback: object) -> Callable[[Method], Method]:
+    """Make a method a question. `fallback` is its answer where it needs its own answer."""
+
+    def decorate(work: Method) -> Method:
+        @wraps(work)
+        def ask(*arguments: Any) -> Any:
+            asker: Remembers = arguments[0]
+            return asker.memory.ask((work, arguments), work, arguments, fallback)
+
+        return cast(Method, ask)
+
+    return decorate

@@ -1,0 +1,21 @@
+"""Three questions that ask each other: what a name means, what an expression is, and what a
+value's member is. Calls are a part of the second that has a file of its own."""
+
+from codeweft_sitter.recursion import allow_deep_recursion
+from codeweft_sitter.resolve.calls import Calls
+from codeweft_sitter.resolve.members import Members
+from codeweft_sitter.resolve.memory import Memory
+from codeweft_sitter.resolve.names import Names
+from codeweft_sitter.resolve.project import Project, Repository
+from codeweft_sitter.resolve.types import Types
+
+
+class Resolver:
+    def __init__(self, repository: Repository) -> None:
+        allow_deep_recursion()
+        self.memory = Memory()
+        self.project = Project(repository, self.memory)
+        self.names: Names = Names(self)
+        self.types: Types = Types(self)
+        self.members: Members = Members(self)
+        self.calls: Calls = Calls(self)
