@@ -176,5 +176,8 @@ Expression = (
 # Every table starts with these two.
 OPAQUE, NOTHING = Ref(0), Ref(1)
 
+# The specifier by which a file means itself, as `module.exports` does.
+OWN_FILE = "\0"
+
 # The type variable that stands for a method's receiver.
 SELF = "Self"

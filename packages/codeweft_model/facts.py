@@ -58,7 +58,7 @@ class Site(Record, frozen=True):
     column: int
 
 
-FileRole = Literal["source", "test", "generated", "vendored"]
+FileRole = Literal["source", "test", "example", "generated", "vendored"]
 
 
 class Facts(Struct, array_like=True, gc=False):

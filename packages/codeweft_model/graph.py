@@ -81,6 +81,7 @@ class Edge(Record, frozen=True):
     line: int
     column: int
     basis: Basis
+    is_direct: bool = False  # a call through `super`, which no override can take
 
 
 class Unresolved(Record, frozen=True):

@@ -58,7 +58,7 @@ class Inquiry:
     def reply(self, result: R, step: Next) -> Reply[R]:
         if self.graph.is_empty():
             step = Next("outside", self.why_empty())
-        sites = {(link.path, link.line, link.column): link for link in self._edges}.values()
+        sites = {link.site: link for link in self._edges}.values()
         edges = Counter(
             link.server or "lsp" if link.basis == "lsp" else link.basis for link in sites
         )

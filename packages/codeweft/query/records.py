@@ -41,6 +41,11 @@ def cite(node: Node) -> Symbol:
     )
 
 
+def cite_folder(path: str, files: int) -> Symbol:
+    label = f"{path or '.'}/"
+    return Symbol(label, path.rpartition("/")[2], "package", label, doc=f"{files} files")
+
+
 class Site(Data, frozen=True):
     file: str
     line: int
@@ -60,6 +65,7 @@ class Step(Data, frozen=True):
 
     relation: Relation
     parent: int | None = None
+    repeat: bool = False  # what lies beyond it is under another step
 
 
 class Possible(Data, frozen=True):

@@ -1,6 +1,8 @@
 """Stepping from symbols to their neighbours, along the edges that a focus takes in."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from codeweft.query.guesses import Guesser
 from codeweft.query.inquiry import Inquiry
@@ -8,18 +10,8 @@ from codeweft.query.records import Focus
 from codeweft.store.graph import Link, Node
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS, EdgeKind
 
-_EXECUTION: frozenset[EdgeKind] = frozenset(
-    {
-        "calls",
-        "instantiates",
-        "dispatches",
-        "renders",
-        "decorates",
-        "handles",
-        "references",
-        "accesses",
-    }
-)
+_RUNS: frozenset[EdgeKind] = frozenset({"calls", "instantiates", "dispatches", "renders"})
+_EXECUTION = _RUNS | {"decorates", "handles", "references", "accesses"}
 _TYPES: frozenset[EdgeKind] = frozenset({"type_ref", "extends", "implements", "overrides"})
 KINDS: dict[Focus, frozenset[EdgeKind]] = {
     "execution": _EXECUTION,
@@ -28,10 +20,16 @@ KINDS: dict[Focus, frozenset[EdgeKind]] = {
 }
 
 
+class Reached(NamedTuple):
+    node: Node
+    links: list[Link]
+    parent: Node | None  # None next to the start
+    depth: int
+    is_repeat: bool = False  # it was reached before, by another way
+
+
 class Walk:
-    def __init__(
-        self, inquiry: Inquiry, forward: bool, focus: Focus, external: bool = False
-    ) -> None:
+    def __init__(self, inquiry: Inquiry, forward: bool, focus: Focus, external: bool = False):
         self._inquiry = inquiry
         self._forward = forward
         self._focus = focus
@@ -48,28 +46,65 @@ class Walk:
             links += self._guesser.links(graph.open_sites_from(numbers))
         return sorted(self._taken(links), key=lambda link: (link.kind == "dispatches", link.line))
 
-    def neighbours(self, node: Node) -> dict[Node, list[Link]]:
-        return self._inquiry.by_end(self.links([node.number]), self._forward)
+    def neighbours(self, node: Node, arrival: Collection[Link] = ()) -> dict[Node, list[Link]]:
+        """`arrival` is how the node was itself reached."""
+        links = (link for link in self.links([node.number]) if _can_follow(arrival, link))
+        return self._inquiry.by_end(links, self._forward)
+
+    def spread(self, start: Collection[Node], max_depth: int) -> Iterator[Reached]:
+        """Breadth first. A dispatch is part of the call that it serves, so it costs no depth."""
+        roots = {node.number for node in start}
+        seen = roots.copy()
+        level = {node.number: Reached(node, [], None, 0) for node in start}
+        while level:
+            following = {}
+            for near, far, links in self._steps(level, roots, max_depth):
+                depth = near.depth + any(link.kind != "dispatches" for link in links)
+                parent = None if near.node.number in roots else near.node
+                reached = Reached(far, links, parent, depth, far.number in seen)
+                yield reached
+                # What imports a file is not affected by each of the file's own uses.
+                if far.number not in seen and far.path and far.kind != "file":
+                    following[far.number] = reached
+                seen.add(far.number)
+            level = following
+
+    def _steps(
+        self, level: dict[int, Reached], roots: set[int], max_depth: int
+    ) -> list[tuple[Reached, Node, list[Link]]]:
+        """The links out of a level, grouped by their two ends. All the roots are one end."""
+        groups: dict[tuple[int, int], list[Link]] = defaultdict(list)
+        first = next(iter(level))
+        for link in self.links(level):
+            near, far = (link.source, link.target) if self._forward else (link.target, link.source)
+            has_room = level[near].depth < max_depth or link.kind == "dispatches"
+            is_inner = len(roots) > 1 and far in roots
+            if has_room and not is_inner and _can_follow(level[near].links, link):
+                groups[first if near in roots else near, far].append(link)
+        order = {number: position for position, number in enumerate(level)}
+        ends = sorted(groups, key=lambda pair: order[pair[0]])
+        nodes = self._inquiry.nodes(far for _, far in ends)
+        steps = [(level[pair[0]], node, groups[pair]) for pair, node in zip(ends, nodes, strict=True)]
+        return sorted(steps, key=lambda step: (step[1].role == "test", step[1].kind == "file"))
 
     def _taken(self, links: list[Link]) -> list[Link]:
-        targets = self._inquiry.nodes(link.target for link in links)
-        built = {
-            (e.path, e.line, e.column)
-            for e, n in zip(links, targets, strict=True)
-            if n.kind == "constructor"
-        }
-        return [
-            link
-            for link, target in zip(links, targets, strict=True)
-            if (self._external or not self._forward or not target.is_external)
-            and (self._focus != "execution" or _runs(link, target))
-            # The constructor already stands for the class.
-            and not (
-                self._forward
-                and target.kind in TYPE_KINDS
-                and (link.path, link.line, link.column) in built
-            )
-        ]
+        pairs = list(zip(links, self._inquiry.nodes(link.target for link in links), strict=True))
+        if self._focus == "execution":
+            pairs = [(link, target) for link, target in pairs if _runs(link, target)]
+        if self._forward:
+            # A constructor stands for its class.
+            built = {link.site for link, target in pairs if target.kind == "constructor"}
+            pairs = [(e, n) for e, n in pairs if n.kind not in TYPE_KINDS or e.site not in built]
+            pairs = [(e, n) for e, n in pairs if self._external or not n.is_external]
+        return [link for link, _ in pairs]
+
+
+def _can_follow(arrival: Collection[Link], link: Link) -> bool:
+    """`super().f()` runs the base's `f`, and none of its overrides."""
+    if link.kind == "dispatches":
+        return not arrival or not all(each.is_direct for each in arrival)
+    came_from_override = all(e.kind == "dispatches" and e.source == link.target for e in arrival)
+    return not (link.is_direct and arrival and came_from_override)
 
 
 def _runs(link: Link, target: Node) -> bool:

@@ -72,8 +72,8 @@ def tree(
 ) -> list[Line]:
     """A step comes after its parent in the list, so a cut never leaves an orphan."""
     children: dict[int | None, list[int]] = defaultdict(list)
-    for position, step in enumerate(steps):
-        children[step.parent].append(position)
+    for position, each in enumerate(steps):
+        children[each.parent].append(position)
 
     def order(index: int) -> tuple[bool, int]:
         relation = steps[index].relation
@@ -84,7 +84,9 @@ def tree(
     while pending:
         index, depth = pending.pop()
         if index is not None:
-            lines.append(Line("  " * depth + write(steps[index].relation), index + 1))
+            step = steps[index]
+            text = joined(write(step.relation), "(again)" * step.repeat)
+            lines.append(Line("  " * depth + text, index + 1))
         below = sorted(children[index], key=order) if in_call_order else children[index]
         pending += ((child, depth + 1) for child in reversed(below))
     return lines

@@ -20,7 +20,7 @@ _NODES = f"""
            f.role, f.family
     FROM nodes n LEFT JOIN files f ON f.id = n.id >> {KEY_BITS}"""
 _EDGES = """
-    SELECT e.kind, e.source, e.target, f.path, e.line, e.col, e.basis, f.server
+    SELECT e.kind, e.source, e.target, f.path, e.line, e.col, e.basis, e.is_direct, f.server
     FROM edges e JOIN files f ON f.id = e.file"""
 _SITES = """
     SELECT u.kind, u.source, u.name, u.spelling, f.path, u.line, u.col, f.role, f.family,
@@ -95,7 +95,12 @@ class Link(Struct, frozen=True):
     line: int
     column: int
     basis: Basis
+    is_direct: bool = False
     server: str | None = None
+
+    @property
+    def site(self) -> tuple[str, int, int]:
+        return self.path, self.line, self.column
 
 
 class OpenSite(Struct, frozen=True):

@@ -104,7 +104,7 @@ def relations(
         return int(row[0])
 
     edges = [
-        (file, e.line, e.column, e.kind, number(e.source), number(e.target), e.basis)
+        (file, e.line, e.column, e.kind, number(e.source), number(e.target), e.basis, e.is_direct)
         for e in links.edges
     ]
     unresolved = [

@@ -26,7 +26,8 @@ TABLES = {
         flags INTEGER)""",
     "edges": """(
         file INTEGER, line INTEGER, col INTEGER, kind TEXT, source INTEGER, target INTEGER,
-        basis TEXT, PRIMARY KEY (file, line, col, kind, source, target)) WITHOUT ROWID""",
+        basis TEXT, is_direct INTEGER,
+        PRIMARY KEY (file, line, col, kind, source, target)) WITHOUT ROWID""",
     "unresolved": """(
         file INTEGER, line INTEGER, col INTEGER, kind TEXT, source INTEGER, name TEXT,
         spelling TEXT, may_guess INTEGER, PRIMARY KEY (file, line, col, kind)) WITHOUT ROWID""",

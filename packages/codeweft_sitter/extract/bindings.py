@@ -4,107 +4,97 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from codeweft_sitter.extract.captures import Captures, Match, children
-from codeweft_sitter.extract.scopes import MEMBER_SCOPES, TYPE_SCOPES, Binding, Scope, Scopes, Table
-
-# Stands for a part of a pattern whose value we do not follow, such as `*rest`.
-LOST = -1
-_MAX_PATTERN_DEPTH = 8
+from codeweft_sitter.extract.captures import Captures, Match
+from codeweft_sitter.extract.patterns import Steps, unpack
+from codeweft_sitter.extract.scopes import MEMBER_SCOPES, TYPE_SCOPES, Binding, Scope, Scopes
 
 
-class Binder:
+def bind_names(captures: Captures, scopes: Scopes) -> None:
+    binder = _Binder(captures, scopes)
+    binder.note_scopes()
+    for scope in list(scopes.all):
+        binder.declare(scope)
+    for match in captures.in_order("import"):
+        binder.bind_import(match)
+
+    def turn(match: Match) -> int:
+        """Some need to know where names are declared, and `this.x` whose method it stands in."""
+        if "object" in match.parts:
+            return 2 if captures.form_of(match["object"]) == "self" else 1
+        return 1 if match.rule.role in ("assignment", "narrowing") else 0
+
+    for match in sorted(captures.in_order("bind"), key=turn):
+        binder.bind(match)
+    for scope in scopes.all:
+        for bindings in (*scope.names.values(), *scope.members.values()):
+            if len(bindings) > 1:
+                bindings.sort(key=lambda binding: binding.effective)
+
+
+class _Binder:
     def __init__(self, captures: Captures, scopes: Scopes) -> None:
-        self.captures = captures
-        self.scopes = scopes
-        self.language = captures.language
-        self.forms = captures.table("form")
-        # Functions that are named but bound nowhere we can see, such as `unknown.f = () => {}`.
-        self.strays: list[tuple[Scope, Binding]] = []
+        self._captures = captures
+        self._scopes = scopes
 
-    def bind_all(self) -> None:
-        self._note_scopes()
-        for scope in list(self.scopes.all):
-            self._declare(scope)
-        for match in self.captures.in_order("import"):
-            self._import(match)
-        deferred = []
-        for match in self.captures.in_order("bind"):
-            if match.rule.role in ("assignment", "narrowing") or "object" in match.parts:
-                deferred.append(match)
-            else:
-                self._bind(match)
-        # These need to know where names are declared, and `this.x` whose method it stands in.
-        for match in sorted(deferred, key=lambda m: self._role(m.part("object")) == "self"):
-            self._bind(match)
-        for scope in self.scopes.all:
-            for bindings in (*scope.names.values(), *scope.members.values()):
-                if len(bindings) > 1:
-                    bindings.sort(key=lambda binding: binding.effective)
-
-    def _note_scopes(self) -> None:
-        at, notes = self.scopes.at, self.captures.in_order
+    def note_scopes(self) -> None:
+        at, notes = self._scopes.at, self._captures.in_order
+        # From the byte before, since the node may be a scope itself.
         for match in notes("note.return"):
-            # From the byte before, since the value may be a function itself.
             at(match.node.start_byte - 1).nearest("function").returns.append(match.node)
         for match in notes("base"):
             at(match.node.start_byte - 1).nearest(*TYPE_SCOPES, "object").bases.append(match.node)
         for match in notes("note.outer"):
-            scope = at(match.node.start_byte)
-            scope.outer_names |= {self.captures.text(match.node)}
+            at(match.node.start_byte).outer_names |= {self._captures.text(match.node)}
 
-    def _declare(self, scope: Scope) -> None:
+    def declare(self, scope: Scope) -> None:
         if not scope.match or not scope.parent:
             return
         match, node = scope.match, scope.part("name")
-        name = self.captures.text(node) if node else match.rule.settings.get("name")
+        name = self._captures.text(node) if node else match.rule.settings.get("name")
         if not name:
             return
         binding = Binding("declaration", name, node or scope.node, match, scope.node.end_byte)
         binding.body = scope
         if scope.has("unbound"):
-            self.strays.append((scope.parent, binding))
+            scope.parent.strays.append(binding)
         elif scope.has("inner"):
             binding.effective = 0
             scope.names.setdefault(name, []).append(binding)
         elif owner := scope.part("object"):
-            self._add(self.scopes.extension(self.captures.text(owner), owner), binding)
+            _add(self._scopes.extension(self._captures.text(owner), owner), binding)
         else:
-            self._add(scope.parent, binding)
+            _add(scope.parent, binding)
 
-    def _import(self, match: Match) -> None:
-        settings = match.rule.settings
-        scope = self.scopes.at(match.node.start_byte)
-        home = self.scopes.exports if "export" in settings else scope
+    def bind_import(self, match: Match) -> None:
+        scopes, is_export = self._scopes, "export" in match.rule.settings
         if match.rule.role in ("all", "unnamed"):
-            (home if "export" in settings else self.scopes.file).wildcards.append(match)
+            (scopes.exports if is_export else scopes.file).wildcards.append(match)
         elif match.rule.role != "module":
             node = match.part("alias") or match.node
-            self._add(home, Binding("import", self.captures.text(node), node, match, node.end_byte))
+            binding = Binding("import", self._captures.text(node), node, match, node.end_byte)
+            _add(scopes.exports if is_export else scopes.at(node.start_byte), binding)
 
-    def _bind(self, match: Match) -> None:
+    def bind(self, match: Match) -> None:
         role, node = match.rule.role, match.node
-        scope = self.scopes.at(node.start_byte)
-        if node.id in self.scopes.of_node and scope.parent:  # `export default () => {}`
-            scope = scope.parent
+        scope = self._scopes.at(node.start_byte)
         if role == "parameter":
             scope.parameters.append(match)
-        effective = self._effective(match, scope)
-        value = self._plain(match.part("value"))
+        effective = _effective(match, scope)
+        value = self._captures.plain(match["value"]) if "value" in match.parts else None
         for name_node, name, steps in self._names(match):
             binding = Binding(role, name, name_node, match, effective, steps)
             if value and not steps and "via" not in match.rule.settings:
-                binding.body = self.scopes.of_node.get(value.id)
+                binding.body = self._scopes.of_node.get(value.id)
             self._place(binding, scope)
 
-    def _effective(self, match: Match, scope: Scope) -> int:
-        role = match.rule.role
-        if role == "generic" or "hoisted" in match.rule.settings:
-            return 0
-        if role in ("parameter", "receiver"):
-            return scope.body_start
-        if within := match.part("within"):
-            return within.start_byte
-        return max(nodes[0].end_byte for nodes in match.parts.values())
+    def _names(self, match: Match) -> Iterator[tuple[Node, str, Steps]]:
+        settings = match.rule.settings
+        if name := settings.get("name"):
+            yield match.node, name, ()
+        elif "unnamed" not in settings:
+            pattern = match.part("name") or match.node
+            for node, steps in unpack(self._captures, pattern, _position(match)):
+                yield node, self._captures.text(node), steps
 
     def _place(self, binding: Binding, scope: Scope) -> None:
         role, name, match = binding.role, binding.name, binding.match
@@ -112,117 +102,85 @@ class Binder:
             scope.generics.append(name)
             scope.names.setdefault(name, []).append(binding)
         elif role == "export":
-            self._add(self.scopes.exports, binding)
-        elif role == "member" and (owner := match.part("object")):
-            if holder := self.holder(owner):
-                binding.role = "attribute"
-                self._add(holder, binding, member=True)
-            elif binding.body and binding.body.kind == "function":
-                self.strays.append((scope, binding))
+            _add(self._scopes.exports, binding)
+        elif role == "member" and "object" in match.parts:
+            self._place_attribute(binding, scope)
         elif role == "member":
-            self._add(scope.nearest(*MEMBER_SCOPES), binding)
+            _add(scope.nearest(*MEMBER_SCOPES), binding)
         elif role in ("assignment", "narrowing") or name in scope.outer_names:
-            home, bindings = self._declaring(scope, name)
-            if bindings and (role != "narrowing" or home.kind != "file"):
-                bindings.append(binding)
-        elif role == "parameter" and self.captures.marked(binding.node, "field"):
-            self._add(scope, binding)
+            self._place_again(binding, scope)
+        elif role == "parameter" and self._captures.marked(binding.node, "field"):
+            _add(scope, binding)
             field = Binding("member", name, binding.node, match, binding.effective)
-            self._add(scope.nearest(*TYPE_SCOPES), field)
-        elif "imported" in match.rule.settings:
-            binding.role = "loaded"
-            self._add(scope, binding)
-        elif "function_scoped" in match.rule.settings:
-            self._add(scope.nearest("function", "namespace"), binding)
+            _add(scope.nearest(*TYPE_SCOPES), field)
         else:
-            self._add(scope, binding)
+            binding.role = "loaded" if "imported" in match.rule.settings else role
+            is_wide = "function_scoped" in match.rule.settings
+            _add(scope.nearest("function", "namespace") if is_wide else scope, binding)
 
-    def _add(self, scope: Scope, binding: Binding, member: bool = False) -> None:
-        member = member or scope.kind in MEMBER_SCOPES
-        table: Table = scope.members if member else scope.names
-        table.setdefault(binding.name, []).append(binding)
-        if member and binding.body and scope.kind != "exports":
-            binding.body.holder = scope
+    def _place_again(self, binding: Binding, scope: Scope) -> None:
+        home, bindings = scope.declaring(binding.name)
+        binding.is_remote = home.nearest("function") is not scope.nearest("function")
+        if binding.role == "narrowing":
+            binding.is_remote = False
+            if bindings and home.kind != "file":
+                bindings.append(binding)
+        elif bindings or binding.name in scope.outer_names:
+            home.names.setdefault(binding.name, []).append(binding)
 
-    def _declaring(self, scope: Scope, name: str) -> tuple[Scope, list[Binding]]:
-        for each in scope.outward():
-            if name in each.names:
-                return each, each.names[name]
-        return self.scopes.file, []
+    def _place_attribute(self, binding: Binding, scope: Scope) -> None:
+        is_function = binding.body is not None and binding.body.kind == "function"
+        if holder := self._holder(binding.match["object"], may_add=is_function):
+            binding.role = "attribute"
+            _add(holder, binding, member=True)
+        elif is_function:
+            scope.strays.append(binding)
 
-    def _names(self, match: Match) -> Iterator[tuple[Node, str, tuple[str | int, ...]]]:
-        if name := match.rule.settings.get("name"):
-            yield match.node, name, ()
-        elif "unnamed" not in match.rule.settings:
-            for node, steps in self._unpack(
-                match.part("name") or match.node, self._position(match)
-            ):
-                yield node, self.captures.text(node), steps
-
-    def _position(self, match: Match) -> tuple[int, ...]:
-        """For one of several names that share a list of values: which value is its own."""
-        field, parent = match.rule.settings.get("among"), match.node.parent
-        names = parent.children_by_field_name(field) if field and parent else []
-        return (names.index(match.node),) if len(names) > 1 else ()
-
-    def _unpack(
-        self, node: Node, steps: tuple[str | int, ...]
-    ) -> Iterator[tuple[Node, tuple[str | int, ...]]]:
-        form = self.forms.get(node.id)
-        role = form.rule.role if form else ""
-        if node.type in self.language.names or (not form and node.child_count == 0):
-            yield node, steps
-        elif not form or len(steps) > _MAX_PATTERN_DEPTH:
-            return
-        elif role == "tuple":
-            items = children(node)
-            single = len(items) == 1 and "collapses" in form.rule.settings
-            lost = False
-            for position, item in enumerate(items):
-                lost = lost or self._role(item) == "rest"
-                step = () if single else (LOST if lost else position,)
-                yield from self._unpack(item, steps + step)
-        elif role == "record":
-            for item in children(node):
-                shorthand = (self.captures.text(item),) if item.child_count == 0 else ()
-                yield from self._unpack(item, steps + shorthand)
-        elif role == "field":
-            yield from self._unpack(form["value"], (*steps, self.captures.text(form["name"])))
-        elif role in ("same", "rest"):
-            yield from self._unpack(form["value"], (*steps, LOST) if role == "rest" else steps)
-
-    def _role(self, node: Node | None) -> str:
-        form = self.forms.get(node.id) if node else None
-        return form.rule.role if form else ""
-
-    def _plain(self, node: Node | None) -> Node | None:
-        """A value without the parentheses and the like around it."""
-        while node and self._role(node) == "same":
-            node = self.forms[node.id]["value"]
-        return node
-
-    def holder(self, node: Node) -> Scope | None:
+    def _holder(self, node: Node, may_add: bool) -> Scope | None:
         """The scope that gains a member when `node.x` is assigned, if this file has it."""
-        role, scope = self._role(node), self.scopes.at(node.start_byte)
-        if role == "exports":
-            return self.scopes.exports
-        if role == "self":
-            return receiver_scope(scope)
-        if role == "same":
-            return self.holder(self.forms[node.id]["value"])
-        if node.type not in self.language.names:
+        node = self._captures.plain(node)
+        form, scope = self._captures.form_of(node), self._scopes.at(node.start_byte)
+        if form == "exports":
+            return self._scopes.exports
+        if form == "self":
+            return scope.receiver()
+        if node.type not in self._captures.language.names:
             return None
-        home, bindings = self._declaring(scope, self.captures.text(node))
+        home, bindings = scope.declaring(self._captures.text(node))
         if bindings and bindings[0].role == "receiver":
             return home.holder
-        return bindings[0].body if len(bindings) == 1 else None
+        if len(bindings) != 1:
+            return None
+        [variable] = bindings
+        value = variable.match.part("value")
+        is_plain = variable.role == "variable" and not variable.steps and home.kind == "file"
+        if may_add and is_plain and value and not variable.body:
+            # After `a = make(); a.f = function () {}`, `a` is an object that inherits the rest.
+            variable.body = Scope("object", value, home, bases=[value])
+            self._scopes.all.append(variable.body)
+        return variable.body
 
 
-def receiver_scope(scope: Scope) -> Scope | None:
-    """The type or object that `this` is an instance of, within a scope."""
-    for each in scope.outward():
-        if each.kind in TYPE_SCOPES:
-            return each
-        if each.kind == "function" and not each.has("transparent"):
-            return each.holder or (each if each.members else None)
-    return None
+def _add(scope: Scope, binding: Binding, member: bool = False) -> None:
+    member = member or scope.kind in MEMBER_SCOPES
+    (scope.members if member else scope.names).setdefault(binding.name, []).append(binding)
+    if member and binding.body:
+        binding.body.holder, binding.body.held_as = scope, binding.name
+
+
+def _effective(match: Match, scope: Scope) -> int:
+    role = match.rule.role
+    if role == "generic" or "hoisted" in match.rule.settings:
+        return 0
+    if role in ("parameter", "receiver"):
+        return scope.body_start
+    if within := match.part("within"):
+        return within.start_byte
+    return max(nodes[0].end_byte for nodes in match.parts.values())
+
+
+def _position(match: Match) -> Steps:
+    """For one of several names that share a list of values: which value is its own."""
+    field = match.rule.settings.get("among")
+    names = match.node.parent.children_by_field_name(field) if field and match.node.parent else []
+    return (names.index(match.node),) if len(names) > 1 else ()

@@ -61,6 +61,7 @@ class Captures:
         self.language = language
         self._query, self._rules = _compile(language)
         self._tables: dict[str, dict[int, Match]] = {rule.table: {} for rule in self._rules}
+        self.forms = self.table("form")
         self.add(root)
 
     def add(self, root: Node, only: tuple[str, ...] = ()) -> None:
@@ -85,6 +86,18 @@ class Captures:
 
     def marked(self, node: Node, mark: str) -> bool:
         return node.id in self.table(f"mark.{mark}")
+
+    def form_of(self, node: Node) -> str:
+        form = self.forms.get(node.id)
+        return form.rule.role if form else ""
+
+    def plain(self, node: Node) -> Node:
+        """A value without the parentheses and the like around it."""
+        while (form := self.forms.get(node.id)) and form.rule.role == "same":
+            if "via" in form.rule.settings:
+                break
+            node = form["value"]
+        return node
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")

@@ -1,69 +1,85 @@
 """Which of a name's bindings can reach a place in the code."""
 
+from bisect import bisect_right
+from typing import NamedTuple
+
 from tree_sitter import Node
 
-from codeweft_sitter.extract.captures import Captures, children
+from codeweft_sitter.extract.captures import Captures, Match, children
 from codeweft_sitter.extract.scopes import Binding
 
 # Past this many, a name's value is not worth telling apart.
 _MAX_REACHING = 16
+_MAX_CONSIDERED = 64
+
+
+class _Branch(NamedTuple):
+    start: int
+    end: int
+    escapes: bool  # it ends by leaving, so what it binds does not reach the code after it
 
 
 class Flow:
     def __init__(self, captures: Captures) -> None:
         self._captures = captures
         self._language = captures.language
-        self._branches: dict[Binding, tuple[int, int, bool]] = {}
+        self._branches: dict[Binding, _Branch] = {}
 
     def reaching(self, bindings: list[Binding], byte: int) -> list[Binding]:
         """The last binding sure to have run before `byte`, and those that may have run since."""
         if len(bindings) == 1:
             return bindings if bindings[0].effective <= byte else []
         found = []
-        for binding in reversed(bindings):
-            if binding.effective > byte or self._coexists(binding):
+        for position in range(bisect_right(bindings, byte, key=_effective) - 1, -1, -1):
+            binding = bindings[position]
+            if self._coexists(binding):
                 continue
             start, end, escapes = self._branch(binding)
-            certain = start <= byte < end
-            if certain or not (escapes or binding.role == "narrowing"):
+            is_sure = start <= byte < end
+            if is_sure or not (escapes or binding.role == "narrowing"):
                 found.append(binding)
-            if certain or len(found) == _MAX_REACHING:
+            if is_sure and (binding.is_remote or binding.role == "narrowing"):
+                return found[::-1]
+            if is_sure or len(found) == _MAX_REACHING:
                 break
-        return [b for b in bindings if self._coexists(b)] + found[::-1]
-
-    def lasting(self, bindings: list[Binding]) -> list[Binding]:
-        """The bindings that can hold once their scope has run."""
-        lasting = [b for b in bindings if b.role != "narrowing"]
-        return self.reaching(lasting, self._captures.root.end_byte + 1) or lasting
+        always = (b for b in bindings[:_MAX_CONSIDERED] if b.is_remote or self._coexists(b))
+        return list(dict.fromkeys([*found[::-1], *always]))
 
     def captured(self, bindings: list[Binding], byte: int) -> list[Binding]:
         """The bindings that a nested function at `byte` can see, whenever it is called."""
-        later = [b for b in bindings if b.effective > byte and b.role != "narrowing"]
-        return self.reaching(bindings, byte) + later[:_MAX_REACHING]
+        found = self.reaching(bindings, byte)
+        if found and (found[0].is_remote or found[0].role == "narrowing"):
+            return found
+        start = bisect_right(bindings, byte, key=_effective)
+        later = bindings[start : start + _MAX_REACHING]
+        return found + [binding for binding in later if binding.role != "narrowing"]
 
     def _coexists(self, binding: Binding) -> bool:
         """A type may share its name with a value, and a static member with an instance's."""
-        return "coexists" in binding.match.rule.settings or self._captures.marked(
-            binding.node, "static"
-        )
+        is_type = "coexists" in binding.match.rule.settings
+        return is_type or self._captures.marked(binding.node, "static")
 
-    def _branch(self, binding: Binding) -> tuple[int, int, bool]:
-        """The bytes of the code that a binding governs, and whether that code ends by leaving."""
+    def _branch(self, binding: Binding) -> _Branch:
+        """The code that has run a binding if it runs at all."""
         if binding not in self._branches:
-            node = binding.match.part("within") or self._enclosing_branch(binding.match.node)
-            if node is None or self._runs_with_its_scope(node):
-                self._branches[binding] = 0, 2**62, False
+            node = binding.match.part("within") or self._enclosing(binding.match)
+            if node is None:
+                self._branches[binding] = _Branch(0, 2**62, escapes=False)
             else:
                 escapes = any(last.type in self._language.exits for last in children(node)[-1:])
-                self._branches[binding] = node.start_byte, node.end_byte, escapes
+                self._branches[binding] = _Branch(*node.byte_range, escapes)
         return self._branches[binding]
 
-    def _enclosing_branch(self, node: Node) -> Node | None:
-        parent = node.parent
-        while parent and parent.type not in self._language.branches:
-            parent = parent.parent
-        return parent
+    def _enclosing(self, match: Match) -> Node | None:
+        node = (match.part("after") or match.node).parent
+        while node:
+            parent = node.parent
+            is_sure = parent is not None and parent.type in self._language.always_runs
+            if node.type in self._language.branches and not is_sure:
+                return node
+            node = parent
+        return None
 
-    def _runs_with_its_scope(self, node: Node) -> bool:
-        scope = self._captures.table("scope").get(node.parent.id) if node.parent else None
-        return scope is not None and scope.rule.role == "class"
+
+def _effective(binding: Binding) -> int:
+    return binding.effective

@@ -7,12 +7,13 @@ from tree_sitter import Node, Tree
 
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import NOTHING, OPAQUE, Ref
-from codeweft_sitter.extract.bindings import receiver_scope
 from codeweft_sitter.extract.captures import Captures, Match, children
+from codeweft_sitter.extract.context import Context
 from codeweft_sitter.extract.definitions import Definitions
 from codeweft_sitter.extract.parsing import parse_part
 from codeweft_sitter.extract.scopes import Scopes
 from codeweft_sitter.extract.table import ExpressionTable
+from codeweft_sitter.extract.variables import Variables
 
 MAX_DEPTH = 64
 _MAX_ITEMS = 12  # of a literal; a longer one is data
@@ -24,10 +25,12 @@ class Lowering:
         self.captures = captures
         self.scopes = scopes
         self.table = ExpressionTable()
-        self.definitions = Definitions(self)
+        self.variables: Variables = Variables(self)
+        self.definitions: Definitions = Definitions(self)
+        self.context: Context = Context(self)
         self.in_types: set[int] = set()  # the nodes that were lowered as a type, or part of one
         self._language = captures.language
-        self._forms = captures.table("form")
+        self._forms = captures.forms
         self._add = self.table.add
         self._lowered: dict[int, Ref] = {}
         self._quoted: list[Tree] = []  # kept, so that no node's id is used again
@@ -45,9 +48,11 @@ class Lowering:
             "library": self._library,
             "cast": lambda form: self.annotation(form["type"]),
             "typeof": lambda form: self._add(ex.TypeOf(self.value(form["value"]))),
+            "lookup": self._lookup,
             "signature": self._signature,
             "variable": self._variable,
             "module": lambda form: self.module(form["specifier"]),
+            "exports": lambda _: self._add(ex.Module(ex.OWN_FILE)),
             "self": self._self,
             "super": self._super,
         }
@@ -96,7 +101,7 @@ class Lowering:
         if form:
             return self._opaque(node)
         if kind in language.names:
-            return self.definitions.name(node)
+            return self.variables.name(node)
         if self._is_type and kind in language.quoted_types:
             return self._quoted_type(node)
         if kind in language.literals:
@@ -104,7 +109,7 @@ class Lowering:
         if kind in language.nulls:
             return NOTHING
         if scope := self.scopes.of_node.get(key):
-            return self.definitions.scope(scope)
+            return self.definitions.expression(scope)
         return self._opaque(node)
 
     def _opaque(self, node: Node) -> Ref:
@@ -143,7 +148,8 @@ class Lowering:
         nodes = (
             children(form["arguments"]) if "arguments" in form.parts else children(form.node)[1:]
         )
-        return self._add(ex.Index(self.value(form["object"]), tuple(map(self.value, nodes))))
+        lower = self.type if "types" in form.rule.settings else self.value
+        return self._add(ex.Index(self.value(form["object"]), tuple(map(lower, nodes))))
 
     def _same(self, form: Match) -> Ref:
         return self.table.through(self.value(form["value"]), form.rule.settings.get("via"))
@@ -176,6 +182,11 @@ class Lowering:
         arguments = map(self.type, form.parts.get("type", ()))
         return self.table.library_type(form.rule.settings["name"] or "", arguments)
 
+    def _lookup(self, form: Match) -> Ref:
+        """The type of a type's member, as in `A["b"]`."""
+        member = ex.Member(self.annotation(form["value"]), self.captures.text(form["name"]))
+        return self._add(ex.TypeOf(self._add(member)))
+
     def _signature(self, form: Match) -> Ref:
         """A function type that lists only types, such as `Callable[[A], B]`."""
         parameters = tuple(map(self.annotation, children(form.part("parameters"))))
@@ -187,8 +198,8 @@ class Lowering:
         return self._add(ex.TypeVariable(self.captures.text(form["name"]), bound))
 
     def _self(self, form: Match) -> Ref:
-        return self.definitions.self_of(receiver_scope(self.scopes.at(form.node.start_byte)), form)
+        return self.definitions.self_of(self.scopes.at(form.node.start_byte).receiver(), form)
 
     def _super(self, form: Match) -> Ref:
-        holder = receiver_scope(self.scopes.at(form.node.start_byte))
+        holder = self.scopes.at(form.node.start_byte).receiver()
         return OPAQUE if not holder or holder.key is None else self._add(ex.Super(holder.key))

@@ -54,6 +54,7 @@ class Draft:
     body: Scope | None = None
     type: Node | None = None
     merged: list[Draft] = field(default_factory=list)  # its overload signatures and accessors
+    is_assigned: bool = False  # by `x.name = …`, wherever that stands
     exported: bool = False
     key: int = 0
     qualified: str = ""
@@ -68,6 +69,7 @@ class Binding:
     effective: int  # the byte from which it holds
     steps: tuple[str | int, ...] = ()  # members and positions, from the value to this name
     body: Scope | None = None  # the function, type or object that it is bound to
+    is_remote: bool = False  # made in another function than the one that declares the name
     overloads: list[Scope] = field(default_factory=list)
     symbol: Draft | None = None
 
@@ -90,7 +92,11 @@ class Scope:
     returns: list[Node] = field(default_factory=list)
     bases: list[Node] = field(default_factory=list)
     wildcards: list[Match] = field(default_factory=list)
+    # Functions that are named, but bound nowhere we can see, as in `unknown.f = () => {}`.
+    strays: list[Binding] = field(default_factory=list)
     holder: Scope | None = None  # of a method: whose member it is
+    held_as: str = ""
+    initialises: Draft | None = None  # the variable in whose value it stands
     symbol: Draft | None = None
     key: int | None = None
 
@@ -106,6 +112,34 @@ class Scope:
         while scope.parent and scope.kind not in kinds:
             scope = scope.parent
         return scope
+
+    def declaring(self, name: str) -> tuple[Scope, list[Binding]]:
+        """The closest scope that binds a name, else the file, and the bindings there."""
+        scope = self
+        while scope.parent and name not in scope.names:
+            scope = scope.parent
+        return scope, scope.names.get(name, [])
+
+    def owner(self) -> Draft | None:
+        """The symbol that this scope is, or lies in."""
+        for scope in self.outward():
+            if owner := scope.symbol or scope.initialises:
+                return owner
+        return None
+
+    def receiver(self) -> Scope | None:
+        """The type or object that `this` is an instance of here."""
+        for scope in self.outward():
+            if scope.kind in TYPE_SCOPES:
+                return scope
+            if scope.kind == "function" and not scope.has("transparent"):
+                return scope if scope.members else scope.holder
+        return None
+
+    @property
+    def end(self) -> int:
+        """A byte by which all of its own code has run."""
+        return self.node.end_byte - (self.kind not in ("file", "exports"))
 
     def part(self, name: str) -> Node | None:
         return self.match.part(name) if self.match else None

@@ -1,13 +1,10 @@
-"""Decide which bindings are symbols, and give each its id."""
+"""Decide which bindings are symbols, and of what kind."""
 
-import zlib
-from collections import Counter
-
-from codeweft_model.facts import EXPORTS, TOP_LEVEL
-from codeweft_model.graph import NodeKind
+from codeweft_model.graph import DATA_KINDS, NodeKind
 from codeweft_sitter.extract.captures import Captures
-from codeweft_sitter.extract.scopes import TYPE_SCOPES, Binding, Draft, Scope, Scopes
+from codeweft_sitter.extract.scopes import TYPE_SCOPES, Binding, Draft, Nesting, Scope, Scopes
 
+_NEVER_SYMBOLS = {"import", "loaded", "parameter", "receiver", "generic", "narrowing"}
 _KIND_OF_SCOPE: dict[str, NodeKind] = {
     "class": "class",
     "interface": "interface",
@@ -18,49 +15,58 @@ _KIND_OF_SCOPE: dict[str, NodeKind] = {
 }
 
 
-class Drafter:
-    def __init__(self, captures: Captures, scopes: Scopes) -> None:
+def draft_symbols(captures: Captures, scopes: Scopes) -> list[Draft]:
+    """In the order of the text."""
+    drafter = _Drafter(captures)
+    # Outer scopes come first, so `const a = function b() {}` is named `a`.
+    for scope in scopes.all:
+        for bindings in scope.names.values():
+            drafter.draft_name(scope, bindings, member=False)
+        for bindings in scope.members.values():
+            drafter.draft_name(scope, bindings, member=scope.kind != "exports")
+        for binding in scope.strays:
+            drafter.draft_name(scope, [binding], member=binding.role == "member")
+    drafts = sorted(drafter.drafts, key=lambda draft: draft.name_node.start_byte)
+    _note_initialisers(scopes, drafts)
+    return drafts
+
+
+def _note_initialisers(scopes: Scopes, drafts: list[Draft]) -> None:
+    """What is declared within `const a = wrap({ b() {} })` belongs to `a`."""
+    variables = (d for d in drafts if d.kind == "variable" and not d.body)
+    ranges = ((d.name_node.end_byte, d.extent.end_byte, d) for d in variables)
+    variable_at = Nesting[Draft | None](None, ranges).at
+    for scope in scopes.all:
+        variable = variable_at(scope.node.start_byte) if scope.match else None
+        if variable and scope.parent and scope.parent.kind in ("file", "namespace"):
+            scope.initialises = variable
+
+
+class _Drafter:
+    def __init__(self, captures: Captures) -> None:
         self._captures = captures
-        self._scopes = scopes
-        self.drafts: list[Draft] = []
+        self._marked = captures.marked
+        self.drafts: dict[Draft, None] = {}
 
-    def draft_all(self, strays: list[tuple[Scope, Binding]]) -> None:
-        for scope, binding in strays:
-            self._draft_name(scope, [binding], member=binding.role == "member")
-        # Outer scopes come first, so `const a = function b() {}` is named `a`.
-        for scope in self._scopes.all:
-            for bindings in scope.names.values():
-                self._draft_name(scope, bindings, member=False)
-            for bindings in scope.members.values():
-                self._draft_name(scope, bindings, member=scope.kind != "exports")
-        self.drafts.sort(key=lambda draft: draft.name_node.start_byte)
-        self._mark_exported()
-        self._give_ids()
-
-    def _draft_name(self, scope: Scope, bindings: list[Binding], member: bool) -> None:
+    def draft_name(self, scope: Scope, bindings: list[Binding], member: bool) -> None:
         previous: Binding | None = None
         # Assignments to a member declare it only where nothing else does.
-        for binding in sorted(bindings, key=lambda b: b.role == "attribute"):
+        for binding in sorted(bindings, key=lambda each: each.role == "attribute"):
             body = binding.body
-            if binding.role in (
-                "import",
-                "loaded",
-                "parameter",
-                "receiver",
-                "generic",
-                "narrowing",
-            ):
+            if binding.role in _NEVER_SYMBOLS:
                 pass
             elif body and body.symbol:
                 binding.symbol = body.symbol
-            elif binding.role == "declaration" or not previous:
+            elif previous is None or _declares_anew(binding, previous):
                 binding.symbol = self._draft(scope, binding, member)
-                if previous and self._merge(previous, binding):
-                    bindings.remove(binding if binding.symbol is previous.symbol else previous)
             else:
                 binding.symbol = previous.symbol
             if body and not body.symbol:
                 body.symbol = binding.symbol
+            if previous and (dropped := self._merge(previous, binding)):
+                bindings.remove(dropped)
+                if dropped is binding:
+                    continue
             previous = binding
 
     def _draft(self, scope: Scope, binding: Binding, member: bool) -> Draft | None:
@@ -81,133 +87,65 @@ class Drafter:
         extent = match.node if binding.role == "declaration" else match.part("statement")
         extent = extent or match.node.parent or match.node
         draft = Draft(kind, name, name_node, extent, scope, body, match.part("type"))
-        self.drafts.append(draft)
+        draft.is_assigned = binding.role == "attribute"
+        self.drafts[draft] = None
         return draft
 
     def _kind(self, scope: Scope, binding: Binding, member: bool) -> NodeKind | None:
-        body, marked = binding.body, self._captures.marked
+        body, language = binding.body, self._captures.language
         if body and body.kind == "function":
             if not member:
                 return "function"
-            if binding.name == self._captures.language.protocols.construct:
+            if binding.name == language.protocols.construct:
                 return "constructor"
-            return "property" if marked(binding.node, "property") else "method"
+            return "property" if self._marked(binding.node, "property") else "method"
         if body and body.kind in _KIND_OF_SCOPE:
-            if marked(binding.node, "interface"):
+            if self._marked(binding.node, "interface"):
                 return "interface"
-            return "enum" if marked(binding.node, "enum") else _KIND_OF_SCOPE[body.kind]
+            return "enum" if self._marked(binding.node, "enum") else _KIND_OF_SCOPE[body.kind]
         if "unlisted" in binding.match.rule.settings or binding.name == "_":
             return None
-        if scope.kind in TYPE_SCOPES or (
-            member and (scope.kind == "function" or scope.has("fields"))
-        ):
+        if scope.kind in TYPE_SCOPES or (member and scope.kind == "function"):
             return "field"
         if scope.kind == "exports":
             value = binding.match.part("value")
-            return None if not value or value.type in self._captures.language.names else "variable"
+            return None if not value or value.type in language.names else "variable"
         return "variable" if scope.kind in ("file", "namespace") else None
 
-    def _merge(self, earlier: Binding, later: Binding) -> bool:
-        """Make one symbol of an overload signature and what follows, or of two accessors."""
-        first, second = earlier.symbol, later.symbol
-        if not (first and second and earlier.body and later.body):
-            return False
-        marked = self._captures.marked
-        if marked(earlier.node, "static") != marked(later.node, "static"):
-            return False
-        if first.kind == second.kind == "property":
-            kept, dropped = (second, first) if marked(earlier.node, "setter") else (first, second)
+    def _merge(self, earlier: Binding, later: Binding) -> Binding | None:
+        """Make one of an overload signature and what follows it, or of two accessors.
+
+        Gives the binding that is no longer needed.
+        """
+        if not (earlier.body and later.body and earlier.body.kind == later.body.kind):
+            return None
+        if self._marked(earlier.node, "static") != self._marked(later.node, "static"):
+            return None
+        if self._marked(earlier.node, "property") and self._marked(later.node, "property"):
+            is_setter = self._marked(earlier.node, "setter")
+            kept, dropped = (later, earlier) if is_setter else (earlier, later)
         elif self._is_signature(earlier):
             later.overloads = earlier.overloads or [earlier.body]
-            if self._is_signature(later):
-                later.overloads.append(later.body)
-            kept, dropped = second, first
+            later.overloads += [later.body] * self._is_signature(later)
+            kept, dropped = later, earlier
         else:
-            return False
-        kept.merged += [dropped, *dropped.merged]
-        self.drafts.remove(dropped)
-        later.symbol = kept
-        for each in (kept, *kept.merged):
-            if each.body:
-                each.body.symbol = kept
-        if kept is second:
-            earlier.symbol = None
-        return True
+            return None
+        if kept.symbol and dropped.symbol and kept.symbol is not dropped.symbol:
+            kept.symbol.merged += [dropped.symbol, *dropped.symbol.merged]
+            self.drafts.pop(dropped.symbol, None)
+            for part in kept.symbol.merged:
+                if part.body:
+                    part.body.symbol = kept.symbol
+        return dropped
 
     def _is_signature(self, binding: Binding) -> bool:
-        body = binding.body
-        return bool(
-            body and (body.has("signature") or self._captures.marked(binding.node, "signature"))
-        )
-
-    def _mark_exported(self) -> None:
-        """`export const a = 1` both declares and exports."""
-        file, exports = self._scopes.file, self._scopes.exports
-        spans = self._captures.table("note.export").values()
-        exported = {m.node.id for m in spans}
-        for name, bindings in file.names.items() if exported else ():
-            node = bindings[0].node.parent
-            while node and node.id not in exported:
-                node = node.parent
-            if node or (
-                len(bindings) > 1
-                and any(
-                    m.node.start_byte <= b.node.start_byte < m.node.end_byte
-                    for b in bindings[1:]
-                    for m in spans
-                )
-            ):
-                exports.members.setdefault(name, bindings)
-        for bindings in exports.members.values():
-            for binding in bindings:
-                self._export(binding)
-
-    def _export(self, binding: Binding) -> None:
-        value = binding.match.part("value") if binding.role != "declaration" else None
-        if binding.symbol:
-            binding.symbol.exported = True
-        elif value and value.type in self._captures.language.names:
-            for each in self._scopes.file.names.get(self._captures.text(value), ()):
-                if each.symbol:
-                    each.symbol.exported = True
-        elif binding.body and binding.body.kind == "object":
-            for members in binding.body.members.values():
-                self._export(members[0])
-
-    def _give_ids(self) -> None:
-        seen: Counter[str] = Counter()
-        taken = {TOP_LEVEL, EXPORTS}
-
-        def unique(qualified: str) -> tuple[str, int]:
-            seen[qualified] += 1
-            if seen[qualified] > 1:
-                qualified += f"~{seen[qualified]}"
-            key = zlib.crc32(qualified.encode())
-            while key in taken:
-                key = (key + 1) % 2**32
-            taken.add(key)
-            return qualified, key
-
-        def prefix(scope: Scope) -> str:
-            if scope.kind == "extension":
-                return f"{self._captures.text(scope.node)}."
-            owner = owner_of(scope)
-            return f"{qualify(owner)}." if owner else ""
-
-        def qualify(draft: Draft) -> str:
-            if not draft.qualified:
-                draft.qualified = draft.name  # in case it turns out to be its own owner
-                draft.qualified, draft.key = unique(prefix(draft.home) + draft.name)
-            return draft.qualified
-
-        for draft in self.drafts:
-            qualify(draft)
-        self._scopes.file.key, self._scopes.exports.key = TOP_LEVEL, EXPORTS
-        for scope in self._scopes.all:
-            if scope.key is None and (scope.members or scope.kind not in ("function", "block")):
-                scope.key = unique(prefix(scope) + "{}")[1]
+        is_bare = binding.body is not None and binding.body.has("signature")
+        return is_bare or self._marked(binding.node, "signature")
 
 
-def owner_of(scope: Scope) -> Draft | None:
-    """The symbol that a scope is, or lies in."""
-    return next((each.symbol for each in scope.outward() if each.symbol), None)
+def _declares_anew(binding: Binding, previous: Binding) -> bool:
+    """Another function or class is another symbol, unless it is put into a variable."""
+    if binding.role == "declaration":
+        return True
+    is_variable = previous.symbol is not None and previous.symbol.kind in DATA_KINDS
+    return binding.body is not None and binding.body.kind != "object" and not is_variable

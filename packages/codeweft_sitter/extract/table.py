@@ -14,6 +14,7 @@ from codeweft_model.expressions import (
     Opaque,
     Ref,
     Through,
+    Type,
     TypeOf,
 )
 
@@ -42,6 +43,9 @@ class ExpressionTable:
             values = tuple(each.value for each in declared)
             return self.add(Declared(declared[0].symbol, self.add(Either(values))))
         return self.add(Either(options))
+
+    def instance(self, namespace: int) -> Ref:
+        return self.add(Instance(self.add(Type(namespace))))
 
     def library_type(self, name: str, arguments: Iterable[Ref] = ()) -> Ref:
         types, generic = tuple(arguments), self.add(Library(name))

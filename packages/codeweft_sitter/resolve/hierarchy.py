@@ -30,12 +30,12 @@ class Hierarchy(Part):
             symbol = None if namespace.symbol is None else unit.symbols[namespace.symbol]
             if namespace.extends is not None:
                 yield from self._extension(unit, key)
-            elif not symbol or symbol.kind not in TYPE_KINDS:
-                continue
-            elif unit.language.inheritance == "subclassing" and namespace.bases:
-                yield from self._overrides(unit, key)
-                yield from self._mixed_in(unit, key, symbol)
-            elif unit.language.inheritance == "embedding" and symbol.kind != "interface":
+            elif unit.language.inheritance == "subclassing":
+                if namespace.bases:
+                    yield from self._overrides(unit, key)
+                if namespace.bases and symbol and symbol.kind in TYPE_KINDS:
+                    yield from self._mixed_in(unit, key, symbol)
+            elif symbol and symbol.kind in TYPE_KINDS - {"interface"}:
                 yield from self._implemented(unit, key, symbol)
 
     def _extension(self, unit: Unit, key: int) -> Iterator[Edge]:

@@ -42,8 +42,7 @@ INVOKING: frozenset[EdgeKind] = frozenset({"calls", "instantiates", "decorates",
 _NOT_KEPT_IF_EXTERNAL: frozenset[EdgeKind] = frozenset({"references", "accesses", "type_ref"})
 _MAX_ALIASES = 8
 
-# The edges of a site, and whether they are all that it can have.
-_Outcome = tuple[list[tuple[EdgeKind, Target]], bool]
+_End = tuple[EdgeKind, Target]
 
 
 class Linker(Part):
@@ -52,27 +51,21 @@ class Linker(Part):
         unit = self.project.unit(path)
         edges: list[Edge] = []
         unresolved: list[Unresolved] = []
-        outcomes: dict[object, _Outcome] = {}
+        outcomes: dict[object, tuple[list[_End], bool]] = {}
         for index, site in enumerate(unit.facts.sites):
-            same_sites = site.kind, site.ref, site.spelling
-            if same_sites not in outcomes:
-                outcomes[same_sites] = self._outcome(unit, site, self._named(unit, site))
-            targets, is_complete = outcomes[same_sites]
+            alike = site.kind, site.ref, site.spelling
+            if alike not in outcomes:
+                outcomes[alike] = self._outcome(unit, site, self._named(unit, site))
+            ends, is_complete = outcomes[alike]
             basis: Basis = "static"
-            if (
-                answers
-                and index in answers
-                and (told := self._told(unit, site, answers[index], targets))
-            ):
-                targets, is_complete, basis = told, True, "lsp"
+            if answers and (told := self._told(unit, site, answers.get(index), ends)):
+                ends, is_complete, basis = told, True, "lsp"
             source = Address(path, site.owner)
-            for kind, target in targets:
-                edges.append(Edge(kind, source, target, site.line, site.column, basis))
+            is_direct = site.kind == "calls" and _is_through_super(unit, site)
+            for kind, target in ends:
+                edges.append(Edge(kind, source, target, site.line, site.column, basis, is_direct))
             if not is_complete:
-                kind = "accesses" if site.kind == "references" else site.kind
-                unresolved.append(
-                    Unresolved(kind, site.owner, site.name, site.spelling, site.line, site.column)
-                )
+                unresolved.append(_unresolved(site))
         edges += Hierarchy(self.resolver).edges(unit)
         return Links(edges, unresolved, self.memory.reads)
 
@@ -87,66 +80,56 @@ class Linker(Part):
         return held if isinstance(held, Object | Variable) and not held.is_instance else UNKNOWN
 
     def _told(
-        self,
-        unit: Unit,
-        site: Site,
-        addresses: Sequence[Address],
-        ours: list[tuple[EdgeKind, Target]],
-    ) -> list[tuple[EdgeKind, Target]]:
+        self, unit: Unit, site: Site, answer: Sequence[Address] | None, ours: list[_End]
+    ) -> list[_End]:
+        if answer is None:
+            return []
         self.project.read(ANYWHERE, site.name)
-        if not addresses:
-            named = [pair for pair in ours if isinstance(pair[1], Unowned)]
-            return named or [(site.kind, Unowned("external_symbol", site.name))]
-        return self._outcome(unit, site, union(map(self._declaration, addresses)))[0]
+        if answer:
+            return self._outcome(unit, site, union(map(self._declaration, answer)))[0]
+        named = [end for end in ours if isinstance(end[1], Unowned)]
+        return named or [(site.kind, Unowned("external_symbol", site.name))]
 
     def _declaration(self, address: Address) -> Declaration:
         unit = self.project.unit(address.path)
         self.project.read(unit.path, unit.symbols[address.key].name)
         return Declaration(unit, address.key, unit.values.get(address.key, ex.OPAQUE))
 
-    def _outcome(self, unit: Unit, site: Site, value: Value) -> _Outcome:
+    def _outcome(self, unit: Unit, site: Site, value: Value) -> tuple[list[_End], bool]:
+        """A site's edges, and whether they are all that it can have."""
         choices = _fitting(options(value), site.kind)
-        found = [pair for choice in choices for pair in self._targets(unit, site.kind, choice)]
-        ours = [pair for pair in found if isinstance(pair[1], Address)]
-        is_complete = UNKNOWN not in choices and (bool(found) or site.kind not in INVOKING)
+        each = [list(self._ends(unit, site.kind, choice)) for choice in choices]
+        found = [end for ends in each for end in ends]
+        ours = [end for end in found if isinstance(end[1], Address)]
+        is_complete = UNKNOWN not in choices and (site.kind not in INVOKING or all(each))
         return list(dict.fromkeys(ours or found)), is_complete
 
-    def _targets(
-        self, unit: Unit, kind: EdgeKind, value: Value
-    ) -> Iterator[tuple[EdgeKind, Target]]:
-        if kind in INVOKING:
+    def _ends(self, unit: Unit, kind: EdgeKind, value: Value) -> Iterator[_End]:
+        if kind in INVOKING or kind == "extends":
             value = self._unaliased(value)
         match value:
-            case Declaration() if not value.unit.path:
-                yield from self._targets(unit, kind, External(value.symbol.qualified))
+            case Declaration() if value.unit.path:
+                yield from self._ends_at(unit, kind, value)
             case Declaration():
-                yield from self._declared(unit, kind, value)
+                yield from self._ends(unit, kind, External(value.symbol.qualified))
             case External(name) if kind not in _NOT_KEPT_IF_EXTERNAL:
                 yield kind, Unowned("external_symbol", name)
             case Module(path, _, is_folder) if kind in ("imports", "exports"):
                 yield kind, Unowned("package", path) if is_folder else Address(path, FILE_KEY)
+            case Module() if kind == "references":  # a module that is one function, passed on
+                if isinstance(whole := self._unaliased(value), Declaration):
+                    yield from self._ends(unit, kind, whole)
             case Super() if kind == "calls":
-                constructor = unit.language.protocols.construct
-                for each in options(
-                    self.resolver.members.member(value, constructor, unit.language)
-                ):
-                    yield from self._targets(unit, kind, each)
-            case Object() | Variable() if kind in INVOKING and not value.is_instance:
-                holder = self.resolver.members.holder(value)
-                key = (
-                    self.project.namespace(holder.unit, holder.namespace).symbol if holder else None
+                language = unit.language
+                constructor = self.resolver.members.member(
+                    value, language.protocols.construct, language
                 )
-                if holder and key is not None:
-                    declaration = (
-                        self._declaration(Address(holder.unit.path, key))
-                        if holder.unit.path
-                        else UNKNOWN
-                    )
-                    yield from self._targets(unit, kind, declaration)
+                for each in options(constructor):
+                    yield from self._ends(unit, kind, each)
+            case Object() | Variable() if kind in INVOKING and not value.is_instance:
+                yield from self._ends(unit, kind, self._declaration_of_type(value))
 
-    def _declared(
-        self, unit: Unit, kind: EdgeKind, target: Declaration
-    ) -> Iterator[tuple[EdgeKind, Target]]:
+    def _ends_at(self, unit: Unit, kind: EdgeKind, target: Declaration) -> Iterator[_End]:
         address, declared = Address(target.unit.path, target.key), target.symbol.kind
         if kind == "calls" and declared in TYPE_KINDS:
             kind = "instantiates" if unit.language.calls_construct else "type_ref"
@@ -161,6 +144,13 @@ class Linker(Part):
                 if isinstance(each, Declaration) and each.unit.path:
                     yield "calls", Address(each.unit.path, each.key)
 
+    def _declaration_of_type(self, value: Value) -> Value:
+        holder = self.resolver.members.holder(value)
+        if not holder or not holder.unit.path:
+            return UNKNOWN
+        key = self.project.namespace(holder.unit, holder.namespace).symbol
+        return UNKNOWN if key is None else self._declaration(Address(holder.unit.path, key))
+
     def _unaliased(self, value: Value) -> Value:
         """Follow `const a = f`, and a module that is one function, to what they stand for."""
         for _ in range(_MAX_ALIASES):
@@ -170,21 +160,31 @@ class Linker(Part):
                 aliased = self.resolver.types.meaning(value.unit, value.ref)
             else:
                 break
-            is_named = isinstance(aliased, External) and not aliased.is_instance
-            if not aliased or not (is_named or isinstance(aliased, Declaration | Module)):
+            is_outside = isinstance(aliased, External) and not (
+                aliased.is_instance or aliased.opaque
+            )
+            is_ours = isinstance(aliased, Declaration) and aliased.symbol.kind != "field"
+            if not aliased or not (is_outside or is_ours or isinstance(aliased, Module)):
                 break
             value = aliased
         return value
+
+
+def _is_through_super(unit: Unit, site: Site) -> bool:
+    callee = unit.facts.expressions[site.ref]
+    return type(callee) is ex.Member and type(unit.facts.expressions[callee.of]) is ex.Super
+
+
+def _unresolved(site: Site) -> Unresolved:
+    kind = "accesses" if site.kind == "references" else site.kind
+    return Unresolved(kind, site.owner, site.name, site.spelling, site.line, site.column)
 
 
 def _fitting(choices: tuple[Value, ...], kind: EdgeKind) -> tuple[Value, ...]:
     """Of a type and a value that share a name, the one that a site of this kind means."""
     if len(choices) == 1 or kind in ("imports", "exports"):
         return choices
-    unwanted = (
-        DATA_KINDS | CALLABLE_KINDS if kind in ("type_ref", "implements") else {"interface", "type"}
-    )
-    kept = tuple(
-        c for c in choices if not (isinstance(c, Declaration) and c.symbol.kind in unwanted)
-    )
-    return kept or choices
+    wants_type = kind in ("type_ref", "implements")
+    unfit = DATA_KINDS | CALLABLE_KINDS if wants_type else {"interface", "type", "namespace"}
+    kept = (c for c in choices if not (isinstance(c, Declaration) and c.symbol.kind in unfit))
+    return tuple(kept) or choices

@@ -149,7 +149,7 @@ class Members(Part):
     def bases(self, unit: Unit, namespace: int) -> tuple[Value, ...]:
         types = self.resolver.types
         refs = self.project.namespace(unit, namespace).bases
-        found = (instance_of(types.value(unit, ref)) for ref in refs)
+        found = (types.instance(types.value(unit, ref)) for ref in refs)
         return tuple(base for each in found for base in options(each) if base != NOTHING)
 
     @question(())

@@ -39,6 +39,8 @@ class Names(Part):
         return None if ref is None else self.resolver.types.meaning(unit, ref)
 
     def module(self, unit: Unit, specifier: str) -> Value:
+        if specifier == ex.OWN_FILE:
+            return Module(unit.path, unit.language)
         return self._locate(unit.language, posixpath.dirname(unit.path), specifier)
 
     @question(UNKNOWN)

@@ -7,6 +7,7 @@ from typing import Any
 
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import Ref
+from codeweft_model.facts import WHOLE_MODULE
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.memory import MAX_DEPTH, question
 from codeweft_sitter.resolve.part import Part
@@ -16,6 +17,7 @@ from codeweft_sitter.resolve.values import (
     Declaration,
     External,
     Function,
+    Module,
     Nothing,
     Object,
     Super,
@@ -106,6 +108,9 @@ class Types(Part):
             return self.library_instance(language, language.protocols.tuple_type, items)
         return value
 
+    def _name(self, unit: Unit, name: ex.Name) -> Value:
+        return self.resolver.names.lookup(unit, name.name)
+
     def _member(self, unit: Unit, member: ex.Member) -> Value:
         owner = self._as_sequence(unit.language, self.evaluate(unit, member.of))
         return self.resolver.members.member(owner, member.name, unit.language)
@@ -168,9 +173,14 @@ class Types(Part):
         return UNKNOWN
 
     def _instance(self, unit: Unit, instance: ex.Instance) -> Value:
-        value = self.value(unit, instance.of)
+        return self.instance(self.value(unit, instance.of))
+
+    def instance(self, value: Value) -> Value:
+        """Of a type, however it is spelled: as an alias without arguments, or a whole module."""
         if isinstance(value, Template):
             value = self.force(self.meaning(value.unit, value.body))
+        elif isinstance(value, Module):
+            value = self.force(self.resolver.names.exported(value, WHOLE_MODULE) or UNKNOWN)
         return instance_of(value)
 
     def _call(self, unit: Unit, call: ex.Call) -> Value:
@@ -185,7 +195,7 @@ class Types(Part):
 _EVALUATORS: dict[type, Callable[[Types, Unit, Any], Value]] = {
     ex.Opaque: lambda *_: UNKNOWN,
     ex.Nothing: lambda *_: NOTHING,
-    ex.Name: lambda t, unit, e: t.resolver.names.lookup(unit, e.name),
+    ex.Name: Types._name,
     ex.Library: lambda t, unit, e: t.resolver.names.library(unit.language, e.name) or UNKNOWN,
     ex.Module: lambda t, unit, e: t.resolver.names.module(unit, e.specifier),
     ex.Member: Types._member,

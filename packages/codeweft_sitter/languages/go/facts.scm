@@ -106,9 +106,6 @@
 (composite_literal type: [(map_type) (slice_type) (array_type) (implicit_length_array_type)]
   body: (literal_value (keyed_element key: (literal_element (identifier) @site.use))))
 (keyed_element key: (literal_element (identifier) @site.none))
-(short_var_declaration left: (expression_list (identifier) @site.none))
-(range_clause left: (expression_list (identifier) @site.none) ":=")
-(type_switch_statement alias: (expression_list (identifier) @site.none))
 (_expression/identifier) @site.use
 (type_identifier) @site.type
 

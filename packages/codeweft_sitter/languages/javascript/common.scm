@@ -22,27 +22,30 @@
 ; Imports and exports
 
 (export_statement "*" source: (_) @import.all (#set! export))
-(export_statement (namespace_export (_) @alias) source: (_) @import.whole (#set! export))
+(export_statement (namespace_export "as" . _ @alias) source: (_) @import.whole (#set! export))
 (export_statement
-  (export_clause (export_specifier name: (_) @import.name alias: (_)? @alias))
+  (export_clause (export_specifier name: _ @import.name alias: _? @alias))
   source: (_) @specifier (#set! export))
 (export_statement source: (_) @import.module)
 (import_statement (import_clause (namespace_import (_) @alias)) source: (_) @import.whole)
 (import_statement (import_clause (identifier) @import.name) source: (_) @specifier (#set! name "default"))
 (import_statement
-  (import_clause (named_imports (import_specifier name: (_) @import.name alias: (_)? @alias)))
+  (import_clause (named_imports (import_specifier name: _ @import.name alias: (_)? @alias)))
   source: (_) @specifier)
 (import_statement source: (_) @import.module)
 
 (export_statement "default" declaration: (_) @bind.export @value (#set! name "default"))
 (export_statement value: (_) @bind.export @value (#set! name "default") (#set! label "default")) @statement
 (export_statement declaration: (_) @note.export)
-(export_statement (export_clause (export_specifier name: (_) @value alias: (_) @bind.export)) !source)
+(export_statement (export_clause (export_specifier name: (_) @value alias: _ @bind.export)) !source)
 (export_statement (export_clause (export_specifier name: (_) @bind.export @value !alias)) !source)
 (export_statement (export_clause (export_specifier name: (identifier) @site.export)) !source)
 
 ((assignment_expression left: (member_expression) @bind.export right: (_) @value) @statement
   (#eq? @bind.export "module.exports") (#set! name "=") (#set! label "exports"))
+
+((assignment_expression left: (member_expression property: (_) @bind.member) @_target)
+  (#eq? @_target "module.exports") (#set! unnamed))
 
 ; Variables and members
 
@@ -83,10 +86,11 @@
 ((member_expression object: (identifier) @form.exports) (#eq? @form.exports "exports"))
 ((member_expression object: (_) @value property: (_) @_name) @form.same (#eq? @_name "prototype"))
 (member_expression object: (_) @object property: (_) @name) @form.member
+(subscript_expression object: (_) @object index: (string . (string_fragment) @name .)) @form.member
 (subscript_expression object: (_) @object) @form.index
 (this) @form.self
 (super) @form.super
-(parenthesized_expression . (_) @value) @form.same
+(parenthesized_expression (expression) @value) @form.same
 (assignment_expression right: (_) @value) @form.same
 ((await_expression (_) @value) @form.same (#set! via "__awaited?"))
 (binary_expression operator: ["||" "??"]) @form.either
@@ -107,7 +111,7 @@
 (assignment_expression left: (identifier) @site.use)
 (augmented_assignment_expression left: (identifier) @site.use)
 
-(return_statement (_) @note.return)
+(return_statement (expression) @note.return)
 (arrow_function body: (expression) @note.return)
 (class_declaration (decorator . (_) @value) @note.decorator)
 (export_statement (decorator . (_) @value) @note.decorator)

@@ -39,8 +39,9 @@
 
 ; Parameters
 
-((parameters . (identifier) @bind.receiver) (#eq? @bind.receiver "self"))
+((parameters (identifier) @bind.receiver) (#eq? @bind.receiver "self"))
 ((parameters . (identifier) @bind.receiver) (#eq? @bind.receiver "cls") (#set! type))
+((parameters . (comment) . (identifier) @bind.receiver) (#eq? @bind.receiver "cls") (#set! type))
 ((parameters . (typed_parameter . (identifier) @bind.receiver type: (_) @type))
   (#any-of? @bind.receiver "self" "cls"))
 (parameters (identifier) @bind.parameter)
@@ -94,6 +95,14 @@
 ((elif_clause
   condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @bind.narrowing . (_) @type))
   consequence: (_) @within) (#eq? @_test "isinstance"))
+((assert_statement
+  . (call function: (identifier) @_test arguments: (argument_list . (identifier) @bind.narrowing . (_) @type)))
+  (#eq? @_test "isinstance"))
+((if_statement
+  condition: (not_operator
+    (call function: (identifier) @_test arguments: (argument_list . (identifier) @bind.narrowing . (_) @type)))
+  consequence: (block [(return_statement) (raise_statement) (continue_statement)] .)) @after
+  (#eq? @_test "isinstance"))
 
 ; Expressions
 
@@ -123,16 +132,17 @@
 ((generic_type (identifier) @_name (type_parameter . (type (_) @parameters) . (_) @returns)) @form.signature
   (#eq? @_name "Callable"))
 (subscript value: (_) @value subscript: (slice)) @form.same
+((subscript value: (_) @object) @form.index (#match? @object "(^|\\.)(Union|Optional)$") (#set! types))
 (subscript value: (_) @object) @form.index
 (generic_type (identifier) @object (type_parameter) @arguments) @form.index
 (type (_) @value) @form.same
-(parenthesized_expression (_) @value) @form.same
+(parenthesized_expression (expression) @value) @form.same
 (assignment right: (_) @value) @form.same
 (named_expression value: (_) @value) @form.same
 ((await (_) @value) @form.same (#set! via "__await__?"))
 [(boolean_operator) (union_type)] @form.either
 (binary_operator operator: "|") @form.either
-(conditional_expression . (_) @value (_) @value .) @form.either
+(conditional_expression . (expression) @value (expression) @value .) @form.either
 ((binary_operator left: (string) @value) @form.same)
 [(tuple) (expression_list) (pattern_list) (tuple_pattern) (list_pattern)] @form.tuple
 (list_splat_pattern (_) @value) @form.rest
@@ -158,7 +168,8 @@
 (comment) @note.comment
 (function_definition name: (_) @name body: (block . (string (string_start) . (string_content) @note.doc)))
 (class_definition name: (_) @name body: (block . (string (string_start) . (string_content) @note.doc)))
-(module . (comment)* . (string (string_start) . (string_content) @note.doc))
+(module . (string (string_start) . (string_content) @note.doc))
+(module (comment) . (string (string_start) . (string_content) @note.doc))
 ((assignment left: (identifier) @note.listed right: [(list) (tuple)]? @value) (#eq? @note.listed "__all__"))
 ((augmented_assignment left: (identifier) @note.listed) (#eq? @note.listed "__all__"))
 ((attribute object: (identifier) @note.listed) (#eq? @note.listed "__all__"))

@@ -80,6 +80,7 @@
 (extends_clause value: (_) @value) @form.same
 ((generic_type name: (_) @object type_arguments: (_) @arguments) @form.index (#set! generic))
 ((nested_type_identifier module: (_) @object name: (_) @name) @form.member (#set! type))
+(lookup_type . (_) @value (literal_type (string . (string_fragment) @name .))) @form.lookup
 (type_annotation (_) @value) @form.same
 (parenthesized_type (_) @value) @form.same
 (readonly_type (_) @value) @form.same

@@ -3,6 +3,7 @@
 // `__element`, `__index` and `__awaited` stand for `for…of`, `[]` and `await`.
 
 type Awaited<T> = T;
+type InstanceType<T> = T;
 type NonNullable<T> = T;
 type Omit<T> = T;
 type Partial<T> = T;

@@ -1,0 +1,40 @@
+"""The names in a pattern such as `a, (b, *c)` or `{ a, b: [c] }`, and the way to each."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from codeweft_sitter.extract.captures import Captures, children
+
+# The members and positions that lead from a value to one part of it.
+Steps = tuple[str | int, ...]
+
+LOST = -1  # a step that we do not follow, such as to `*rest`
+_MAX_DEPTH = 8
+
+
+def unpack(captures: Captures, node: Node, steps: Steps) -> Iterator[tuple[Node, Steps]]:
+    form = captures.forms.get(node.id)
+    if node.type in captures.language.names or (not form and node.child_count == 0):
+        yield node, steps
+    if not form or len(steps) > _MAX_DEPTH:
+        return
+    match form.rule.role:
+        case "tuple":
+            items = children(node)
+            is_single = len(items) == 1 and "collapses" in form.rule.settings
+            is_lost = False
+            for position, item in enumerate(items):
+                is_lost = is_lost or captures.form_of(item) == "rest"
+                step = () if is_single else (LOST if is_lost else position,)
+                yield from unpack(captures, item, steps + step)
+        case "record":
+            for item in children(node):
+                shorthand = (captures.text(item),) if item.child_count == 0 else ()
+                yield from unpack(captures, item, steps + shorthand)
+        case "field":
+            yield from unpack(captures, form["value"], (*steps, captures.text(form["name"])))
+        case "same":
+            yield from unpack(captures, form["value"], steps)
+        case "rest":
+            yield from unpack(captures, form["value"], (*steps, LOST))

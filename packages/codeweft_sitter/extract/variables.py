@@ -1,0 +1,148 @@
+"""What a name is where it stands, and the value that each binding gives it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tree_sitter import Node
+
+from codeweft_model import expressions as ex
+from codeweft_model.expressions import NOTHING, OPAQUE, Ref
+from codeweft_sitter.extract.captures import Match
+from codeweft_sitter.extract.flow import Flow
+from codeweft_sitter.extract.patterns import LOST
+from codeweft_sitter.extract.scopes import TYPE_SCOPES, Binding, Scope
+
+if TYPE_CHECKING:
+    from codeweft_sitter.extract.lowering import Lowering
+
+
+class Variables:
+    def __init__(self, lowering: Lowering) -> None:
+        self._lowering = lowering
+        self._captures = lowering.captures
+        self._language = lowering.captures.language
+        self._scopes = lowering.scopes
+        self._table = lowering.table
+        self._add = lowering.table.add
+        self._flow = Flow(lowering.captures)
+        self._values: dict[Binding, Ref] = {}
+
+    def name(self, node: Node) -> Ref:
+        name = self._captures.text(node)
+        reaching, every = self._find(name, node.start_byte)
+        return self._any_of(reaching, every) if reaching else self._add(ex.Name(name))
+
+    def is_local(self, node: Node) -> bool:
+        """Whether a name is a parameter or local variable, rather than a symbol or an import."""
+        reaching, _ = self._find(self._captures.text(node), node.start_byte)
+        for binding in reaching:
+            if binding.symbol or binding.role in ("import", "loaded"):
+                return False
+        return bool(reaching)
+
+    def entry(self, scope: Scope, name: str, bindings: list[Binding]) -> Ref:
+        """What other code finds under a name, once the scope has run."""
+        declared = [b for b in bindings if b.role not in ("attribute", "narrowing")]
+        lasting = self._flow.reaching(declared, scope.end) or declared
+        if not any(b.role == "declaration" for b in declared):
+            lasting = lasting + [b for b in bindings if b.role == "attribute"]
+        ref = self._any_of(lasting, bindings)
+        entry = self._table.expressions[ref]
+        if not isinstance(entry, ex.Declared) or scope.key is None:
+            return ref
+        if scope.symbol and scope.symbol.kind == "enum" and declared and not declared[0].body:
+            return self._add(ex.Declared(entry.symbol, self._table.instance(scope.key)))
+        if declared or not scope.bases or bindings[0].body:
+            return ref
+        # `self.x = unknown` does not hide what a base class says about `x`.
+        inherited = self._add(ex.Member(self._add(ex.Super(scope.key)), name))
+        return self._add(ex.Declared(entry.symbol, self._add(ex.First((entry.value, inherited)))))
+
+    def imported(self, match: Match) -> Ref:
+        module = self._lowering.module(match.part("specifier") or match.node)
+        name = match.rule.settings.get("name")
+        if not name and match.rule.role == "name":
+            name = self._captures.text(match.node)
+        return self._add(ex.Member(module, name)) if name else module
+
+    def _find(self, name: str, byte: int) -> tuple[list[Binding], list[Binding]]:
+        """The bindings of a name that reach a byte, and all that their scope has.
+
+        Both are empty for a name that is left to the resolver.
+        """
+        scope: Scope | None = self._scopes.at(byte)
+        is_nested = False
+        while scope:
+            if bindings := scope.names.get(name):
+                if scope.kind == "file" and (is_nested or len(bindings) == 1):
+                    break
+                flow = self._flow.captured if is_nested else self._flow.reaching
+                hoisted = (b for b in bindings if b.role == "declaration")
+                if found := flow(bindings, byte) or list(hoisted):
+                    return found, bindings
+            elif not is_nested and name in scope.members and self._sees_members(scope):
+                declared = [b for b in scope.members[name] if b.role != "attribute"]
+                if found := self._flow.reaching(declared, byte):
+                    return found, declared
+            is_nested = is_nested or (scope.kind == "function" and byte >= scope.body_start)
+            scope = scope.parent
+        return [], []
+
+    def _sees_members(self, scope: Scope) -> bool:
+        return self._language.class_body_sees_members and scope.kind in TYPE_SCOPES
+
+    def _any_of(self, reaching: list[Binding], every: list[Binding]) -> Ref:
+        if len(every) == 1:
+            return self._binding(every[0])
+        typed = next((b for b in every if b.role != "narrowing" and "type" in b.match.parts), None)
+        options = []
+        for binding in reaching:
+            if not typed or binding.role == "declaration" or "type" in binding.match.parts:
+                options.append(self._binding(binding))
+            elif self._language.assignment_changes_type and not binding.symbol:
+                options.append(self._add(ex.First((self._binding(binding), self._binding(typed)))))
+            else:
+                options.append(self._binding(typed))
+        return self._table.either(options)
+
+    def _binding(self, binding: Binding) -> Ref:
+        if binding not in self._values:
+            # What a definition that refers to itself finds.
+            self._values[binding] = self._declared(binding, OPAQUE)
+            self._values[binding] = self._declared(binding, self.value(binding))
+        return self._values[binding]
+
+    def _declared(self, binding: Binding, value: Ref) -> Ref:
+        return self._add(ex.Declared(binding.symbol.key, value)) if binding.symbol else value
+
+    def value(self, binding: Binding) -> Ref:
+        match, lowering, definitions = binding.match, self._lowering, self._lowering.definitions
+        annotation, settings = match.part("type"), match.rule.settings
+        if binding.role == "import":
+            return self.imported(match)
+        if binding.role == "generic":
+            bound = lowering.annotation(annotation) if annotation else OPAQUE
+            return self._add(ex.TypeVariable(binding.name, bound))
+        if binding.role == "receiver" and not annotation:
+            return definitions.self_of(self._scopes.at(binding.node.start_byte).holder, match)
+        if binding.body and (binding.role == "declaration" or not annotation):
+            ref = definitions.body(binding.body, binding.overloads)
+            is_getter = binding.symbol and binding.symbol.kind == "property"
+            return self._add(ex.Call(ref, ())) if is_getter else ref
+        if annotation:
+            ref = lowering.annotation(annotation)
+        elif binding.role == "parameter":
+            ref = lowering.context.parameter(match)
+        elif "value" in match.parts:
+            value = lowering.type(match["value"], "alias" in settings)
+            ref = self._table.through(value, settings.get("via"))
+        else:
+            return NOTHING if "empty" in settings else OPAQUE
+        if container := settings.get("container"):
+            ref = self._table.library_value(container, [ref])
+        for step in binding.steps:
+            if step == LOST:
+                return OPAQUE
+            ref = self._add(ex.Member(ref, step) if isinstance(step, str) else ex.Item(ref, step))
+        return ref
