@@ -1,8 +1,9 @@
 """One repository's index: refreshed on demand, shared between processes, rebuilt if damaged."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -10,14 +11,16 @@ from codeweft.index.progress import Progress, Report
 from codeweft.store.cache import Cache
 from codeweft.store.connection import transaction
 from codeweft.store.graph import Graph
-from codeweft.store.writer import Ledger, writing
+from codeweft.store.writer import Ledger, Writer, writing
+from codeweft.workspace.reading import UNSURE
 from codeweft.workspace.root import OUR_FOLDER, existing_folder
 from codeweft.workspace.survey import Listing, Omissions, Survey, still_holds, survey
 from codeweft_model.errors import CodeweftError, DamagedCacheError
 
 T = TypeVar("T")
 
-# Names in the ledger. The generation counts the refreshes that found a file changed.
+# Names in the ledger. The generation is a new number whenever a file is found to have been
+# written, even with the same content: a language server may have read what it held in between.
 LISTING, OMISSIONS = "listing", "omissions"
 GENERATION, SERVER_PROBLEMS = "generation", "server problems"
 
@@ -32,16 +35,14 @@ class Index:
         self.root = root
         self.report = report
         self.cache = Cache(root, root / OUR_FOLDER / "cache")
-        self._threads = threading.Lock()
+        self._threads = threading.Lock()  # so that none of ours reports waiting for a process
 
     def refresh(self, jobs: int | None = None, rebuild: bool = False) -> Refreshed:
-        existing_folder(self.root)
-
         def attempt() -> Refreshed:
             if not rebuild and self._is_current():
                 return Refreshed()
-            with self.exclusively() as token:
-                return self.update(token, jobs, rebuild)
+            with self._exclusively() as token:
+                return self._update(token, jobs, rebuild)
 
         return self.mending(attempt)
 
@@ -66,7 +67,7 @@ class Index:
         try:
             return attempt()
         except DamagedCacheError:
-            with self.exclusively(discard=token):
+            with self._exclusively(discard=token):
                 pass
         return attempt()
 
@@ -81,57 +82,79 @@ class Index:
             yield graph if graph.exists() else None
 
     @contextmanager
-    def exclusively(self, discard: str | None = None) -> Iterator[str]:
-        """Hold the write lock. Gives the token under which the databases are."""
+    def amending(self) -> Iterator[Writer]:
+        """Refresh the graph, and change it before anyone else can."""
+        with self._exclusively() as token:
+            self._update(token)
+            with writing(self.cache.graph(token)) as writer:
+                yield writer
+
+    @contextmanager
+    def lock(self, name: str, wait: bool = True) -> Iterator[bool]:
+        """Keep other threads and processes from some work. Gives whether the lock was had."""
 
         def keep_waiting() -> bool:
-            self.report(Progress("waiting for another process that is indexing"))
-            return True
+            if wait:
+                self.report(Progress("waiting for another process that is indexing"))
+            return wait
 
-        try:
-            with self._threads, self.cache.lock("write", keep_waiting):
-                yield self.cache.prepare(discard)
-        except OSError as error:
-            raise CodeweftError(
-                f"cannot write the index in {self.cache.folder}: {error.strerror or error}."
-            ) from error
+        existing_folder(self.root)  # or making the cache would bring a removed root back
+        with self.cache.lock(name, keep_waiting) as is_ours:
+            yield is_ours
 
-    def update(self, token: str, jobs: int | None = None, rebuild: bool = False) -> Refreshed:
-        """Call this within `exclusively`. Another process may have done the work meanwhile."""
+    def survey(self, ledger: Ledger) -> Survey:
+        listing = self._kept_listing(ledger) or self._list()[0]
+        return survey(self.root, listing, ledger.stamps())
+
+    @contextmanager
+    def _exclusively(self, discard: str | None = None) -> Iterator[str]:
+        """Hold the write lock. Gives the token under which the databases are."""
+        with self._threads, self.lock("write"):
+            yield self.cache.prepare(discard)
+
+    def _update(self, token: str, jobs: int | None = None, rebuild: bool = False) -> Refreshed:
+        """Another process may have done the work while we waited for the lock."""
         with writing(self.cache.graph(token), afresh=rebuild) as writer:
             listing = self._kept_listing(writer)
             if not listing:
                 listing, omissions = self._list()
                 writer.put(OMISSIONS, omissions)
                 writer.put(LISTING, listing)
-            found = survey(self.root, listing, writer.stamps())
+            stamps = writer.stamps()
+            found = survey(self.root, listing, stamps)
             if found.is_clean:
                 return Refreshed()
             from codeweft.index.update import Update
 
+            _require_facts(writer, self.cache.facts(token))
             update = Update(self.root, writer, self.cache.facts(token), jobs, self.report)
             update.apply(found)
-            if update.changed:
-                writer.put(GENERATION, (writer.get(GENERATION, int) or 0) + 1)
+            if update.changed or any(stamps[path] != UNSURE for path in found.suspects):
+                writer.put(GENERATION, time.time_ns())  # a count would restart with a rebuild
         update.forget_old_facts()
         return Refreshed(tuple(update.changed), tuple(update.resolved))
 
-    def survey(self, ledger: Ledger | None) -> Survey:
-        listing = self._kept_listing(ledger) or self._list()[0]
-        return survey(self.root, listing, ledger.stamps() if ledger else {})
-
-    def _kept_listing(self, ledger: Ledger | None) -> Listing | None:
-        listing = ledger.get(LISTING, Listing) if ledger else None
+    def _kept_listing(self, ledger: Ledger) -> Listing | None:
+        listing = ledger.get(LISTING, Listing)
         return listing if listing and still_holds(self.root, listing) else None
 
     def _list(self) -> tuple[Listing, Omissions]:
         from codeweft.workspace.listing import list_files
-        from codeweft_sitter.language import is_indexable
+        from codeweft_sitter.language import is_indexable, source_language
 
         self.report(Progress("listing files"))
-        return list_files(self.root, is_indexable)
+        return list_files(self.root, is_indexable, lambda path: bool(source_language(path)))
 
     def _is_current(self) -> bool:
         with self.reading() as graph:
-            listing = self._kept_listing(graph)
+            listing = graph and self._kept_listing(graph)
             return bool(graph and listing and survey(self.root, listing, graph.stamps()).is_clean)
+
+
+def _require_facts(ledger: Ledger, facts: Path) -> None:
+    """An emptied database would pass for a sound one in which no file declares anything."""
+    from codeweft.store.facts import FactsReader
+
+    if file := next((file for file in ledger.files().values() if file.has_facts), None):
+        with closing(FactsReader(facts, {file.path: file.digest or ""})) as reader:
+            reader.facts(file.path)

@@ -13,6 +13,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from typing import Any, Protocol, Self, TypeVar
@@ -24,6 +25,8 @@ Result = TypeVar("Result", covariant=True)
 
 _MAX_BATCH = 32
 _FULL_COLLECTION_EVERY = 64  # batches
+_WATCH_SECONDS = 0.2
+_NO_REPLY = (OSError, EOFError, pickle.UnpicklingError)
 
 
 class Job(Protocol[Result]):
@@ -106,14 +109,14 @@ class _Worker:
         if not self._is_set_up:
             try:
                 self._ask((self._job, self._setting))
-            except (OSError, EOFError) as error:
+            except _NO_REPLY as error:
                 raise CodeweftError(
-                    f"a worker process did not start ({error}); try --jobs 1"
+                    f"a worker process did not start ({error}); try `codeweft build --jobs 1`"
                 ) from None
             self._is_set_up = True
         try:
             return list(self._ask(files))
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except _NO_REPLY:
             self._end_process()
         if len(files) == 1:
             return [self._job.failed(files[0], "it ended the process that was indexing it")]
@@ -152,7 +155,15 @@ class _Worker:
                 pass
 
 
+def _end_with(parent: int) -> None:
+    """A worker that is busy would not see its input close."""
+    while os.getppid() == parent:
+        time.sleep(_WATCH_SECONDS)
+    os._exit(0)
+
+
 def _work() -> None:
+    threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles it, and then ends us
     gc.disable()
     job: Any = None

@@ -3,13 +3,15 @@
 import logging
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from codeweft.api import Repository
-from codeweft.index.index import GENERATION, Index
+from codeweft.index.index import Index
 from codeweft.index.progress import Progress
 from codeweft.workspace.root import checkout_at
-from codeweft_model.errors import CodeweftError, UsageError
+from codeweft_model.errors import CodeweftError
 
 _log = logging.getLogger("codeweft")
 
@@ -23,6 +25,7 @@ class Checkout:
         self._index = Index(root, self._note)
         self.repository = Repository(self._index)
         self._was_asked = threading.Event()
+        self._told: set[str] = set()
         threading.Thread(target=self._keep_up, args=(lsp,), daemon=True).start()
 
     def asked(self) -> None:
@@ -33,36 +36,34 @@ class Checkout:
         self.progress = progress
 
     def _keep_up(self, lsp: bool) -> None:
-        try:
+        with self._telling_errors():
             self._index.refresh()
-        except CodeweftError as error:
-            _log.warning("%s", error)  # the next call meets it too, and reports it
-        if lsp:
-            self._settle_forever()
-
-    def _settle_forever(self) -> None:
+        if not lsp:
+            return
         from codeweft.index.settle import Settler
 
-        settler, told = Settler(self._index), set[str]()
-        settled: object = None
+        settler = Settler(self._index)
         while True:
-            try:
-                if settled != (state := self._state()):
-                    settled, problems = state, settler.settle(wait=True)
-                else:
-                    problems = []
-            except CodeweftError as error:
-                problems = [str(error)]
-            for problem in set(problems) - told:
-                _log.warning("%s", problem)
-                told.add(problem)
+            with self._telling_errors():
+                for problem in settler.settle(wait=False):
+                    self._tell(problem)
             self._was_asked.wait()
             time.sleep(_QUIET_SECONDS)
             self._was_asked.clear()
 
-    def _state(self) -> object:
-        generation = self._index.read(lambda graph: graph.get(GENERATION, int), refresh=False)
-        return self._index.cache.token(), generation
+    @contextmanager
+    def _telling_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except CodeweftError as error:
+            self._tell(str(error))
+        except Exception as error:
+            self._tell(f"indexing in the background failed: {error!r}")
+
+    def _tell(self, problem: str) -> None:
+        if problem not in self._told:
+            self._told.add(problem)
+            _log.warning("%s", problem)
 
 
 class Checkouts:
@@ -72,9 +73,7 @@ class Checkouts:
         self._open: dict[Path, Checkout] = {}
 
     def get(self, root: str | None) -> Checkout:
-        folder = checkout_at(root, self._default) if root else self._default
-        if folder is None:
-            raise UsageError("the server was not started in a repository: set `root` to one")
+        folder = checkout_at(root, self._default)
         if folder not in self._open:
             self._open[folder] = Checkout(folder, self._lsp)
         return self._open[folder]

@@ -14,6 +14,8 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from codeweft_model.errors import CodeweftError
+
 _MARKER = ".gitignore"
 _MARKER_TEXT = "*\n"
 _LOCK_POLL = 0.02  # seconds
@@ -24,12 +26,19 @@ _OWN_FOLDERS = ("index", "store", "workspace")
 
 class Cache:
     def __init__(self, root: Path, folder_in_root: Path) -> None:
-        self.folder = folder_in_root
-        self.displaced: str | None = None  # why it is not in the repository
-        if problem := _unusable(folder_in_root):
-            digest = zlib.crc32(os.fsencode(root))
-            self.folder = _user_cache() / "codeweft" / f"{root.name}-{digest:08x}"
-            self.displaced = f"{problem}, so the index is kept in {self.folder}"
+        self._in_root = folder_in_root
+        self._elsewhere = _user_cache() / f"{root.name}-{zlib.crc32(os.fsencode(root)):08x}"
+
+    @property
+    def folder(self) -> Path:
+        """Chosen each time, since a change of branch can put a link in its place."""
+        return self._elsewhere if _unusable(self._in_root) else self._in_root
+
+    @property
+    def displaced(self) -> str | None:
+        """Why it is not in the repository."""
+        problem = _unusable(self._in_root)
+        return problem and f"{problem}, so the index is kept in {self._elsewhere}"
 
     def token(self) -> str | None:
         try:
@@ -50,22 +59,18 @@ class Cache:
         """Whether the lock was had. The system frees it if we are killed."""
         from filelock import FileLock, Timeout
 
-        self.folder.mkdir(parents=True, exist_ok=True)
         path = self.folder / f"{name}.lock"
-        if path.is_symlink():
-            path.unlink()
         lock, patience = FileLock(path), 0.0
-        while True:
-            try:
-                lock.acquire(timeout=patience, poll_interval=_LOCK_POLL)
-                break
-            except Timeout:
+        with self._explaining_errors():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if path.is_symlink():
+                path.unlink()
+            while not lock.is_locked and (not patience or keep_waiting()):
+                with suppress(Timeout):
+                    lock.acquire(timeout=patience, poll_interval=_LOCK_POLL)
                 patience = 0.25
-                if not keep_waiting():
-                    yield False
-                    return
         try:
-            yield True
+            yield lock.is_locked
         finally:
             lock.release()
 
@@ -74,28 +79,40 @@ class Cache:
         token = self.token()
         if token and token != discard and self.graph(token).exists():
             return token
-        fresh = self.folder / f"{_MARKER}.{os.getpid()}"
-        fresh.unlink(missing_ok=True)
-        fresh.write_text(_MARKER_TEXT, encoding="utf-8")
-        fresh.replace(self.folder / _MARKER)
+        fresh = self.folder / f"{_MARKER}.new"
+        with self._explaining_errors():
+            fresh.unlink(missing_ok=True)
+            fresh.write_text(_MARKER_TEXT, encoding="utf-8")
+            fresh.replace(self.folder / _MARKER)
         for path in self.folder.glob("*.db*"):
             with suppress(OSError):  # Windows keeps a file that another process has open
                 path.unlink()
         return self.token() or ""
 
+    @contextmanager
+    def _explaining_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            problem = _unusable(self._in_root)
+            fix = f" {problem}, so set XDG_CACHE_HOME to a folder for it." if problem else ""
+            raise CodeweftError(
+                f"cannot write the index in {self.folder}: {error.strerror or error}.{fix}"
+            ) from error
+
 
 def _unusable(folder: Path) -> str | None:
     for each in (folder.parent, folder):
-        if each.is_symlink() or (each.exists() and not each.is_dir()):
+        if os.path.islink(each) or (os.path.exists(each) and not os.path.isdir(each)):
             return f"{each} is not a plain folder"
-    existing = next(each for each in (folder, *folder.parents) if each.exists())
-    return None if os.access(existing, os.W_OK) else f"{existing} is read-only"
+    existing = next(filter(os.path.exists, (folder, *folder.parents)), folder)
+    return None if os.access(existing, os.W_OK | os.X_OK) else f"{existing} is read-only"
 
 
 def _user_cache() -> Path:
-    if chosen := os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA"):
-        return Path(chosen)
-    return Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
+    usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
+    chosen = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or usual
+    return Path(os.path.abspath(os.path.expanduser(chosen)), "codeweft")
 
 
 @cache

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 import msgspec
 
@@ -21,7 +22,8 @@ _NOT_DAMAGE = {
 
 
 def connect(path: Path, create: bool = False) -> sqlite3.Connection:
-    address = f"{path.as_uri()}?mode={'rwc' if create else 'rw'}"
+    # Not Path.as_uri(), whose form for a network share SQLite refuses.
+    address = f"file:{quote(bytes(path), safe='')}?mode={'rwc' if create else 'rw'}"
     connection = sqlite3.connect(address, _BUSY_SECONDS, uri=True, isolation_level=None)
     try:
         if create:
@@ -44,7 +46,7 @@ def explained(path: Path) -> Iterator[None]:
         raise DamagedCacheError(f"the cache in {path.parent} is damaged: {error}") from error
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if cause := _NOT_DAMAGE.get(code):
+        if (cause := _NOT_DAMAGE.get(code)) and path.exists():  # else it was removed under us
             raise CodeweftError(
                 f"cannot use the index in {path.parent}: {cause}. The last good one is kept."
             ) from error

@@ -36,10 +36,11 @@ class Git:
         names = ("index", "info/exclude", "config")
         output = self._run("rev-parse", *(a for name in names for a in ("--git-path", name)))
         own = [os.path.join(self._root, path) for path in (output or "").splitlines()]
-        settings = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "git"
+        home = Path(os.path.expanduser("~"))  # Path.home() fails for a user who has none
+        settings = Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config") / "git"
         excludes = (self._run("config", "--path", "core.excludesFile") or "").strip()
         above = [] if (self._root / ".git").exists() else self._root.parents
-        others = [settings / "ignore", settings / "config", Path.home() / ".gitconfig"]
+        others = [settings / "ignore", settings / "config", home / ".gitconfig"]
         others += [folder / ".gitignore" for folder in above]
         return [os.path.realpath(path) for path in (*own, *map(str, others), excludes) if path]
 

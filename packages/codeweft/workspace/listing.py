@@ -22,7 +22,10 @@ _OTHER_SYSTEMS = (".git", ".hg", ".svn", ".jj")
 _Ignores = tuple[tuple[str, GitIgnoreSpec], ...]
 
 
-def list_files(root: Path, is_supported: Callable[[str], bool]) -> tuple[Listing, Omissions]:
+def list_files(
+    root: Path, is_supported: Callable[[str], bool], is_source: Callable[[str], bool]
+) -> tuple[Listing, Omissions]:
+    """Manifests are supported but not sources. Imports need them, so they need no `include`."""
     started = time.time_ns()
     lister, git = _Lister(root), Git(root)
     if (files := git.files()) is None:
@@ -32,11 +35,15 @@ def list_files(root: Path, is_supported: Callable[[str], bool]) -> tuple[Listing
         lister.watch_around(files, git)
     paths, unsupported = [], Counter[str]()
     for path in files:
+        is_manifest = is_supported(path) and not is_source(path)
+        is_wanted = (is_manifest or lister.rules.includes(path)) and not lister.rules.excludes(path)
+        if not is_wanted or f"{path.rstrip('/')}/" in lister.skipped:  # git lists a submodule
+            continue
         if not is_supported(path):
             unsupported[_printable(posixpath.splitext(path)[1])] += 1
         elif _printable(path) != path:
             lister.skip(path, "its name is not valid UTF-8")
-        elif lister.rules.allows(path):
+        else:
             paths.append(path)
 
     def stamps(watched: list[str]) -> dict[bytes, int]:
@@ -81,29 +88,29 @@ class _Lister:
         pending: list[tuple[str, _Ignores]] = [("", ())]
         while pending:
             folder, ignores = pending.pop()
-            folders, names = self._enter(folder)
-            if "pyvenv.cfg" in names:
+            folders, is_folder = self._enter(folder)
+            if folder and "pyvenv.cfg" in is_folder:
                 continue
             ignores += tuple(
-                (folder, self._rules_in(folder, n)) for n in _IGNORE_FILES if n in names
+                (folder, self._rules_in(folder, n)) for n in _IGNORE_FILES if n in is_folder
             )
-            paths = {posixpath.join(folder, name) for name in names} - set(folders)
+            paths = (posixpath.join(folder, name) for name in is_folder if not is_folder[name])
             yield from (path for path in paths if not _is_ignored(path, ignores))
             pending += ((f, ignores) for f in folders if not _is_ignored(f"{f}/", ignores))
 
-    def _enter(self, folder: str) -> tuple[list[str], set[str]]:
-        """Watch a folder, and give the folders in it that may count, and all of its names."""
+    def _enter(self, folder: str) -> tuple[list[str], dict[str, bool]]:
+        """Watch a folder. Give its folders that may count, and whether each name is a folder."""
         self.watched.append(folder)
         try:
             with os.scandir(os.path.join(self.root, folder)) as entries:
                 is_folder = {entry.name: entry.is_dir(follow_symlinks=False) for entry in entries}
         except OSError as error:
             self.skip(f"{folder or '.'}/", f"cannot be read: {error.strerror}")
-            return [], set()
+            return [], {}
         self.watched += (posixpath.join(folder, n) for n in _IGNORE_FILES if n in is_folder)
         names = (name for name, yes in is_folder.items() if yes and name not in _OTHER_SYSTEMS)
         paths = (posixpath.join(folder, name) for name in names)
-        return [path for path in paths if not self.rules.prunes(path)], set(is_folder)
+        return [path for path in paths if not self.rules.prunes(path)], is_folder
 
     def _rules_in(self, folder: str, name: str) -> GitIgnoreSpec:
         try:

@@ -6,6 +6,7 @@ import os
 import re
 import stat
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from codeweft_model.errors import UnindexableError
@@ -17,12 +18,14 @@ UNSURE, MISSING = 0, -1
 
 _SECOND = 10**9
 _MARKS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _DECLARED_ENCODING = re.compile(rb"\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _MINIFIED_NAME = re.compile(r"[.-]min\.\w+$")
 
 
@@ -84,10 +87,15 @@ def _decoded(data: bytes) -> str:
     for start, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
         if head[start::2].count(0) * 3 > len(head) and 0 not in head[1 - start :: 2]:
             return data.decode(encoding, "replace")
-    declared = _DECLARED_ENCODING.match(head)
-    for encoding in ("utf-8-sig", declared[1].decode() if declared else "cp1252"):
-        try:
-            return data.decode(encoding)
-        except (UnicodeError, LookupError):
-            continue
+    with suppress(UnicodeError):
+        return data.decode("utf-8")
+    if declared := _DECLARED_ENCODING.match(head):
+        with suppress(UnicodeError, LookupError):
+            return data.decode(declared[1].decode())
+    # Other encodings seldom form UTF-8 by chance, so if most of it is, the rest are stray bytes.
+    text = data.decode("utf-8", "replace")
+    if len(_NOT_ASCII.findall(text)) > 2 * text.count("\N{REPLACEMENT CHARACTER}"):
+        return text
+    with suppress(UnicodeError):
+        return data.decode("cp1252")
     return data.decode("latin-1")

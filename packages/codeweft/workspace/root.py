@@ -1,48 +1,62 @@
 """Finding the root of a repository."""
 
+import os
 from pathlib import Path
 
-from codeweft_model.errors import CodeweftError
+from codeweft_model.errors import CodeweftError, UsageError
 
 OUR_FOLDER = ".codeweft"
 
 
 def existing_folder(path: Path) -> Path:
     try:
-        folder = path.expanduser().resolve()
-        if folder.is_dir():
-            return folder
-        problem = "is a file, not a folder" if folder.exists() else "does not exist"
+        folder = Path(os.path.expanduser(path)).resolve()
+        os.scandir(folder).close()
+        return folder
+    except FileNotFoundError:
+        problem = "does not exist"
+    except NotADirectoryError:
+        problem = "is not a folder"
     except (OSError, RuntimeError, ValueError) as error:
         problem = f"cannot be opened ({getattr(error, 'strerror', None) or error})"
     raise CodeweftError(f"{path} {problem}. Give the folder of a repository.")
 
 
-def nearest_root(start: Path) -> Path | None:
-    """The closest checkout, worktree or indexed folder at or above `start`."""
-    marks = (".git", OUR_FOLDER)
-    return next((f for f in (start, *start.parents) if any((f / m).exists() for m in marks)), None)
-
-
 def default_root() -> Path:
     here = existing_folder(Path())
-    root = nearest_root(here) or here
-    if root in (root.parent, Path.home()):
+    if _holds_too_much(here):
         raise CodeweftError(f"{here} is not in a repository. Give the folder to answer from.")
-    return root
+    return _nearest_root(here) or here
 
 
-def checkout_at(path: str, default: Path | None) -> Path:
-    """The root that a tool call names. Not any folder will do, since we write an index there."""
-    folder = existing_folder((default or Path()) / Path(path).expanduser())
-    if folder == default:
-        return folder
-    root = nearest_root(folder)
+def checkout_at(path: str | None, default: Path | None) -> Path:
+    """The root that a tool call means. Not any folder will do, since we write an index there."""
+    if not path:
+        if default is None:
+            raise UsageError("codeweft was not started in a repository: set `root` to one")
+        return default
+    try:
+        folder = existing_folder((default or Path()) / os.path.expanduser(path))
+    except CodeweftError as error:
+        raise CodeweftError(f"`root`: {error}") from None
+    root = _nearest_root(folder)
     if default and folder.is_relative_to(default) and not (root and root.is_relative_to(default)):
         return default
-    if root is None or root in (root.parent, Path.home()):
+    if root is None:
         raise CodeweftError(
             f"`root` must be a git checkout, or a folder that `codeweft build` has indexed; "
             f"{folder} is neither."
         )
     return root
+
+
+def _nearest_root(start: Path) -> Path | None:
+    """The closest checkout, worktree or indexed folder at or above `start`."""
+    for folder in (start, *start.parents):
+        if any(os.path.exists(folder / mark) for mark in (".git", OUR_FOLDER)):
+            return None if _holds_too_much(folder) else folder
+    return None
+
+
+def _holds_too_much(folder: Path) -> bool:
+    return folder in (folder.parent, Path(os.path.realpath(os.path.expanduser("~"))))

@@ -1,0 +1,100 @@
+"""Each real server, from the files to the graph. `.ci/install-servers` installs them all."""
+
+import os
+
+import pytest
+
+import codeweft
+from codeweft.index import settle
+from codeweft_lsp.discovery import installed
+from codeweft_lsp.table import SERVERS
+from support import calls, write
+
+# In each, `main` calls a method through a callback's result, an alias, and an outside namesake.
+PYTHON = {
+    "lib.py": """\
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+class Cart:
+    def pay(self): ...
+
+def rate(): ...
+def upper(): ...
+def made(make: Callable[[], T]) -> T: ...
+
+ALIAS = rate
+""",
+    "app.py": """\
+from lib import ALIAS, Cart, made
+
+def main():
+    "é😀", made(lambda: Cart()).pay()
+    ALIAS()
+    made(lambda: "").upper()
+""",
+}
+TYPESCRIPT = {
+    "tsconfig.json": "{}",
+    "lib.ts": """\
+export class Cart { pay() {} }
+export function rate() {}
+export function trim() {}
+export function made<T>(make: () => T): T { return make(); }
+export const ALIAS = rate;
+""",
+    "app.ts": """\
+import { ALIAS, Cart, made } from "./lib";
+
+export function main() {
+  "é😀"; made(() => new Cart()).pay();
+  ALIAS();
+  made(() => "").trim();
+}
+""",
+}
+GO = {
+    "go.mod": "module example.com/m\n\ngo 1.21\n",
+    "lib.go": """\
+package main
+
+type Cart struct{}
+
+func (Cart) pay() {}
+func rate()       {}
+func Error()      {}
+
+func made[T any](make func() T) T { return make() }
+
+var ALIAS = rate
+""",
+    "app.go": """\
+package main
+
+func main() {
+	_ = "é😀"; made(func() Cart { return Cart{} }).pay()
+	ALIAS()
+	made(func() error { return nil }).Error()
+}
+""",
+}
+PROJECTS = {"go": ("go", GO), "python": ("py", PYTHON), "javascript": ("ts", TYPESCRIPT)}
+
+
+@pytest.mark.parametrize("server", SERVERS, ids=lambda server: server.name)
+def test_a_real_server_settles_the_calls(root, monkeypatch, server):
+    language = min(server.languages)
+    programs = [each for each in installed(language, root) if each.server is server]
+    if not programs:
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up(f"{server.name} is not on PATH; .ci/install-servers installs it")
+    monkeypatch.setattr(settle, "installed", lambda *_: programs)
+    ending, files = PROJECTS[language]
+    assert codeweft.open(write(root, files)).build(lsp=True).warnings == []
+
+    found = {to: basis for source, to, basis in calls(root) if source == f"app.{ending}#main"}
+    [outside] = [to for to in found if to.startswith("external:")]
+    ours = [f"lib.{ending}#{name}" for name in ("made", "Cart.pay", "rate")]
+    assert found == dict.fromkeys([outside, *ours], "lsp")
