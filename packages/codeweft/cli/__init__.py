@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from typing import NoReturn
 
 from codeweft_model.errors import CodeweftError, UsageError
 
@@ -11,21 +12,25 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    from codeweft.cli.commands import codeweft
-
     try:
-        codeweft(prog_name="codeweft")
+        from codeweft.cli.commands import codeweft
+
+        # A `*` or `%` in a question is not a file pattern or a variable.
+        codeweft(prog_name="codeweft", windows_expand_args=False)
+    except KeyboardInterrupt:  # before click is there to handle it
+        sys.exit(1)
     except CodeweftError as error:
         _fail(str(error), 2 if isinstance(error, UsageError) else 1)
     except Exception as error:
         if os.environ.get("CODEWEFT_DEBUG"):
             raise
-        cause = str(error) if isinstance(error, OSError) else f"a fault of ours: {error!r}"
-        _fail(f"{cause}. Set CODEWEFT_DEBUG=1 to see where.", 1)
+        if isinstance(error, OSError):
+            _fail(str(error), 1)
+        _fail(f"a fault of ours: {error!r}. Set CODEWEFT_DEBUG=1 to see where.", 1)
 
 
-def _fail(message: str, status: int) -> None:
+def _fail(message: str, status: int) -> NoReturn:
     from codeweft.cli.shared import warn
 
     warn(message)
-    sys.exit(status)
+    os._exit(status)  # or Python would try again to write output that stdout has refused

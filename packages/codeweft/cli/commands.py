@@ -3,7 +3,6 @@
 import json
 import sys
 import time
-from pathlib import Path
 
 import click
 import msgspec
@@ -13,7 +12,7 @@ from codeweft.cli import queries, shared
 from codeweft.render.reply import MAX_BYTES, as_data, as_text
 from codeweft.version import VERSION
 from codeweft.workspace.root import checkout_at
-from codeweft_model.errors import CodeweftError, UnindexableError, UsageError
+from codeweft_model.errors import UnindexableError, UsageError
 
 _SKIPPED_SHOWN = 5
 
@@ -69,7 +68,7 @@ def build(directory: str | None, lsp: bool, rebuild: bool, jobs: int | None, as_
 @click.option("--structured", is_flag=True, help="Add the JSON form to each reply.")
 @click.option(
     "--wait",
-    type=click.FloatRange(min=0),
+    type=click.FloatRange(min=0, min_open=True),
     default=40,
     show_default=True,
     metavar="SECONDS",
@@ -79,13 +78,7 @@ def mcp(directory: str | None, no_lsp: bool, max_bytes: int, structured: bool, w
     """Serve the inspect_code_graph tool over stdio, until stdin closes."""
     from codeweft.serve.stdio import serve
 
-    root: Path | None = None
-    try:
-        root = shared.root_of(directory)
-    except CodeweftError:
-        if directory is not None:  # else the host started us anywhere, and calls can name a root
-            raise
-    serve(root, not no_lsp, max_bytes, structured, wait)
+    serve(shared.root_if_any(directory), not no_lsp, max_bytes, structured, wait)
 
 
 @codeweft.command()
@@ -103,9 +96,9 @@ def inspect(directory: str | None, max_bytes: int, no_refresh: bool, as_json: bo
     except (ValueError, RecursionError, UnindexableError) as error:
         raise UsageError(f"stdin must hold the tool's arguments as JSON: {error}") from None
     arguments = tool.parse(given)
-    root = shared.root_of(directory)
-    with shared.opened(checkout_at(arguments.root, root) if arguments.root else root) as index:
-        reply = tool.answer(Repository(index, refresh=not no_refresh), arguments)
+    if not (reply := tool.answer_without_index(arguments)):
+        with shared.opened(checkout_at(arguments.root, shared.root_if_any(directory))) as index:
+            reply = tool.answer(Repository(index, refresh=not no_refresh), arguments)
     if as_json:
         shared.print_json(as_data(reply))
     else:

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from codeweft.index.index import Index
 from codeweft.index.progress import Progress, Report
 from codeweft.render.budget import printable
 from codeweft.workspace.root import default_root, existing_folder
+from codeweft_model.errors import CodeweftError
 
 COUNT = click.IntRange(min=1)
 
@@ -28,6 +29,15 @@ no_refresh = click.option(
 
 def root_of(directory: str | None) -> Path:
     return default_root() if directory is None else existing_folder(Path(directory))
+
+
+def root_if_any(directory: str | None) -> Path | None:
+    """A host may start us anywhere, and leave it to each call to name a root."""
+    if directory is not None:
+        return root_of(directory)
+    with suppress(CodeweftError):
+        return default_root()
+    return None
 
 
 @contextmanager

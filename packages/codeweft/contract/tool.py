@@ -6,7 +6,8 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from codeweft.api import Repository
-from codeweft.contract.arguments import REQUESTS, Arguments, Draft, Model, Tour
+from codeweft.contract.arguments import REQUESTS, Arguments, Draft, Escape, Model, Tour
+from codeweft.query.escape import escape
 from codeweft.query.records import Reply, Result
 from codeweft_model.errors import UsageError
 
@@ -68,6 +69,12 @@ def parse(arguments: object) -> Arguments:
     except ValidationError as error:
         problems = [_problem(each) for each in error.errors()[:_MAX_PROBLEMS]]
         raise UsageError(f"invalid arguments: {'; '.join(problems)}") from None
+
+
+def answer_without_index(arguments: Arguments) -> Reply[Result] | None:
+    """The reply to a request that needs no repository."""
+    request = arguments.request
+    return escape(request.reason, request.next_step) if isinstance(request, Escape) else None
 
 
 def answer(repository: Repository, arguments: Arguments) -> Reply[Result]:

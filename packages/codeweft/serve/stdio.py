@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -15,8 +16,6 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from codeweft.contract import tool
-from codeweft.contract.arguments import Escape
-from codeweft.query.escape import escape
 from codeweft.query.records import Audit, Next, Reply, Result
 from codeweft.render.budget import printable
 from codeweft.render.reply import as_data, as_text
@@ -29,6 +28,10 @@ T = TypeVar("T")
 _log = logging.getLogger("codeweft")
 
 _MAX_REFUSAL = 1_500  # characters
+
+
+class Building(Result, frozen=True, tag="building"):
+    """No result yet."""
 
 
 class Tool:
@@ -60,31 +63,31 @@ class Tool:
                     f"there is no tool {params.name[:80]}; the only one is {tool.NAME}"
                 )
             reply = await self._reply(params.arguments or {})
+            text = types.TextContent(type="text", text=as_text(reply, self._max_bytes))
         except CodeweftError as error:
             return _refusal(str(error))
         except Exception as error:
             _log.debug("a call failed", exc_info=True)
             return _refusal(f"codeweft failed on this request ({error!r:.300}); use other tools")
-        text = types.TextContent(type="text", text=as_text(reply, self._max_bytes))
         if self._structured:
             return types.CallToolResult(content=[text], structured_content=as_data(reply))
         return types.CallToolResult(content=[text])
 
     async def _reply(self, given: dict[str, Any]) -> Reply[Result]:
         arguments = tool.parse(given)
-        if isinstance(request := arguments.request, Escape):
-            return escape(request.reason, request.next_step)
+        if reply := tool.answer_without_index(arguments):
+            return reply
         checkout = self._checkouts.get(arguments.root)
         with anyio.move_on_after(self._patience):
             try:
                 return await _in_background(lambda: tool.answer(checkout.repository, arguments))
             finally:
                 checkout.asked()
-        again = request.model_dump(by_alias=True, exclude_none=True)
+        again = arguments.request.model_dump(by_alias=True, exclude_none=True)
         step = Next(
             "inspect", "the index is being built; ask again, or use other tools meanwhile", again
         )
-        return Reply(Audit("building", notes=[str(checkout.progress)]), step, Result())
+        return Reply(Audit("building", notes=[str(checkout.progress)]), step, Building())
 
 
 def _refusal(message: str) -> types.CallToolResult:
@@ -126,7 +129,12 @@ def serve(root: Path | None, lsp: bool, max_bytes: int, structured: bool, patien
                 checkouts.get(None)  # starts the first build, without waiting for it
             await server.run(incoming, outgoing, server.create_initialization_options())
 
-    anyio.run(run)
+    # KeyboardInterrupt would wait for the thread that reads standard input.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        anyio.run(run)
+    except* ConnectionError:
+        pass  # the host is gone
     # A build may be in mid-transaction, which SQLite rolls back. Workers and language servers
     # end when their pipes to us close.
     os._exit(0)
