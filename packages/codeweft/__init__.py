@@ -17,3 +17,6 @@ if not TYPE_CHECKING:
             raise AttributeError(f"module 'codeweft' has no attribute {name!r}")
         home = "codeweft_model.errors" if name.endswith("Error") else "codeweft.api"
         return getattr(import_module(home), name)
+
+    def __dir__():
+        return [*globals(), *__all__]
