@@ -10,6 +10,7 @@ from contextlib import closing
 import pytest
 
 import codeweft
+from codeweft.index.index import Index
 from support import (
     PAIR,
     SHOP,
@@ -102,6 +103,16 @@ def test_the_cache_may_be_deleted_in_mid_build(shop, tmp_path, prelude, is_first
     lines = run("export", shop, env=prelude(on_opening("new.py", once))).stdout.splitlines()
     assert os.path.exists(gone)
     assert list(map(json.loads, lines)) == cold_export(shop)
+
+
+@posix_only
+def test_the_cache_may_be_deleted_under_a_writer_that_waits(shop):
+    def report(progress):
+        if progress.stage.startswith("waiting"):
+            shutil.rmtree(shop / ".codeweft")
+
+    with Index(shop).lock("write"):
+        assert set(Index(shop, report).refresh().changed) == set(SHOP)
 
 
 def test_a_cache_that_came_with_the_repository_is_not_believed(shop, tmp_path):

@@ -96,6 +96,7 @@ class Index:
         def keep_waiting() -> bool:
             if wait:
                 self.report(Progress("waiting for another process that is indexing"))
+            existing_folder(self.root)
             return wait
 
         existing_folder(self.root)  # or making the cache would bring a removed root back

@@ -61,14 +61,14 @@ class Cache:
 
         path = self.folder / f"{name}.lock"
         lock, patience = FileLock(path), 0.0
-        with self._explaining_errors():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if path.is_symlink():
-                path.unlink()
-            while not lock.is_locked and (not patience or keep_waiting()):
-                with suppress(Timeout):
+        while not lock.is_locked and (not patience or keep_waiting()):
+            with self._explaining_errors():
+                path.parent.mkdir(parents=True, exist_ok=True)  # again, if it was removed meanwhile
+                if path.is_symlink():
+                    path.unlink()
+                with suppress(Timeout, FileNotFoundError):
                     lock.acquire(timeout=patience, poll_interval=_LOCK_POLL)
-                patience = 0.25
+            patience = 0.25
         try:
             yield lock.is_locked
         finally:
