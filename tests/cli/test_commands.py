@@ -150,7 +150,7 @@ def test_wrong_usage_is_explained(shop, line, named):
 @pytest.mark.parametrize("name", codeweft.commands)
 def test_every_command_and_option_has_help(name):
     command = codeweft.commands[name]
-    assert name in printed("--help")
+    assert command.help.split(". ")[0] in printed("--help"), "a summary must fit on its line"
     assert command.help.split()[0] in printed(name, "-h")
     assert all(p.help or p.hidden for p in command.params if p.param_type_name == "option")
 

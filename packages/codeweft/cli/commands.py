@@ -75,7 +75,7 @@ def build(directory: str | None, lsp: bool, rebuild: bool, jobs: int | None, as_
     help="How long a call waits for the index before it says how far the build is.",
 )
 def mcp(directory: str | None, no_lsp: bool, max_bytes: int, structured: bool, wait: float) -> None:
-    """Serve the inspect_code_graph tool over stdio, until stdin closes."""
+    """Serve the MCP tool over stdio, until stdin closes."""
     from codeweft.serve.stdio import serve
 
     serve(shared.root_if_any(directory), not no_lsp, max_bytes, structured, wait)
@@ -87,7 +87,7 @@ def mcp(directory: str | None, no_lsp: bool, max_bytes: int, structured: bool, w
 @shared.no_refresh
 @shared.as_json
 def inspect(directory: str | None, max_bytes: int, no_refresh: bool, as_json: bool) -> None:
-    """Answer the tool's arguments, given as JSON on stdin, as MCP would."""
+    """Answer the MCP tool's arguments, given as JSON on stdin."""
     from codeweft.contract import tool
     from codeweft.workspace.reading import decode
 
@@ -150,7 +150,7 @@ def check(directory: str | None, as_json: bool) -> None:
 @shared.no_refresh
 @shared.as_json
 def stats(directory: str | None, no_refresh: bool, as_json: bool) -> None:
-    """Count files, symbols and edges by language and basis; list what was skipped."""
+    """Count what is indexed, and list what was skipped."""
     from codeweft.query.stats import stats as count
     from codeweft.render.status import stats_text
 
