@@ -66,7 +66,7 @@ class Repository:
         question: str,
         *,
         reinterpretations: Sequence[str] = (),
-        limit: int = 28,
+        limit: int = 36,
         include_tests: bool = True,
     ) -> Reply[Tour]:
         """The runtime flow behind a question. `reinterpretations` are names expected to matter."""

@@ -120,8 +120,13 @@ def test_answers_outlast_a_restart_and_are_not_asked_for_again(app, server, only
 
 @pytest.mark.parametrize(
     "edit",
-    [{"library.py": f"\n\n{LIBRARY}"}, {"other.py": PAIR}, {"app.py": APP}],
-    ids=["target-moves", "unrelated-file", "saved-unchanged"],
+    [
+        {"library.py": f"\n\n{LIBRARY}"},
+        {"library.py": f"{LIBRARY}def added(): ...\n"},
+        {"other.py": PAIR},
+        {"app.py": APP},
+    ],
+    ids=["target-moves", "addition", "unrelated-file", "saved-unchanged"],
 )
 def test_answers_outlast_a_harmless_edit(app, server, only_tools, edit):
     server()
@@ -146,6 +151,23 @@ def test_an_edit_that_may_change_answers_drops_them_until_the_next_time(app, ser
     assert export(write(app, edit)) == cold_export(app)
     build(app)
     assert by_line(app)[5][1] == "lsp"
+
+
+@pytest.mark.parametrize(("edited", "lasts"), [("inner.py", False), ("unused.py", True)])
+def test_what_only_a_server_knew_falls_with_anything_upstream(app, server, edited, lasts):
+    """The server may have followed `Made` where we cannot."""
+    inner = "from library import Cart, Loan\ndef inner():\n    return Loan()\n"
+    files = {
+        "inner.py": inner,
+        "unused.py": inner,
+        "pick.py": "from inner import inner\nMade = inner.result + 1\n",
+        "app.py": APP.replace("\n\n\n", "\nfrom pick import Made\n\n"),
+    }
+    server()
+    build(at_rest(write(app, files)))
+    assert by_line(app) == SETTLED
+    write(app, {edited: inner.replace("Loan()", "Cart()")})
+    assert by_line(app) == (SETTLED if lasts else STATIC)
 
 
 @pytest.mark.parametrize("fault", ["crash", "hang", "garbage"])

@@ -52,11 +52,13 @@ def projects():
             yield Project(f"{suite.stem}: {title}", dict(FILE.findall(section)))
 
 
-def exported(root):
+def exported(root, may_skip=False):
     """Every record of the graph, then the sites that were not resolved."""
 
     def read(graph):
-        assert not skipped_files(graph)
+        for reason in skipped_files(graph).values():
+            assert may_skip, reason
+            assert "fault in codeweft" not in reason
         files = graph.files_under("")
         unresolved = [site for file in files for site in graph.open_sites_in(file)]
         return list(records(Inquiry(graph, str(root), True))), unresolved
@@ -73,7 +75,9 @@ def observed(root):
         source, target = (edge[end].removeprefix(f"{path}#") for end in ("from", "to"))
         is_declaration = (edge["to"], edge["line"], edge["column"]) in declared
         is_own = edge["from"] == path or edge["to"].startswith(f"{edge['from']}.")
-        if target.startswith("external:") or (kind in ("contains", "exports") and is_declaration and is_own):
+        if target.startswith("external:") or (
+            kind in ("contains", "exports") and is_declaration and is_own
+        ):
             continue
         words = f"{kind}{'?' * (edge['basis'] == 'guess')} {target}"
         found[path, edge["line"]].add(f"{source} {words}" if kind in _NAMES_ITS_SOURCE else words)

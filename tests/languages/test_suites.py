@@ -3,7 +3,7 @@ import pytest
 from languages.suites import observed, projects
 
 
-@pytest.mark.parametrize("project", projects(), ids=lambda project: project.name)
+@pytest.mark.parametrize("project", list(projects()), ids=lambda project: project.name)
 def test_a_project_has_exactly_the_edges_that_it_lists(project, tmp_path):
     project.write(tmp_path)
     assert project.expected(), "a project must expect something"

@@ -12,6 +12,7 @@ from codeweft.store.rows import Declarations, FileRow
 from codeweft.store.writer import Writer
 from codeweft.workspace.survey import Survey
 from codeweft_sitter.resolve.changes import Changes
+from codeweft_sitter.resolve.project import BEYOND_US
 
 # Starting a worker costs about as much as this much work.
 _FILES_PER_WORKER = 40
@@ -29,6 +30,7 @@ class Update:
         self._jobs = jobs or min(usable_cores(), _MAX_DEFAULT_WORKERS)
         self._report = report
         self._files = writer.files()
+        self._numbers = {path: file.id for path, file in self._files.items()}  # before the edit
         self._changes = Changes()
         self.changed: list[str] = []  # added, edited or removed
         self.resolved: list[str] = []
@@ -64,11 +66,16 @@ class Update:
             self._replace(path, None, facts)
         count = self._worker_count(max(len(suspects) / _FILES_PER_WORKER, self._bulk(suspects)))
         for done, result in enumerate(workers.map(Extracting, self._root, suspects, count), 1):
-            if result.is_unchanged:
+            if result.is_unchanged or self._is_still_skipped(result.file):
                 self._writer.restamp(result.file.id, result.file.stamp)
             else:
                 self._replace(result.file.path, result, facts)
             self._report(Progress("reading", done, len(suspects)))
+
+    def _is_still_skipped(self, file: FileRow) -> bool:
+        """One that is not even read has no digest to compare."""
+        old = self._files.get(file.path)
+        return old is not None and not (old.digest or file.digest) and old.skipped == file.skipped
 
     def _bulk(self, files: list[FileRow]) -> float:
         total = 0
@@ -94,8 +101,8 @@ class Update:
                 facts.put(path, new.file.digest, new.facts, new.offers)
 
     def _resolve(self, workers: Workers) -> None:
-        readers = self._writer.readers(self._changes.keys, self._changes.loose_keys)
-        paths = sorted({*self.changed, *readers} & self._files.keys())
+        stale = self._writer.readers(self._changes.keys) | self._with_doubtful_answers()
+        paths = sorted({*self.changed, *stale} & self._files.keys())
         files = [file for path in paths if (file := self._files[path]).family]
         self.resolved = [file.path for file in files]
         catalog = Catalog.of(self._facts, self._files)
@@ -103,6 +110,16 @@ class Update:
         for done, linked in enumerate(workers.map(Linking, catalog, files, count), 1):
             self._writer.put_relations(linked.rows, server=None, problem=linked.problem)
             self._report(Progress("resolving", done, len(files)))
+
+    def _with_doubtful_answers(self) -> set[str]:
+        """Settled files whose answers the edit may have changed, though no static edge has."""
+        writer, changes = self._writer, self._changes
+        doubtful = writer.readers(changes.loose_keys, settled_only=True)
+        if changes.altered and (exposed := writer.readers({BEYOND_US}, settled_only=True)):
+            # From all that changed, since their own edges are gone and cannot be followed.
+            edited = (self._numbers[path] for path in self.changed if path in self._numbers)
+            doubtful |= exposed & writer.downstream(edited)
+        return doubtful
 
     def _worker_count(self, worth: float) -> int:
         count = min(self._jobs, int(worth))

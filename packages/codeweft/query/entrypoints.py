@@ -65,17 +65,10 @@ def _registered(inquiry: Inquiry) -> _Candidates:
 
 
 def _public(inquiry: Inquiry, scores: dict[Node, float]) -> _Candidates:
-    """The public API, and public methods that fit the query. Those that the sources call
-    themselves are less likely to be where anything starts."""
+    """The public API, and what else is public, fits the query, and is called only from outside."""
     api = [n for n in public_api(inquiry) if n.kind in ("function", "class")][:_API_CONSIDERED]
-    fitting = [node for node in scores if node.is_public and node.kind in CALLABLE_KINDS]
+    fitting = [n for n in scores if n.is_public and n.kind in CALLABLE_KINDS and n.role == "source"]
     used = inquiry.graph.dependants(node.number for node in fitting)
-    found = {
-        node: (1 / (1 + 0.15 * used[node.number]), "public")
-        if node.number in used
-        else (1.1, "public, with no known caller in the sources")
-        for node in fitting
-    }
-    return found | {
-        node: (1 - rank / _API_CONSIDERED / 2, "public API") for rank, node in enumerate(api)
-    }
+    uncalled = (1.0, "public, with no known caller in the sources")
+    found = {node: uncalled for node in fitting if node.number not in used}
+    return found | {node: (0.4 + 0.6 * 0.97**rank, "public API") for rank, node in enumerate(api)}

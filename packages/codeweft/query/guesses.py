@@ -7,6 +7,8 @@ from codeweft.query.records import Possible, cite
 from codeweft.store.graph import Link, Node, OpenSite
 from codeweft_model.graph import CALLABLE_KINDS
 
+_WHY_OPEN = {"member": "receiver unknown", "name": "name not resolved"}
+
 
 class Guesser:
     """A call is guessed to mean the one declaration of its name, not counting overrides."""
@@ -28,21 +30,18 @@ class Guesser:
             node
             for node in self._declarations(site.name)
             if node.family == site.family
-            and (node.role != "test" or site.role == "test")
+            and node.role in ("source", site.role)
             and (node.kind == "method" if site.spelling == "member" else node.is_top_level)
         ]
         return fitting[0] if len(fitting) == 1 else None
 
     def _declarations(self, name: str) -> list[Node]:
         if name not in self._roots:
-            nodes = [
-                n for n in self._graph.named(name) if n.name == name and n.kind in CALLABLE_KINDS
-            ]
-            overriding = self._graph.links_from(
-                (n.number for n in nodes), ["overrides", "implements"]
-            )
-            hidden = {link.source for link in overriding}
-            self._roots[name] = [node for node in nodes if node.number not in hidden]
+            named = self._graph.named(name)
+            nodes = {n.number: n for n in named if n.name == name and n.kind in CALLABLE_KINDS}
+            for link in self._graph.links_from(nodes, ["overrides", "implements"]):
+                nodes.pop(link.source, None)
+            self._roots[name] = list(nodes.values())
         return self._roots[name]
 
 
@@ -51,46 +50,42 @@ def open_sites_for(inquiry: Inquiry, nodes: Iterable[Node]) -> list[OpenSite]:
     reachable: set[tuple[str, str | None, str]] = set()
     for node in nodes:
         named = inquiry.node(node.parent) if node.kind == "constructor" and node.parent else node
-        reachable.add((node.name, node.family, "member"))
-        reachable.add((named.name, named.family, "member"))
+        if named.kind != "function" or named.is_top_level or named.is_public:  # else it is local
+            reachable |= {(node.name, node.family, "member"), (named.name, node.family, "member")}
         if named.is_top_level:
-            reachable.add((named.name, named.family, "name"))
+            reachable.add((named.name, node.family, "name"))
     sites = inquiry.graph.open_sites_named(name for name, _, _ in reachable)
     return [site for site in sites if (site.name, site.family, site.spelling) in reachable]
 
 
 def possible_users(inquiry: Inquiry, node: Node) -> list[Possible]:
-    """Those outside the tests come first."""
+    """Those in the sources come first."""
     sites = open_sites_for(inquiry, [node])
     inquiry.unresolved += len(sites)
-    found = [
-        (
-            site.source,
-            site.path,
-            site.line,
-            "receiver unknown" if site.spelling == "member" else "name not resolved",
-        )
-        for site in sites
-    ]
-    found += [
-        (e.source, e.path, e.line, "through an interface") for e in _structural_calls(inquiry, node)
-    ]
-    owners = inquiry.nodes(source for source, *_ in found)
-    ranked = sorted(zip(owners, found, strict=True), key=lambda pair: pair[0].role != "source")
-    return list(dict.fromkeys(Possible(f[1], f[2], cite(owner).label, f[3]) for owner, f in ranked))
+    reasons: dict[OpenSite | Link, str] = {site: _WHY_OPEN[site.spelling] for site in sites}
+    reasons |= dict.fromkeys(_structural_calls(inquiry, node), "through an interface")
+    owners = dict(zip(reasons, inquiry.nodes(site.source for site in reasons), strict=True))
+    ranked = sorted(reasons, key=lambda site: owners[site].role != "source")
+    found = (Possible(s.path, s.line, cite(owners[s]).label, reasons[s]) for s in ranked)
+    return list(dict.fromkeys(found))
 
 
 def _structural_calls(inquiry: Inquiry, node: Node) -> list[Link]:
     """An object can fit an interface that it never names, so calls to its namesake may arrive."""
-    graph = inquiry.graph
-    if node.kind != "method" or node.parent == node.file:
+
+    def owner_kind(member: Node) -> str:
+        return inquiry.node(member.parent).kind if member.parent else ""
+
+    # One declared apart from its type is of a language whose interfaces we match ourselves.
+    if node.kind != "method" or owner_kind(node) in ("file", "interface"):
         return []
-    known = {link.source for link in graph.links_to([node.number], ["dispatches"])} | {node.number}
+    graph = inquiry.graph
+    known = {node.number, *(link.source for link in graph.links_to([node.number], ["dispatches"]))}
     namesakes = [
         each.number
         for each in graph.named(node.name)
-        if (each.name, each.family) == (node.name, node.family) and each.number not in known
-        if each.parent and inquiry.node(each.parent).kind in ("interface", "type")
+        if (each.name, each.family) == (node.name, node.family)
+        and each.number not in known
+        and owner_kind(each) in ("interface", "type")
     ]
-    is_in_interface = node.parent and inquiry.node(node.parent).kind == "interface"
-    return [] if is_in_interface else graph.links_to(namesakes, ["calls"])
+    return graph.links_to(namesakes, ["calls"])

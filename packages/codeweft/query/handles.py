@@ -6,19 +6,21 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from codeweft.query.inquiry import Inquiry
+from codeweft.query.inquiry import Inquiry, skipped_files
 from codeweft.query.records import Next, Unmatched, cite
 from codeweft.store.graph import Node
 from codeweft_model.graph import DATA_KINDS, TYPE_KINDS
 
 _MAX_CANDIDATES = 12
 _MAX_NEAR_MISSES = 6
+_MAX_PARTS = 12
+_OUTSIDE_SOURCES = 2
 _AT_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d+)?")
-_IN_FILE = re.compile(r"(.+\.\w+)(?:#|::?)(.+)")
+_IN_FILE = re.compile(r"(.+?\.\w+)(?:#|::?)(.+)")
 _SEPARATOR = re.compile(r"::|->|[./:]|(?<=\w)#")
-_NOISE = re.compile(
-    r"(?<=\w)\(.*|[(*)`]|^(?:def|class|func|function) |^(?:self|this)\.|\.prototype"
-)
+_ARGUMENTS = r"(?<=\w)\(.*|[(*)`]"
+_PREFIX = r"^(?:external:|def |class |func |function |self\.|this\.)|\.prototype\b"
+_NOISE = re.compile(f"{_ARGUMENTS}|{_PREFIX}")
 
 
 class Folder(NamedTuple):
@@ -28,36 +30,41 @@ class Folder(NamedTuple):
 
 def resolve(inquiry: Inquiry, handle: str, external: bool = False) -> Node | Folder | Unmatched:
     text = handle.strip()
-    if found := _by_path(inquiry, text):
+    named = _by_name(inquiry, text, external)
+    found = (
+        _by_place(inquiry, text)
+        or [node for node in named if node.name == text]
+        or _folder(inquiry, relative_path(inquiry, text))
+        or named
+        or _by_module(inquiry, text)
+        or _by_name(inquiry, text, external=True)
+    )
+    if found:
         return found if isinstance(found, Folder) else _choose(inquiry, handle, found)
-    if found := _by_name(inquiry, text, None, external):
-        return _choose(inquiry, handle, found)
-    path = relative_path(inquiry, text)
-    if files := inquiry.graph.files_under(path):
-        return Folder(path, files)
-    if found := _by_name(inquiry, text, None, external=True) or _by_module(inquiry, text):
-        return found if isinstance(found, Folder) else _choose(inquiry, handle, found)
+    if reason := skipped_files(inquiry.graph).get(relative_path(inquiry, text)):
+        inquiry.notes.append(f"{text} was skipped: {reason}")
     return Unmatched(handle, False, [cite(node) for node in _near_misses(inquiry, text)])
 
 
 def next_after(unmatched: Unmatched) -> Next:
     if unmatched.ambiguous:
-        return Next(
-            "clarify", f"several symbols are called {unmatched.handle}; ask again with one id"
-        )
+        return Next("clarify", "the handle is ambiguous; ask again with one of the ids")
     if unmatched.candidates:
-        return Next(
-            "clarify", f"nothing is called {unmatched.handle}; ask again if one of these is meant"
-        )
+        return Next("clarify", "the handle is unknown; ask again if one of these is meant")
     request = {"type": "lookup", "query": unmatched.handle}
-    return Next("inspect", f"nothing in the index is called {unmatched.handle}", request)
+    return Next("inspect", "nothing in the index has that name", request)
 
 
 def relative_path(inquiry: Inquiry, text: str) -> str:
-    if os.path.isabs(text) and "\0" not in text:
+    if os.path.isabs(text):
         text = os.path.realpath(text).removeprefix(inquiry.root + os.sep)
     path = posixpath.normpath("." if text == inquiry.root else text.replace("\\", "/"))
     return "" if path == "." else path
+
+
+def _folder(inquiry: Inquiry, path: str) -> Folder | None:
+    files = inquiry.graph.files_under(path)
+    return Folder(path, files) if files else None
 
 
 def _files(inquiry: Inquiry, text: str) -> list[Node]:
@@ -66,135 +73,128 @@ def _files(inquiry: Inquiry, text: str) -> list[Node]:
     return [file for file in files if file.path == path] or files
 
 
-def _by_path(inquiry: Inquiry, text: str) -> list[Node] | Folder:
+def _by_place(inquiry: Inquiry, text: str) -> list[Node]:
+    """`app.py`, `app.py:120`, or `app.py#Flask.run`."""
     graph = inquiry.graph
     if files := _files(inquiry, text):
         return files
-    if (text.endswith("/") or "/" in text) and (
-        files := graph.files_under(relative_path(inquiry, text))
-    ):
-        return Folder(relative_path(inquiry, text), files)
     if at := _AT_LINE.fullmatch(text):
         files = [f for f in _files(inquiry, at[1]) if int(at[2]) <= (f.end_line or 0)]
         return [_at_line(graph.in_file(file), int(at[2])) or file for file in files]
     if (within := _IN_FILE.fullmatch(text)) and (files := _files(inquiry, within[1])):
         exact = [n for file in files for n in graph.in_file(file) if n.qualified == within[2]]
-        return exact or _by_name(inquiry, within[2], {file.path for file in files})
+        paths = {file.path for file in files}
+        return exact or [node for node in _named(inquiry, within[2], False) if node.path in paths]
     return []
 
 
 def _at_line(symbols: list[Node], line: int) -> Node | None:
+    """What is declared on a line, or else around it. `self.x = 1` is a line of its method."""
     around = [s for s in symbols if (s.first_line or 0) <= line <= (s.end_line or 0)]
+    in_code = any(s.kind in ("method", "constructor") for s in around)
+    around = [s for s in around if s.kind != "field" or not in_code]
     return min(around, key=lambda s: (s.line != line, s.lines), default=None)
 
 
 def _parts(text: str) -> list[str]:
-    return [
-        part for part in _SEPARATOR.split(_NOISE.sub("", text.removeprefix("external:"))) if part
-    ]
+    parts = [part for part in _SEPARATOR.split(_NOISE.sub("", text)) if part]
+    return parts[-_MAX_PARTS:] or [text]
 
 
-def _by_name(
-    inquiry: Inquiry, text: str, paths: set[str | None] | None, external: bool = False
-) -> list[Node]:
-    *owners, name = _parts(text) or [text]
-    named = inquiry.graph.named(name, external) + (inquiry.graph.named(text) if owners else [])
-    named = [
-        n for n in named if n.kind not in ("file", "package") and (not paths or n.path in paths)
-    ]
-    for is_same in (str.__eq__, lambda a, b: a.casefold() == b.casefold()):
-        fitting = [
+def _by_name(inquiry: Inquiry, text: str, external: bool) -> list[Node]:
+    *owners, name = parts = _parts(text)
+    found = _named(inquiry, text, external)
+    exact = [node for node in found if owners and node.qualified == ".".join(parts)]
+    numbered = [node for node in inquiry.graph.named(name.partition("~")[0]) if "~" in text]
+    exact += [node for node in numbered if node.qualified.endswith(".".join(parts))]
+    return exact or found or (_inherited(inquiry, owners, name) if owners else [])
+
+
+def _named(inquiry: Inquiry, text: str, external: bool) -> list[Node]:
+    """Those spelled exactly so or, if there are none, spelled so but for case."""
+    *owners, name = _parts(text)
+    nodes = inquiry.graph.named(name, external) + (
+        inquiry.graph.named(text) if text != name else []
+    )
+    nodes = [node for node in nodes if node.kind not in ("file", "package")]
+
+    def fitting(fold: Callable[[str], str]) -> list[Node]:
+        return [
             node
-            for node in named
-            if is_same(node.name, text)
-            or (is_same(node.name, name) and _is_within(owners, node, is_same))
+            for node in nodes
+            if fold(node.name) == fold(text)
+            or (fold(node.name) == fold(name) and _is_within(map(fold, owners), node, fold))
         ]
-        exact = [node for node in fitting if owners and node.qualified == ".".join([*owners, name])]
-        if found := exact or fitting or (_inherited(inquiry, owners, name) if owners else []):
-            return found
-    return []
+
+    return fitting(str) or fitting(str.casefold)
 
 
-def _is_within(owners: list[str], node: Node, is_same: Callable[[str, str], bool]) -> bool:
+def _is_within(owners: Iterable[str], node: Node, fold: Callable[[str], str]) -> bool:
     """Whether the owners come in this order in the node's path and qualified name."""
     path = posixpath.splitext(node.path or "")[0].split("/")
-    context = iter([*path, *_parts(node.qualified)[:-1]])
-    return all(any(is_same(part, owner) for part in context) for owner in owners)
+    context = map(fold, [*path, *_parts(node.qualified)[:-1]])
+    return all(owner in context for owner in owners)
 
 
 def _inherited(inquiry: Inquiry, owners: list[str], name: str) -> list[Node]:
     """`Flask.route` is declared by a base class."""
     graph = inquiry.graph
     members = [node for node in graph.named(name) if node.name == name]
-    level = (
-        [n.number for n in _by_name(inquiry, ".".join(owners), None) if n.kind in TYPE_KINDS]
-        if members
-        else []
-    )
-    seen = set(level)
-    while level:
-        level = [
-            link.target for link in graph.links_from(level, ["extends"]) if link.target not in seen
-        ]
-        seen.update(level)
-        held = {link.target for link in graph.links_from(level, ["contains"])}
-        if found := [node for node in members if node.parent in level or node.number in held]:
+    types = _by_name(inquiry, ".".join(owners), external=False) if members else []
+    level = {node.number for node in types if node.kind in TYPE_KINDS}
+    seen = level.copy()
+    while level := {link.target for link in graph.links_from(level, ["extends"])} - seen:
+        seen |= level
+        added = {link.target for link in graph.links_from(level, ["contains"])}
+        if found := [node for node in members if node.parent in level or node.number in added]:
             return found
     return []
 
 
-def _by_module(inquiry: Inquiry, text: str) -> list[Node] | Folder:
-    """`flask.app`, or the last part of a folder's path."""
+def _by_module(inquiry: Inquiry, text: str) -> list[Node] | Folder | None:
+    """`flask.app`, or the end of a folder's path."""
     tail = "/" + "/".join(_parts(text))
-    every = inquiry.graph.files_under("")
-    if files := [f for f in every if posixpath.splitext(f"/{f.path}")[0].endswith(tail)]:
+    paths = {f"/{file.path}": file for file in inquiry.graph.files_under("")}
+    if files := [file for p, file in paths.items() if posixpath.splitext(p)[0].endswith(tail)]:
         return files
-    folders = {
-        path[: path.rindex(f"{tail}/")] + tail
-        for f in every
-        if f"{tail}/" in (path := f"/{f.path}")
-    }
-    if len(folders) != 1:
-        return []
-    path = folders.pop()[1:]
-    return Folder(path, inquiry.graph.files_under(path))
+    folders = {path[: path.rindex(f"{tail}/")] + tail for path in paths if f"{tail}/" in path}
+    return _folder(inquiry, folders.pop()[1:]) if len(folders) == 1 else None
 
 
 def _choose(inquiry: Inquiry, handle: str, nodes: list[Node]) -> Node | Unmatched:
-    if len(nodes) == 1:
-        return inquiry.node(nodes[0].number)
-    ranked = rank(inquiry, nodes)
-    sources = [node for node in ranked if node.role == "source"]
-    if len(sources) == 1:
-        others = len(nodes) - 1
-        inquiry.notes.append(
-            f"{handle} also names {others} outside the sources, such as {ranked[1].id}"
-        )
-        return inquiry.node(sources[0].number)
-    inquiry.cut(
-        "candidates", len(nodes) - _MAX_CANDIDATES, "add the owner or the file to the handle"
-    )
-    return Unmatched(handle, True, [cite(node) for node in ranked[:_MAX_CANDIDATES]])
+    ranked = _ranked(inquiry, nodes)
+    if len(ranked) > 1 and _standing(ranked[0]) >= min(_standing(ranked[1]), _OUTSIDE_SOURCES):
+        inquiry.cut("candidates", len(ranked) - _MAX_CANDIDATES, "add the owner or the file")
+        return Unmatched(handle, True, [cite(node) for node in ranked[:_MAX_CANDIDATES]])
+    if len(ranked) > 1:
+        inquiry.notes.append(f"{handle} also names {len(ranked) - 1} more, such as {ranked[1].id}")
+    return inquiry.node(ranked[0].number)
 
 
-def rank(inquiry: Inquiry, nodes: Iterable[Node]) -> list[Node]:
-    """Sources before the rest, code before data, and then the most used."""
-    nodes = list(nodes)
-    used = inquiry.graph.dependants(node.number for node in nodes)
-    return sorted(
-        nodes, key=lambda n: (n.role != "source", n.kind in DATA_KINDS, -used.get(n.number, 0))
-    )
+def _standing(node: Node) -> int:
+    """A handle means a symbol that stands above all its namesakes: the lower, the higher."""
+    if node.role != "source":
+        return _OUTSIDE_SOURCES
+    return 0 if node.kind in TYPE_KINDS and node.is_top_level else 1
+
+
+def _ranked(inquiry: Inquiry, nodes: list[Node]) -> list[Node]:
+    """By standing, then code before data, and then the most used."""
+    used = inquiry.graph.dependants(node.number for node in nodes) if len(nodes) > 1 else {}
+
+    def order(node: Node) -> tuple[int, bool, int]:
+        return _standing(node), node.kind in DATA_KINDS, -used.get(node.number, 0)
+
+    return sorted(dict.fromkeys(nodes), key=order)
 
 
 def _near_misses(inquiry: Inquiry, text: str) -> list[Node]:
     from difflib import get_close_matches
 
-    is_file = bool(re.search(r"/|\.\w{1,3}(:\d+)?$", text))
-    file = posixpath.basename(text.partition("#")[0]).partition(":")[0]
-    name = file if is_file and "#" not in text else (_parts(text) or [text])[-1]
-    names = (
-        inquiry.graph.names(len(name) * 2 // 3, len(name) * 3 // 2 + 1) if len(name) < 200 else []
-    )
-    close = get_close_matches(name, names, _MAX_NEAR_MISSES, cutoff=0.7)
-    nodes = [node for each in close for node in rank(inquiry, inquiry.graph.named(each))[:3]]
+    graph, file = inquiry.graph, posixpath.basename(text).partition(":")[0]
+    nodes: list[Node] = []
+    for name in dict.fromkeys([_parts(text)[-1][:200], file[:200]]):
+        names = graph.names(len(name) * 2 // 3, len(name) * 3 // 2 + 1)
+        for close in get_close_matches(name, names, _MAX_NEAR_MISSES, cutoff=0.75):
+            nodes += _ranked(inquiry, graph.named(close))[:3]
     return list(dict.fromkeys(nodes))[:_MAX_NEAR_MISSES]

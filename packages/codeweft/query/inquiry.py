@@ -93,4 +93,5 @@ def skipped_files(graph: Graph) -> dict[str, str]:
 
 
 def _some(paths: list[str]) -> str:
-    return ", ".join(paths[:_EXAMPLES]) + (", …" if len(paths) > _EXAMPLES else "")
+    names = [path.rstrip("/").rpartition("/")[2] for path in paths]
+    return ", ".join(names[:_EXAMPLES]) + (", …" if len(names) > _EXAMPLES else "")

@@ -10,7 +10,7 @@ from codeweft.store.graph import Node
 
 _MAX_PARTS = 28
 _LISTED = {True: 12, False: 40}  # by whether all aspects share the reply
-_MAX_IMPORTED = 5
+_MAX_IMPORTED = 4
 _MAX_UNSUPPORTED = 6
 
 
@@ -59,23 +59,15 @@ def _layers(inquiry: Inquiry, files: list[Node]) -> list[Part]:
     parts = _parts([file.path or "" for file in files])
     part_of = {path: part for part, paths in parts.items() for path in paths}
     imports: dict[str, Counter[str]] = {part: Counter() for part in parts}
-    for source, target in inquiry.graph.file_dependencies():
+    for source, target, used in inquiry.graph.file_dependencies():
         if source in part_of and target in part_of and part_of[source] != part_of[target]:
-            imports[part_of[source]][part_of[target]] += 1
+            imports[part_of[source]][part_of[target]] += used
+    uses = {part: [p for p, _ in used.most_common(_MAX_IMPORTED)] for part, used in imports.items()}
     layer: dict[str, int] = {}
     for part in _lowest_first(imports):
-        layer[part] = 1 + max(
-            (layer[other] for other in imports[part] if other in layer), default=-1
-        )
-    return [
-        Part(
-            part,
-            len(parts[part]),
-            layer[part],
-            [p for p, _ in imports[part].most_common(_MAX_IMPORTED)],
-        )
-        for part in sorted(parts, key=lambda part: (-layer[part], part))
-    ]
+        layer[part] = 1 + max((layer[other] for other in uses[part] if other in layer), default=-1)
+    top_first = sorted(parts, key=lambda part: (-layer[part], part))
+    return [Part(part, len(parts[part]), layer[part], uses[part]) for part in top_first]
 
 
 def _parts(paths: list[str]) -> dict[str, list[str]]:

@@ -122,7 +122,9 @@ def _tree(
         if node.role == "test" and not is_in_tests:
             # Forward, a test's own subclass or stub is no part of the product's flow.
             tests += [reached] * (options.direction != "forward" and not reached.is_repeat)
-        elif (parent and parent not in shown) or (reached.is_repeat and options.direction == "impact"):
+        elif (parent and parent not in shown) or (
+            reached.is_repeat and options.direction == "impact"
+        ):
             left_out += not reached.is_repeat and parent is not None and parent.role != "test"
         elif options.max_nodes and len(steps) >= options.max_nodes:
             left_out += not reached.is_repeat

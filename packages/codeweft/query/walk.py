@@ -11,12 +11,14 @@ from codeweft.store.graph import Link, Node
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS, EdgeKind
 
 _RUNS: frozenset[EdgeKind] = frozenset({"calls", "instantiates", "dispatches", "renders"})
-_EXECUTION = _RUNS | {"decorates", "handles", "references", "accesses"}
+_MAY_RUN: frozenset[EdgeKind] = frozenset({"decorates", "handles", "references", "accesses"})
+_EXECUTION = _RUNS | _MAY_RUN
+_MODULES: frozenset[EdgeKind] = frozenset({"imports", "exports"})
 _TYPES: frozenset[EdgeKind] = frozenset({"type_ref", "extends", "implements", "overrides"})
 KINDS: dict[Focus, frozenset[EdgeKind]] = {
     "execution": _EXECUTION,
     "types": _TYPES | {"instantiates"},
-    "all": _EXECUTION | _TYPES | {"imports", "exports"},
+    "all": _EXECUTION | _TYPES | _MODULES,
 }
 
 
@@ -84,7 +86,9 @@ class Walk:
         order = {number: position for position, number in enumerate(level)}
         ends = sorted(groups, key=lambda pair: order[pair[0]])
         nodes = self._inquiry.nodes(far for _, far in ends)
-        steps = [(level[pair[0]], node, groups[pair]) for pair, node in zip(ends, nodes, strict=True)]
+        steps = [
+            (level[pair[0]], node, groups[pair]) for pair, node in zip(ends, nodes, strict=True)
+        ]
         return sorted(steps, key=lambda step: (step[1].role == "test", step[1].kind == "file"))
 
     def _taken(self, links: list[Link]) -> list[Link]:

@@ -8,6 +8,7 @@ from codeweft.render.budget import Block, Line, ranked
 from codeweft_model.graph import CALLABLE_KINDS
 
 _MAX_SITES = 6
+_MAX_GIST = 80  # characters
 
 
 def joined(*parts: str) -> str:
@@ -30,13 +31,15 @@ def declared(symbol: Symbol, label: str = "") -> str:
     return f"{'' if is_plain else symbol.kind + ' '}{label or symbol.label}{symbol.signature}"
 
 
-def full(symbol: Symbol) -> str:
-    return joined(declared(symbol), place(symbol), symbol.doc)
+def gist(symbol: Symbol) -> str:
+    """The start of its doc line."""
+    doc = symbol.doc
+    return doc if len(doc) <= _MAX_GIST else doc[:_MAX_GIST].rsplit(" ", 1)[0] + "…"
 
 
 def remark(relation: Relation, forward: bool) -> str:
     """What sets an edge apart from a plain, proven call."""
-    kind = "override" if forward else "by dispatch from"
+    kind = "override" if forward else "dispatches to it"
     words = {"calls": "", "dispatches": kind, "references": "as a value", "type_ref": "as a type"}
     notes = [words.get(relation.kind, relation.kind), "guess" * (relation.basis == "guess")]
     return f"({', '.join(filter(None, notes))})" if any(notes) else ""

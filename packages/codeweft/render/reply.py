@@ -24,7 +24,7 @@ def as_text(reply: Reply[Result], max_bytes: int | None = None) -> str:
     def head(dropped: int) -> list[str]:
         return [f"audit: {_audit(reply.audit, dropped)}", f"next: {_next(reply.next)}"]
 
-    return fit(head, blocks(reply.result), max_bytes)
+    return fit(head, list(blocks(reply.result)), max_bytes)
 
 
 def as_data(reply: Reply[Result]) -> dict[str, Any]:

@@ -1,120 +1,106 @@
 """The layout of each request's result."""
 
+import posixpath
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import singledispatch
 
 from codeweft.query.details import Detail, Details
 from codeweft.query.entrypoints import Entrypoints
 from codeweft.query.lookup import Lookup
-from codeweft.query.overview import Overview
-from codeweft.query.records import Possible, Relation, Result, Symbol
+from codeweft.query.overview import Overview, Part
+from codeweft.query.records import Relation, Result, Symbol
 from codeweft.query.tour import Tour
 from codeweft.query.trace import Trace
 from codeweft.render import lines
 from codeweft.render.budget import Block, Line, ranked
-from codeweft.render.lines import brief, callee, caller, declared, full, joined, listing, place
+from codeweft.render.lines import brief, callee, caller, declared, gist, joined, listing, place
 from codeweft_model.graph import CALLABLE_KINDS, DATA_KINDS
 
-_TOUR_DOC = 70  # characters
+_ALL_OF_THEM = "`codeweft callers` or `impact` in a shell gives all"
 
 
 @singledispatch
-def blocks(result: Result) -> list[Block]:
-    return []
+def blocks(result: Result) -> Iterator[Block]:
+    yield from ()
 
 
 @blocks.register
-def _lookup(result: Lookup) -> list[Block]:
-    if not result.hits:
-        return [Block("no hits")]
-    return [Block("", ranked([full(hit) for hit in result.hits]), "add words, or set `in`")]
+def _lookup(result: Lookup) -> Iterator[Block]:
+    hits = [joined(declared(hit), place(hit), gist(hit)) for hit in result.hits]
+    yield Block("" if hits else "no hits", ranked(hits), "add words, or set `in`")
 
 
 @blocks.register
-def _trace(result: Trace) -> list[Block]:
+def _trace(result: Trace) -> Iterator[Block]:
     if not result.symbol:
-        return lines.unmatched(result.unmatched)
-    forward, symbol = result.direction == "forward", result.symbol
-    users = "callers" if symbol.kind in CALLABLE_KINDS else "users"
-    what = {"forward": "callees of", "reverse": f"{users} of", "impact": "affected by"}
-    title = f"{what[result.direction]} {joined(declared(symbol), place(symbol))}"
-    if result.to:
-        title = (
-            f"{'path' if result.steps else 'no path'} from {brief(symbol)} to {brief(result.to)}"
-        )
+        yield from lines.unmatched(result.unmatched)
+        return
+    forward = result.direction == "forward"
     write = (_on_path if result.to else callee) if forward else caller
     steps = lines.tree(result.steps, write, in_call_order=forward)
-    is_empty = not (steps or result.tests or result.to)
-    remedy = "trace from one of the symbols above"
-    found = [Block(title, [Line("  none known")] if is_empty else steps, remedy)]
-    found += listing("tests:", map(caller, result.tests), "run `codeweft callers`", weight=3)
-    found += _possible(result.possible)
+    if not (steps or result.to):
+        steps = [Line("  none known outside the tests" if result.tests else "  none known")]
+    yield Block(_trace_title(result, result.symbol), steps, "trace from one of the symbols above")
+    yield from listing("tests:", map(caller, result.tests), _ALL_OF_THEM, weight=3)
+    by_reason: dict[str, list[str]] = defaultdict(list)
+    for site in result.possible:
+        within = "" if site.within == site.file else site.within
+        by_reason[site.reason].append(joined(within, f"{site.file}:{site.line}"))
+    for reason, sites in by_reason.items():
+        yield from listing(f"possibly ({reason}):", sites, _ALL_OF_THEM, weight=2)
     if result.open_calls:
-        found.append(Block(f"unresolved calls: {', '.join(result.open_calls)}"))
-    return found
+        yield Block(f"unresolved calls: {', '.join(result.open_calls)}")
+
+
+def _trace_title(result: Trace, symbol: Symbol) -> str:
+    if result.to:
+        return f"{'path' if result.steps else 'no path'} from {brief(symbol)} to {brief(result.to)}"
+    users = "callers" if symbol.kind in CALLABLE_KINDS else "users"
+    what = {"forward": "callees of", "reverse": f"{users} of", "impact": "affected by"}
+    return f"{what[result.direction]} {joined(declared(symbol), place(symbol))}"
 
 
 def _on_path(relation: Relation) -> str:
-    site = relation.sites[0]
-    return joined(
-        callee(relation), "" if relation.kind == "dispatches" else f"from line {site.line}"
-    )
-
-
-def _possible(sites: list[Possible]) -> list[Block]:
-    by_reason: dict[str, list[str]] = defaultdict(list)
-    for site in sites:
-        within = "" if site.within == site.file else site.within
-        by_reason[site.reason].append(joined(within, f"{site.file}:{site.line}"))
-    remedy = "run `codeweft callers`"
-    return [
-        b
-        for why, texts in by_reason.items()
-        for b in listing(f"possibly ({why}):", texts, remedy, 2)
-    ]
+    is_called = relation.kind != "dispatches"
+    return joined(callee(relation), f"from line {relation.sites[0].line}" * is_called)
 
 
 @blocks.register
-def _details(result: Details) -> list[Block]:
-    return [block for item in result.items for block in _detail(item)] + lines.unmatched(
-        result.unmatched
-    )
+def _details(result: Details) -> Iterator[Block]:
+    for item in result.items:
+        yield from _detail(item)
+    yield from lines.unmatched(result.unmatched)
 
 
-def _detail(item: Detail) -> list[Block]:
-    symbol = item.symbol
+def _detail(item: Detail) -> Iterator[Block]:
+    symbol, remedy = item.symbol, "trace from this symbol"
     is_place = symbol.kind in ("file", "package")
-    span = f"{place(symbol)}-{symbol.end_line}" if symbol.end_line != symbol.line else place(symbol)
-    size = f"{symbol.end_line} lines" if symbol.kind == "file" else ""
-    head = joined(declared(symbol), size if is_place else span, symbol.doc)
+    if symbol.kind == "file":
+        extent = f"{symbol.end_line} lines"
+    else:
+        extent = place(symbol) + f"-{symbol.end_line}" * (symbol.end_line != symbol.line)
     members = [_member(symbol, member, position) for position, member in enumerate(item.members, 1)]
-    remedy = f"trace from {symbol.id}"
-    return [
-        Block(head, members, "ask for details of one member"),
-        *listing("bases:", (joined(r.kind, brief(r.symbol)) for r in item.bases), remedy),
-        *listing("implemented by:", (_implementer(r) for r in item.implementers), remedy, 2),
-        *listing(
-            "imports:" if is_place else "uses:",
-            map(_import if is_place else callee, item.uses),
-            remedy,
-            3,
-        ),
-        *listing("used by:", map(caller, item.used_by), remedy, 3),
-    ]
+    yield Block(joined(declared(symbol), extent, symbol.doc), members, "ask about one member")
+    yield from listing("bases:", (f"{r.kind} {_kin(r)}" for r in item.bases), remedy)
+    yield from listing("implemented by:", map(_kin, item.implementers), remedy, weight=2)
+    title, write = ("imports:", _import) if is_place else ("uses:", callee)
+    yield from listing(title, map(write, item.uses), remedy, weight=3)
+    yield from listing("used by:", map(caller, item.used_by), remedy, weight=3)
 
 
 def _member(owner: Symbol, member: Symbol, position: int) -> Line:
     """The owner's line names the file, so a member in it is cited by its line alone."""
     if owner.kind == "package":
-        return Line("  " + joined(member.label, member.doc), position / 2)
+        return Line("  " + joined(member.label, gist(member)), position / 2)
     inner = member.label.removeprefix(f"{owner.label}.")
     where = f":{member.line}" if member.file == owner.file else place(member)
     is_minor = member.kind in DATA_KINDS or member.name.startswith(("_", "#"))
-    rank = position / 10 + 10 * ("." in inner) + 10 * is_minor
+    rank = position / 100 + 10 * ("." in inner) + 10 * is_minor
     return Line("  " + joined(declared(member, inner), where), rank)
 
 
-def _implementer(relation: Relation) -> str:
+def _kin(relation: Relation) -> str:
     return joined(brief(relation.symbol), "(guess)" * (relation.basis == "guess"))
 
 
@@ -124,62 +110,45 @@ def _import(relation: Relation) -> str:
 
 
 @blocks.register
-def _tour(result: Tour) -> list[Block]:
+def _tour(result: Tour) -> Iterator[Block]:
     def step(relation: Relation) -> str:
-        return joined(callee(relation), _short(relation.symbol.doc))
+        return joined(callee(relation), gist(relation.symbol))
 
-    found = [
-        Block(
-            f"flow {number}: {joined(brief(flow.entry), _short(flow.entry.doc))}",
-            lines.tree(flow.steps, step, in_call_order=True),
-            "trace from one of the steps",
-        )
-        for number, flow in enumerate(result.flows, 1)
-    ]
-    side_paths = (joined(brief(symbol), _short(symbol.doc)) for symbol in result.side_paths)
-    found += listing("side paths:", side_paths, "use lookup", 4)
-    return found + listing("tests:", (brief(t.symbol) for t in result.tests), "trace in reverse", 4)
-
-
-def _short(doc: str) -> str:
-    return doc if len(doc) <= _TOUR_DOC else doc[:_TOUR_DOC].rpartition(" ")[0] + "…"
+    for number, flow in enumerate(result.flows, 1):
+        title = f"flow {number}: {joined(brief(flow.entry), gist(flow.entry))}"
+        yield Block(title, lines.tree(flow.steps, step, in_call_order=True), "trace from a step")
+    side_paths = (joined(brief(symbol), gist(symbol)) for symbol in result.side_paths)
+    yield from listing("side paths:", side_paths, "use lookup", weight=4)
+    tests = (brief(test.symbol) for test in result.tests)
+    yield from listing("tests:", tests, "trace a step in reverse", weight=4)
 
 
 @blocks.register
-def _entrypoints(result: Entrypoints) -> list[Block]:
+def _entrypoints(result: Entrypoints) -> Iterator[Block]:
     found = []
     for position, entry in enumerate(result.entries, 1):
-        cited = place(entry.symbol) or f"{entry.symbol.file}:1"
-        found.append(Line(joined(declared(entry.symbol), cited, f"({entry.why})"), position))
+        text = joined(brief(entry.symbol), f"({entry.why})", gist(entry.symbol))
+        found.append(Line(text, position))
         found += (Line(f"  {callee(call)}", position + 5) for call in entry.calls)
-    return [Block("", found, "narrow the query")] if found else [Block("no entry points")]
+    yield Block("" if found else "no entry points", found, "narrow the query")
 
 
 @blocks.register
-def _overview(result: Overview) -> list[Block]:
+def _overview(result: Overview) -> Iterator[Block]:
     files = ", ".join(f"{count} {role}" for role, count in result.files.items()) or "none"
     others = ", ".join(f"{count} {ending}" for ending, count in result.unsupported.items())
-    parts = (
-        joined(
-            f"{part.layer} {part.path}" + f" ({part.files})" * part.path.endswith("/"),
-            f"-> {' '.join(map(_last_name, part.imports))}" if part.imports else "",
-        )
-        for part in result.layers
-    )
+    yield Block(f"files: {files}" + f"; not indexed: {others}" * bool(others))
+    shared = posixpath.commonpath([posixpath.dirname(part.path) for part in result.layers] or [""])
+    title = f"layers{f' of {shared}/' if shared else ''}, top first: part (files) -> uses most"
+    parts = (_part(part, f"{shared}/") for part in result.layers)
+    yield from listing(title, parts, "set aspect to layers", weight=0.5)
     hotspots = (joined(brief(each.symbol), f"({each.files})") for each in result.hotspots)
-    api = (joined(brief(symbol), _short(symbol.doc)) for symbol in result.public_api)
-    return [
-        Block(f"files: {files}" + f"; not indexed: {others}" * bool(others)),
-        *listing(
-            "layers, highest first (files) -> what it uses most:",
-            parts,
-            "set aspect to layers",
-            0.5,
-        ),
-        *listing("most used (by source files):", hotspots, "set aspect to hotspots"),
-        *listing("public API:", api, "set aspect to publicApi"),
-    ]
+    yield from listing("most used (by source files):", hotspots, "set aspect to hotspots")
+    api = (joined(brief(symbol), gist(symbol)) for symbol in result.public_api)
+    yield from listing("public API:", api, "set aspect to publicApi")
 
 
-def _last_name(path: str) -> str:
-    return path[path.rstrip("/").rfind("/") + 1 :]
+def _part(part: Part, shared: str) -> str:
+    path, *uses = (each.removeprefix(shared) or "./" for each in (part.path, *part.imports))
+    size = f" ({part.files})" if path.endswith("/") else ""
+    return f"{part.layer} {path}{size}" + f" -> {' '.join(uses)}" * bool(uses)

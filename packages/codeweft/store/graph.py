@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import Struct
 
@@ -56,6 +56,11 @@ class Node(Struct, frozen=True):
         return f"{self.path}#{self.qualified}" if self.qualified else self.path
 
     @property
+    def local_id(self) -> str:
+        """Its name, with the suffix that tells it from a namesake."""
+        return self.qualified[self.qualified.rfind(self.name) :]
+
+    @property
     def file(self) -> int:
         """The number of its file's node."""
         return self.number >> KEY_BITS << KEY_BITS
@@ -70,7 +75,7 @@ class Node(Struct, frozen=True):
 
     @property
     def is_top_level(self) -> bool:
-        return self.parent == self.file and "." not in self.qualified
+        return self.parent == self.file and self.qualified == self.local_id
 
     @property
     def is_public(self) -> bool:
@@ -188,8 +193,8 @@ class Graph(Ledger):
         bounds = node_range(file.number >> KEY_BITS)
         return self._links(f"e.target BETWEEN ? AND ? AND +e.kind {_ANY}", *bounds, set(kinds))
 
-    def links_in(self, file: Node) -> list[Link]:
-        return self._links("e.file = ?", file.number >> KEY_BITS)
+    def links_in(self, file: Node, kinds: Collection[EdgeKind] = get_args(EdgeKind)) -> list[Link]:
+        return self._links(f"e.file = ? AND +e.kind {_ANY}", file.number >> KEY_BITS, set(kinds))
 
     def decorations(self) -> list[tuple[int, str]]:
         """Each decorated symbol of the sources, with the name of its decorator."""
@@ -199,13 +204,18 @@ class Graph(Ledger):
             UNION SELECT source, name FROM unresolved WHERE {of_sources}"""
         return list(self.rows(query))
 
-    def file_dependencies(self) -> Iterator[tuple[str, str]]:
-        """Pairs of paths, of which the first refers to something in the second."""
+    def file_dependencies(self) -> Iterator[tuple[str, str, int]]:
+        """Pairs of paths, and how many symbols of the second the first one uses.
+
+        Imports themselves do not count: they may lead to a file that only passes names on.
+        """
         return self.rows(f"""
-            SELECT a.path, b.path FROM files a, files b, (
-                SELECT DISTINCT file, target >> {KEY_BITS} AS other FROM edges
+            SELECT a.path, b.path, used FROM files a, files b, (
+                SELECT file, target >> {KEY_BITS} AS other, count(DISTINCT target) AS used
+                FROM edges
                 WHERE file IN (SELECT id FROM files WHERE role != 'test')
-                  AND kind NOT IN ('dispatches', 'implements', 'contains'))
+                  AND kind NOT IN ('dispatches', 'implements', 'contains', 'imports', 'type_ref')
+                GROUP BY 1, 2)
             WHERE a.id = file AND b.id = other ORDER BY 1, 2""")
 
     def dependants(self, targets: Iterable[int]) -> dict[int, int]:
@@ -223,6 +233,7 @@ class Graph(Ledger):
               AND target >> {KEY_BITS} IN (SELECT id FROM files WHERE role = 'source')
               AND target >> {KEY_BITS} != file AND target % (1 << {KEY_BITS}) != 0
               AND kind NOT IN ('contains', 'dispatches', 'exports', 'imports')
+              AND (SELECT kind FROM nodes WHERE id = target) != 'constructor'
             GROUP BY +target ORDER BY users DESC, target % (1 << {KEY_BITS}) LIMIT ?"""
         return list(self.rows(query, limit))
 

@@ -1,8 +1,9 @@
 """The graph's bookkeeping, and the one transaction in which a refresh changes it."""
 
+import json
 import sqlite3
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -11,7 +12,7 @@ import msgspec
 
 from codeweft.store.connection import transaction
 from codeweft.store.rows import Declarations, FileRow, Relations, Row
-from codeweft.store.schema import INDEXES, TABLES, TEXT_TABLES, node_range
+from codeweft.store.schema import INDEXES, KEY_BITS, TABLES, TEXT_TABLES, node_range
 
 T = TypeVar("T")
 
@@ -38,15 +39,23 @@ class Ledger:
     def declared_names(self) -> set[str]:
         return {name for (name,) in self.connection.execute("SELECT name FROM nodes WHERE id > 0")}
 
-    def readers(self, keys: set[int], if_settled: set[int]) -> list[str]:
-        """The files that read any of some keys, or of some more if a server has settled them."""
-        query = "SELECT path, server, keys FROM reads JOIN files ON id = file"
-        either = keys | if_settled
-        return [
-            path
-            for path, server, read in (self.connection.execute(query) if either else ())
-            if not (either if server else keys).isdisjoint(array("I", read))
-        ]
+    def readers(self, keys: set[int], settled_only: bool = False) -> set[str]:
+        """The files that read any of some keys."""
+        query = (
+            "SELECT path, keys FROM files JOIN reads ON id = file WHERE server NOT NULL OR NOT ?"
+        )
+        rows = self.connection.execute(query, (settled_only,)) if keys else ()
+        return {path for path, read in rows if not keys.isdisjoint(array("I", read))}
+
+    def downstream(self, files: Iterable[int]) -> set[str]:
+        """The files that refer to any of these, or to one that does, and so on."""
+        query = f"""
+            WITH RECURSIVE reached (id) AS (
+                SELECT value FROM json_each(?)
+                UNION SELECT file FROM reached CROSS JOIN edges
+                WHERE target BETWEEN id << {KEY_BITS} AND (id + 1 << {KEY_BITS}) - 1)
+            SELECT path FROM files JOIN reached USING (id)"""
+        return {path for (path,) in self.connection.execute(query, (json.dumps(list(files)),))}
 
 
 class Writer(Ledger):

@@ -58,7 +58,9 @@ class Describer:
     def symbol(self, draft: Draft) -> Symbol:
         parts, owner = [draft, *draft.merged], draft.home.owner()
         marked, node = self._captures.marked, draft.name_node
-        docs = (self._doc(part.name_node, self._starts[part]) for part in parts)
+        # The comment above a line is about the first thing on it.
+        is_first = not owner or owner.name_node.start_point.row != node.start_point.row
+        docs = (self._doc(part.name_node, self._starts[part]) for part in parts if is_first)
         return Symbol(
             draft.key,
             owner.key if owner and owner is not draft else FILE_KEY,
@@ -116,6 +118,8 @@ class Describer:
                 start = (body.part("parameters") or body.node).start_byte
         else:
             end = draft.type.end_byte if draft.type else start
+            if draft.type and b"," in self._captures.source[start : draft.type.start_byte]:
+                start = draft.type.start_byte - 1  # it shares its type with the names after it
         return (
             signature_line(self._code(start, min(end, start + 8 * MAX_SIGNATURE)))
             if end > start

@@ -19,6 +19,7 @@ class Changes:
         # Read by sites that found no member of such a name. They matter only to a file that a
         # language server has settled, since it may have found one.
         self.loose_keys: set[int] = set()
+        self.altered = False  # something visible was altered or removed, and not merely added
 
     def file(self, path: str, before: Facts | None, after: Facts | None) -> None:
         shapes: dict[Hashable, int] = {}
@@ -26,6 +27,7 @@ class Changes:
         names = {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
         self.keys.update(key(path, name) for name in names)
         self.loose_keys.update(key(ANYWHERE, name) for name in names)
+        self.altered |= any(f not in new[name] for name in names - {ALL_NAMES} for f in old[name])
         offered = [set(offers(path, facts)) if facts else set() for facts in (before, after)]
         self.keys.update(key(OFFERS, offer) for offer in offered[0] ^ offered[1])
 

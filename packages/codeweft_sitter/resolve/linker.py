@@ -20,7 +20,7 @@ from codeweft_model.graph import (
 )
 from codeweft_sitter.resolve.hierarchy import Hierarchy
 from codeweft_sitter.resolve.part import Part
-from codeweft_sitter.resolve.project import ANYWHERE
+from codeweft_sitter.resolve.project import ANYWHERE, BEYOND_US
 from codeweft_sitter.resolve.values import (
     UNKNOWN,
     Declaration,
@@ -59,6 +59,8 @@ class Linker(Part):
             ends, is_complete = outcomes[alike]
             basis: Basis = "static"
             if answers and (told := self._told(unit, site, answers.get(index), ends)):
+                if not is_complete or set(told) != set(ends):
+                    self.memory.reads.add(BEYOND_US)
                 ends, is_complete, basis = told, True, "lsp"
             source = Address(path, site.owner)
             is_direct = site.kind == "calls" and _is_through_super(unit, site)

@@ -1,0 +1,87 @@
+import pytest
+
+import codeweft
+from support import write
+
+ACCEPT = "src/post/office.py#Office.accept"
+
+
+@pytest.mark.parametrize(
+    ("handle", "found"),
+    [
+        (ACCEPT, ACCEPT),
+        ("accept", ACCEPT),
+        ("Office.accept", ACCEPT),
+        ("Office::accept", ACCEPT),
+        ("Office#accept", ACCEPT),
+        ("`Office.accept(parcel)`", ACCEPT),
+        ("(*Office).accept", ACCEPT),
+        ("office.ACCEPT", ACCEPT),
+        ("post.office.Office.accept", ACCEPT),
+        ("office.py:11", ACCEPT),
+        ("src/post/office.py:14:9", ACCEPT),
+        ("src/post/office.py::Office::accept", ACCEPT),
+        ("office.py:9", "src/post/office.py#Office.__init__"),
+        ("office.py:1", "src/post/office.py"),
+        ("post.Office", "src/post/office.py#Office"),
+        ("Van.log", "src/post/carriers.py#Carrier.log"),
+        ("./src\\post\\text.py", "src/post/text.py"),
+        ("post.text", "src/post/text.py"),
+        ("src/post/", "src/post/"),
+        ("post", "src/post/"),
+        (".", "./"),
+        ("json.dumps", "external:json.dumps"),
+    ],
+)
+def test_what_an_agent_would_type(post, handle, found):
+    assert [item.symbol.id for item in post.details(handle).result.items] == [found]
+
+
+def test_an_absolute_path(post):
+    [item] = post.details(f"{post.root / 'src/post/office.py'}:11").result.items
+    assert item.symbol.id == ACCEPT
+
+
+def test_an_ambiguous_handle_gives_ranked_candidates(post):
+    reply = post.trace("deliver")
+    [unmatched] = reply.result.unmatched
+    assert (reply.next.action, unmatched.ambiguous, reply.result.steps) == ("clarify", True, [])
+    labels = [symbol.label for symbol in unmatched.candidates]
+    assert labels[0] == "Carrier.deliver"
+    assert set(labels[1:]) == {"Van.deliver", "Bike.deliver"}
+
+
+def test_a_namesake_in_the_tests_is_passed_over_and_mentioned(post):
+    reply = post.details("main")
+    assert reply.result.items[0].symbol.id == "src/post/main.py#main"
+    assert any("tests/test_office.py#main" in note for note in reply.audit.notes)
+
+
+@pytest.mark.parametrize(
+    ("handle", "near"), [("Office.acept", ACCEPT), ("src/post/ofice.py", "src/post/office.py")]
+)
+def test_an_unknown_handle_gives_near_misses(post, handle, near):
+    [unmatched] = post.details(handle).result.unmatched
+    assert not unmatched.ambiguous
+    assert near in [symbol.id for symbol in unmatched.candidates]
+
+
+@pytest.mark.parametrize(
+    "handle", ["zzzz", "office.py:9999", "../..", "%", "'; --", "a." * 5000, "\0"]
+)
+def test_a_handle_that_is_nothing_says_so(post, handle):
+    reply = post.details(handle + "q")
+    assert reply.result.items == []
+    assert reply.next.action in ("inspect", "clarify")
+
+
+def test_a_skipped_file_says_why(root):
+    reply = codeweft.open(write(root, {"a.py": "", "b.min.js": "x"})).details("b.min.js")
+    assert any("minified" in note for note in reply.audit.notes)
+
+
+def test_every_label_in_a_reply_is_a_handle(root):
+    text = "if a:\n    def f(): ...\nelse:\n    def f(): ...\n"
+    [item] = codeweft.open(write(root, {"my #1 (new).py": text})).details("f~2").result.items
+    assert (item.symbol.id, item.symbol.line) == ("my #1 (new).py#f~2", 4)
+    assert codeweft.open(root).details(item.symbol.id).result.items == [item]

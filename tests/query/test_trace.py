@@ -1,0 +1,123 @@
+import codeweft
+from support import write
+
+
+def tree(reply):
+    """Each step as the labels that lead to it."""
+    paths = []
+    for step in reply.result.steps:
+        before = "" if step.parent is None else f"{paths[step.parent]} > "
+        paths.append(before + step.relation.symbol.label)
+    return paths
+
+
+def test_callees_go_through_dispatch_at_no_cost_in_depth(post):
+    reply = post.trace("Office.send_parcel", max_depth=1)
+    assert tree(reply) == [
+        "Carrier.deliver",
+        "Carrier.deliver > Van.deliver",
+        "Carrier.deliver > Bike.deliver",
+    ]
+    assert reply.result.open_calls == ["stamp"]
+    assert reply.audit.edges == {"static": 3}
+    assert [cut.remedy for cut in reply.audit.cut] == ["raise maxDepth"]
+
+
+def test_a_call_through_super_is_not_dispatched(post):
+    assert tree(post.trace("Van.deliver")) == [
+        "Carrier.deliver",
+        "Van.drive",
+        "Carrier.deliver > Carrier.log",
+    ]
+    assert tree(post.trace("Bike.deliver", direction="reverse", max_depth=1)) == [
+        "Carrier.deliver",
+        "Carrier.deliver > Office.send_parcel",
+    ]
+
+
+def test_callers_cite_their_sites_and_keep_tests_and_possible_sites_apart(post):
+    reply = post.trace("send_parcel", direction="reverse")
+    result = reply.result
+    assert tree(reply) == ["Office.accept", "Office.accept > main"]
+    assert [(s.file, s.line) for s in result.steps[0].relation.sites] == [
+        ("src/post/office.py", 14)
+    ]
+    assert [test.symbol.label for test in result.tests] == ["test_accept"]
+    assert [(p.file, p.line, p.within) for p in result.possible] == [
+        ("src/post/main.py", 8, "parcels")
+    ]
+    assert reply.audit.unresolved == 1
+
+
+def test_no_caller_is_not_claimed_as_a_fact(post):
+    reply = post.trace("Office.close", direction="reverse")
+    assert (reply.result.steps, reply.next.action) == ([], "outside")
+
+
+def test_a_guess_is_marked(post):
+    reply = post.trace("parcels", max_depth=1)
+    assert [(s.relation.symbol.name, s.relation.basis) for s in reply.result.steps] == [
+        ("send_parcel", "guess")
+    ]
+    assert reply.audit.edges == {"guess": 1}
+
+
+def test_impact_of_a_class_takes_in_its_members_and_types(post):
+    assert {"Van", "Bike", "Office.__init__", "Office.send_parcel"} <= set(
+        tree(post.trace("Carrier", direction="impact"))
+    )
+    assert set(tree(post.trace("Carrier", direction="reverse", focus="types", max_depth=1))) == {
+        "Van",
+        "Bike",
+        "Office.__init__",
+    }
+
+
+def test_external_callees_are_shown_when_asked_for(post):
+    assert "json.dumps" not in tree(post.trace("accept"))
+    assert "json.dumps" in tree(post.trace("accept", include_external=True))
+    assert tree(post.trace("json.dumps", direction="reverse", max_depth=1)) == ["Office.accept"]
+
+
+def test_a_path(post):
+    reply = post.trace("main.py#main", "Van.drive")
+    assert (
+        tree(reply)[-1]
+        == "Office.accept > Office.send_parcel > Carrier.deliver > Van.deliver > Van.drive"
+    )
+
+
+def test_no_path_suggests_the_other_end(post):
+    reply = post.trace("tidy", "Van.drive")
+    assert (reply.result.steps, reply.next.action) == ([], "inspect")
+    assert reply.next.request["from"] == "src/post/carriers.py#Van.drive"
+
+
+def test_what_max_nodes_leaves_out_is_counted(post):
+    whole, cut = post.trace("accept"), post.trace("accept", max_nodes=2)
+    assert len(cut.result.steps) == 2
+    assert cut.audit.cut[0].count == len(whole.result.steps) - 2
+
+
+def test_a_second_way_to_a_symbol_and_recursion_are_shown_once_more(root):
+    text = "def a():\n    b(); c()\ndef b():\n    c()\ndef c():\n    a()\n"
+    reply = codeweft.open(write(root, {"m.py": text})).trace("a", max_depth=9)
+    assert tree(reply) == ["b", "c", "b > c", "c > a"]
+    assert [step.repeat for step in reply.result.steps] == [False, False, True, True]
+
+
+def test_a_method_may_be_reached_through_an_interface_that_it_does_not_name(root):
+    text = (
+        "interface S { speak(): void }\nclass Cat { speak() {} }\nfunction f(s: S) { s.speak(); }\n"
+    )
+    reply = codeweft.open(write(root, {"a.ts": text})).trace("Cat.speak", direction="reverse")
+    assert [(site.line, site.reason) for site in reply.result.possible] == [
+        (3, "through an interface")
+    ]
+
+
+def test_a_namesake_in_another_language_is_not_a_possible_caller(root):
+    files = {"a.py": "class A:\n    def go(self): ...\n", "b.js": "function f(x) { x.go(); }\n"}
+    assert (
+        codeweft.open(write(root, files)).trace("A.go", direction="reverse").result.possible == []
+    )

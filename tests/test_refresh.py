@@ -1,0 +1,131 @@
+"""A refreshed graph equals a cold one, and a refresh does little more than it must."""
+
+import random
+import re
+import shutil
+
+import pytest
+
+from codeweft.index.index import Index
+from languages.suites import exported, projects
+from support import chain, write
+
+WORD = re.compile(r"[A-Za-z_]\w+")
+PROJECTS = list(projects())
+
+
+def edit(root, originals, dice):
+    """Make one random change of a kind that people and branch switches make."""
+    files = sorted(p for p in root.rglob("*") if p.is_file() and ".codeweft" not in p.parts)
+    if not files or dice.random() < 0.25:
+        path = dice.choice(sorted(originals))
+        write(root, {path: originals[path]})
+        return
+    path = dice.choice(files)
+    text = path.read_text(encoding="utf-8")
+    lines, words = text.split("\n"), sorted(set(WORD.findall(text))) or ["word"]
+    old, new, line = dice.choice(words), dice.choice(words), dice.randrange(len(lines))
+    match dice.choice(
+        ["shift", "rename", "swap", "swap", "drop", "repeat", "move", "copy", "delete"]
+    ):
+        case "shift":
+            text = "\n" + text
+        case "rename":
+            text = re.sub(rf"\b{old}\b", f"{old}x", text)
+        case "swap":
+            text = re.sub(rf"\b{old}\b", new, text, count=1)
+        case "drop":
+            text = "\n".join(lines[:line] + lines[line + 1 :])
+        case "repeat":
+            text = "\n".join([*lines, lines[line]])
+        case "delete":
+            path.unlink()
+            return
+        case how:
+            if how == "move":
+                path.unlink()
+            folder = dice.choice(
+                [root, path.parent, path.parent / "inner", dice.choice(files).parent]
+            )
+            path = folder / dice.choice([path.name, f"{new}{path.suffix}"])
+    write(root, {path.relative_to(root): text})
+
+
+def state(root):
+    records, unresolved = exported(root, may_skip=True)
+    return records, [(site.path, site.line, site.column, site.name) for site in unresolved]
+
+
+@pytest.mark.parametrize("project", PROJECTS, ids=lambda project: project.name)
+def test_a_refreshed_graph_equals_a_cold_one(project, root, tmp_path):
+    dice = random.Random(project.name)
+    project.write(root)
+    originals = {path: (root / path).read_text(encoding="utf-8") for path in project.files}
+    state(root)
+    for step in range(12):
+        edit(root, originals, dice)
+        twin = tmp_path / f"twin{step}"
+        shutil.copytree(root, twin, ignore=shutil.ignore_patterns(".codeweft"))
+        assert state(root) == state(twin), f"after edit {step}"
+
+
+LIBRARY = """\
+class Old:
+    def run(self): ...
+
+class New:
+    def run(self): ...
+
+def make():
+    count = 1
+    return Old()
+
+def other(): ...
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "resolved"),
+    [
+        ("class Old", "# a comment\nclass Old", {"library.py"}),
+        ("count = 1", "count = 2; print(count)", {"library.py"}),
+        ("def other", "def added(): ...\ndef other", {"library.py"}),
+        ("return Old()", "return New()", {"library.py", "maker.py", "runner.py"}),
+        ("def other", "def missing(): ...\ndef other", {"library.py", "hopeful.py"}),
+        ("def other", "def renamed", {"library.py", "bystander.py"}),
+    ],
+)
+def test_an_edit_resolves_only_the_files_that_read_what_it_changed(root, old, new, resolved):
+    users = {
+        "maker.py": "from library import make\nthing = make()\n",
+        "runner.py": "from maker import thing\nthing.run()\n",
+        "bystander.py": "from library import other\nother()\n",
+        "hopeful.py": "from library import missing\n",
+    }
+    index = Index(write(root, users | {"library.py": LIBRARY}))
+    index.refresh()
+    write(root, {"library.py": LIBRARY.replace(old, new)})
+    assert set(index.refresh().resolved) == resolved
+
+
+def test_an_answer_does_not_depend_on_what_was_resolved_before_it(root, tmp_path):
+    """Cycles and chains beyond the depth limit are where a shared memory could make it so."""
+    files = {f"m{n:03}.py": f"from m{n - 1:03} import value\nvalue.go()\n" for n in range(1, 150)}
+    files["m000.py"] = "class Thing:\n    def go(self): ...\nvalue = Thing()\n"
+    files["ping.py"] = (
+        "import pong, m000\ndef f(x):\n    return pong.g() if x else m000.value\nf().go()\n"
+    )
+    files["pong.py"] = "import ping\ndef g():\n    return ping.f()\ng().go()\n"
+    cold = state(write(root, files))
+    assert any(name == "go" for *_, name in cold[1]), "the chain must outrun the limit"
+    for path in ("m149.py", "m060.py", "pong.py"):
+        write(root, {path: files[path] + "#"})
+        state(root)
+        assert state(write(root, {path: files[path]})) == cold
+
+
+def test_many_changes_at_once_equal_a_cold_build(root, tmp_path):
+    files = chain(200)
+    state(write(root, files))
+    edited = {path: text.replace("f1", "g1") for path, text in files.items()}
+    assert state(write(root, edited)) == state(write(tmp_path / "twin", edited))
