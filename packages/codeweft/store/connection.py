@@ -27,6 +27,7 @@ def connect(path: Path, create: bool = False) -> sqlite3.Connection:
     connection = sqlite3.connect(address, _BUSY_SECONDS, uri=True, isolation_level=None)
     try:
         if create:
+            connection.execute("PRAGMA page_size = 16384")
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA synchronous = NORMAL")
             connection.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES}")

@@ -29,7 +29,7 @@ def extract(path: str, text: str, language: Language, role: FileRole = "source")
     lowering = Lowering(captures, scopes)
     name = path.rpartition("/")[2]
     sites = SiteFinder(lowering, describer, name in language.facades).sites()
-    return Facts(
+    facts = Facts(
         language.name,
         symbols=[describer.file(name), *map(describer.symbol, drafts)],
         namespaces=lowering.definitions.namespaces(),
@@ -39,3 +39,5 @@ def extract(path: str, text: str, language: Language, role: FileRole = "source")
         listed=listed_names(captures),
         has_errors=root.has_error,
     )
+    captures.release()
+    return facts

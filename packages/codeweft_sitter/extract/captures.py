@@ -5,7 +5,7 @@ Where two patterns of a group capture one node, the earlier pattern wins.
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 from tree_sitter import Node, Query, QueryCursor
@@ -52,6 +52,22 @@ def _compile(language: Language) -> tuple[Query, list[Rule]]:
     return query, rules
 
 
+@lru_cache(maxsize=256)
+def _without(language: Language, words: frozenset[str]) -> Query:
+    """The query less the patterns that need these words, each of which costs time to try."""
+    query, rules = _compile(language)
+    query = query.copy()
+    for rule in rules:
+        if rule.settings.get("needs") in words:
+            query.disable_pattern(rule.order)
+    return query
+
+
+@cache
+def _needed_words(language: Language) -> set[str]:
+    return {word for rule in _compile(language)[1] if (word := rule.settings.get("needs"))}
+
+
 class Captures:
     """The matches in one file, in tables keyed by the id of the captured node."""
 
@@ -59,7 +75,9 @@ class Captures:
         self.source = source
         self.root = root
         self.language = language
-        self._query, self._rules = _compile(language)
+        absent = (word for word in _needed_words(language) if word.encode() not in source)
+        self._query = _without(language, frozenset(absent))
+        self._rules = _compile(language)[1]
         self._tables: dict[str, dict[int, Match]] = {rule.table: {} for rule in self._rules}
         self.forms = self.table("form")
         self.add(root)
@@ -76,6 +94,11 @@ class Captures:
             key = node.id
             if key not in table or table[key].rule.order > order:
                 table[key] = Match(rule, node, parts)
+
+    def release(self) -> None:
+        """Free the matches now, while they are in the processor's cache."""
+        for table in self._tables.values():
+            table.clear()
 
     def table(self, name: str) -> dict[int, Match]:
         return self._tables.setdefault(name, {})
@@ -100,7 +123,7 @@ class Captures:
         return node
 
     def text(self, node: Node) -> str:
-        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
 
 
 def children(node: Node | None) -> list[Node]:

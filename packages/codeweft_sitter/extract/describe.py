@@ -19,6 +19,8 @@ class Describer:
     def __init__(self, captures: Captures, drafts: list[Draft], role: FileRole) -> None:
         self._captures = captures
         self._language = captures.language
+        self._private = re.compile(captures.language.private)
+        self._test_names = re.compile(captures.language.test_names)
         self._drafts = drafts
         self._in_tests = role == "test"
         self._is_ascii = captures.source.isascii()
@@ -80,13 +82,13 @@ class Describer:
         )
 
     def _is_test(self, draft: Draft) -> bool:
-        is_named_so = re.match(self._language.test_names, draft.name) is not None
+        is_named_so = self._test_names.match(draft.name) is not None
         is_marked = self._captures.marked(draft.name_node, "test")
         return draft.kind in CALLABLE_KINDS and (is_named_so or is_marked)
 
     def _is_public(self, draft: Draft) -> bool:
         is_private = self._captures.marked(draft.name_node, "private")
-        if is_private or re.match(self._language.private, draft.name):
+        if is_private or self._private.match(draft.name):
             return False
         owner = draft.home.owner()
         if not owner:

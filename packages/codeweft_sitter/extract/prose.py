@@ -13,7 +13,7 @@ _PADDING = re.compile(r"(?<=[(\[<]) |,? (?=[)\]])|, (?=>)")
 
 
 def signature_line(text: str) -> str:
-    line = _PADDING.sub("", re.sub(r"\s+", " ", text))
+    line = _PADDING.sub("", re.sub(r"\s+", " ", text)) if "\n" in text else text
     return _shortened(line.rstrip(" :{;=").removesuffix("=>").rstrip(), MAX_SIGNATURE)
 
 

@@ -27,15 +27,23 @@ class Variables:
         self._add = lowering.table.add
         self._flow = Flow(lowering.captures)
         self._values: dict[Binding, Ref] = {}
+        self._found: dict[int, tuple[str, list[Binding], list[Binding]]] = {}
+        # Any other name is the file's one binding of it, or comes from elsewhere.
+        self._in_doubt = {
+            name
+            for scope in self._scopes.all
+            for table in (scope.names, scope.members if self._sees_members(scope) else {})
+            for name, bindings in table.items()
+            if scope.parent or len(bindings) > 1
+        }
 
     def name(self, node: Node) -> Ref:
-        name = self._captures.text(node)
-        reaching, every = self._find(name, node.start_byte)
+        name, reaching, every = self._found.get(node.id) or self._look_up(node)
         return self._any_of(reaching, every) if reaching else self._add(ex.Name(name))
 
     def is_local(self, node: Node) -> bool:
         """Whether a name is a parameter or local variable, rather than a symbol or an import."""
-        reaching, _ = self._find(self._captures.text(node), node.start_byte)
+        _, reaching, _ = self._found.get(node.id) or self._look_up(node)
         for binding in reaching:
             if binding.symbol or binding.role in ("import", "loaded"):
                 return False
@@ -65,6 +73,12 @@ class Variables:
         if not name and match.rule.role == "name":
             name = self._captures.text(match.node)
         return self._add(ex.Member(module, name)) if name else module
+
+    def _look_up(self, node: Node) -> tuple[str, list[Binding], list[Binding]]:
+        name = self._captures.text(node)
+        bindings = self._find(name, node.start_byte) if name in self._in_doubt else ([], [])
+        found = self._found[node.id] = name, *bindings
+        return found
 
     def _find(self, name: str, byte: int) -> tuple[list[Binding], list[Binding]]:
         """The bindings of a name that reach a byte, and all that their scope has.

@@ -10,6 +10,7 @@ from codeweft_model.errors import UnindexableError
 from codeweft_model.facts import Facts
 from codeweft_sitter.language import Language
 from codeweft_sitter.modules.strategy import Strategy, dig, join, strings, upward
+from codeweft_sitter.resolve.memory import question
 from codeweft_sitter.resolve.project import Project
 from codeweft_sitter.resolve.values import UNKNOWN, External, Module, Value
 
@@ -37,7 +38,7 @@ class Dotted(Strategy):
         if not parts:
             return UNKNOWN
         is_standard = parts[0] in sys.stdlib_module_names
-        roots = list(dict.fromkeys(self._roots(project, language, folder)))
+        roots = _roots(project, language, folder)
         for root in roots[:1] if is_standard else roots:
             if _module(project, language, join(root, parts[0])):
                 return self._below(project, language, root, parts)
@@ -58,7 +59,7 @@ class Dotted(Strategy):
             for path in project.offering(f"module {parts[0]}")
             if not _is_package(project, language, home := _parent_of_module(path))
         }
-        installable = [h for h in sorted(homes) if h in self._project_roots(project, language, h)]
+        installable = [h for h in sorted(homes) if h in _project_roots(project, language, h)]
         if len(installable) == 1:
             return self._below(project, language, installable[0], parts)
         for root in roots:
@@ -68,28 +69,6 @@ class Dotted(Strategy):
                     return found
         # A script may put any of the others on its path.
         return UNKNOWN if homes else External(".".join(parts))
-
-    def _roots(self, project: Project, language: Language, folder: str) -> Iterator[str]:
-        """Where an import looks: above the file's own package, in its project, then further up."""
-        folders = list(upward(folder))
-        own = []
-        for each in folders:
-            own.append(each)
-            if _manifests(project, language, each):
-                break
-        packages = [each for each in own if _is_package(project, language, each)]
-        outside = [each for each in folders if not _is_package(project, language, each)]
-        yield posixpath.dirname(packages[-1]) if packages else folder
-        yield from self._project_roots(project, language, folder)
-        for each in outside:
-            yield from (each, join(each, "src"))
-
-    def _project_roots(self, project: Project, language: Language, folder: str) -> list[str]:
-        for each in upward(folder):
-            if manifests := _manifests(project, language, each):
-                declared = [root for manifest in manifests for root in manifest.get("roots", ())]
-                return [join(each, root) for root in (*declared, *_USUAL_ROOTS)]
-        return []
 
     def submodule(self, project: Project, module: Module, name: str) -> Module | None:
         folder, file = (module.path, "") if module.is_folder else posixpath.split(module.path)
@@ -118,6 +97,35 @@ class Dotted(Strategy):
             yield f"module {posixpath.basename(stem)}"
 
 
+@question(())
+def _roots(project: Project, language: Language, folder: str) -> list[str]:
+    """Where an import looks: above the file's own package, in its project, then further up."""
+    folders = list(upward(folder))
+    packages = [each for each in folders if _is_package(project, language, each)]
+    home = next((each for each in folders if _manifests(project, language, each)), "")
+    own = [each for each in packages if len(each) >= len(home)]
+    further = (join(f, inner) for f in folders if f not in packages for inner in ("", "src"))
+    first = posixpath.dirname(own[-1]) if own else folder
+    return list(dict.fromkeys([first, *_project_roots(project, language, folder), *further]))
+
+
+def _project_roots(project: Project, language: Language, folder: str) -> list[str]:
+    for each in upward(folder):
+        if manifests := _manifests(project, language, each):
+            declared = [root for manifest in manifests for root in manifest.get("roots", ())]
+            return [join(each, root) for root in (*declared, *_USUAL_ROOTS)]
+    return []
+
+
+@question(None)
+def _module(project: Project, language: Language, path: str) -> Module | None:
+    for stem in (join(path, _INIT), path):
+        for ending in language.extensions:
+            if project.has_file(stem + ending):
+                return Module(stem + ending, language)
+    return None
+
+
 def _parent_of_module(path: str) -> str:
     return posixpath.dirname(posixpath.splitext(path)[0].removesuffix(f"/{_INIT}"))
 
@@ -129,14 +137,6 @@ def _manifests(project: Project, language: Language, folder: str) -> list[dict[s
 
 def _is_package(project: Project, language: Language, folder: str) -> bool:
     return any(project.has_file(join(folder, _INIT + ending)) for ending in language.extensions)
-
-
-def _module(project: Project, language: Language, path: str) -> Module | None:
-    for stem in (join(path, _INIT), path):
-        for ending in language.extensions:
-            if project.has_file(stem + ending):
-                return Module(stem + ending, language)
-    return None
 
 
 def _namespace(project: Project, language: Language, path: str) -> Module | None:

@@ -51,6 +51,7 @@ class Linker(Part):
         unit = self.project.unit(path)
         edges: list[Edge] = []
         unresolved: list[Unresolved] = []
+        sources = {key: Address(path, key) for key in unit.symbols}
         outcomes: dict[object, tuple[list[_End], bool]] = {}
         for index, site in enumerate(unit.facts.sites):
             alike = site.kind, site.ref, site.spelling
@@ -62,7 +63,7 @@ class Linker(Part):
                 if not is_complete or set(told) != set(ends):
                     self.memory.reads.add(BEYOND_US)
                 ends, is_complete, basis = told, True, "lsp"
-            source = Address(path, site.owner)
+            source = sources[site.owner]
             is_direct = site.kind == "calls" and _is_through_super(unit, site)
             for kind, target in ends:
                 edges.append(Edge(kind, source, target, site.line, site.column, basis, is_direct))
@@ -99,6 +100,8 @@ class Linker(Part):
 
     def _outcome(self, unit: Unit, site: Site, value: Value) -> tuple[list[_End], bool]:
         """A site's edges, and whether they are all that it can have."""
+        if value is UNKNOWN:
+            return [], False
         choices = _fitting(options(value), site.kind)
         each = [list(self._ends(unit, site.kind, choice)) for choice in choices]
         found = [end for ends in each for end in ends]

@@ -38,10 +38,11 @@ class Memory:
         self._is_shaky = True
 
     def ask(self, key: Hashable, work: Callable[..., Any], arguments: Any, fallback: Any) -> Any:
-        for shaky in (self._outermost, self._shaky):
-            if shaky and key in shaky:
-                self._is_shaky = True
-                return shaky[key]
+        if self._outermost or self._shaky:
+            for shaky in (self._outermost, self._shaky):
+                if key in shaky:
+                    self._is_shaky = True
+                    return shaky[key]
         answer = self._firm.get(key)
         if answer is not None and (reach := self.depth + answer.height) <= MAX_DEPTH:
             self.reads |= answer.reads
@@ -83,7 +84,9 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def question(fallback: object) -> Callable[[Method], Method]:
-    """Make a method a question. `fallback` is its answer where it needs its own answer."""
+    """Make a question of a function whose first argument has a memory.
+
+    `fallback` is its answer where it needs its own answer."""
 
     def decorate(work: Method) -> Method:
         @wraps(work)

@@ -43,14 +43,14 @@ class Repository(Protocol):
 class Project:
     def __init__(self, repository: Repository, memory: Memory) -> None:
         self._repository = repository
-        self._memory = memory
+        self.memory = memory
         self._units: dict[str, Unit] = {}
 
     def __len__(self) -> int:
         return len(self._units)
 
     def read(self, where: str, name: str) -> None:
-        self._memory.reads.add(key(where, name))
+        self.memory.reads.add(key(where, name))
 
     def has_file(self, path: str) -> bool:
         self.read(path, OUTLINE)

@@ -42,17 +42,18 @@
 (export_statement (export_clause (export_specifier name: (identifier) @site.export)) !source)
 
 ((assignment_expression left: (member_expression) @bind.export right: (_) @value) @statement
-  (#eq? @bind.export "module.exports") (#set! name "=") (#set! label "exports"))
+  (#eq? @bind.export "module.exports") (#set! name "=") (#set! label "exports")
+  (#set! needs "module.exports"))
 
 ((assignment_expression left: (member_expression property: (_) @bind.member) @_target)
-  (#eq? @_target "module.exports") (#set! unnamed))
+  (#eq? @_target "module.exports") (#set! unnamed) (#set! needs "module.exports"))
 
 ; Variables and members
 
 ((variable_declarator name: (_) @bind.variable
     value: [(call_expression function: (identifier) @_loader)
             (member_expression object: (call_expression function: (identifier) @_loader))] @value)
-  (#eq? @_loader "require") (#set! imported))
+  (#eq? @_loader "require") (#set! imported) (#set! needs "require"))
 ((variable_declaration (variable_declarator name: (_) @bind.variable value: (_)? @value) @statement)
   (#set! function_scoped) (#set! empty))
 ((variable_declarator name: (_) @bind.variable value: (_)? @value) @statement (#set! empty))
@@ -77,14 +78,16 @@
 ; Expressions
 
 ((call_expression function: (identifier) @_loader arguments: (arguments . (string) @specifier)) @form.module
-  (#eq? @_loader "require"))
+  (#eq? @_loader "require") (#set! needs "require"))
 (call_expression function: (import) arguments: (arguments . (string) @specifier)) @form.module
 (call_expression function: (_) @callee arguments: (_) @arguments) @form.call
 (new_expression constructor: (_) @callee arguments: (_)? @arguments) @form.new
 ((member_expression object: (identifier) property: (_) @_name) @form.exports
-  (#eq? @_name "exports") (#eq? @form.exports "module.exports"))
-((member_expression object: (identifier) @form.exports) (#eq? @form.exports "exports"))
-((member_expression object: (_) @value property: (_) @_name) @form.same (#eq? @_name "prototype"))
+  (#eq? @_name "exports") (#eq? @form.exports "module.exports") (#set! needs "module.exports"))
+((member_expression object: (identifier) @form.exports) (#eq? @form.exports "exports")
+  (#set! needs "exports"))
+((member_expression object: (_) @value property: (_) @_name) @form.same (#eq? @_name "prototype")
+  (#set! needs "prototype"))
 (member_expression object: (_) @object property: (_) @name) @form.member
 (subscript_expression object: (_) @object index: (string . (string_fragment) @name .)) @form.member
 (subscript_expression object: (_) @object) @form.index
@@ -117,4 +120,5 @@
 (export_statement (decorator . (_) @value) @note.decorator)
 (comment) @note.comment
 (hash_bang_line) @note.script
-((binary_expression left: (member_expression) @note.script) (#eq? @note.script "require.main"))
+((binary_expression left: (member_expression) @note.script) (#eq? @note.script "require.main")
+  (#set! needs "require.main"))

@@ -17,12 +17,12 @@
 ((decorated_definition (decorator (attribute) @_by) (function_definition name: (_) @mark.setter))
   (#match? @_by "\\.(setter|deleter)$"))
 ((decorated_definition (decorator (_) @_by) (function_definition name: (_) @mark.signature))
-  (#match? @_by "(^|\\.)overload$"))
+  (#match? @_by "(^|\\.)overload$") (#set! needs "overload"))
 ((decorated_definition (decorator (_) @_by) (function_definition name: (_) @mark.wrapped))
   (#match? @_by "(^|\\.)(async)?contextmanager$")
-  (#set! name "ContextManager") (#set! via "__anext__? __next__?"))
+  (#set! name "ContextManager") (#set! via "__anext__? __next__?") (#set! needs "contextmanager"))
 ((class_definition name: (_) @mark.interface superclasses: (argument_list (_) @_base))
-  (#match? @_base "^(\\w+\\.)?Protocol\\b"))
+  (#match? @_base "^(\\w+\\.)?Protocol\\b") (#set! needs "Protocol"))
 ((class_definition name: (_) @mark.enum superclasses: (argument_list (_) @_base))
   (#match? @_base "^(enum\\.)?(Int|Str)?(Enum|Flag)$"))
 
@@ -65,7 +65,7 @@
   type: (_)? @type right: (_)? @value) @statement
 (pattern_list (attribute object: (identifier) @object attribute: (_) @bind.member))
 ((assignment left: (identifier) @bind.variable type: (_) @_as right: (_) @value) @statement
-  (#match? @_as "(^|\\.)TypeAlias$") (#set! alias))
+  (#match? @_as "(^|\\.)TypeAlias$") (#set! alias) (#set! needs "TypeAlias"))
 ((assignment left: (identifier) @bind.variable type: (_) @_as right: (_) @value) @statement
   (#match? @_as "(^|\\.)(Final|ClassVar)$"))
 (assignment left: [(identifier) (pattern_list) (tuple_pattern) (list_pattern)] @bind.variable
@@ -91,46 +91,50 @@
 
 ((if_statement
   condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @bind.narrowing . (_) @type))
-  consequence: (_) @within) (#eq? @_test "isinstance"))
+  consequence: (_) @within) (#eq? @_test "isinstance") (#set! needs "isinstance"))
 ((elif_clause
   condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @bind.narrowing . (_) @type))
-  consequence: (_) @within) (#eq? @_test "isinstance"))
+  consequence: (_) @within) (#eq? @_test "isinstance") (#set! needs "isinstance"))
 ((assert_statement
   . (call function: (identifier) @_test arguments: (argument_list . (identifier) @bind.narrowing . (_) @type)))
-  (#eq? @_test "isinstance"))
+  (#eq? @_test "isinstance") (#set! needs "isinstance"))
 ((if_statement
   condition: (not_operator
     (call function: (identifier) @_test arguments: (argument_list . (identifier) @bind.narrowing . (_) @type)))
   consequence: (block [(return_statement) (raise_statement) (continue_statement)] .)) @after
-  (#eq? @_test "isinstance"))
+  (#eq? @_test "isinstance") (#set! needs "isinstance"))
 
 ; Expressions
 
-((call function: (identifier) @_name) @form.super (#eq? @_name "super"))
+((call function: (identifier) @_name) @form.super (#eq? @_name "super") (#set! needs "super"))
 ((call function: (_) @_name arguments: (argument_list . (string (string_content) @name)
     (keyword_argument name: (_) @_bound value: (_) @type))) @form.variable
-  (#match? @_name "(^|\\.)TypeVar$") (#eq? @_bound "bound"))
+  (#match? @_name "(^|\\.)TypeVar$") (#eq? @_bound "bound") (#set! needs "TypeVar"))
 ((call function: (_) @_name arguments: (argument_list . (string (string_content) @name))) @form.variable
-  (#match? @_name "(^|\\.)TypeVar$"))
+  (#match? @_name "(^|\\.)TypeVar$") (#set! needs "TypeVar"))
 ((call function: (_) @_name arguments: (argument_list . (_) @type)) @form.cast
-  (#any-of? @_name "typing.cast" "t.cast"))
+  (#any-of? @_name "typing.cast" "t.cast") (#set! needs ".cast"))
+(call function: (_) @callee arguments: (generator_expression)) @form.call
 (call function: (_) @callee arguments: (argument_list) @arguments) @form.call
-(call function: (_) @callee) @form.call
-((attribute attribute: (_) @_name) @form.self (#eq? @_name "Self") (#set! type))
-((type (identifier) @form.self) (#eq? @form.self "Self") (#set! type))
+((attribute attribute: (_) @_name) @form.self (#eq? @_name "Self") (#set! type) (#set! needs "Self"))
+((type (identifier) @form.self) (#eq? @form.self "Self") (#set! type) (#set! needs "Self"))
 (attribute object: (_) @object attribute: (_) @name) @form.member
 (member_type . (_) @object (identifier) @name) @form.member
 (case_pattern (dotted_name . (identifier) @object . (identifier) @name .) @form.member)
-((subscript value: (_) @_name) @form.opaque (#match? @_name "(^|\\.)Literal$"))
-((generic_type (identifier) @_name) @form.opaque (#eq? @_name "Literal"))
-((subscript value: (_) @_name . subscript: (_) @value) @form.same (#match? @_name "(^|\\.)Annotated$"))
-((generic_type (identifier) @_name (type_parameter . (_) @value)) @form.same (#eq? @_name "Annotated"))
-((subscript value: (_) @_name subscript: (_) @value) @form.typeof (#match? @_name "^(type|(\\w+\\.)?Type)$"))
-((generic_type (identifier) @_name (type_parameter (_) @value)) @form.typeof (#any-of? @_name "type" "Type"))
+((subscript value: (_) @_name) @form.opaque (#match? @_name "(^|\\.)Literal$") (#set! needs "Literal"))
+((generic_type (identifier) @_name) @form.opaque (#eq? @_name "Literal") (#set! needs "Literal"))
+((subscript value: (_) @_name . subscript: (_) @value) @form.same (#match? @_name "(^|\\.)Annotated$")
+  (#set! needs "Annotated"))
+((generic_type (identifier) @_name (type_parameter . (_) @value)) @form.same (#eq? @_name "Annotated")
+  (#set! needs "Annotated"))
+((subscript value: (_) @_name subscript: (_) @value) @form.typeof (#match? @_name "^(type|(\\w+\\.)?Type)$")
+  (#set! needs "ype["))
+((generic_type (identifier) @_name (type_parameter (_) @value)) @form.typeof (#any-of? @_name "type" "Type")
+  (#set! needs "ype["))
 ((subscript value: (_) @_name . subscript: (_) @parameters . subscript: (_) @returns) @form.signature
-  (#match? @_name "(^|\\.)Callable$"))
+  (#match? @_name "(^|\\.)Callable$") (#set! needs "Callable"))
 ((generic_type (identifier) @_name (type_parameter . (type (_) @parameters) . (_) @returns)) @form.signature
-  (#eq? @_name "Callable"))
+  (#eq? @_name "Callable") (#set! needs "Callable"))
 (subscript value: (_) @value subscript: (slice)) @form.same
 ((subscript value: (_) @object) @form.index (#match? @object "(^|\\.)(Union|Optional)$") (#set! types))
 (subscript value: (_) @object) @form.index
@@ -170,8 +174,10 @@
 (class_definition name: (_) @name body: (block . (string (string_start) . (string_content) @note.doc)))
 (module . (string (string_start) . (string_content) @note.doc))
 (module (comment) . (string (string_start) . (string_content) @note.doc))
-((assignment left: (identifier) @note.listed right: [(list) (tuple)]? @value) (#eq? @note.listed "__all__"))
-((augmented_assignment left: (identifier) @note.listed) (#eq? @note.listed "__all__"))
-((attribute object: (identifier) @note.listed) (#eq? @note.listed "__all__"))
+((assignment left: (identifier) @note.listed right: [(list) (tuple)]? @value) (#eq? @note.listed "__all__")
+  (#set! needs "__all__"))
+((augmented_assignment left: (identifier) @note.listed) (#eq? @note.listed "__all__")
+  (#set! needs "__all__"))
+((attribute object: (identifier) @note.listed) (#eq? @note.listed "__all__") (#set! needs "__all__"))
 ((if_statement condition: (comparison_operator (string (string_content) @note.script)))
-  (#eq? @note.script "__main__"))
+  (#eq? @note.script "__main__") (#set! needs "__main__"))
