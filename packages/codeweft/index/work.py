@@ -1,5 +1,6 @@
 """The work of a refresh that can be shared out. It is the same in a worker and in this process."""
 
+import gc
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -69,6 +70,8 @@ class Extracting:
             return Extracted(replace(file, skipped=str(error)))
         except Exception as error:  # one bad file never stops a build
             return Extracted(replace(file, skipped=_our_fault("read", error)))
+        finally:
+            gc.collect(0)  # the file's scopes, while they are still in the processor's cache
 
     @staticmethod
     def failed(file: FileRow, reason: str) -> Extracted:
@@ -104,6 +107,7 @@ class Linking:
     def run(self, file: FileRow, answers: Answers | None = None) -> Linked:
         if len(self._resolver.project) > _MAX_LOADED:
             self._resolver = Resolver(self._reader)
+            gc.collect()
         try:
             links = Linker(self._resolver).link(file.path, answers)
         except CodeweftError:

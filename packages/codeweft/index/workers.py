@@ -24,7 +24,6 @@ from codeweft_model.errors import CodeweftError
 Result = TypeVar("Result", covariant=True)
 
 _MAX_BATCH = 32
-_FULL_COLLECTION_EVERY = 64  # batches
 _WATCH_SECONDS = 0.2
 _NO_REPLY = (OSError, EOFError, pickle.UnpicklingError)
 
@@ -165,9 +164,8 @@ def _end_with(parent: int) -> None:
 def _work() -> None:
     threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles it, and then ends us
-    gc.disable()
+    gc.disable()  # it would walk the resolver's memory again and again; a job says when to collect
     job: Any = None
-    batches = 0
     while True:
         message = pickle.load(sys.stdin.buffer)
         reply: object = None
@@ -180,9 +178,6 @@ def _work() -> None:
             reply = error
         pickle.dump(reply, sys.stdout.buffer)
         sys.stdout.buffer.flush()
-        # Left to itself, the collector would walk the resolver's memory again and again.
-        batches += 1
-        gc.collect(0 if batches % _FULL_COLLECTION_EVERY else 2)
 
 
 if __name__ == "__main__":
