@@ -92,6 +92,12 @@ def test_stats_counts_by_language(shop):
     assert counted["unsupported"] == {".rb": 1}
 
 
+def test_stats_counts_the_guesses_that_export_gives(shop):
+    write(shop, {"loose.py": "def f(thing):\n    thing.total()\n"})
+    guesses = [record for record in export(shop) if record.get("basis") == "guess"]
+    assert data("stats", shop)["languages"]["python"]["guess"] == len(guesses) == 1
+
+
 def test_export_prints_a_header_then_nodes_then_edges(shop):
     header, *records = export(shop, "--json")
     assert (header["record"], header["format"]) == ("header", 1)

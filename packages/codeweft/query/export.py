@@ -20,7 +20,7 @@ def records(inquiry: Inquiry) -> Iterator[dict[str, Any]]:
     for file in files:
         yield from map(_node, [file, *graph.in_file(file)])
     yield from map(_node, graph.unowned())
-    guesser = Guesser(inquiry)
+    guesser = Guesser(graph)
     for file in files:
         links = graph.links_in(file) + guesser.links(graph.open_sites_in(file))
         links += [*_structure(graph.in_file(file)), *_tests(inquiry, links)]

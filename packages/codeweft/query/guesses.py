@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from codeweft.query.inquiry import Inquiry
 from codeweft.query.records import Possible, cite
-from codeweft.store.graph import Link, Node, OpenSite
+from codeweft.store.graph import Graph, Link, Node, OpenSite
 from codeweft_model.graph import CALLABLE_KINDS
 
 _WHY_OPEN = {"member": "receiver unknown", "name": "name not resolved"}
@@ -13,8 +13,8 @@ _WHY_OPEN = {"member": "receiver unknown", "name": "name not resolved"}
 class Guesser:
     """A call is guessed to mean the one declaration of its name, not counting overrides."""
 
-    def __init__(self, inquiry: Inquiry) -> None:
-        self._graph = inquiry.graph
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
         self._roots: dict[str, list[Node]] = {}
 
     def links(self, sites: Iterable[OpenSite]) -> list[Link]:

@@ -36,7 +36,7 @@ class Walk:
         self._forward = forward
         self._focus = focus
         self._external = external
-        self._guesser = Guesser(inquiry)
+        self._guesser = Guesser(inquiry.graph)
 
     def links(self, numbers: Collection[int]) -> list[Link]:
         """Forward, guesses are included. In reverse they are shown apart, as possible callers."""
