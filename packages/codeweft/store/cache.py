@@ -120,7 +120,7 @@ def _program() -> int:
     specs = (find_spec(name) for name in _PACKAGES)
     tops = [os.path.dirname(spec.origin) for spec in specs if spec and spec.origin]
     tops += (os.path.join(Path(__file__).parents[1], name) for name in _OWN_FOLDERS)
-    checksum = 0
+    checksum = sys.version_info.minor  # it decides which modules are standard
     for top in tops:
         for folder, folders, names in os.walk(top):
             folders[:] = sorted(name for name in folders if name != "__pycache__")
