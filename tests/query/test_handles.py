@@ -37,6 +37,12 @@ def test_what_an_agent_would_type(post, handle, found):
     assert [item.symbol.id for item in post.details(handle).result.items] == [found]
 
 
+def test_a_dotted_module_comes_before_members_of_its_name(root):
+    files = {"web/app.py": "", "web/views.py": "class View:\n    app = None\n"}
+    [item] = codeweft.open(write(root, files)).details("web.app").result.items
+    assert item.symbol.id == "web/app.py"
+
+
 def test_an_absolute_path(post):
     [item] = post.details(f"{post.root / 'src/post/office.py'}:11").result.items
     assert item.symbol.id == ACCEPT

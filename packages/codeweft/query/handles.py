@@ -33,8 +33,9 @@ def resolve(inquiry: Inquiry, handle: str, external: bool = False) -> Node | Fol
     named = _by_name(inquiry, text, external)
     found = (
         _by_place(inquiry, text)
-        or [node for node in named if node.name == text]
+        or [node for node in named if text in (node.name, node.qualified)]
         or _folder(inquiry, relative_path(inquiry, text))
+        or (_by_module(inquiry, text) if len(_parts(text)) > 1 else None)
         or named
         or _by_module(inquiry, text)
         or _by_name(inquiry, text, external=True)
