@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from codeweft.index.index import Index
+from codeweft_sitter.resolve.memory import MAX_DEPTH
 from languages.suites import exported, projects
 from support import chain, write
 
@@ -129,3 +130,27 @@ def test_many_changes_at_once_equal_a_cold_build(root, tmp_path):
     state(write(root, files))
     edited = {path: text.replace("f1", "g1") for path, text in files.items()}
     assert state(write(root, edited)) == state(write(tmp_path / "twin", edited))
+
+
+@pytest.mark.parametrize("far", range(40, MAX_DEPTH, 15))
+def test_an_answer_cut_short_is_not_made_good_by_an_earlier_file(root, far):
+    """`late.py` may reach `f20` with too little room left, and then need it again for `near`."""
+    values = "class Thing:\n    def go(self): ...\ndef f0(): return Thing()\n"
+    values += "".join(f"def f{n + 1}(): return f{n}()\n" for n in range(MAX_DEPTH))
+    values += f"def near(): return f20(1)\ndef both(): return f{far}() or near()\n"
+    late = "from values import both\nboth().go()\n"
+    files = {"values.py": values, "early.py": "from values import near\nnear().go()\n"}
+    cold = state(write(root, files | {"late.py": late}))
+    state(write(root, {"late.py": late + "#"}))
+    assert state(write(root, {"late.py": late})) == cold
+
+
+def test_a_method_added_to_an_unnamed_class_reaches_its_heirs(root, tmp_path):
+    base = "export function mixin() {\n  return class {\n    one() {}\n  };\n}\n"
+    heir = "import { mixin } from './base';\ninterface Runs { two(): void }\n"
+    heir += "class Heir extends mixin() implements Runs {}\n"
+    state(write(root, {"base.ts": base, "heir.ts": heir}))
+    edited = {"base.ts": base.replace("one() {}", "one() {} two() {}"), "heir.ts": heir}
+    records, _ = cold = state(write(tmp_path / "twin", edited))
+    assert any(record.get("kind") == "dispatches" for record in records)
+    assert state(write(root, edited)) == cold

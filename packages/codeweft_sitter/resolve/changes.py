@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import fields
 
 from codeweft_model.expressions import Declared, Expression, Ref
-from codeweft_model.facts import Facts
+from codeweft_model.facts import EXPORTS, TOP_LEVEL, Facts
 from codeweft_sitter.modules import offers
 from codeweft_sitter.resolve.project import ALL_NAMES, ANYWHERE, FOLDERS, OFFERS, OUTLINE, key
 
@@ -50,7 +50,7 @@ def _visible(facts: Facts | None, shapes: dict[Hashable, int]) -> dict[str, list
             visible[held.name].append((namespace, held.symbol, held.generics, header))
         for name, ref in held.entries.items():
             visible[name].append((namespace, shape[ref]))
-        if held.name:
+        if namespace not in (TOP_LEVEL, EXPORTS):
             visible[ALL_NAMES].append((namespace, sorted(held.entries)))
     for symbol in facts.symbols[1:]:
         visible[symbol.name].append((symbol.key, symbol.kind, symbol.signature))

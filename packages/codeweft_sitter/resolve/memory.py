@@ -22,20 +22,24 @@ class Answer(Struct):
 
 class Memory:
     def __init__(self) -> None:
-        self._firm: dict[Hashable, Answer] = {}
+        self._shared: dict[Hashable, Answer] = {}
         self.begin_file()
 
     def begin_file(self) -> None:
         self.reads: set[int] = set()
         self.scratch: dict[Any, Any] = {}  # for the question at hand
         self.depth = self.deepest = 0
+        self._firm = self._shared
         self._is_shaky = False
         self._open: set[Hashable] = set()
         self._shaky: dict[Hashable, Any] = {}  # until the outermost question is answered
         self._outermost: dict[Hashable, Any] = {}  # shaky, but as good as they can be
 
     def cut(self) -> None:
+        """The depth limit was met. Other files' answers may rest on what now stays unknown."""
         self._is_shaky = True
+        if self._firm is self._shared:
+            self._firm = {}
 
     def ask(self, key: Hashable, work: Callable[..., Any], arguments: Any, fallback: Any) -> Any:
         if self._outermost or self._shaky:
@@ -49,8 +53,11 @@ class Memory:
             if reach > self.deepest:
                 self.deepest = reach
             return answer.value
-        if key in self._open or self.depth >= MAX_DEPTH:
+        if key in self._open:
             self._is_shaky = True
+            return fallback
+        if self.depth >= MAX_DEPTH:
+            self.cut()
             return fallback
         return self._work_out(key, work, arguments)
 
