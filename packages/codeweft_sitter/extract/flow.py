@@ -10,7 +10,7 @@ from codeweft_sitter.extract.scopes import Binding
 
 # Past this many, a name's value is not worth telling apart.
 _MAX_REACHING = 16
-_MAX_CONSIDERED = 64
+MAX_CONSIDERED = 64
 
 
 class _Branch(NamedTuple):
@@ -19,11 +19,15 @@ class _Branch(NamedTuple):
     escapes: bool  # it ends by leaving, so what it binds does not reach the code after it
 
 
+_EVERYWHERE = _Branch(0, 2**62, escapes=False)
+
+
 class Flow:
     def __init__(self, captures: Captures) -> None:
         self._captures = captures
         self._language = captures.language
         self._branches: dict[Binding, _Branch] = {}
+        self._blocks: dict[int, _Branch] = {}  # by node, since one may hold many bindings
 
     def reaching(self, bindings: list[Binding], byte: int) -> list[Binding]:
         """The last binding sure to have run before `byte`, and those that may have run since."""
@@ -42,7 +46,7 @@ class Flow:
                 return found[::-1]
             if is_sure or len(found) == _MAX_REACHING:
                 break
-        always = (b for b in bindings[:_MAX_CONSIDERED] if b.is_remote or self._coexists(b))
+        always = (b for b in bindings[:MAX_CONSIDERED] if b.is_remote or self._coexists(b))
         return list(dict.fromkeys([*found[::-1], *always]))
 
     def captured(self, bindings: list[Binding], byte: int) -> list[Binding]:
@@ -63,12 +67,14 @@ class Flow:
         """The code that has run a binding if it runs at all."""
         if binding not in self._branches:
             node = binding.match.part("within") or self._enclosing(binding.match)
-            if node is None:
-                self._branches[binding] = _Branch(0, 2**62, escapes=False)
-            else:
-                escapes = any(last.type in self._language.exits for last in children(node)[-1:])
-                self._branches[binding] = _Branch(*node.byte_range, escapes)
+            self._branches[binding] = _EVERYWHERE if node is None else self._block(node)
         return self._branches[binding]
+
+    def _block(self, node: Node) -> _Branch:
+        if node.id not in self._blocks:
+            escapes = any(last.type in self._language.exits for last in children(node)[-1:])
+            self._blocks[node.id] = _Branch(*node.byte_range, escapes)
+        return self._blocks[node.id]
 
     def _enclosing(self, match: Match) -> Node | None:
         node = (match.part("after") or match.node).parent

@@ -4,6 +4,7 @@ import re
 
 MAX_SIGNATURE = 200
 MAX_DOC = 160
+_MAX_READ = 4 * MAX_DOC
 
 _COMMENT_MARKS = re.compile(r"^\s*(/\*+|\*+(?!/)|//+|#+:?)|\*+/\s*$")
 _NOT_PROSE = re.compile(r"@|go:|eslint|prettier|type:|noqa|!|-\*-|[-=#*/]{3}")
@@ -18,7 +19,7 @@ def signature_line(text: str) -> str:
 
 
 def comment_line(lines: list[str]) -> str:
-    return doc_line([_COMMENT_MARKS.sub("", line) for line in lines])
+    return doc_line([_COMMENT_MARKS.sub("", line[:_MAX_READ]) for line in lines])
 
 
 def doc_line(lines: list[str]) -> str:
@@ -29,7 +30,7 @@ def doc_line(lines: list[str]) -> str:
             paragraph.append(line)
         elif paragraph:
             break
-    text = " ".join(" ".join(paragraph)[: 4 * MAX_DOC].split())
+    text = " ".join(" ".join(paragraph)[:_MAX_READ].split())
     text = _MARKUP.sub(lambda found: found[found.lastindex or 0], text)
     end = _SENTENCE_END.search(text)
     return _shortened(text[: end.end()] if end else text, MAX_DOC)

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import NOTHING, OPAQUE, Ref
 from codeweft_sitter.extract.captures import Match
-from codeweft_sitter.extract.flow import Flow
+from codeweft_sitter.extract.flow import MAX_CONSIDERED, Flow
 from codeweft_sitter.extract.patterns import LOST
 from codeweft_sitter.extract.scopes import TYPE_SCOPES, Binding, Scope
 
@@ -109,7 +109,8 @@ class Variables:
     def _any_of(self, reaching: list[Binding], every: list[Binding]) -> Ref:
         if len(every) == 1:
             return self._binding(every[0])
-        typed = next((b for b in every if b.role != "narrowing" and "type" in b.match.parts), None)
+        first = every[:MAX_CONSIDERED]
+        typed = next((b for b in first if b.role != "narrowing" and "type" in b.match.parts), None)
         options = []
         for binding in reaching:
             if not typed or binding.role == "declaration" or "type" in binding.match.parts:

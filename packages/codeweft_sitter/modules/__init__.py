@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from msgspec import msgpack
+
+from codeweft_model.errors import UnindexableError
 from codeweft_model.facts import Facts
 from codeweft_sitter.language import Language, language_named
 from codeweft_sitter.modules.dotted import Dotted
@@ -22,4 +25,11 @@ def offers(path: str, facts: Facts) -> Iterator[str]:
 
 
 def manifest_facts(path: str, text: str, language: Language) -> Facts:
-    return Facts(language.name, manifest=strategy(language).read_manifest(path, text))
+    try:
+        manifest = strategy(language).read_manifest(path, text)
+        msgpack.encode(manifest)  # an escape such as \ud800 gives text that cannot be stored
+    except RecursionError:
+        raise UnindexableError("nested too deeply") from None
+    except UnicodeEncodeError:
+        raise UnindexableError("a name or path in it has half of a Unicode character") from None
+    return Facts(language.name, manifest=manifest)

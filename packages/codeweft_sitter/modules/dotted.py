@@ -9,7 +9,7 @@ from typing import Any
 from codeweft_model.errors import UnindexableError
 from codeweft_model.facts import Facts
 from codeweft_sitter.language import Language
-from codeweft_sitter.modules.strategy import Strategy, dig, join, strings, upward
+from codeweft_sitter.modules.strategy import Strategy, dig, join, strings, upward, written_paths
 from codeweft_sitter.resolve.memory import question
 from codeweft_sitter.resolve.project import Project
 from codeweft_sitter.resolve.values import UNKNOWN, External, Module, Value
@@ -89,7 +89,7 @@ class Dotted(Strategy):
         poetry = dig(tools, "poetry", "packages")
         roots += map(posixpath.dirname, built)
         roots += strings([dig(each, "from") for each in poetry] if isinstance(poetry, list) else [])
-        return {"roots": list(dict.fromkeys(roots))}
+        return {"roots": list(dict.fromkeys(written_paths(roots)))}
 
     def offers(self, path: str, facts: Facts) -> Iterator[str]:
         if facts.manifest is None:

@@ -9,7 +9,7 @@ from typing import Any
 from codeweft_model.errors import UnindexableError
 from codeweft_model.facts import Facts
 from codeweft_sitter.language import Language
-from codeweft_sitter.modules.strategy import Strategy, dig, join, strings, upward
+from codeweft_sitter.modules.strategy import Strategy, dig, join, strings, upward, written_paths
 from codeweft_sitter.resolve.project import Project
 from codeweft_sitter.resolve.values import UNKNOWN, External, Module, Value
 
@@ -67,16 +67,16 @@ class Paths(Strategy):
         if posixpath.basename(path) != _PACKAGE:
             references = dig(data, "references")
             return {
-                "extends": strings(dig(data, "extends")),
-                "references": strings(references),
-                "baseUrl": strings(dig(data, "compilerOptions", "baseUrl")),
+                "extends": written_paths(dig(data, "extends")),
+                "references": written_paths(references),
+                "baseUrl": written_paths(dig(data, "compilerOptions", "baseUrl")),
                 "paths": _table(dig(data, "compilerOptions", "paths")),
             }
         exports = dig(data, "exports")
         has_subpaths = isinstance(exports, dict) and any(key[:1] == "." for key in exports)
         return {
             "name": "".join(strings(dig(data, "name"))),
-            "main": strings([dig(data, field) for field in ("source", "module", "main", "types")]),
+            "main": written_paths([dig(data, f) for f in ("source", "module", "main", "types")]),
             "exports": _table(exports if has_subpaths else {".": exports}),
             "imports": _table(dig(data, "imports")),
             "dependencies": sorted(
@@ -90,7 +90,7 @@ class Paths(Strategy):
 
 
 def _table(data: Any) -> dict[str, list[str]]:
-    return {key: strings(value) for key, value in data.items()} if isinstance(data, dict) else {}
+    return {k: written_paths(v) for k, v in data.items()} if isinstance(data, dict) else {}
 
 
 def _split(specifier: str) -> tuple[str, str]:

@@ -72,6 +72,11 @@ def dig(data: Any, *keys: str) -> Any:
     return data
 
 
+def written_paths(data: Any) -> list[str]:
+    """Like `strings`, for paths, which people on Windows may write with backslashes."""
+    return [path.replace("\\", "/") for path in strings(data)]
+
+
 def strings(data: Any) -> list[str]:
     """Every string in parsed data of any shape, without the keys."""
     if isinstance(data, str):

@@ -22,6 +22,7 @@ from codeweft_sitter.resolve.values import (
     Unit,
     Value,
     Variable,
+    bounded,
     instance_of,
     options,
     substitute,
@@ -169,7 +170,8 @@ class Members(Part):
         if not isinstance(base, Object):
             return [base]
         generics = self.generics(base)
-        return [substitute(each, generics) for each in self.ancestors(base.unit, base.namespace)]
+        ancestors = self.ancestors(base.unit, base.namespace)
+        return [bounded(substitute(each, generics)) for each in ancestors]
 
     def generics(self, value: Value) -> Generics:
         if not isinstance(value, Object) or not value.arguments:

@@ -27,6 +27,7 @@ from codeweft_sitter.resolve.values import (
     Unit,
     Value,
     Variable,
+    bounded,
     instance_of,
     is_outside,
     options,
@@ -54,7 +55,8 @@ class Types(Part):
             if memory.depth > memory.deepest:
                 memory.deepest = memory.depth
             expression = unit.facts.expressions[ref]
-            value = memory.scratch[ref] = _EVALUATORS[type(expression)](self, unit, expression)
+            value = bounded(_EVALUATORS[type(expression)](self, unit, expression))
+            memory.scratch[ref] = value
             memory.depth -= 1
         return value
 

@@ -6,12 +6,14 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from codeweft_model.expressions import Declared, Ref
 from codeweft_model.facts import Facts, Symbol
 from codeweft_sitter.language import Language
 
 MAX_OPTIONS = 8
+_MAX_SIZE = 256  # values in one value
 
 
 class Unit:
@@ -181,6 +183,39 @@ def parts(value: Value) -> tuple[Value, ...]:
         case TypeOf(instance):
             return (instance,)
     return ()
+
+
+def bounded(value: Value) -> Value:
+    """A value, without its type arguments if they are too many: each `x = (x, x)` doubles them."""
+    if not (pending := _contents(value)):
+        return value
+    for _ in range(_MAX_SIZE):
+        pending += _contents(pending.pop())
+        if not pending:
+            return value
+    return _bare(value)
+
+
+def _contents(value: Value) -> list[Value]:
+    """Every value that is held directly. This runs often, and `match` is slow."""
+    if type(value) is Object:
+        return [*value.arguments]
+    if type(value) is Declaration or type(value) is Function:
+        return [each for _, each in value.generics]
+    if type(value) is Variable:
+        return [value.bound]
+    return [*parts(value)] if type(value) in (Tuple, Union, TypeOf) else []
+
+
+def _bare(value: Value) -> Value:
+    match value:
+        case Object(unit, namespace, arguments, is_instance):
+            return Object(unit, namespace, (UNKNOWN,) * len(arguments), is_instance)
+        case Declaration() | Function():
+            return replace(value, generics=tuple((name, UNKNOWN) for name, _ in value.generics))
+        case Union(choices):
+            return union(map(_bare, choices))
+    return UNKNOWN
 
 
 def variables(value: Value) -> list[str]:

@@ -1,0 +1,84 @@
+"""Code and manifests that must neither raise nor take long."""
+
+import pytest
+
+from codeweft.index.index import Index
+from codeweft.query.inquiry import skipped_files
+from languages.suites import observed
+from support import write
+
+
+def steps(template, count=40):
+    return "".join(template.format(this=n + 1, last=n) for n in range(count))
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (
+            "a.py",
+            "class A:\n    def go(self): ...\ndef f():\n    x = A()\n"
+            + steps("    x = (x, x)\n")
+            + "    x.count(1)\n    A().go()",
+        ),
+        (
+            "a.ts",
+            "class A<T> { go() {} }\ntype T0 = string\n"
+            + steps("type T{this} = A<[T{last}, T{last}]>\n")
+            + "let x: T40\nx.go()",
+        ),
+        (
+            "a.ts",
+            "declare class A<T> { go(): A<[T, T]> }\nnew A<string>()" + steps("\n.go()"),
+        ),
+        (
+            "a.ts",
+            "class A<T> { go() {} }\nclass C0<T> extends A<T> {}\n"
+            + steps("class C{this}<T> extends C{last}<[T, T]> {{}}\n", 30)
+            + "declare const x: C30<string>\nx.go()",
+        ),
+    ],
+    ids=["values", "aliases", "calls", "bases"],
+)
+def test_a_type_that_doubles_at_each_step_keeps_its_methods(root, path, text):
+    found = observed(write(root, {path: text}))
+    assert "calls A.go" in found[path, text.count("\n") + 1]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", "def f():\n" + "    x = g(x)\n" * 10_000),
+        ("a.js", "// a" + "*" * 300_000 + "\nfunction f() { g() }\n"),
+    ],
+    ids=["a name bound again and again", "a long rule in a comment"],
+)
+def test_what_is_repeated_is_not_read_again_for_each_repeat(root, path, text):
+    assert observed(write(root, {path: text}))[path, 2] == {"unknown g"}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "cause"),
+    [
+        ("package.json", r'{"name": "\ud800"}', "half of a Unicode character"),
+        ("pyproject.toml", "a = " + "[" * 9_000 + "]" * 9_000, "nested too deeply"),
+    ],
+    ids=["a broken escape", "deep arrays"],
+)
+def test_a_manifest_that_cannot_be_kept_is_skipped_with_the_cause(root, path, text, cause):
+    assert cause in Index(write(root, {path: text})).read(skipped_files)[path]
+
+
+def test_a_manifest_may_write_its_paths_with_backslashes(root):
+    files = {
+        "tsconfig.base.json": r'{"compilerOptions": {"paths": {"@/*": [".\\web\\lib\\*"]}}}',
+        "web/tsconfig.json": r'{"extends": "..\\tsconfig.base.json"}',
+        "web/lib/cart.ts": "export function total() {}",
+        "web/main.ts": "import { total } from '@/cart'\ntotal()",
+        "pyproject.toml": "[tool.pytest.ini_options]\npythonpath = ['app\\code']",
+        "app/code/cart.py": "def total(): ...",
+        "main.py": "from cart import total\ntotal()",
+    }
+    found = observed(write(root, files))
+    assert found["web/main.ts", 2] == {"calls web/lib/cart.ts#total"}
+    assert found["main.py", 2] == {"calls app/code/cart.py#total"}
