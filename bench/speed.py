@@ -103,7 +103,7 @@ async def tool_calls(root: Path, symbols: list[dict[str, Any]]) -> dict[str, flo
 def measure(root: Path, runs: int) -> None:
     peak = peak_of_first_build(root)
     paths = [node["file"] for node in exported(root, "node") if node["kind"] == "file"]
-    hubs = [each["symbol"] for each in ask("map", root).get("hotspots", [])]
+    hubs = [each["symbol"] for each in ask("map", root)["hotspots"]]
     if not hubs:
         raise SystemExit("no symbol is used from another file; give a larger repository")
     parse, trees = bare_parse(root, paths, runs)

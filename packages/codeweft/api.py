@@ -17,7 +17,7 @@ from codeweft.query.overview import Overview, overview
 from codeweft.query.records import Aspect, Direction, Focus, Reply
 from codeweft.query.tour import Tour, tour
 from codeweft.query.trace import Trace, TraceOptions, trace
-from codeweft.workspace.root import existing_folder
+from codeweft.workspace.root import checkout_around, existing_folder
 from codeweft_model.errors import UsageError
 
 T = TypeVar("T")
@@ -139,7 +139,10 @@ class Repository:
         return self._index.read(lambda g: query(Inquiry(g, root, refresh, self._notes())), refresh)
 
     def _notes(self) -> list[str]:
-        return [self._index.cache.displaced] if self._index.cache.displaced else []
+        notes = [self._index.cache.displaced]
+        if around := checkout_around(self.root):
+            notes.append(f"only {self.root.relative_to(around).as_posix()}/ of {around} is indexed")
+        return [note for note in notes if note]
 
 
 def open(path: str | os.PathLike[str] = ".", *, refresh: bool = True) -> Repository:

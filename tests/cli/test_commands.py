@@ -111,6 +111,19 @@ def test_dir_defaults_to_the_checkout_above(root):
     assert not (root / "shop/.codeweft").exists()
 
 
+def test_a_path_starts_at_the_working_folder(root):
+    commit(root, SHOP | {"old/cart.py": ""})
+    for handle, found in [("cart.py", "shop/cart.py"), (".", "shop/"), ("../old", "old/")]:
+        reply = json.loads(run("skeleton", handle, "--json", cwd=root / "shop").stdout)
+        assert reply["items"][0]["symbol"]["id"] == found
+
+
+def test_an_index_of_part_of_a_checkout_says_so(root):
+    commit(root, SHOP)
+    assert data("map", root / "shop")["audit"]["notes"] == [f"only shop/ of {root} is indexed"]
+    assert "notes" not in data("map", root)["audit"]
+
+
 @pytest.mark.parametrize("line", [["ask", "zzzz"], ["callers", "add_taks"], ["details", "no/file"]])
 def test_finding_nothing_is_an_answer(shop, line):
     assert run(*line, shop).stderr == ""

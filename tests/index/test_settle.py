@@ -84,7 +84,8 @@ def test_an_answer_settles_an_unknown_site(app, server):
     assert by_line(app) == STATIC
     assert build(app) == []
     assert by_line(app) == SETTLED
-    assert codeweft.open(app).trace("Loan.pay", direction="reverse").audit.edges == {"ty": 1}
+    audit = codeweft.open(app).trace("Loan.pay", direction="reverse").audit
+    assert (audit.edges, audit.servers) == ({"lsp": 1}, ["ty"])
 
 
 def test_answers_outrank_static_ones(app, server):

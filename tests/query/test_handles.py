@@ -37,8 +37,8 @@ def test_what_an_agent_would_type(post, handle, found):
     assert [item.symbol.id for item in post.details(handle).result.items] == [found]
 
 
-def test_a_dotted_module_comes_before_members_of_its_name(root):
-    files = {"web/app.py": "", "web/views.py": "class View:\n    app = None\n"}
+def test_a_dotted_module_comes_before_symbols_of_its_name(root):
+    files = {"web/app.py": "", "web/views.py": "app = None\n"}
     [item] = codeweft.open(write(root, files)).details("web.app").result.items
     assert item.symbol.id == "web/app.py"
 
@@ -83,7 +83,24 @@ def test_a_handle_that_is_nothing_says_so(post, handle):
 
 def test_a_skipped_file_says_why(root):
     reply = codeweft.open(write(root, {"a.py": "", "b.min.js": "x"})).details("b.min.js")
-    assert any("minified" in note for note in reply.audit.notes)
+    assert (reply.next.action, "minified" in reply.next.reason) == ("outside", True)
+
+
+def test_a_file_in_another_language_is_not_a_near_miss(root):
+    reply = codeweft.open(write(root, {"a.py": "readme = 1", "readme.md": ""})).details("readme.md")
+    assert (reply.next.action, reply.result.unmatched[0].candidates) == ("outside", [])
+
+
+def test_a_test_titled_like_a_symbol_does_not_take_its_place(root):
+    files = {"kinds.js": "export function text() {}", "a.test.js": 'it("k.text", () => {});'}
+    [item] = codeweft.open(write(root, files)).details("k.text").result.items
+    assert item.symbol.id == "kinds.js#text"
+
+
+def test_a_member_is_not_named_by_an_outer_owner_alone(root):
+    files = {"a.py": "class App:\n    class Options:\n        def get(self): ...\n"}
+    reply = codeweft.open(write(root, files)).details("App.get")
+    assert [each.label for each in reply.result.unmatched[0].candidates] == ["App.Options.get"]
 
 
 def test_every_label_in_a_reply_is_a_handle(root):

@@ -117,3 +117,24 @@ def test_the_audit_owns_up_to_what_was_not_checked(root):
     assert any("skipped" in note and "b.py" in note for note in audit.notes)
     assert any("syntax errors" in note and "a.py" in note for note in audit.notes)
     assert codeweft.open(root, refresh=False).details("f").audit.index == "unchecked"
+
+
+@pytest.mark.parametrize("place", ["src/post/carriers.py", "carriers.py", "post"])
+def test_lookup_takes_the_end_of_a_path(post, place):
+    assert post.lookup("drive", in_=place).result.hits[0].label == "Van.drive"
+
+
+def test_a_question_about_something_else_is_sent_outside(post):
+    question = "Is the parcel refunded in bitcoin?"
+    for reply in (post.lookup(question), post.tour(question)):
+        assert reply.next.action == "outside"
+        assert "no indexed file has: refunded bitcoin" in reply.audit.notes
+
+
+def test_internal_folders_are_no_public_api_unless_passed_on(root):
+    files = {
+        "internal/a.js": "export function shown() {}\nexport function hidden() {}",
+        "index.js": 'export { shown } from "./internal/a.js";',
+    }
+    api = codeweft.open(write(root, files)).overview("publicApi").result.public_api
+    assert [symbol.name for symbol in api] == ["shown"]

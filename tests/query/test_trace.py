@@ -121,3 +121,50 @@ def test_a_namesake_in_another_language_is_not_a_possible_caller(root):
     assert (
         codeweft.open(write(root, files)).trace("A.go", direction="reverse").result.possible == []
     )
+
+
+def test_a_call_through_an_outside_base_may_reach_an_override(root):
+    text = """\
+import logging
+
+class Loud(logging.Handler):
+    def emit(self):
+        super().emit()
+
+class Radio:
+    def emit(self): ...
+
+def log(handler: logging.Handler):
+    handler.emit()
+"""
+    repository = codeweft.open(write(root, {"a.py": text}))
+    assert [p.line for p in repository.trace("Loud.emit", direction="reverse").result.possible] == [
+        11
+    ]
+    assert repository.trace("Radio.emit", direction="reverse").result.possible == []
+
+
+def test_a_call_through_an_outside_interface_may_reach_a_method_that_fits(root):
+    text = """\
+package a
+
+import "io"
+
+type Sink struct{}
+
+func (Sink) Write(p []byte) (int, error) { return 0, nil }
+
+func send(w io.Writer) { w.Write(nil) }
+"""
+    reply = codeweft.open(write(root, {"a.go": text})).trace("Sink.Write", direction="reverse")
+    assert [site.within for site in reply.result.possible] == ["send"]
+
+
+def test_a_path_asked_the_wrong_way_round_offers_the_right_one(post):
+    request = post.trace("tidy", "Office.accept").next.request
+    assert tree(post.trace(request["from"], request["to"]))[-1] == "Office.make_label > tidy"
+
+
+def test_a_focus_that_hides_every_use_says_so(post):
+    reply = post.trace("tidy", direction="reverse", focus="types")
+    assert (reply.result.steps, reply.next.request["focus"]) == ([], "all")

@@ -62,9 +62,9 @@ def test_it_settles_unasked_and_again_after_an_edit(serving, pair, only_tools):
     scripted_server.install(only_tools, "ty", answers=ANSWERS)
     with serving("--structured", pair) as host:
         assert eventually(lambda: is_being_asked(only_tools))
-        assert eventually(lambda: audit(host)["edges"] == {"ty": 1})
+        assert eventually(lambda: audit(host)["edges"] == {"lsp": 1})
         write(pair, {"a.py": f"{PAIR}    helper()\n"})
-        assert eventually(lambda: audit(host)["edges"] == {"ty": 1, "static": 1})
+        assert eventually(lambda: audit(host)["edges"] == {"lsp": 1, "static": 1})
     assert host.stderr() == ""
 
 
@@ -75,7 +75,8 @@ def test_a_failure_is_told_until_a_later_attempt_works(serving, pair, only_tools
         assert "out of memory" in host.text(CALLERS)
         scripted_server.install(only_tools, "ty", answers=ANSWERS)
         write(pair, {"b.py": ""})
-        assert eventually(lambda: audit(host) == {"index": "current", "edges": {"ty": 1}})
+        settled = {"index": "current", "edges": {"lsp": 1}, "servers": ["ty"]}
+        assert eventually(lambda: audit(host) == settled)
 
 
 def test_no_query_waits_for_a_server(serving, pair, only_tools):

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import msgspec
 import pytest
 
 from support import PAIR, SHOP, Gate, asking, commit, eventually, git, printed, write
@@ -112,6 +113,13 @@ def test_max_bytes_and_structured(serving, checkout):
         assert 15_000 < len(host.text(OUTLINE).encode()) <= 20_000
         expected = printed("inspect", "--json", checkout, stdin=json.dumps(asking(CALLERS)))
         assert host.data(CALLERS) == json.loads(expected)
+        outline = host.data(OUTLINE)
+        assert 15_000 < len(msgspec.json.encode(outline)) <= 20_000
+        whole = json.loads(
+            printed("inspect", "--json", checkout, stdin=json.dumps(asking(OUTLINE)))
+        )
+        [kept], [every] = (reply["result"]["items"] for reply in (outline, whole))
+        assert outline["audit"]["cut"][-1]["count"] == len(every["members"]) - len(kept["members"])
 
 
 def test_each_call_sees_the_repository_as_it_is_now(serving, shop):

@@ -1,7 +1,10 @@
 """A command for each request."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
+from pathlib import Path
 from typing import Any, get_args
 
 import click
@@ -14,6 +17,7 @@ from codeweft.render.reply import MAX_BYTES, MIN_BYTES, as_data, as_text
 
 Query = Callable[..., Reply[Result]]
 COMMANDS: list[click.Command] = []
+_HANDLES = ("from_", "to", "handles", "in_")
 
 external = click.option(
     "--include-external", is_flag=True, help="Show symbols from outside the repository."
@@ -37,6 +41,7 @@ def query(
         ) -> None:
             given = {option: value for option, value in options.items() if value is not None}
             with shared.opened(shared.root_of(directory)) as index:
+                given |= {o: _from_here(given[o], index.root) for o in _HANDLES if o in given}
                 reply = ask(Repository(index, refresh=not no_refresh), **given)
             if as_json:
                 data = as_data(reply)
@@ -58,6 +63,16 @@ def query(
         return ask
 
     return register
+
+
+def _from_here(handle: str, root: Path) -> str:
+    """In a shell, a path starts at the working folder."""
+    path = re.split("[:#]", handle)[0]
+    with suppress(OSError, ValueError):
+        if path.strip() and not path.isidentifier():
+            inside = Path(path).resolve(strict=True).relative_to(root)
+            return inside.as_posix() + handle[len(path) :]
+    return handle
 
 
 def max_bytes(default: int | None) -> Callable[[Any], Any]:

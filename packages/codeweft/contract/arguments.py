@@ -56,7 +56,7 @@ class Entrypoints(Model):
     """Where execution starts: mains, scripts, handlers, public API."""
 
     type: Literal["entrypoints"]
-    query: str
+    query: str | None = None
     limit: Count | None = None
     neighbors: bool | None = None
 

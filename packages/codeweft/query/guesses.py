@@ -64,6 +64,7 @@ def possible_users(inquiry: Inquiry, node: Node) -> list[Possible]:
     inquiry.unresolved += len(sites)
     reasons: dict[OpenSite | Link, str] = {site: _WHY_OPEN[site.spelling] for site in sites}
     reasons |= dict.fromkeys(_structural_calls(inquiry, node), "through an interface")
+    reasons |= dict.fromkeys(_calls_through_outside(inquiry, node), "through an outside type")
     owners = dict(zip(reasons, inquiry.nodes(site.source for site in reasons), strict=True))
     ranked = sorted(reasons, key=lambda site: owners[site].role != "source")
     found = (Possible(s.path, s.line, cite(owners[s]).label, reasons[s]) for s in ranked)
@@ -72,12 +73,8 @@ def possible_users(inquiry: Inquiry, node: Node) -> list[Possible]:
 
 def _structural_calls(inquiry: Inquiry, node: Node) -> list[Link]:
     """An object can fit an interface that it never names, so calls to its namesake may arrive."""
-
-    def owner_kind(member: Node) -> str:
-        return inquiry.node(member.parent).kind if member.parent else ""
-
     # One declared apart from its type is of a language whose interfaces we match ourselves.
-    if node.kind != "method" or owner_kind(node) in ("file", "interface"):
+    if node.kind != "method" or _owner_kind(inquiry, node) in ("file", "interface"):
         return []
     graph = inquiry.graph
     known = {node.number, *(link.source for link in graph.links_to([node.number], ["dispatches"]))}
@@ -86,6 +83,32 @@ def _structural_calls(inquiry: Inquiry, node: Node) -> list[Link]:
         for each in graph.named(node.name)
         if (each.name, each.family) == (node.name, node.family)
         and each.number not in known
-        and owner_kind(each) in ("interface", "type")
+        and _owner_kind(inquiry, each) in ("interface", "type")
     ]
     return graph.links_to(namesakes, ["calls"])
+
+
+def _calls_through_outside(inquiry: Inquiry, node: Node) -> list[Link]:
+    """We cannot see into an outside base or interface, so calls to its namesake may arrive."""
+    if not _may_override_outside(inquiry, node):
+        return []
+    graph = inquiry.graph
+    named = graph.named(node.name, external=True)
+    calls = graph.links_to(
+        (n.number for n in named if n.is_external and n.name == node.name), ["calls"]
+    )
+    callers = inquiry.nodes(call.source for call in calls)
+    pairs = zip(calls, callers, strict=True)
+    return [call for call, caller in pairs if caller.family == node.family and not call.is_direct]
+
+
+def _may_override_outside(inquiry: Inquiry, node: Node) -> bool:
+    if node.kind != "method" or not node.parent:
+        return False
+    if _owner_kind(inquiry, node) == "file":  # its type fits interfaces without naming them
+        return node.is_public
+    return any(each.is_external for level in inquiry.ancestors([node.parent]) for each in level)
+
+
+def _owner_kind(inquiry: Inquiry, member: Node) -> str:
+    return inquiry.node(member.parent).kind if member.parent else ""

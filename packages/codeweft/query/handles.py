@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 from codeweft.query.inquiry import Inquiry, skipped_files
@@ -33,7 +33,7 @@ def resolve(inquiry: Inquiry, handle: str, external: bool = False) -> Node | Fol
     named = _by_name(inquiry, text, external)
     found = (
         _by_place(inquiry, text)
-        or [node for node in named if text in (node.name, node.qualified)]
+        or _spelled_so(inquiry, text, named)
         or _folder(inquiry, relative_path(inquiry, text))
         or (_by_module(inquiry, text) if len(_parts(text)) > 1 else None)
         or named
@@ -42,12 +42,19 @@ def resolve(inquiry: Inquiry, handle: str, external: bool = False) -> Node | Fol
     )
     if found:
         return found if isinstance(found, Folder) else _choose(inquiry, handle, found)
-    if reason := skipped_files(inquiry.graph).get(relative_path(inquiry, text)):
-        inquiry.notes.append(f"{text} was skipped: {reason}")
+    path = relative_path(inquiry, text)
+    if reason := skipped_files(inquiry.graph).get(path):
+        return Unmatched(handle, False, [], f"it was skipped: {reason}")
+    if not (os.path.isabs(path) or path.startswith("..")) and os.path.lexists(
+        os.path.join(inquiry.root, path)
+    ):
+        return Unmatched(handle, False, [], "it is ignored, or in no language that codeweft reads")
     return Unmatched(handle, False, [cite(node) for node in _near_misses(inquiry, text)])
 
 
 def next_after(unmatched: Unmatched) -> Next:
+    if unmatched.not_indexed:
+        return Next("outside", unmatched.not_indexed)
     if unmatched.ambiguous:
         return Next("clarify", "the handle is ambiguous; ask again with one of the ids")
     if unmatched.candidates:
@@ -61,6 +68,22 @@ def relative_path(inquiry: Inquiry, text: str) -> str:
         text = os.path.realpath(text).removeprefix(inquiry.root + os.sep)
     path = posixpath.normpath("." if text == inquiry.root else text.replace("\\", "/"))
     return "" if path == "." else path
+
+
+def places(inquiry: Inquiry, text: str) -> list[str]:
+    """The paths of the folder or the files that a path, or its end, names."""
+    path = relative_path(inquiry, text)
+    if not path or _folder(inquiry, path):
+        return [path]
+    return [file.id for file in _files(inquiry, text)] or _folders_ending(inquiry, f"/{path}")
+
+
+def _spelled_so(inquiry: Inquiry, text: str, named: list[Node]) -> list[Node]:
+    """A test is often titled like the symbol that it tests, which is then the likelier meaning."""
+    exact = [node for node in named if text in (node.name, node.qualified)]
+    if exact and all(node.is_test for node in exact):
+        return [*named, *_named(inquiry, _parts(text)[-1], external=False)]
+    return exact
 
 
 def _folder(inquiry: Inquiry, path: str) -> Folder | None:
@@ -124,16 +147,22 @@ def _named(inquiry: Inquiry, text: str, external: bool) -> list[Node]:
             node
             for node in nodes
             if fold(node.name) == fold(text)
-            or (fold(node.name) == fold(name) and _is_within(map(fold, owners), node, fold))
+            or (fold(node.name) == fold(name) and _is_within([*map(fold, owners)], node, fold))
         ]
 
     return fitting(str) or fitting(str.casefold)
 
 
-def _is_within(owners: Iterable[str], node: Node, fold: Callable[[str], str]) -> bool:
-    """Whether the owners come in this order in the node's path and qualified name."""
+def _is_within(owners: list[str], node: Node, fold: Callable[[str], str]) -> bool:
+    """Whether the owners come in this order in the node's path and qualified name.
+
+    Any may be left out, but the one that a member belongs to.
+    """
     path = posixpath.splitext(node.path or "")[0].split("/")
-    context = map(fold, [*path, *_parts(node.qualified)[:-1]])
+    own = [fold(owner) for owner in _parts(node.qualified)[:-1]]
+    if owners and own and owners[-1] != own[-1]:
+        return False
+    context = iter([*map(fold, path), *own])
     return all(owner in context for owner in owners)
 
 
@@ -142,10 +171,8 @@ def _inherited(inquiry: Inquiry, owners: list[str], name: str) -> list[Node]:
     graph = inquiry.graph
     members = [node for node in graph.named(name) if node.name == name]
     types = _by_name(inquiry, ".".join(owners), external=False) if members else []
-    level = {node.number for node in types if node.kind in TYPE_KINDS}
-    seen = level.copy()
-    while level := {link.target for link in graph.links_from(level, ["extends"])} - seen:
-        seen |= level
+    for bases in inquiry.ancestors(node.number for node in types if node.kind in TYPE_KINDS):
+        level = {base.number for base in bases}
         added = {link.target for link in graph.links_from(level, ["contains"])}
         if found := [node for node in members if node.parent in level or node.number in added]:
             return found
@@ -155,11 +182,16 @@ def _inherited(inquiry: Inquiry, owners: list[str], name: str) -> list[Node]:
 def _by_module(inquiry: Inquiry, text: str) -> list[Node] | Folder | None:
     """`flask.app`, or the end of a folder's path."""
     tail = "/" + "/".join(_parts(text))
-    paths = {f"/{file.path}": file for file in inquiry.graph.files_under("")}
-    if files := [file for p, file in paths.items() if posixpath.splitext(p)[0].endswith(tail)]:
+    every = inquiry.graph.files_under("")
+    if files := [file for file in every if posixpath.splitext(f"/{file.id}")[0].endswith(tail)]:
         return files
-    folders = {path[: path.rindex(f"{tail}/")] + tail for path in paths if f"{tail}/" in path}
-    return _folder(inquiry, folders.pop()[1:]) if len(folders) == 1 else None
+    folders = _folders_ending(inquiry, tail)
+    return _folder(inquiry, folders[0]) if len(folders) == 1 else None
+
+
+def _folders_ending(inquiry: Inquiry, tail: str) -> list[str]:
+    paths = (f"/{file.id}".rpartition(f"{tail}/") for file in inquiry.graph.files_under(""))
+    return sorted({(above + tail)[1:] for above, found, _ in paths if found})
 
 
 def _choose(inquiry: Inquiry, handle: str, nodes: list[Node]) -> Node | Unmatched:

@@ -1,18 +1,19 @@
 """One request's use of the graph, from which its audit is computed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal, TypeVar
 
 from codeweft.index.index import OMISSIONS, SERVER_PROBLEMS
 from codeweft.query.records import Audit, Cut, Next, Relation, Reply, Result, Site, cite
 from codeweft.store.graph import Graph, Link, Node
 from codeweft.workspace.survey import Omissions
-from codeweft_model.graph import Basis
+from codeweft_model.graph import Basis, EdgeKind
 
 R = TypeVar("R", bound=Result)
 
 _SUREST_FIRST: tuple[Basis, ...] = ("lsp", "static", "guess")
+_INHERITS: tuple[EdgeKind, ...] = ("extends", "implements")
 _EXAMPLES = 2
 
 
@@ -35,6 +36,14 @@ class Inquiry:
 
     def node(self, number: int) -> Node:
         return self._nodes.get(number) or self.nodes([number])[0]
+
+    def ancestors(self, types: Iterable[int]) -> Iterator[list[Node]]:
+        """The bases and interfaces of some types, then theirs, and so on."""
+        level = set(types)
+        seen = level.copy()
+        while level := {link.target for link in self.graph.links_from(level, _INHERITS)} - seen:
+            seen |= level
+            yield self.nodes(level)
 
     def by_end(self, links: Iterable[Link], forward: bool) -> dict[Node, list[Link]]:
         """Links grouped by the node that they lead to or, if not `forward`, come from."""
@@ -59,22 +68,21 @@ class Inquiry:
         if self.graph.is_empty():
             step = Next("outside", self.why_empty())
         sites = {link.site: link for link in self._edges}.values()
-        edges = Counter(
-            link.server or "lsp" if link.basis == "lsp" else link.basis for link in sites
-        )
+        edges = dict(Counter(link.basis for link in sites).most_common())
+        servers = sorted({link.server for link in sites if link.server and link.basis == "lsp"})
         notes = (
             self.notes + self._blind_spots() + (self.graph.get(SERVER_PROBLEMS, list[str]) or [])
         )
-        audit = Audit(self._index, dict(edges.most_common()), self.unresolved, self._cut, notes)
+        audit = Audit(self._index, edges, servers, self.unresolved, self._cut, notes)
         return Reply(audit, step, result)
 
     def _blind_spots(self) -> list[str]:
         notes = []
         if skipped := list(skipped_files(self.graph)):
-            notes.append(f"{len(skipped)} skipped ({_some(skipped)})")
+            notes.append(f"{len(skipped)} skipped ({some(skipped)})")
         cited = {node.path for node in self._nodes.values()}
         if broken := [path for path in self.graph.with_errors() if path in cited]:
-            notes.append(f"syntax errors may hide code in {_some(broken)}")
+            notes.append(f"syntax errors may hide code in {some(broken)}")
         return notes
 
     def why_empty(self) -> str:
@@ -92,6 +100,7 @@ def skipped_files(graph: Graph) -> dict[str, str]:
     return graph.skipped() | omissions(graph).skipped
 
 
-def _some(paths: list[str]) -> str:
+def some(paths: list[str]) -> str:
+    """The first few, without their folders."""
     names = [path.rstrip("/").rpartition("/")[2] for path in paths]
     return ", ".join(names[:_EXAMPLES]) + (", …" if len(names) > _EXAMPLES else "")

@@ -7,11 +7,12 @@ from msgspec.structs import asdict
 from codeweft.query import handles
 from codeweft.query.inquiry import Inquiry
 from codeweft.query.records import Next, Reply, Result, Symbol, cite
-from codeweft.query.search import search
+from codeweft.query.search import doubt, search
 from codeweft.store.graph import Node
 
 # Each further hit in one file counts for this much of the one before, so that others are seen.
 _SAME_FILE = 0.85
+_MAX_PLACES = 6
 
 
 class Hit(Symbol, frozen=True, kw_only=True):
@@ -23,10 +24,12 @@ class Lookup(Result, frozen=True, tag="lookup"):
 
 
 def lookup(inquiry: Inquiry, query: str, limit: int, within: str, external: bool) -> Reply[Lookup]:
-    folder = handles.relative_path(inquiry, within.strip())
-    if folder and not (inquiry.graph.files_under(folder) or inquiry.graph.files_ending(folder)):
-        return inquiry.reply(Lookup([]), Next("clarify", f"no indexed file is in {within}"))
-    scores = _spread(search(inquiry, query, folder))
+    places = handles.places(inquiry, within.strip())
+    if len(places) != 1:
+        several = f"{within} may be {' or '.join(places[:_MAX_PLACES])}"
+        reason = several if places else f"no indexed file is in {within}"
+        return inquiry.reply(Lookup([]), Next("clarify", reason))
+    scores = _spread(search(inquiry, query, places[0]))
     if external:
         outside = inquiry.graph.named(query.rpartition(".")[2], external=True)
         scores |= {node: 1.0 for node in outside if node.is_external}
@@ -34,7 +37,7 @@ def lookup(inquiry: Inquiry, query: str, limit: int, within: str, external: bool
     hits = [Hit(**asdict(cite(node)), score=round(score, 4)) for node, score in ranked[:limit]]
     if len(ranked) > limit:
         inquiry.cut("weaker hits", None, "raise limit")
-    return inquiry.reply(Lookup(hits), _next(query, hits))
+    return inquiry.reply(Lookup(hits), _next(inquiry, query, hits))
 
 
 def _spread(scores: dict[Node, float]) -> dict[Node, float]:
@@ -46,7 +49,7 @@ def _spread(scores: dict[Node, float]) -> dict[Node, float]:
     return spread
 
 
-def _next(query: str, hits: list[Hit]) -> Next:
+def _next(inquiry: Inquiry, query: str, hits: list[Hit]) -> Next:
     if not hits:
         return Next(
             "outside", "no indexed file has any of these words; try others, or a text search"
@@ -56,4 +59,4 @@ def _next(query: str, hits: list[Hit]) -> Next:
         return Next(
             "answer", f"no symbol has {query.strip()} in its name; these only share words with it"
         )
-    return Next("answer", "ranked by names and text")
+    return doubt(inquiry, query) or Next("answer", "ranked by names and text")

@@ -1,4 +1,4 @@
-"""What replies are made of. Their JSON has these fields in camelCase, without the empty ones."""
+"""What replies are made of. Their JSON has these fields in camelCase."""
 
 from typing import Any, Generic, Literal, TypeVar
 
@@ -16,7 +16,7 @@ class Data(Struct, frozen=True, rename="camel", omit_defaults=True):
     pass
 
 
-class Result(Data, frozen=True, tag_field="type"):
+class Result(Data, frozen=True, tag_field="type", omit_defaults=False):
     """Its `type` is the request's."""
 
 
@@ -83,6 +83,7 @@ class Unmatched(Data, frozen=True):
     handle: str
     ambiguous: bool
     candidates: list[Symbol]
+    not_indexed: str = ""  # why, if it names a file or folder that is there
 
 
 class Cut(Data, frozen=True):
@@ -93,7 +94,8 @@ class Cut(Data, frozen=True):
 
 class Audit(Data, frozen=True):
     index: Literal["current", "unchecked", "building", "unused"]
-    edges: dict[str, int] = {}  # by basis, or for `lsp` by the server's name
+    edges: dict[Basis, int] = {}
+    servers: list[str] = []  # those that gave the `lsp` edges
     unresolved: int = 0
     cut: list[Cut] = []
     notes: list[str] = []

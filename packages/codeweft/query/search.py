@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from codeweft.query.inquiry import Inquiry
+from codeweft.query.records import Next
 from codeweft.store.graph import Node
 from codeweft.store.words import split_identifiers
 from codeweft_model.graph import DATA_KINDS
 
 _MAX_TERMS = 64
 _MAX_NAMES = 24
+_MAX_ABSENT = 6
 _FILES, _SYMBOLS = 60, 200
 _DEMOTED = 0.45  # what is left of the score of a test, or of generated or vendored code
 _WORD = re.compile(r"[^\W_]+")
@@ -54,6 +56,19 @@ def search(
         score = 0.5 * own + 0.5 * files.get(node.file, 0) + bonuses[node.number]
         scores[node] = score * (1 if node.role == "source" else _DEMOTED)
     return dict(sorted(scores.items(), key=lambda pair: (-pair[1], pair[0].id)))
+
+
+def doubt(inquiry: Inquiry, text: str) -> Next | None:
+    """Note the words of a question that no file has. If most are, its hits are by chance."""
+    words = terms(text.strip().partition("\n")[0])[:_MAX_TERMS]
+    absent = [word for word in words if not inquiry.graph.has_text(f'"{word}"')]
+    if absent:
+        inquiry.notes.append(f"no indexed file has: {' '.join(absent[:_MAX_ABSENT])}")
+    if 2 * len(absent) > len(words):
+        return Next(
+            "outside", "most of the words are in no indexed file; these only share the rest"
+        )
+    return None
 
 
 def _scaled(scores: dict[int, float]) -> dict[int, float]:

@@ -1,8 +1,12 @@
 """The public API: what the sources offer to others."""
 
+import re
+
 from codeweft.query.inquiry import Inquiry
 from codeweft.store.graph import Node
 from codeweft_model.graph import DATA_KINDS
+
+_INTERNAL = re.compile(r"(^|/)(internal/|_[a-z])")
 
 
 def public_api(inquiry: Inquiry) -> list[Node]:
@@ -13,6 +17,6 @@ def public_api(inquiry: Inquiry) -> list[Node]:
     exports = graph.links_to(nodes, ["exports"], without_role="test")
     passed_on = {link.target for link in exports if link.path != nodes[link.target].path}
     return sorted(
-        nodes.values(),
+        (n for n in nodes.values() if n.number in passed_on or not _INTERNAL.search(n.path or "")),
         key=lambda n: (n.number not in passed_on, n.kind in DATA_KINDS, -users.get(n.number, 0)),
     )

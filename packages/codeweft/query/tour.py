@@ -16,7 +16,7 @@ from typing import NamedTuple
 from codeweft.query.inquiry import Inquiry
 from codeweft.query.records import Data, Next, Relation, Reply, Result, Step, Symbol, cite
 from codeweft.query.relevance import relevance, substance
-from codeweft.query.search import search
+from codeweft.query.search import doubt, search
 from codeweft.query.walk import Walk
 from codeweft.store.graph import Link, Node
 from codeweft_model.graph import CALLABLE_KINDS, EdgeKind
@@ -54,12 +54,14 @@ def tour(
     side_paths = [cite(node) for node in others[: _MAX_SIDE_PATHS if flows else limit]]
     sites = inquiry.graph.open_sites_from([node.number for node in guide.visited])
     inquiry.unresolved += sum(site.kind == "calls" for site in sites)
-    if flows:
-        step = Next("answer", "the calls that best fit the question, not all of them")
-    elif side_paths:
-        step = Next("answer", "no flow of calls fits the question; these come closest")
-    else:
+    if not (flows or side_paths):
         step = Next("outside", "no indexed source has the question's words")
+    elif doubtful := doubt(inquiry, " ".join([question, *names])):
+        step = doubtful
+    elif flows:
+        step = Next("answer", "the calls that best fit the question, not all of them")
+    else:
+        step = Next("answer", "no flow of calls fits the question; these come closest")
     return inquiry.reply(Tour(flows, side_paths, guide.tests() if with_tests else []), step)
 
 

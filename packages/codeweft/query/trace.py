@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from codeweft.query import handles
 from codeweft.query.guesses import open_sites_for, possible_users
-from codeweft.query.inquiry import Inquiry
+from codeweft.query.inquiry import Inquiry, some
 from codeweft.query.records import (
     Direction,
     Focus,
@@ -95,13 +95,16 @@ def _callers(inquiry: Inquiry, start: _End, options: TraceOptions) -> Reply[Trac
     is_place = start.symbol.kind in ("file", "package")
     possible = [] if is_place else possible_users(inquiry, start.nodes[0])
     others = [n for n in (*start.nodes[not is_place :], *shown) if n.kind in CALLABLE_KINDS]
-    if count := len(open_sites_for(inquiry, others)):
-        inquiry.notes.append(f"{count} unresolved sites share a name with other functions here")
+    if names := sorted({site.name for site in open_sites_for(inquiry, others)}):
+        inquiry.notes.append(f"unresolved sites may also call {some(names)}")
     result = Trace(options.direction, start.symbol, steps=steps, tests=tests, possible=possible)
     if possible:
         step = Next("answer", "the possible sites are unproven; read them to be complete")
     elif steps or tests:
         step = Next("answer", "no unresolved site has its name")
+    elif options.focus not in (None, "all"):
+        request = {"type": "trace", "from": start.symbol.id, "direction": options.direction}
+        step = Next("inspect", "no use is within this focus", request | {"focus": "all"})
     else:
         step = Next("outside", "no use is indexed; a framework or an outside user may reach it")
     return inquiry.reply(result, step)
@@ -139,14 +142,39 @@ def _tree(
     inquiry.cut("symbols", left_out + len(tests) - len(kept), "raise maxNodes")
     known = {*start.nodes, *shown}
     if any(reached.node not in known for reached in walk.spread(deepest, 1)):
-        inquiry.cut(f"at depth {depth}", None, "raise maxDepth")
+        inquiry.cut("deeper symbols", None, "raise maxDepth")
     return steps, [inquiry.relation(each.node, each.links) for each in kept], list(shown)
 
 
 def _path(inquiry: Inquiry, start: _End, goal: _End, options: TraceOptions) -> Reply[Trace]:
-    forward, depth = options.direction == "forward", options.max_depth or _PATH_DEPTH
+    depth = options.max_depth or _PATH_DEPTH
+    chain, trail = _shortest(inquiry, start, goal, options, depth)
+    relations = (inquiry.relation(each.node, each.links) for each in chain)
+    steps = [Step(relation, at - 1 if at else None) for at, relation in enumerate(relations)]
+    result = Trace(options.direction, start.symbol, goal.symbol, steps)
+    if chain:
+        return inquiry.reply(result, Next("answer", "a shortest path"))
+    if _shortest(inquiry, goal, start, options, depth)[0]:
+        ends = {"from": goal.symbol.id, "to": start.symbol.id, "direction": options.direction}
+        step = Next(
+            "inspect", "no path is known this way, but one runs back", {"type": "trace"} | ends
+        )
+        return inquiry.reply(result, step)
+    passed = [node.number for node in (*start.nodes, *trail)]
+    inquiry.unresolved += sum(s.kind == "calls" for s in inquiry.graph.open_sites_from(passed))
+    direction = "reverse" if options.direction == "forward" else "forward"
+    request = {"type": "trace", "from": goal.symbol.id, "direction": direction}
+    reason = f"no path of up to {depth} known edges; one may run through an unresolved site"
+    return inquiry.reply(result, Next("inspect", reason, request))
+
+
+def _shortest(
+    inquiry: Inquiry, start: _End, goal: _End, options: TraceOptions, depth: int
+) -> tuple[list[Reached], list[Node]]:
+    """The steps of a path, if there is one, and the nodes that were passed in search of it."""
     focus = options.focus or ("execution" if goal.symbol.kind in CALLABLE_KINDS else "all")
-    walk = Walk(inquiry, forward, focus, options.external or goal.symbol.external)
+    external = options.external or goal.symbol.external
+    walk = Walk(inquiry, options.direction == "forward", focus, external)
     goals = set(goal.nodes)
     trail: dict[Node, Reached] = {}
     chain: list[Reached] = []
@@ -157,14 +185,4 @@ def _path(inquiry: Inquiry, start: _End, goal: _End, options: TraceOptions) -> R
             break
     while chain and chain[0].parent:
         chain.insert(0, trail[chain[0].parent])
-    relations = (inquiry.relation(each.node, each.links) for each in chain)
-    steps = [Step(relation, at - 1 if at else None) for at, relation in enumerate(relations)]
-    result = Trace(options.direction, start.symbol, goal.symbol, steps)
-    if chain:
-        return inquiry.reply(result, Next("answer", "a shortest path"))
-    passed = [node.number for node in (*start.nodes, *trail)]
-    inquiry.unresolved += sum(s.kind == "calls" for s in inquiry.graph.open_sites_from(passed))
-    direction = "reverse" if forward else "forward"
-    request = {"type": "trace", "from": goal.symbol.id, "direction": direction}
-    reason = f"no path of up to {depth} known edges; one may run through an unresolved site"
-    return inquiry.reply(result, Next("inspect", reason, request))
+    return chain, list(trail)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MAX_LINE = 600  # characters
@@ -53,6 +53,19 @@ def fit(head: Callable[[int], list[str]], blocks: Sequence[Block], max_bytes: in
         return text(ranks[too_many - 1])
     ending = "\n… cut to fit the byte budget"
     return text(0).encode()[: max_bytes - len(ending.encode())].decode(errors="ignore") + ending
+
+
+def shortened(data: Any, length: int) -> tuple[Any, int]:
+    """JSON data with no list longer than `length`, and how many items that dropped."""
+    if isinstance(data, dict):
+        fields = {name: shortened(value, length) for name, value in data.items()}
+        return {name: kept for name, (kept, _) in fields.items()}, sum(
+            n for _, n in fields.values()
+        )
+    if isinstance(data, list):
+        items = [shortened(item, length) for item in data[:length]]
+        return [kept for kept, _ in items], len(data) - len(items) + sum(n for _, n in items)
+    return data, 0
 
 
 def _clipped(line: str) -> str:

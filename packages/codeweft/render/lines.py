@@ -99,9 +99,8 @@ def unmatched(handles: Iterable[Unmatched]) -> list[Block]:
     blocks = []
     for each in handles:
         near = "; near misses:" if each.candidates else ""
-        title = (
-            f"{each.handle} is ambiguous:" if each.ambiguous else f"{each.handle} is unknown{near}"
-        )
+        unknown = "not indexed" if each.not_indexed else f"unknown{near}"
+        title = f"{each.handle} is {'ambiguous:' if each.ambiguous else unknown}"
         texts = (joined(symbol.id, symbol.kind, place(symbol)) for symbol in each.candidates)
         blocks.append(Block(title, indented(texts), "add the owner or the file to the handle"))
     return blocks

@@ -1,12 +1,13 @@
 """A whole reply: its audit, the next step, and the result."""
 
 import json
+from bisect import bisect_left
 from typing import Any
 
 import msgspec
 
-from codeweft.query.records import Audit, Next, Reply, Result
-from codeweft.render.budget import fit
+from codeweft.query.records import Audit, Cut, Next, Reply, Result
+from codeweft.render.budget import fit, shortened
 from codeweft.render.results import blocks
 
 MAX_BYTES = 8_000
@@ -27,8 +28,23 @@ def as_text(reply: Reply[Result], max_bytes: int | None = None) -> str:
     return fit(head, list(blocks(reply.result)), max_bytes)
 
 
-def as_data(reply: Reply[Result]) -> dict[str, Any]:
-    return dict(msgspec.to_builtins(reply))
+def as_data(reply: Reply[Result], max_bytes: int | None = None) -> dict[str, Any]:
+    """To fit, the result's longest lists lose their ends, where the least telling items are."""
+    whole: dict[str, Any] = msgspec.to_builtins(reply)
+
+    def is_too_big(data: dict[str, Any]) -> bool:
+        return max_bytes is not None and len(msgspec.json.encode(data)) > max_bytes
+
+    def keeping(length: int) -> dict[str, Any]:
+        result, dropped = shortened(whole["result"], length)
+        cuts = [*reply.audit.cut, Cut("items", dropped, "narrow the request")]
+        audit = msgspec.structs.replace(reply.audit, cut=cuts)
+        return whole | {"audit": msgspec.to_builtins(audit), "result": result}
+
+    if max_bytes is None or not is_too_big(whole):
+        return whole
+    too_long = bisect_left(range(max_bytes), True, key=lambda length: is_too_big(keeping(length)))
+    return keeping(max(too_long - 1, 0))
 
 
 def _audit(audit: Audit, dropped: int) -> str:
@@ -36,16 +52,17 @@ def _audit(audit: Audit, dropped: int) -> str:
     if dropped:
         parts.append(f"{_counted(dropped, 'line')} cut to fit")
     if audit.edges:
-        bases = [
-            (n, b if b in ("static", "guess") else f"from {b}") for b, n in audit.edges.items()
-        ]
+        told = f"from {' and '.join(audit.servers)}"
+        bases = [(count, told if basis == "lsp" else basis) for basis, count in audit.edges.items()]
         shares = (
             f"all {bases[0][1]}" if len(bases) == 1 else ", ".join(f"{n} {b}" for n, b in bases)
         )
         parts.append(f"{_counted(sum(audit.edges.values()), 'edge')}, {shares}")
     if audit.unresolved:
         parts.append(f"{_counted(audit.unresolved, 'site')} unresolved")
-    parts += (f"cut {f'{c.count} ' if c.count else ''}{c.what} ({c.remedy})" for c in audit.cut)
+    for cut in audit.cut:
+        remedy = "" if dropped else f" ({cut.remedy})"  # asking for more would only drop more
+        parts.append(f"cut {f'{cut.count} ' if cut.count else ''}{cut.what}{remedy}")
     return "; ".join(parts + audit.notes)
 
 

@@ -70,7 +70,8 @@ class Tool:
             _log.debug("a call failed", exc_info=True)
             return _refusal(f"codeweft failed on this request ({error!r:.300}); use other tools")
         if self._structured:
-            return types.CallToolResult(content=[text], structured_content=as_data(reply))
+            data = as_data(reply, self._max_bytes)
+            return types.CallToolResult(content=[text], structured_content=data)
         return types.CallToolResult(content=[text])
 
     async def _reply(self, given: dict[str, Any]) -> Reply[Result]:

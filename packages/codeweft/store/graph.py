@@ -262,6 +262,9 @@ class Graph(Ledger):
 
     # Text
 
+    def has_text(self, match: str) -> bool:
+        return any(self.rows("SELECT 1 FROM file_text WHERE file_text MATCH ? LIMIT 1", match))
+
     def matching_files(self, match: str, folder: str, limit: int) -> dict[int, float]:
         """BM25 scores by the number of the file's node."""
         scores = self._matching("file_text", "3, 2, 1", "rowid", match, folder, limit)

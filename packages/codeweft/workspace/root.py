@@ -50,6 +50,13 @@ def checkout_at(path: str | None, default: Path | None) -> Path:
     return root
 
 
+def checkout_around(root: Path) -> Path | None:
+    """The checkout of which a root is only a part."""
+    checkouts = (folder for folder in (root, *root.parents) if os.path.exists(folder / ".git"))
+    nearest = next(checkouts, root)
+    return None if nearest == root or _holds_too_much(nearest) else nearest
+
+
 def _nearest_root(start: Path) -> Path | None:
     """The closest checkout, worktree or indexed folder at or above `start`."""
     for folder in (start, *start.parents):
