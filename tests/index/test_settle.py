@@ -94,6 +94,22 @@ def test_answers_outrank_static_ones(app, server):
     assert by_line(app) == STATIC | {6: ("library.py#Loan.pay", "lsp"), 7: ("external:rate", "lsp")}
 
 
+def test_what_a_server_leaves_out_of_a_union_stays_as_a_guess(app, server):
+    write(
+        app,
+        {
+            "app.py": APP.replace("cart: Cart", "cart: Cart | Loan").replace(
+                "rate\n", "rate, Loan\n"
+            )
+        },
+    )
+    server(answers={TYPED: [LOAN_PAY]})
+    build(app)
+    at_site = (r for r in export(app) if r.get("kind") == "calls" and r["line"] == 6)
+    bases = {edge["to"]: edge["basis"] for edge in at_site}
+    assert bases == {"library.py#Cart.pay": "guess", "library.py#Loan.pay": "lsp"}
+
+
 @pytest.mark.parametrize(
     "locations",
     [[], [("library.py", 3, 1)], [("library.py", 999, 1)], [("dist/library.py", 6, 9)]],

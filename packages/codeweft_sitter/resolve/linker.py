@@ -59,11 +59,15 @@ class Linker(Part):
                 outcomes[alike] = self._outcome(unit, site, self._named(unit, site))
             ends, is_complete = outcomes[alike]
             basis: Basis = "static"
+            source = sources[site.owner]
             if answers and (told := self._told(unit, site, answers.get(index), ends)):
                 if not is_complete or set(told) != set(ends):
                     self.memory.reads.add(BEYOND_US)
+                edges += (
+                    Edge(kind, source, target, site.line, site.column, "guess")
+                    for kind, target in _passed_over(ends, told)
+                )
                 ends, is_complete, basis = told, True, "lsp"
-            source = sources[site.owner]
             is_direct = site.kind == "calls" and _is_through_super(unit, site)
             for kind, target in ends:
                 edges.append(Edge(kind, source, target, site.line, site.column, basis, is_direct))
@@ -173,6 +177,11 @@ class Linker(Part):
                 break
             value = aliased
         return value
+
+
+def _passed_over(ours: list[_End], told: list[_End]) -> list[_End]:
+    """A server may name just one member of a union, or one platform's declaration."""
+    return [] if set(ours).isdisjoint(told) else [end for end in ours if end not in told]
 
 
 def _is_through_super(unit: Unit, site: Site) -> bool:
