@@ -83,6 +83,7 @@ def test_build_names_a_few_skipped_files_and_stats_all(shop):
     assert "lib8.min.js" not in done.stderr
     assert "min.js" not in done.stdout
     assert "lib8.min.js" in printed("stats", shop)
+    assert run("export", shop).stderr == done.stderr
 
 
 def test_stats_counts_by_language(shop):

@@ -27,6 +27,7 @@ SOURCE = (
 SAVED = {
     "crlf": SOURCE.replace("\n", "\r\n").encode(),
     "cr": SOURCE.replace("\n", "\r").encode(),
+    "stray-nul": SOURCE.replace("# Prices", "#\0Prices").encode(),
     "utf-16-crlf": SOURCE.replace("\n", "\r\n").encode("utf-16"),
     "declared": SOURCE.replace("Prices", "coding: iso-8859-15").encode("iso-8859-15"),
     **{

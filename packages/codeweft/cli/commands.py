@@ -48,10 +48,7 @@ def build(directory: str | None, lsp: bool, rebuild: bool, jobs: int | None, as_
     started = time.perf_counter()
     with shared.opened(shared.root_of(directory)) as index:
         built = Repository(index).build(lsp=lsp, rebuild=rebuild, jobs=jobs)
-    for path, reason in list(built.skipped.items())[:_SKIPPED_SHOWN]:
-        shared.warn(f"skipped {path}: {reason}")
-    if len(built.skipped) > _SKIPPED_SHOWN:
-        shared.warn(f"`codeweft stats` lists all {len(built.skipped)} that were skipped")
+    _warn_of_skipped(built.skipped)
     for warning in built.warnings:
         shared.warn(warning)
     if as_json:
@@ -112,7 +109,7 @@ def inspect(directory: str | None, max_bytes: int, no_refresh: bool, as_json: bo
 def export(directory: str | None, no_refresh: bool) -> None:
     """Print the whole graph as NDJSON."""
     from codeweft.query.export import records
-    from codeweft.query.inquiry import Inquiry
+    from codeweft.query.inquiry import Inquiry, skipped_files
     from codeweft.store.graph import Graph
 
     def encoded(graph: Graph) -> bytearray:
@@ -121,6 +118,7 @@ def export(directory: str | None, no_refresh: bool) -> None:
         for record in records(Inquiry(graph, str(index.root), not no_refresh)):
             encoder.encode_into(record, lines, -1)
             lines += b"\n"
+        _warn_of_skipped(skipped_files(graph))
         return lines
 
     with shared.opened(shared.root_of(directory)) as index:
@@ -160,3 +158,10 @@ def stats(directory: str | None, no_refresh: bool, as_json: bool) -> None:
         shared.print_json(counted)
     else:
         click.echo(stats_text(counted))
+
+
+def _warn_of_skipped(skipped: dict[str, str]) -> None:
+    for path, reason in list(skipped.items())[:_SKIPPED_SHOWN]:
+        shared.warn(f"skipped {path}: {reason}")
+    if len(skipped) > _SKIPPED_SHOWN:
+        shared.warn(f"`codeweft stats` lists all {len(skipped)} that were skipped")

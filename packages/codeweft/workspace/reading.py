@@ -74,7 +74,7 @@ def decode(data: bytes) -> str:
     """The text, without a byte order mark and with bare line feeds."""
     text = _decoded(data)
     # A stray NUL can stand in a string literal; random bytes have one in 256.
-    if "\0" in text and text.count("\0") * 1000 > len(text):
+    if "\0" in text and text.count("\0") > max(1, len(text) / 1000):
         raise UnindexableError("binary")
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
 
