@@ -30,6 +30,7 @@ class Symbol(Record, frozen=True):
     static: bool = False
     test: bool = False
     entry: bool = False
+    implicit: bool = False  # the language calls it without naming it
     other_lines: tuple[int, ...] = ()  # of the overload signatures and accessors merged into it
 
 
@@ -69,5 +70,5 @@ class Facts(Struct, array_like=True, gc=False):
     sites: list[Site] = []
     package: str = ""  # as the file declares it
     listed: list[str] | None = None  # the names that a wildcard import takes, if the file says
-    manifest: dict[str, Any] | None = None  # what a manifest says about modules
+    manifest: dict[str, Any] | None = None  # what it says about modules; `name` is the project's
     has_errors: bool = False

@@ -67,6 +67,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
 
     # Conventions
     private: str = r"(?!)"
+    implicit: str = r"(?!)"  # the names of functions that the language itself calls
     test_files: tuple[str, ...] = ()
     test_names: str = r"(?!)"
 

@@ -108,3 +108,22 @@ def test_every_label_in_a_reply_is_a_handle(root):
     [item] = codeweft.open(write(root, {"my #1 (new).py": text})).details("f~2").result.items
     assert (item.symbol.id, item.symbol.line) == ("my #1 (new).py#f~2", 4)
     assert codeweft.open(root).details(item.symbol.id).result.items == [item]
+
+
+@pytest.mark.parametrize(
+    ("handle", "found"),
+    [
+        ("web.Serve", "start.go#Serve"),
+        ("example.com/web-kit.Serve", "start.go#Serve"),
+        ("example.com/web-kit/files.Serve", "files/disk.go#Serve"),
+        ("example.com/web-kit/files", "files/"),
+    ],
+)
+def test_a_package_by_the_name_that_it_gives_itself(root, handle, found):
+    files = {
+        "go.mod": "module example.com/web-kit\n",
+        "start.go": "package web\n\nfunc Serve() {}\n",
+        "files/disk.go": "package files\n\nfunc Serve() {}\n",
+    }
+    [item] = codeweft.open(write(root, files)).details(handle).result.items
+    assert item.symbol.id == found

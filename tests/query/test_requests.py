@@ -138,3 +138,8 @@ def test_internal_folders_are_no_public_api_unless_passed_on(root):
     }
     api = codeweft.open(write(root, files)).overview("publicApi").result.public_api
     assert [symbol.name for symbol in api] == ["shown"]
+
+
+def test_a_function_that_asks_about_main_makes_no_script(root):
+    files = {"a.py": 'def _f(name):\n    if name == "__main__": ...\n'}
+    assert codeweft.open(write(root, files)).entrypoints().result.entries == []

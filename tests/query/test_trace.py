@@ -168,3 +168,9 @@ def test_a_path_asked_the_wrong_way_round_offers_the_right_one(post):
 def test_a_focus_that_hides_every_use_says_so(post):
     reply = post.trace("tidy", direction="reverse", focus="types")
     assert (reply.result.steps, reply.next.request["focus"]) == ([], "all")
+
+
+def test_a_method_that_the_language_calls_has_no_complete_list_of_callers(root):
+    text = "class Lock:\n    def __enter__(self): ...\n\nLock().__enter__()\nwith Lock(): ...\n"
+    reply = codeweft.open(write(root, {"a.py": text})).trace("__enter__", direction="reverse")
+    assert (tree(reply), reply.next.action) == (["a.py"], "outside")

@@ -88,7 +88,8 @@ class Extracting:
             language = manifest_language(path)
             assert language, "only sources and manifests are listed"
             facts = manifest_facts(path, text, language)
-        file = replace(file, language=language.name)
+        package = facts.package or (facts.manifest or {}).get("name") or None
+        file = replace(file, language=language.name, package=package)
         return Extracted(file, False, encode_facts(facts), list(offers(path, facts)), rows)
 
 

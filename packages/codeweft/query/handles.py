@@ -38,6 +38,7 @@ def resolve(inquiry: Inquiry, handle: str, external: bool = False) -> Node | Fol
         or (_by_module(inquiry, text) if len(_parts(text)) > 1 else None)
         or named
         or _by_module(inquiry, text)
+        or _by_package(inquiry, text)
         or _by_name(inquiry, text, external=True)
     )
     if found:
@@ -187,6 +188,20 @@ def _by_module(inquiry: Inquiry, text: str) -> list[Node] | Folder | None:
         return files
     folders = _folders_ending(inquiry, tail)
     return _folder(inquiry, folders[0]) if len(folders) == 1 else None
+
+
+def _by_package(inquiry: Inquiry, text: str) -> list[Node] | Folder | None:
+    """`gin.Context` or `example.com/gin/binding`, by the names that folders are given."""
+    named = inquiry.graph.packages_starting(text)
+    for package, folder in dict.fromkeys((name, posixpath.dirname(path)) for name, path in named):
+        rest = text[len(package) :]
+        if rest[:1] in ("", "/") and (found := _folder(inquiry, (folder + rest).strip("/"))):
+            return found
+        nodes = _by_name(inquiry, rest, external=False) if rest[:1] in (".", "/") else []
+        inside = [n for n in nodes if not folder or n.id.startswith(f"{folder}/")]
+        if inside:
+            return [n for n in inside if posixpath.dirname(n.path or "") == folder] or inside
+    return None
 
 
 def _folders_ending(inquiry: Inquiry, tail: str) -> list[str]:

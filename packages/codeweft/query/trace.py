@@ -98,7 +98,9 @@ def _callers(inquiry: Inquiry, start: _End, options: TraceOptions) -> Reply[Trac
     if names := sorted({site.name for site in open_sites_for(inquiry, others)}):
         inquiry.notes.append(f"unresolved sites may also call {some(names)}")
     result = Trace(options.direction, start.symbol, steps=steps, tests=tests, possible=possible)
-    if possible:
+    if start.nodes[0].is_implicit:
+        step = Next("outside", "the language also calls it without naming it, which is not indexed")
+    elif possible:
         step = Next("answer", "the possible sites are unproven; read them to be complete")
     elif steps or tests:
         step = Next("answer", "no unresolved site has its name")

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from msgspec import Struct
 
-from codeweft.store.schema import ENTRY, KEY_BITS, PUBLIC, TEST, node_range
+from codeweft.store.schema import ENTRY, IMPLICIT, KEY_BITS, PUBLIC, TEST, node_range
 from codeweft.store.writer import Ledger
 from codeweft_model.graph import Basis, EdgeKind, NodeKind
 
@@ -89,6 +89,10 @@ class Node(Struct, frozen=True):
     def is_entry(self) -> bool:
         return bool(self.flags & ENTRY)
 
+    @property
+    def is_implicit(self) -> bool:
+        return bool(self.flags & IMPLICIT)
+
 
 class Link(Struct, frozen=True):
     """An edge at one site."""
@@ -159,6 +163,12 @@ class Graph(Ledger):
         if not folder:
             return self.file_nodes()
         return self.file_nodes("path > ? AND path < ?", f"{folder}/", f"{folder}0")
+
+    def packages_starting(self, text: str) -> list[tuple[str, str]]:
+        """The package names that start a text, longest first, each with a file that gives it."""
+        query = """SELECT package, path FROM files WHERE package = substr(?, 1, length(package))
+                   ORDER BY length(package) DESC, path"""
+        return list(self.rows(query, text))
 
     def entries(self) -> list[Node]:
         return self._nodes("n.flags & ? ORDER BY f.path, n.line", ENTRY)

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from codeweft.store.schema import ENTRY, KEY_BITS, PUBLIC, TEST, node_number
+from codeweft.store.schema import ENTRY, IMPLICIT, KEY_BITS, PUBLIC, TEST, node_number
 from codeweft.store.words import name_words, split_identifiers
 from codeweft_model.facts import Symbol
 from codeweft_model.graph import Address, Links, Target, Unowned
@@ -27,6 +27,7 @@ class FileRow(Struct, frozen=True):
     has_errors: bool = False
     skipped: str | None = None
     server: str | None = None
+    package: str | None = None
 
     @property
     def has_facts(self) -> bool:
@@ -54,7 +55,8 @@ def declarations(file: int, path: str, symbols: list[Symbol], text: str) -> Decl
             base | s.key,
             base | s.parent if s.key else None,
             *(s.kind, s.name, s.qualified, s.line, s.column, s.first_line, s.end_line),
-            *(s.signature, s.doc, PUBLIC * s.public | TEST * s.test | ENTRY * s.entry),
+            *(s.signature, s.doc),
+            PUBLIC * s.public | TEST * s.test | ENTRY * s.entry | IMPLICIT * s.implicit,
         )
         for s in symbols
     ]

@@ -8,17 +8,18 @@ nodes are one range. Nodes that no file owns have negative numbers.
 KEY_BITS = 32
 
 # Bits of `nodes.flags`.
-PUBLIC, TEST, ENTRY = 1, 2, 4
+PUBLIC, TEST, ENTRY, IMPLICIT = 1, 2, 4, 8
 
 _TOKENIZER = "tokenize = 'porter unicode61'"
 
 TABLES = {
     "meta": "(name TEXT PRIMARY KEY, value BLOB)",
     # `family` is null for a manifest, `skipped` says why a file has no facts, and `server`
-    # names the language server whose answers its edges hold.
+    # names the language server whose answers its edges hold. `package` is the name that a source
+    # or a manifest gives its folder.
     "files": """(
         id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, digest TEXT, language TEXT,
-        family TEXT, role TEXT, has_errors INTEGER, skipped TEXT, server TEXT)""",
+        family TEXT, role TEXT, has_errors INTEGER, skipped TEXT, server TEXT, package TEXT)""",
     "reads": "(file INTEGER PRIMARY KEY, keys BLOB)",
     "nodes": """(
         id INTEGER PRIMARY KEY, parent INTEGER, kind TEXT, name TEXT, qualified TEXT,

@@ -156,8 +156,7 @@ class _Binder:
         is_plain = variable.role == "variable" and not variable.steps and home.kind == "file"
         if may_add and is_plain and value and not variable.body:
             # After `a = make(); a.f = function () {}`, `a` is an object that inherits the rest.
-            variable.body = Scope("object", value, home, bases=[value])
-            self._scopes.all.append(variable.body)
+            variable.body = self._scopes.inheriting(value)
         return variable.body
 
 

@@ -20,6 +20,7 @@ class Describer:
         self._captures = captures
         self._language = captures.language
         self._private = re.compile(captures.language.private)
+        self._implicit = re.compile(captures.language.implicit)
         self._test_names = re.compile(captures.language.test_names)
         self._drafts = drafts
         self._in_tests = role == "test"
@@ -78,6 +79,7 @@ class Describer:
             static=marked(node, "static"),
             test=self._in_tests and self._is_test(draft),
             entry=marked(node, "entry"),
+            implicit=draft.kind in CALLABLE_KINDS and bool(self._implicit.match(draft.name)),
             other_lines=tuple(part.name_node.start_point.row + 1 for part in draft.merged),
         )
 

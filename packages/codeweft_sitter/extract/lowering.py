@@ -183,9 +183,11 @@ class Lowering:
         return self.table.library_type(form.rule.settings["name"] or "", arguments)
 
     def _lookup(self, form: Match) -> Ref:
-        """The type of a type's member, as in `A["b"]`."""
-        member = ex.Member(self.annotation(form["value"]), self.captures.text(form["name"]))
-        return self._add(ex.TypeOf(self._add(member)))
+        """The type of a type's member, as in `A["b"]`, or of what its protocol methods give."""
+        ref = self.annotation(form["value"])
+        if name := form.part("name"):
+            ref = self._add(ex.Member(ref, self.captures.text(name)))
+        return self._add(ex.TypeOf(self.table.through(ref, form.rule.settings.get("via"))))
 
     def _signature(self, form: Match) -> Ref:
         """A function type that lists only types, such as `Callable[[A], B]`."""

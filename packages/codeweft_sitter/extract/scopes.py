@@ -173,6 +173,12 @@ class Scopes:
         self.at = Nesting(self.file, ranges).at
         self._extensions: dict[str, Scope] = {}
 
+    def inheriting(self, value: Node) -> Scope:
+        """A top-level object with a base. Like any scope, it is listed before its methods."""
+        scope = Scope("object", value, self.file, bases=[value])
+        self.all.insert(self.all.index(self.exports) + 1, scope)
+        return scope
+
     def extension(self, name: str, owner: Node) -> Scope:
         """The scope for the members that this file adds to a type from outside its body."""
         if name not in self._extensions:

@@ -67,11 +67,11 @@ class Folders(Strategy):
     def read_manifest(self, path: str, text: str) -> dict[str, Any]:
         module = _MODULE.search(text)
         replaced = dict(_LOCAL_REPLACEMENT.findall(re.sub(r"//.*", "", text)))
-        return {"module": module[1] if module else "", "replaced": replaced}
+        return {"name": module[1] if module else "", "replaced": replaced}
 
     def offers(self, path: str, facts: Facts) -> Iterator[str]:
-        if facts.manifest and facts.manifest["module"]:
-            yield f"module {facts.manifest['module']}"
+        if facts.manifest and facts.manifest["name"]:
+            yield f"module {facts.manifest['name']}"
         if not (package := self.package(path, facts)):
             return
         yield f"folder {posixpath.dirname(path)}"

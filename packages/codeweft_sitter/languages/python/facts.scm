@@ -179,5 +179,5 @@
 ((augmented_assignment left: (identifier) @note.listed) (#eq? @note.listed "__all__")
   (#set! needs "__all__"))
 ((attribute object: (identifier) @note.listed) (#eq? @note.listed "__all__") (#set! needs "__all__"))
-((if_statement condition: (comparison_operator (string (string_content) @note.script)))
+((module (if_statement condition: (comparison_operator (string (string_content) @note.script))))
   (#eq? @note.script "__main__") (#set! needs "__main__"))

@@ -2,7 +2,6 @@
 // A member that is not listed is still external; only its result is unknown.
 // `__element`, `__index` and `__awaited` stand for `for…of`, `[]` and `await`.
 
-type Awaited<T> = T;
 type InstanceType<T> = T;
 type NonNullable<T> = T;
 type Omit<T> = T;
