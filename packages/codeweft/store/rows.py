@@ -60,8 +60,8 @@ def declarations(file: int, path: str, symbols: list[Symbol], text: str) -> Decl
         )
         for s in symbols
     ]
-    words = split_identifiers(text)
-    bodies = _own_lines(symbols, words.split("\n"))
+    lines = list(map(str.strip, split_identifiers(text).split("\n")))
+    bodies = _own_lines(symbols, lines)
     # The full-text index starts a new segment whenever a row's number is not the highest yet.
     symbol_text = sorted(
         (
@@ -69,14 +69,12 @@ def declarations(file: int, path: str, symbols: list[Symbol], text: str) -> Decl
             name_words(s.name),
             split_identifiers(s.qualified.rpartition(".")[0]),
             split_identifiers(s.doc),
-            " ".join(" ".join(bodies[s.key]).split()),
+            " ".join(bodies[s.key]),
         )
         for s in symbols[1:]
     )
     names = " ".join(row[1] for row in symbol_text)
-    return Declarations(
-        nodes, [(file, name_words(path), names, " ".join(words.split()))], symbol_text
-    )
+    return Declarations(nodes, [(file, name_words(path), names, " ".join(lines))], symbol_text)
 
 
 def _own_lines(symbols: list[Symbol], lines: list[str]) -> dict[int, list[str]]:

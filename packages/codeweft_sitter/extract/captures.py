@@ -74,6 +74,7 @@ class Captures:
     def __init__(self, source: bytes, root: Node, language: Language) -> None:
         self.source = source
         self.root = root
+        self.ascii = source.decode() if source.isascii() else None  # then a byte is a character
         self.language = language
         absent = (word for word in _needed_words(language) if word.encode() not in source)
         self._query = _without(language, frozenset(absent))
@@ -86,14 +87,15 @@ class Captures:
         """Match a tree, and keep what it gives for every table, or `only` for some."""
         cursor = QueryCursor(self._query)
         cursor.set_max_start_depth(MAX_DEPTH)
-        rules = self._rules
-        tables = [self._tables[r.table] if not only or r.table in only else {} for r in rules]
+        homes = [
+            (rule, rule.capture, self._tables[rule.table] if not only or rule.table in only else {})
+            for rule in self._rules
+        ]
         for order, parts in cursor.matches(root):
-            rule, table = rules[order], tables[order]
-            node = parts[rule.capture][0]
-            key = node.id
-            if key not in table or table[key].rule.order > order:
-                table[key] = Match(rule, node, parts)
+            rule, capture, table = homes[order]
+            match = Match(rule, parts[capture][0], parts)
+            if (rival := table.setdefault(match.node.id, match)).rule.order > order:
+                table[rival.node.id] = match
 
     def release(self) -> None:
         """Free the matches now, while they are in the processor's cache."""
@@ -108,7 +110,7 @@ class Captures:
         return sorted(self.table(name).values(), key=_outer_first)
 
     def marked(self, node: Node, mark: str) -> bool:
-        return node.id in self.table(f"mark.{mark}")
+        return node.id in self._tables.get("mark." + mark, ())
 
     def form_of(self, node: Node) -> str:
         form = self.forms.get(node.id)
@@ -123,7 +125,9 @@ class Captures:
         return node
 
     def text(self, node: Node) -> str:
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+        if self.ascii:
+            return self.ascii[node.start_byte : node.end_byte]
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
 
 def children(node: Node | None) -> list[Node]:

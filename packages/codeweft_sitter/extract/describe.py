@@ -24,7 +24,6 @@ class Describer:
         self._test_names = re.compile(captures.language.test_names)
         self._drafts = drafts
         self._in_tests = role == "test"
-        self._is_ascii = captures.source.isascii()
         docs = captures.in_order("note.doc")
         self._docs = {(match.part("name") or captures.root).id: match.node for match in docs}
         self._comments = [match.node for match in captures.in_order("note.comment")]
@@ -35,7 +34,7 @@ class Describer:
 
     def position(self, node: Node) -> tuple[int, int]:
         row, offset = node.start_point
-        if self._is_ascii:
+        if self._captures.ascii:
             return row + 1, offset + 1
         return row + 1, column_from_bytes(self._captures.source, node.start_byte, offset)
 
@@ -63,7 +62,8 @@ class Describer:
         marked, node = self._captures.marked, draft.name_node
         # The comment above a line is about the first thing on it.
         is_first = not owner or owner.name_node.start_point.row != node.start_point.row
-        docs = (self._doc(part.name_node, self._starts[part]) for part in parts if is_first)
+        starts = [self._starts[part] for part in parts]
+        docs = map(self._doc, [part.name_node for part in parts], starts) if is_first else ()
         return Symbol(
             draft.key,
             owner.key if owner and owner is not draft else FILE_KEY,
@@ -71,8 +71,8 @@ class Describer:
             draft.name,
             draft.qualified,
             *self.position(node),
-            first_line=min(self._starts[part].start_point.row for part in parts) + 1,
-            end_line=max(part.extent.end_point.row for part in parts) + 1,
+            first_line=min([start.start_point.row for start in starts]) + 1,
+            end_line=max([part.extent.end_point.row for part in parts]) + 1,
             signature=self._signature(draft),
             doc=next(filter(None, docs), ""),
             public=self._is_public(draft),
@@ -80,7 +80,7 @@ class Describer:
             test=self._in_tests and self._is_test(draft),
             entry=marked(node, "entry"),
             implicit=draft.kind in CALLABLE_KINDS and bool(self._implicit.match(draft.name)),
-            other_lines=tuple(part.name_node.start_point.row + 1 for part in draft.merged),
+            other_lines=tuple([part.name_node.start_point.row + 1 for part in draft.merged]),
         )
 
     def _is_test(self, draft: Draft) -> bool:

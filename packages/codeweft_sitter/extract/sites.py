@@ -1,6 +1,7 @@
 """List the names in a file that refer to something, and the edge that each one's place implies."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 from tree_sitter import Node
 
@@ -38,11 +39,11 @@ class SiteFinder:
         self._lower_annotations()
         claims = list(self._claims())
         uses = self._uses(excluded={node.id for _, node in claims} | self._declarations())
-        named = [(self._name_of(node), kind, node) for kind, node in (*claims, *uses)]
+        named = [self._named(kind, node) for kind, node in (*claims, *uses)]
         # In the order of the names, so that `a.b` is lowered before `a.b.c` needs it.
-        named.sort(key=lambda each: each[0].start_byte)
-        lower = self._lowering.value
-        sites = [self._site(k, lower(n), name, self._spelling(k, n)) for name, k, n in named]
+        named.sort(key=itemgetter(0))
+        lower, site = self._lowering.value, self._site
+        sites = [site(kind, lower(node), name, spelling) for _, kind, node, name, spelling in named]
         return [*sites, *self._bound(), *self._imports()]
 
     def _lower_annotations(self) -> None:
@@ -134,15 +135,14 @@ class SiteFinder:
                 return None
         return node if node.type in self._captures.language.names else None
 
-    def _name_of(self, node: Node) -> Node:
-        form = self._forms.get(node.id)
-        return form["name"] if form and "name" in form.parts else node
-
-    def _spelling(self, kind: EdgeKind, node: Node) -> Spelling:
-        if node.id in self._forms:
-            return "member"
+    def _named(self, kind: EdgeKind, node: Node) -> tuple[int, EdgeKind, Node, Node, Spelling]:
+        """Adds where the name starts, the name itself, and how it is spelled."""
+        if form := self._forms.get(node.id):
+            name = form.part("name") or node
+            return name.start_byte, kind, node, name, "member"
         is_use = kind in ("references", "type_ref")  # uses of local names are not sites
-        return "local" if not is_use and self._variables.is_local(node) else "name"
+        is_local = not is_use and self._variables.is_local(node)
+        return node.start_byte, kind, node, node, "local" if is_local else "name"
 
     def _site(self, kind: EdgeKind, ref: Ref, name: Node, spelling: Spelling = "name") -> Site:
         owner, (line, column) = self._owner_at(name.start_byte), self._describer.position(name)

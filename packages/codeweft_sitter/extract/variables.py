@@ -16,6 +16,8 @@ from codeweft_sitter.extract.scopes import TYPE_SCOPES, Binding, Scope
 if TYPE_CHECKING:
     from codeweft_sitter.extract.lowering import Lowering
 
+_NONE: tuple[list[Binding], list[Binding]] = [], []
+
 
 class Variables:
     def __init__(self, lowering: Lowering) -> None:
@@ -76,8 +78,8 @@ class Variables:
 
     def _look_up(self, node: Node) -> tuple[str, list[Binding], list[Binding]]:
         name = self._captures.text(node)
-        bindings = self._find(name, node.start_byte) if name in self._in_doubt else ([], [])
-        found = self._found[node.id] = name, *bindings
+        reaching, every = self._find(name, node.start_byte) if name in self._in_doubt else _NONE
+        found = self._found[node.id] = name, reaching, every
         return found
 
     def _find(self, name: str, byte: int) -> tuple[list[Binding], list[Binding]]:
@@ -92,8 +94,7 @@ class Variables:
                 if scope.kind == "file" and (is_nested or len(bindings) == 1):
                     break
                 flow = self._flow.captured if is_nested else self._flow.reaching
-                hoisted = (b for b in bindings if b.role == "declaration")
-                if found := flow(bindings, byte) or list(hoisted):
+                if found := flow(bindings, byte) or _hoisted(bindings):
                     return found, bindings
             elif not is_nested and name in scope.members and self._sees_members(scope):
                 declared = [b for b in scope.members[name] if b.role != "attribute"]
@@ -101,7 +102,7 @@ class Variables:
                     return found, declared
             is_nested = is_nested or (scope.kind == "function" and byte >= scope.body_start)
             scope = scope.parent
-        return [], []
+        return _NONE
 
     def _sees_members(self, scope: Scope) -> bool:
         return self._language.class_body_sees_members and scope.kind in TYPE_SCOPES
@@ -122,11 +123,12 @@ class Variables:
         return self._table.either(options)
 
     def _binding(self, binding: Binding) -> Ref:
-        if binding not in self._values:
+        ref = self._values.get(binding)
+        if ref is None:
             # What a definition that refers to itself finds.
             self._values[binding] = self._declared(binding, OPAQUE)
-            self._values[binding] = self._declared(binding, self.value(binding))
-        return self._values[binding]
+            ref = self._values[binding] = self._declared(binding, self.value(binding))
+        return ref
 
     def _declared(self, binding: Binding, value: Ref) -> Ref:
         return self._add(ex.Declared(binding.symbol.key, value)) if binding.symbol else value
@@ -161,3 +163,7 @@ class Variables:
                 return OPAQUE
             ref = self._add(ex.Member(ref, step) if isinstance(step, str) else ex.Item(ref, step))
         return ref
+
+
+def _hoisted(bindings: list[Binding]) -> list[Binding]:
+    return [binding for binding in bindings if binding.role == "declaration"]

@@ -36,9 +36,12 @@ MAX_ANCESTORS = 64
 class Members(Part):
     def member(self, owner: Value, name: str, language: Language) -> Value:
         # An option that lacks the member cannot be what the code had in hand.
-        choices = options(self.resolver.types.force(owner))
-        found = [value for each in choices if (value := self._member(each, name, language))]
-        value = found[0] if len(found) == 1 else union(found) if found else UNKNOWN
+        owner = self.resolver.types.force(owner)
+        if type(owner) is Union:
+            found = [v for each in owner.options if (v := self._member(each, name, language))]
+            value = union(found) if found else UNKNOWN
+        else:
+            value = self._member(owner, name, language) or UNKNOWN
         if UNKNOWN in options(value):
             self.project.read(ANYWHERE, name)
         return value
@@ -119,6 +122,9 @@ class Members(Part):
 
     def own(self, unit: Unit, namespace: int, name: str) -> Value | None:
         entry = self.resolver.names.entry
+        if not unit.facts.package:  # only a package's other files can extend a type
+            self.project.read(unit.path, OUTLINE)
+            return entry(unit, namespace, name)
         found = [v for home, key in self.bodies(unit, namespace) if (v := entry(home, key, name))]
         return union(found) if found else None
 

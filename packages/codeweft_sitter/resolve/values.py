@@ -129,8 +129,11 @@ class Union(Value, frozen=True):
     options: tuple[Value, ...]
 
 
+_SIMPLE = frozenset({Unknown, Nothing, External, Module})
+
+
 def options(value: Value) -> tuple[Value, ...]:
-    return value.options if isinstance(value, Union) else (value,)
+    return value.options if type(value) is Union else (value,)
 
 
 def union(values: Iterable[Value]) -> Value:
@@ -187,7 +190,7 @@ def parts(value: Value) -> tuple[Value, ...]:
 
 def bounded(value: Value) -> Value:
     """A value, without its type arguments if they are too many: each `x = (x, x)` doubles them."""
-    if not (pending := _contents(value)):
+    if type(value) in _SIMPLE or not (pending := _contents(value)):
         return value
     for _ in range(_MAX_SIZE):
         pending += _contents(pending.pop())
