@@ -1,12 +1,13 @@
 """Time codeweft on a copy of a repository, against one core's bare parse of the same files."""
 
 import argparse
+import json
 import os
 import shutil
 import statistics
 import subprocess
+import sys
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,39 +15,20 @@ from typing import Any
 import anyio
 import psutil
 from mcp import Client, StdioServerParameters
-from tree_sitter_language_pack import get_parser
 
-from codeweft_sitter.language import source_language
+import floor
+from floor import median_time
 from subject import CODEWEFT, ask, copy_of, exported, run
 
 MIB = 2**20
 
 
-def median_time(work: Callable[[], object], runs: int) -> float:
-    def once() -> float:
-        started = time.perf_counter()
-        work()
-        return time.perf_counter() - started
-
-    return statistics.median(once() for _ in range(runs))
-
-
-def bare_parse(root: Path, paths: list[str], runs: int) -> tuple[float, int]:
-    """The time to parse the files, and the memory that all their trees take."""
-    grammars = {path: source_language(path).grammar for path in paths}
-    parsers = {name: get_parser(name) for name in set(grammars.values())}
-    jobs = [(parsers[grammars[path]], (root / path).read_bytes()) for path in paths]
-
-    def parse_each() -> None:
-        for parser, source in jobs:
-            parser.parse(source)
-
-    seconds = median_time(parse_each, runs)
-    before = psutil.Process().memory_info().rss
-    trees = [parser.parse(source) for parser, source in jobs]
-    grown = psutil.Process().memory_info().rss - before
-    del trees
-    return seconds, max(grown, MIB)
+def bare_parse(root: Path, runs: int) -> tuple[int, float, int]:
+    """In a process of its own, since a heap that has been used slows the parser."""
+    paths = [str(root / node["file"]) for node in exported(root, "node") if node["kind"] == "file"]
+    command = [sys.executable, floor.__file__, str(runs)]
+    printed = subprocess.check_output(command, input=json.dumps(paths).encode())
+    return len(paths), *json.loads(printed)
 
 
 def peak_of_first_build(root: Path) -> int:
@@ -102,11 +84,10 @@ async def tool_calls(root: Path, symbols: list[dict[str, Any]]) -> dict[str, flo
 
 def measure(root: Path, runs: int) -> None:
     peak = peak_of_first_build(root)
-    paths = [node["file"] for node in exported(root, "node") if node["kind"] == "file"]
     hubs = [each["symbol"] for each in ask("map", root)["hotspots"]]
     if not hubs:
         raise SystemExit("no symbol is used from another file; give a larger repository")
-    parse, trees = bare_parse(root, paths, runs)
+    files, parse, trees = bare_parse(root, runs)
     seconds = {
         "bare parse": parse,
         "first build": median_time(lambda: build_from_nothing(root), runs),
@@ -114,7 +95,7 @@ def measure(root: Path, runs: int) -> None:
         "an edit, then callers": median_time(lambda: move_and_ask(root, hubs[0]), runs),
         **anyio.run(tool_calls, root, hubs),
     }
-    print(f"{root.name}: {len(paths):,} files, {os.cpu_count()} cores, hub {hubs[0]['id']}")
+    print(f"{root.name}: {files:,} files, {os.cpu_count()} cores, hub {hubs[0]['id']}")
     for name, taken in seconds.items():
         print(f"{name:24}{taken / parse:8.3f} parses {taken:8.3f} s")
     print(f"{'peak of the first build':24}{peak / trees:8.3f} trees  {peak / MIB:8.0f} MiB")
