@@ -7,13 +7,6 @@ from codeweft_lsp.discovery import installed
 
 
 @pytest.fixture
-def root(tmp_path):
-    folder = tmp_path / "repository"
-    folder.mkdir()
-    return folder
-
-
-@pytest.fixture
 def tools(tmp_path, monkeypatch):
     """A folder outside the repository, first on PATH."""
     folder = tmp_path / "tools"

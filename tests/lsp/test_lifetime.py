@@ -4,12 +4,11 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from pathlib import Path
 
 import pytest
 
 from scripted_server import pids
+from support import all_end, eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
 
@@ -24,22 +23,6 @@ root = pathlib.Path.cwd()
 asked = Document("a.py", "python", "f()", [Position(1, 1)])
 harvest(installed("python", root)[0], root, [asked], lambda *_: eval(sys.argv[1]))
 """
-
-
-def is_running(pid):
-    try:
-        os.kill(pid, 0)
-        # In a container, nothing may ever reap an orphan.
-        return sys.platform != "linux" or b") Z " not in Path(f"/proc/{pid}/stat").read_bytes()
-    except (ProcessLookupError, FileNotFoundError):
-        return False
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return condition()
 
 
 @pytest.mark.parametrize(
@@ -68,5 +51,5 @@ def test_nothing_is_left(scripted, root, tools, tmp_path, ending, script, status
     )
     assert owner.returncode == status, owner.stderr
     server, child = pids(tools, "ty")
-    assert eventually(lambda: not is_running(server) and not is_running(child))
+    assert all_end([server, child])
     assert eventually(lambda: not any(temporary.iterdir()))

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from codeweft.query import handles
 from codeweft.query.guesses import open_sites_for
 from codeweft.query.inquiry import Inquiry
+from codeweft.query.paths import Folder
 from codeweft.query.records import (
     Data,
     Next,
@@ -59,7 +60,7 @@ def details(inquiry: Inquiry, asked: Sequence[str], options: DetailsOptions) -> 
         found = handles.resolve(inquiry, handle, options.external)
         if isinstance(found, Unmatched):
             unmatched.append(found)
-        elif isinstance(found, handles.Folder):
+        elif isinstance(found, Folder):
             items.append(describer.folder(found))
         else:
             items.append(describer.file(found) if found.kind == "file" else describer.symbol(found))
@@ -109,7 +110,7 @@ class _Describer:
                 hidden.add(node.number)
         return self._place(cite(file), self._members(outline), [file])
 
-    def folder(self, folder: handles.Folder) -> Detail:
+    def folder(self, folder: Folder) -> Detail:
         own, inner = [], Counter[str]()
         for file in folder.files:
             name, slash, _ = (file.path or "")[len(folder.path) :].lstrip("/").partition("/")

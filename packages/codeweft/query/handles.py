@@ -4,9 +4,9 @@ import os
 import posixpath
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
 from codeweft.query.inquiry import Inquiry, skipped_files
+from codeweft.query.paths import Folder, files_at, folder_at, folders_ending, relative_path
 from codeweft.query.records import Next, Unmatched, cite
 from codeweft.store.graph import Node
 from codeweft_model.graph import DATA_KINDS, TYPE_KINDS
@@ -23,18 +23,13 @@ _PREFIX = r"^(?:external:|def |class |func |function |self\.|this\.)|\.prototype
 _NOISE = re.compile(f"{_ARGUMENTS}|{_PREFIX}")
 
 
-class Folder(NamedTuple):
-    path: str
-    files: list[Node]
-
-
 def resolve(inquiry: Inquiry, handle: str, external: bool = False) -> Node | Folder | Unmatched:
     text = handle.strip()
     named = _by_name(inquiry, text, external)
     found = (
         _by_place(inquiry, text)
         or _spelled_so(inquiry, text, named)
-        or _folder(inquiry, relative_path(inquiry, text))
+        or folder_at(inquiry, relative_path(inquiry, text))
         or (_by_module(inquiry, text) if len(_parts(text)) > 1 else None)
         or named
         or _by_module(inquiry, text)
@@ -64,21 +59,6 @@ def next_after(unmatched: Unmatched) -> Next:
     return Next("inspect", "nothing in the index has that name", request)
 
 
-def relative_path(inquiry: Inquiry, text: str) -> str:
-    if os.path.isabs(text):
-        text = os.path.realpath(text).removeprefix(inquiry.root + os.sep)
-    path = posixpath.normpath("." if text == inquiry.root else text.replace("\\", "/"))
-    return "" if path == "." else path
-
-
-def places(inquiry: Inquiry, text: str) -> list[str]:
-    """The paths of the folder or the files that a path, or its end, names."""
-    path = relative_path(inquiry, text)
-    if not path or _folder(inquiry, path):
-        return [path]
-    return [file.id for file in _files(inquiry, text)] or _folders_ending(inquiry, f"/{path}")
-
-
 def _spelled_so(inquiry: Inquiry, text: str, named: list[Node]) -> list[Node]:
     """A test is often titled like the symbol that it tests, which is then the likelier meaning."""
     exact = [node for node in named if text in (node.name, node.qualified)]
@@ -87,26 +67,15 @@ def _spelled_so(inquiry: Inquiry, text: str, named: list[Node]) -> list[Node]:
     return exact
 
 
-def _folder(inquiry: Inquiry, path: str) -> Folder | None:
-    files = inquiry.graph.files_under(path)
-    return Folder(path, files) if files else None
-
-
-def _files(inquiry: Inquiry, text: str) -> list[Node]:
-    path = relative_path(inquiry, text)
-    files = inquiry.graph.files_ending(path)
-    return [file for file in files if file.path == path] or files
-
-
 def _by_place(inquiry: Inquiry, text: str) -> list[Node]:
     """`app.py`, `app.py:120`, or `app.py#Flask.run`."""
     graph = inquiry.graph
-    if files := _files(inquiry, text):
+    if files := files_at(inquiry, text):
         return files
     if at := _AT_LINE.fullmatch(text):
-        files = [f for f in _files(inquiry, at[1]) if int(at[2]) <= (f.end_line or 0)]
+        files = [f for f in files_at(inquiry, at[1]) if int(at[2]) <= (f.end_line or 0)]
         return [_at_line(graph.in_file(file), int(at[2])) or file for file in files]
-    if (within := _IN_FILE.fullmatch(text)) and (files := _files(inquiry, within[1])):
+    if (within := _IN_FILE.fullmatch(text)) and (files := files_at(inquiry, within[1])):
         exact = [n for file in files for n in graph.in_file(file) if n.qualified == within[2]]
         paths = {file.path for file in files}
         return exact or [node for node in _named(inquiry, within[2], False) if node.path in paths]
@@ -186,8 +155,8 @@ def _by_module(inquiry: Inquiry, text: str) -> list[Node] | Folder | None:
     every = inquiry.graph.files_under("")
     if files := [file for file in every if posixpath.splitext(f"/{file.id}")[0].endswith(tail)]:
         return files
-    folders = _folders_ending(inquiry, tail)
-    return _folder(inquiry, folders[0]) if len(folders) == 1 else None
+    folders = folders_ending(inquiry, tail)
+    return folder_at(inquiry, folders[0]) if len(folders) == 1 else None
 
 
 def _by_package(inquiry: Inquiry, text: str) -> list[Node] | Folder | None:
@@ -195,18 +164,13 @@ def _by_package(inquiry: Inquiry, text: str) -> list[Node] | Folder | None:
     named = inquiry.graph.packages_starting(text)
     for package, folder in dict.fromkeys((name, posixpath.dirname(path)) for name, path in named):
         rest = text[len(package) :]
-        if rest[:1] in ("", "/") and (found := _folder(inquiry, (folder + rest).strip("/"))):
+        if rest[:1] in ("", "/") and (found := folder_at(inquiry, (folder + rest).strip("/"))):
             return found
         nodes = _by_name(inquiry, rest, external=False) if rest[:1] in (".", "/") else []
         inside = [n for n in nodes if not folder or n.id.startswith(f"{folder}/")]
         if inside:
             return [n for n in inside if posixpath.dirname(n.path or "") == folder] or inside
     return None
-
-
-def _folders_ending(inquiry: Inquiry, tail: str) -> list[str]:
-    paths = (f"/{file.id}".rpartition(f"{tail}/") for file in inquiry.graph.files_under(""))
-    return sorted({(above + tail)[1:] for above, found, _ in paths if found})
 
 
 def _choose(inquiry: Inquiry, handle: str, nodes: list[Node]) -> Node | Unmatched:

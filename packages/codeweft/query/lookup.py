@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import asdict
 
-from codeweft.query import handles
+from codeweft.query import paths
 from codeweft.query.inquiry import Inquiry
 from codeweft.query.records import Next, Reply, Result, Symbol, cite
 from codeweft.query.search import doubt, search
@@ -24,7 +24,7 @@ class Lookup(Result, frozen=True, tag="lookup"):
 
 
 def lookup(inquiry: Inquiry, query: str, limit: int, within: str, external: bool) -> Reply[Lookup]:
-    places = handles.places(inquiry, within.strip())
+    places = paths.matching(inquiry, within.strip())
     if len(places) != 1:
         several = f"{within} may be {' or '.join(places[:_MAX_PLACES])}"
         reason = several if places else f"no indexed file is in {within}"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from codeweft.query import handles
 from codeweft.query.guesses import open_sites_for, possible_users
 from codeweft.query.inquiry import Inquiry, some
+from codeweft.query.paths import Folder
 from codeweft.query.records import (
     Direction,
     Focus,
@@ -65,9 +66,9 @@ def trace(inquiry: Inquiry, source: str, to: str | None, options: TraceOptions) 
     return _callers(inquiry, start, options)
 
 
-def _end(inquiry: Inquiry, found: Node | handles.Folder, whole: bool) -> _End:
+def _end(inquiry: Inquiry, found: Node | Folder, whole: bool) -> _End:
     """A file or folder stands for its symbols. So does a type, if `whole`."""
-    if isinstance(found, handles.Folder):
+    if isinstance(found, Folder):
         nodes = [node for file in found.files for node in with_members(inquiry, file)]
         return _End(cite_folder(found.path, len(found.files)), nodes)
     is_container = found.kind == "file" or (whole and found.kind in TYPE_KINDS)
