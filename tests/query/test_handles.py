@@ -127,3 +127,9 @@ def test_a_package_by_the_name_that_it_gives_itself(root, handle, found):
     }
     [item] = codeweft.open(write(root, files)).details(handle).result.items
     assert item.symbol.id == found
+
+
+def test_a_test_method_is_told_from_its_namesakes_by_its_class(root):
+    text = "class TestA:\n    def test_x(self): ...\nclass TestB:\n    def test_x(self): ...\n"
+    items = codeweft.open(write(root, {"test_a.py": text})).details("TestB.test_x").result.items
+    assert [item.symbol.label for item in items] == ["TestB.test_x"]

@@ -62,7 +62,7 @@ def next_after(unmatched: Unmatched) -> Next:
 def _spelled_so(inquiry: Inquiry, text: str, named: list[Node]) -> list[Node]:
     """A test is often titled like the symbol that it tests, which is then the likelier meaning."""
     exact = [node for node in named if text in (node.name, node.qualified)]
-    if exact and all(node.is_test for node in exact):
+    if exact and all(node.is_test and node.name == text for node in exact):
         return [*named, *_named(inquiry, _parts(text)[-1], external=False)]
     return exact
 
