@@ -25,20 +25,19 @@ _NOISE = re.compile(f"{_ARGUMENTS}|{_PREFIX}")
 
 def resolve(inquiry: Inquiry, handle: str, external: bool = False) -> Node | Folder | Unmatched:
     text = handle.strip()
-    named = _by_name(inquiry, text, external)
+    path, named = relative_path(inquiry, text), _by_name(inquiry, text, external)
     found = (
         _by_place(inquiry, text)
         or _spelled_so(inquiry, text, named)
-        or folder_at(inquiry, relative_path(inquiry, text))
-        or (_by_module(inquiry, text) if len(_parts(text)) > 1 else None)
-        or named
+        or folder_at(inquiry, path)
+        or (named if len(_parts(text)) == 1 else None)  # a dotted name is a module's first
         or _by_module(inquiry, text)
+        or named
         or _by_package(inquiry, text)
         or _by_name(inquiry, text, external=True)
     )
     if found:
         return found if isinstance(found, Folder) else _choose(inquiry, handle, found)
-    path = relative_path(inquiry, text)
     if reason := skipped_files(inquiry.graph).get(path):
         return Unmatched(handle, False, [], f"it was skipped: {reason}")
     if not (os.path.isabs(path) or path.startswith("..")) and os.path.lexists(

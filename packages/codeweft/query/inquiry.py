@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 
 from codeweft.index.index import OMISSIONS, SERVER_PROBLEMS
 from codeweft.query.records import Audit, Cut, Next, Relation, Reply, Result, Site, cite
-from codeweft.store.graph import Graph, Link, Node
+from codeweft.store.graph import Graph, Link, Node, OpenSite
 from codeweft.workspace.survey import Omissions
 from codeweft_model.graph import Basis, EdgeKind
 
@@ -59,6 +59,13 @@ class Inquiry:
         self._edges.update(shown)
         sites = list(dict.fromkeys(Site(link.path, link.line) for link in shown))
         return Relation(cite(node), surest.kind, surest.basis, sites)
+
+    def audit_open_calls(self, nodes: Iterable[Node]) -> list[OpenSite]:
+        """The unresolved calls that some symbols make. They count in the audit."""
+        sites = self.graph.open_sites_from({node.number for node in nodes})
+        calls = [site for site in sites if site.kind == "calls"]
+        self.unresolved += len(calls)
+        return calls
 
     def cut(self, what: str, count: int | None, remedy: str) -> None:
         if count is None or count > 0:

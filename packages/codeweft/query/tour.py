@@ -52,8 +52,7 @@ def tour(
     flows = guide.flows(limit)
     others = [node for node in scores if node not in guide.visited and node.kind != "field"]
     side_paths = [cite(node) for node in others[: _MAX_SIDE_PATHS if flows else limit]]
-    sites = inquiry.graph.open_sites_from([node.number for node in guide.visited])
-    inquiry.unresolved += sum(site.kind == "calls" for site in sites)
+    inquiry.audit_open_calls(guide.visited)
     if not (flows or side_paths):
         step = Next("outside", "no indexed source has the question's words")
     elif doubtful := doubt(inquiry, " ".join([question, *names])):

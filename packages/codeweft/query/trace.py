@@ -79,9 +79,7 @@ def _callees(inquiry: Inquiry, start: _End, options: TraceOptions) -> Reply[Trac
     walk = Walk(inquiry, True, options.focus or "execution", options.external)
     steps, _, shown = _tree(inquiry, walk, start, options)
     own = {node.number for node in start.nodes}
-    sites = inquiry.graph.open_sites_from(own | {node.number for node in shown})
-    calls = [site for site in sites if site.kind == "calls"]
-    inquiry.unresolved += len(calls)
+    calls = inquiry.audit_open_calls([*start.nodes, *shown])
     guessed = {step.relation.symbol.name for step in steps if step.relation.basis == "guess"}
     names = {site.name: None for site in calls if site.source in own and site.name not in guessed}
     result = Trace("forward", start.symbol, steps=steps, open_calls=list(names))
@@ -163,8 +161,7 @@ def _path(inquiry: Inquiry, start: _End, goal: _End, options: TraceOptions) -> R
             "inspect", "no path is known this way, but one runs back", {"type": "trace"} | ends
         )
         return inquiry.reply(result, step)
-    passed = [node.number for node in (*start.nodes, *trail)]
-    inquiry.unresolved += sum(s.kind == "calls" for s in inquiry.graph.open_sites_from(passed))
+    inquiry.audit_open_calls([*start.nodes, *trail])
     direction = "reverse" if options.direction == "forward" else "forward"
     request = {"type": "trace", "from": goal.symbol.id, "direction": direction}
     reason = f"no path of up to {depth} known edges; one may run through an unresolved site"

@@ -59,9 +59,8 @@ def shortened(data: Any, length: int) -> tuple[Any, int]:
     """JSON data with no list longer than `length`, and how many items that dropped."""
     if isinstance(data, dict):
         fields = {name: shortened(value, length) for name, value in data.items()}
-        return {name: kept for name, (kept, _) in fields.items()}, sum(
-            n for _, n in fields.values()
-        )
+        dropped = sum(count for _, count in fields.values())
+        return {name: kept for name, (kept, _) in fields.items()}, dropped
     if isinstance(data, list):
         items = [shortened(item, length) for item in data[:length]]
         return [kept for kept, _ in items], len(data) - len(items) + sum(n for _, n in items)

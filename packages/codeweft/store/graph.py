@@ -86,10 +86,6 @@ class Node(Struct, frozen=True):
         return bool(self.flags & TEST)
 
     @property
-    def is_entry(self) -> bool:
-        return bool(self.flags & ENTRY)
-
-    @property
     def is_implicit(self) -> bool:
         return bool(self.flags & IMPLICIT)
 

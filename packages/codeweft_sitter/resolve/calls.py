@@ -19,6 +19,7 @@ from codeweft_sitter.resolve.values import (
     Unit,
     Value,
     Variable,
+    head,
     instance_of,
     is_outside,
     options,
@@ -53,7 +54,7 @@ class Calls(Part):
             for function, signature in self._signatures(callee, len(arguments) if caller else None)
         ]
         # We choose no overload by its types, so they must agree on what they return.
-        if len({_head(result) for result in results}) == 1:
+        if len({head(result) for result in results}) == 1:
             return results[0]
         return NOTHING if callee == NOTHING else UNKNOWN
 
@@ -215,12 +216,7 @@ class Calls(Part):
         members = self.resolver.members
         holder = members.holder(value)
         for each in members.ancestors(holder.unit, holder.namespace) if holder else ():
-            if _head(each) == _head(ancestor) and isinstance(each, Object):
+            if head(each) == head(ancestor) and isinstance(each, Object):
                 generics = members.generics(holder or value)
                 return tuple(substitute(argument, generics) for argument in each.arguments)
         return ()
-
-
-def _head(value: Value) -> object:
-    """A value without its type arguments."""
-    return (value.unit, value.namespace) if isinstance(value, Object) else value

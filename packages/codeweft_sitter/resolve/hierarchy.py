@@ -17,6 +17,7 @@ from codeweft_sitter.resolve.values import (
     Unit,
     Value,
     Variable,
+    head,
     options,
     parts,
 )
@@ -58,16 +59,16 @@ class Hierarchy(Part):
     def _override(self, own: Declaration, owner: Object, name: str) -> Iterator[Edge]:
         """It overrides the nearest of each line of ancestors, and is dispatched to from all."""
         members = self.resolver.members
-        hidden: set[tuple[Unit, int]] = set()
+        hidden: set[object] = set()
         for ancestor in self._ancestors(owner)[1:]:
             for base in _declarations(members.own(ancestor.unit, ancestor.namespace, name)):
                 if base.symbol.static != own.symbol.static:
                     continue
                 yield _edge("dispatches", base, own, own.symbol)
-                if (ancestor.unit, ancestor.namespace) not in hidden:
+                if head(ancestor) not in hidden:
                     kind: EdgeKind = "implements" if self._is_interface(ancestor) else "overrides"
                     yield _edge(kind, own, base, own.symbol)
-                hidden.update((a.unit, a.namespace) for a in self._ancestors(ancestor))
+                hidden.update(map(head, self._ancestors(ancestor)))
 
     def _mixed_in(self, unit: Unit, key: int, symbol: Symbol) -> Iterator[Edge]:
         """In a class with several bases, one's method can take the calls made to another's."""
@@ -77,10 +78,8 @@ class Hierarchy(Part):
         for ancestor in self._ancestors(Object(unit, key)):
             for name, methods in self._methods(ancestor).items():
                 owner, chosen = winners.setdefault(name, (ancestor, methods))
-                related = ((a.unit, a.namespace) for a in self._ancestors(owner))
-                if (ancestor.unit, ancestor.namespace) not in related and not self._is_interface(
-                    owner
-                ):
+                related = map(head, self._ancestors(owner))
+                if head(ancestor) not in related and not self._is_interface(owner):
                     yield from (_edge("dispatches", a, b, symbol) for a in methods for b in chosen)
 
     def _implemented(self, unit: Unit, key: int, symbol: Symbol) -> Iterator[Edge]:
@@ -189,7 +188,7 @@ def _may_be_equal(one: Value, other: Value) -> bool:
     if any(each == UNKNOWN or isinstance(each, Variable) for each in (one, other)):
         return True
     if isinstance(one, Object) and isinstance(other, Object):
-        same = (one.unit, one.namespace) == (other.unit, other.namespace)
+        same = head(one) == head(other)
     else:
         same = one == other if isinstance(one, External) else type(one) is type(other)
     mine, theirs = parts(one), parts(other)

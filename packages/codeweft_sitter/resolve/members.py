@@ -23,6 +23,7 @@ from codeweft_sitter.resolve.values import (
     Value,
     Variable,
     bounded,
+    head,
     instance_of,
     options,
     substitute,
@@ -206,7 +207,7 @@ class Members(Part):
 def _distinct(ancestors: list[Value]) -> list[Value]:
     first: dict[object, Value] = {}
     for each in ancestors:
-        first.setdefault((each.unit, each.namespace) if isinstance(each, Object) else each, each)
+        first.setdefault(head(each), each)
     return list(first.values())
 
 

@@ -178,6 +178,11 @@ def type_of(value: Value) -> Value:
     return TypeOf(value)
 
 
+def head(value: Value) -> object:
+    """What identifies a type, whatever its arguments."""
+    return (value.unit, value.namespace) if isinstance(value, Object) else value
+
+
 def parts(value: Value) -> tuple[Value, ...]:
     """The values that a value is made of."""
     match value:
