@@ -13,6 +13,7 @@ from codeweft.workspace.layout import FOLLOWED, Follow, followed
 from codeweft_model.errors import CodeweftError
 
 _OTHER_SYSTEMS = (".git", ".hg", ".svn", ".jj")
+IGNORED = "it is ignored, though git tracks it"
 
 
 class Finder:
@@ -66,7 +67,16 @@ class Finder:
             above = accumulate(path.split("/")[:-1], posixpath.join)
             missing = (f"{folder}/" for folder in above if folder not in present)
             self.skip(next(missing, path), "not in this sparse checkout")
-        return view.files
+        for path in filter(self._counts, view.ignored):
+            if os.path.lexists(self.root / path):
+                self.skip(path, IGNORED)
+        # Git still lists the files of a tracked folder that has become a link.
+        links = tuple(f"{link}/" for link in self.links)
+        for path in view.files:
+            if path.startswith(links) and self._counts(path):
+                self.skip(path, "behind a symbolic link")
+        ignored = set(view.ignored)
+        return [path for path in view.files if path not in ignored]
 
     def _within(self, folder: str, follow: Follow | None) -> list[str]:
         """The files of another repository, by its own ignore files and config."""

@@ -36,6 +36,7 @@ _FETCHES = {
 class View(NamedTuple):
     files: list[str]  # tracked, or untracked and not ignored
     absent: list[str]  # tracked, but left out of a sparse checkout
+    ignored: list[str]  # tracked, though an ignore rule names them
 
 
 class Git:
@@ -51,6 +52,7 @@ class Git:
         is_own_checkout = (self._root / ".git").exists()
         try:
             output = self.run("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+            named = self.run("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
         except CodeweftError:
             if is_own_checkout and self._program:
                 raise
@@ -60,7 +62,8 @@ class Git:
         absent = [path for path in sparse if not os.path.lexists(os.path.join(self._root, path))]
         for path in absent:
             del tags[path]
-        return View(list(tags), absent) if output or is_own_checkout else None
+        ignored = [path for path in os.fsdecode(named).split("\0") if path in tags]
+        return View(list(tags), absent, ignored) if output or is_own_checkout else None
 
     def ignored(self, folders: Iterable[str]) -> set[str]:
         # `./` keeps a name that starts with a colon from being read as pathspec magic.

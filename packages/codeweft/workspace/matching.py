@@ -107,7 +107,6 @@ def _search(root: Path, paths: list[str], pattern: re.Pattern[str], room: int) -
             faulthandler.dump_traceback_later(max(allowed, 1e-6), exit=True)
         try:
             data = read_bytes(root, path)
-            decode(data[:2048])  # most binary files show it at once
             lines = decode(data).removesuffix("\n").split("\n") if data else []
         except UnindexableError as error:
             yield 0, [], str(error)

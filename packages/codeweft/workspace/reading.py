@@ -1,6 +1,5 @@
 """Reading a file as people really save them, and telling whether it has changed."""
 
-import codecs
 import hashlib
 import os
 import re
@@ -12,6 +11,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import AnyStr
 
+from codeweft.workspace.private import without_secrets
 from codeweft_model.errors import UnindexableError
 
 MAX_BYTES = 16 * 1024 * 1024
@@ -22,15 +22,6 @@ UNSURE, MISSING = 0, -1
 _SECOND = 10**9
 _FIRST_LINE = 256  # bytes
 _STAMPED = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_DECLARED_ENCODING = re.compile(rb"\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
-_NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _MINIFIED_NAME = re.compile(r"[.-]min\.(?:[cm]?js|css)$")
 
 
@@ -67,6 +58,7 @@ def differing(prefix: AnyStr, stamps: Mapping[AnyStr, int]) -> list[AnyStr]:
 
 
 def read_bytes(root: Path, path: str, most: int = -1) -> bytes:
+    """A file of the repository, less the secrets that no reader may have."""
     full = os.path.normpath(os.path.join(root, path))
     try:
         if os.path.normcase(os.path.realpath(full)) != os.path.normcase(full):
@@ -79,7 +71,7 @@ def read_bytes(root: Path, path: str, most: int = -1) -> bytes:
         if _MINIFIED_NAME.search(path):
             raise UnindexableError("minified, by its name")
         with open(full, "rb") as file:
-            return file.read(most)
+            return without_secrets(path, file.read(most), decode)
     except OSError as error:
         raise UnindexableError(f"cannot be read: {error.strerror}") from None
 
@@ -101,30 +93,19 @@ def digest(data: bytes) -> str:
 
 def decode(data: bytes) -> str:
     """The text, without a byte order mark and with bare line feeds."""
-    text = _decoded(data)
-    # A stray NUL can stand in a string literal; random bytes have one in 256.
-    if "\0" in text and text.count("\0") > max(1, len(text) / 1000):
-        raise UnindexableError("binary")
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
+    return _decoded(data).replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
 
 
 def _decoded(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    head = data[:512]
-    for start, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if head[start::2].count(0) * 3 > len(head) and 0 not in head[1 - start :: 2]:
-            return data.decode(encoding, "replace")
-    with suppress(UnicodeError):
-        return data.decode("utf-8")
-    if declared := _DECLARED_ENCODING.match(head):
-        with suppress(UnicodeError, LookupError):
-            return data.decode(declared[1].decode())
-    # Other encodings seldom form UTF-8 by chance, so if most of it is, the rest are stray bytes.
-    text = data.decode("utf-8", "replace")
-    if len(_NOT_ASCII.findall(text)) > 2 * text.count("\N{REPLACEMENT CHARACTER}"):
-        return text
-    with suppress(UnicodeError):
-        return data.decode("cp1252")
-    return data.decode("latin-1")
+    # A stray NUL can stand in a string literal. More of them mean UTF-16, UTF-32 or no text.
+    if data.count(0) <= max(1, len(data) / 1000):
+        with suppress(UnicodeError):
+            return data.decode("utf-8-sig")
+    import chardet  # slow to load, and most repositories never need it
+
+    # Plain code would drown the few lines that show the encoding. The first two may declare it.
+    lines = [] if 0 in data else data.split(b"\n")
+    sample = b"\n".join(line for n, line in enumerate(lines) if n < 2 or not line.isascii())
+    if encoding := chardet.detect(sample or data, prefer_superset=True)["encoding"]:
+        return data.decode(encoding, "replace")
+    raise UnindexableError("binary")

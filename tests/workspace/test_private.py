@@ -1,0 +1,77 @@
+"""Files that hold secrets are neither indexed nor printed."""
+
+import pytest
+
+from codeweft.workspace.reading import read_bytes
+from support import PAIR, commit, data, indexed, run, write
+
+BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
+BODY = ["MadeUp+/" * 8, "Leaked00" * 8, "Tail=="]
+KEY = "\n".join([BEGIN, *BODY, END, ""])
+ENV = """\
+# the old one was leaked
+export DB_URL=mysql://me:leaked@db
+NOTE="first
+leaked=line" # leaked
+# OLD_TOKEN=it's leaked
+LONG=one\\
+leaked=two
+LAST = 'leaked'
+"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("path", [".env", "app/.env.production", "prod.env", ".envrc"])
+def test_an_env_file_keeps_only_its_keys_each_on_its_line(root, path, encoding):
+    write(root, {path: ENV.replace("\n", "\r\n").encode(encoding)})
+    assert read_bytes(root, path).decode().splitlines() == [
+        *("", "export DB_URL=[hidden]", "NOTE=[hidden]", ""),
+        *("# OLD_TOKEN=[hidden]", "LONG=[hidden]", "", "LAST =[hidden]"),
+    ]
+
+
+@pytest.mark.parametrize("path", [".env.example", "env.py", ".env.ts", ".env/notes.txt"])
+def test_a_template_or_a_source_is_no_env_file(root, path):
+    assert read_bytes(write(root, {path: ENV}), path).decode() == ENV
+
+
+def test_grep_and_read_find_a_key_but_not_its_value(root):
+    write(root, {"a.py": PAIR, ".env": ENV})
+    assert "DB_URL=[hidden]" in run("grep", "DB_URL", root).stdout
+    assert "DB_URL=[hidden]" in run("read", ".env", root).stdout
+    assert "0 lines" in run("grep", "leaked", root).stdout
+
+
+@pytest.mark.parametrize("path", ["deploy", "tls/server.pem", ".netrc"])
+def test_a_file_of_keys_is_not_read(root, path):
+    write(root, {"a.py": PAIR, path: "password Leaked00" if path == ".netrc" else KEY})
+    assert "0 lines" in run("grep", "Leaked", root).stdout
+    assert "private key or passwords" in run("read", path, root, status=1).stdout
+
+
+@pytest.mark.parametrize("gap", ["\n", "\r\n    ", "\\n", '\\n" +\n  "', "',\n b'", "\n// "])
+def test_a_key_within_a_file_is_crossed_out(root, gap):
+    def text(body):
+        return f'key = "{gap.join([BEGIN, *body, END])}"\nafter()\n'.encode()
+
+    write(root, {"a.txt": text(BODY)})
+    assert read_bytes(root, "a.txt") == text("x" * len(line) for line in BODY)
+
+
+def test_code_about_keys_is_left_alone(root):
+    code = f'head = "{BEGIN}"\nbody = encode(key)\nfoot = "{END}"\n'
+    assert read_bytes(write(root, {"a.py": code}), "a.py").decode() == code
+
+
+def test_a_tracked_file_that_becomes_ignored_is_skipped_by_name(root):
+    commit(root, {"a.py": PAIR, "conf/local.py": "def leaked(): pass\n"})
+    assert indexed(root) == {"a.py", "conf/local.py"}
+    write(root, {"conf/.gitignore": "local.py\n"})
+    assert indexed(root) == {"a.py"}
+    assert data("stats", root)["skipped"] == {
+        "conf/local.py": "it is ignored, though git tracks it"
+    }
+    assert "1 not searched (local.py)" in run("grep", "leaked", root).stdout
+    assert "it is ignored" in run("read", "conf/local.py", root, status=1).stdout
+    write(root, {"conf/.gitignore": ""})
+    assert indexed(root) == {"a.py", "conf/local.py"}
