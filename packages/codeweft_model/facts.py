@@ -41,6 +41,7 @@ class Symbol(Record, frozen=True):
     fixture: bool = False  # a test runner passes its result to parameters of its name
     # Of a file: each comment and doc string, as its first line and column and those just past it.
     comments: tuple[int, ...] = ()
+    abstract: bool = False  # a method for subtypes to implement, or a class with no instances
 
 
 class Namespace(Record, frozen=True):

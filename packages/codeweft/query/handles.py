@@ -33,6 +33,8 @@ _IN_FILE = re.compile(r"(.+?\.\w+)(?:#|::?)(.+)")
 _SEPARATOR = re.compile(r"::|->|[./:\\]|(?<=\w)#")
 _ARGUMENTS = r"(?<=\w)\(.*|[(*)`]"
 _PREFIX = r"^(?:external:|at |def |class |func |function |self\.|this\.)|\.prototype\b"
+_COMPILED = re.compile(r"\.[cm]?tsx?$|(^|/)src/")
+_BUILT = re.compile(r"^(?!(.*/)?src/)(.*/)?(build|cjs|esm?|lib|out)/.*\.([cm]?js|d\.[cm]?ts)$")
 _NOISE = re.compile(f"{_ARGUMENTS}|{_PREFIX}")
 
 
@@ -82,7 +84,7 @@ def _spelled_so(inquiry: Inquiry, text: str, named: list[Node]) -> list[Node]:
     exact = [node for node in named if text in (node.name, node.qualified)]
     if exact and all(node.is_test and node.name == text for node in exact):
         return [*named, *_named(inquiry, _parts(text)[-1], external=False)]
-    return exact
+    return exact and _with_inherited(inquiry, text, exact)
 
 
 def _by_place(inquiry: Inquiry, text: str) -> list[Node]:
@@ -141,7 +143,7 @@ def _by_name(inquiry: Inquiry, text: str, external: bool) -> list[Node]:
     exact = [node for node in found if owners and f"{node.owner}.{node.name}" == ".".join(parts)]
     numbered = [node for node in inquiry.graph.named(name.partition("~")[0]) if "~" in text]
     exact += [node for node in numbered if node.qualified.endswith(".".join(parts))]
-    return exact or found or (_inherited(inquiry, owners, name) if owners else [])
+    return _with_inherited(inquiry, text, exact or found)
 
 
 def _named(inquiry: Inquiry, text: str, external: bool) -> list[Node]:
@@ -176,17 +178,34 @@ def _is_within(owners: list[str], node: Node, fold: Callable[[str], str]) -> boo
     return all(owner in context for owner in owners)
 
 
-def _inherited(inquiry: Inquiry, owners: list[str], name: str) -> list[Node]:
-    """`Flask.route` is declared by a base class."""
-    graph = inquiry.graph
-    members = [node for node in graph.named(name) if node.name == name]
-    types = _by_name(inquiry, ".".join(owners), external=False) if members else []
-    for bases in inquiry.ancestors(node.number for node in types if node.kind in TYPE_KINDS):
-        level = {base.number for base in bases}
-        added = {link.target for link in graph.links_from(level, ["contains"])}
-        if found := [node for node in members if node.parent in level or node.number in added]:
-            return found
-    return []
+def _with_inherited(inquiry: Inquiry, text: str, declared: list[Node]) -> list[Node]:
+    """`Flask.route` is declared by a base class, even if another `Flask` has its own `route`."""
+    *owners, name = _parts(text)
+    members = [node for node in inquiry.graph.named(name) if node.name == name] if owners else []
+    if not set(members) - set(declared) or (declared and "~" in text):
+        return declared
+    types = [n for n in _by_name(inquiry, ".".join(owners), external=False) if n.kind in TYPE_KINDS]
+    if any(node.role == "source" for node in (*declared, *types)):
+        types = [node for node in types if node.role == "source" or not declared]
+    inherited = (
+        member
+        for each in types
+        if not _held(inquiry, [each], declared)
+        for member in _nearest(inquiry, each, members)
+    )
+    return list(dict.fromkeys([*declared, *inherited]))
+
+
+def _nearest(inquiry: Inquiry, subtype: Node, members: list[Node]) -> list[Node]:
+    levels = (_held(inquiry, bases, members) for bases in inquiry.ancestors([subtype.number]))
+    return next(filter(None, levels), [])
+
+
+def _held(inquiry: Inquiry, types: list[Node], members: list[Node]) -> list[Node]:
+    """Those of the members that one of the types declares."""
+    owners = {each.number for each in types}
+    added = {link.target for link in inquiry.graph.links_from(owners, ["contains"])}
+    return [node for node in members if node.parent in owners or node.number in added]
 
 
 def _by_module(inquiry: Inquiry, text: str) -> list[Node] | Folder | None:
@@ -217,7 +236,7 @@ def _by_package(inquiry: Inquiry, text: str) -> list[Node] | Folder | None:
 def _choose(inquiry: Inquiry, handle: str, nodes: list[Node]) -> list[Node] | Unmatched:
     typed = "".join(handle[handle.rfind("(") :].split())
     nodes = [node for node in nodes if _has_parameters(node, typed)] or nodes
-    nodes = _without_variants(inquiry, nodes)
+    nodes = without_copies(_without_variants(inquiry, nodes))
     types = {node.qualified for node in nodes if node.kind in TYPE_KINDS}
     nodes = [node for node in nodes if node.kind != "constructor" or node.owner not in types]
     overloads: dict[str, list[Node]] = defaultdict(list)
@@ -246,6 +265,19 @@ def _without_variants(inquiry: Inquiry, nodes: list[Node]) -> list[Node]:
     prototypes = [node.number for node in nodes if node.is_prototype]
     variants = {link.target for link in inquiry.graph.links_from(prototypes, ["dispatches"])}
     return [node for node in nodes if node.number not in variants] or nodes
+
+
+def without_copies(nodes: list[Node]) -> list[Node]:
+    """A build's output may bear no mark, but it has the file's stem and the names of its source."""
+
+    def origin(node: Node) -> tuple[str, str]:
+        return posixpath.basename(node.path or "").partition(".")[0], node.qualified
+
+    def may_be_built(node: Node) -> bool:
+        return node.role == "generated" or bool(_BUILT.search(node.path or ""))
+
+    compiled = {origin(n) for n in nodes if _COMPILED.search(n.path or "") and not may_be_built(n)}
+    return [node for node in nodes if not (may_be_built(node) and origin(node) in compiled)]
 
 
 def _is_overload(node: Node) -> bool:

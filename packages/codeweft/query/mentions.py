@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from codeweft.query import wording
+from codeweft.query.handles import without_copies
 from codeweft.query.inquiry import Inquiry
 from codeweft.store.matching import TextIndex
 from codeweft.store.records import Node
@@ -46,7 +47,7 @@ def _named(inquiry: Inquiry, text: str, expected: Iterable[str]) -> _Strengths:
     for spelling, weight in list(spellings.items())[:_MAX_NAMES]:
         names = _SEPARATOR.split(spelling.rstrip("()`"))
         for owner, name in zip(["", *names], names, strict=False):
-            namesakes = [node for node in inquiry.graph.named(name) if node.name == name]
+            namesakes = without_copies([n for n in inquiry.graph.named(name) if n.name == name])
             owned = _owned(namesakes, owner)
             is_sure = owned or _COMPOUND.search(name) or spelling in expected
             yield from _shared(owned or namesakes, weight * (1 if is_sure else _PLAIN_WORD))
@@ -56,7 +57,7 @@ def _named(inquiry: Inquiry, text: str, expected: Iterable[str]) -> _Strengths:
 
 def _only_a_name(inquiry: Inquiry, spelling: str) -> _Strengths:
     *_, owner, name = ["", *_SEPARATOR.split(spelling)]
-    namesakes = inquiry.graph.named(name)
+    namesakes = without_copies(inquiry.graph.named(name))
     nodes = inquiry.graph.files_ending(spelling) or _owned(namesakes, owner) or namesakes
     used = inquiry.graph.dependants(node.number for node in nodes)
     most = 1 + max(used.values(), default=0)

@@ -26,7 +26,8 @@ class Passages:
 
     def of(self, node: Node) -> Passage | None:
         """Of prose, what fits best. Of code, only a line that has a message of the query."""
-        if node.path is None or not (node.family == PROSE or self._runs):
+        has_text = node.path is not None and not node.is_prototype
+        if not has_text or not (node.family == PROSE or self._runs):
             return None
         lines = self._index.lines(node.number)
         if node.kind == "section":  # its title is shown anyway

@@ -61,7 +61,8 @@ class Walk:
     ) -> Iterator[Reached]:
         """Breadth first, and not beyond the `known` nodes.
 
-        A dispatch is part of the call that it serves, so it costs no depth.
+        A dispatch is part of the call that it serves, so it costs no depth. Nor does the step from
+        an abstract method to an implementation that is called directly.
         """
         roots = {node.number for node in start}
         seen = roots.union(known)
@@ -69,7 +70,8 @@ class Walk:
         while level:
             following = {}
             for near, far, links in self._steps(level, roots, max_depth):
-                depth = near.depth + any(link.kind != "dispatches" for link in links)
+                is_call = any(link.kind != "dispatches" for link in links)
+                depth = near.depth + (is_call and not self._is_implementation(links))
                 parent = None if near.node.number in roots else near.node
                 reached = Reached(far, links, parent, depth, far.number in seen)
                 yield reached
@@ -85,12 +87,13 @@ class Walk:
         """The links out of a level, grouped by their two ends. All the roots are one end."""
         groups: dict[tuple[int, int], list[Link]] = defaultdict(list)
         first = next(iter(level))
-        for link in self.links(level):
+        for link in self.links(level) + self._implementations(roots.intersection(level)):
             near, far = (link.source, link.target) if self._forward else (link.target, link.source)
             has_room = level[near].depth < max_depth or link.kind == "dispatches"
             is_inner = len(roots) > 1 and far in roots
             arrival = level[near].links
             is_aside = not self._forward and _leads_aside(arrival, link)
+            is_aside |= link.kind == "dispatches" and self._is_implementation(arrival)
             if has_room and not is_inner and not is_aside and _can_follow(arrival, link):
                 groups[first if near in roots else near, far].append(link)
         order = {number: position for position, number in enumerate(level)}
@@ -100,6 +103,24 @@ class Walk:
             (level[pair[0]], node, groups[pair]) for pair, node in zip(ends, nodes, strict=True)
         ]
         return sorted(steps, key=lambda step: _standing(step[1]))
+
+    def _implementations(self, numbers: set[int]) -> list[Link]:
+        """Whoever calls an implementation of an abstract method is a caller of that method too."""
+        if self._forward or self._focus != "execution":
+            return []
+        nodes = self._inquiry.nodes(numbers)
+        abstract = (node.number for node in nodes if _is_abstract(self._inquiry, node))
+        dispatches = self._inquiry.graph.links_from(abstract, ["dispatches"])
+        uses = self.links({link.target for link in dispatches})
+        called = {link.target for link in uses if link.kind != "dispatches"}
+        return [
+            replace(link, kind="implements", source=link.target, target=link.source)
+            for link in dispatches
+            if link.target in called
+        ]
+
+    def _is_implementation(self, links: list[Link]) -> bool:
+        return self._focus == "execution" and any(link.kind == "implements" for link in links)
 
     def _taken(self, links: list[Link]) -> list[Link]:
         pairs = list(zip(links, self._inquiry.nodes(link.target for link in links), strict=True))
@@ -131,6 +152,12 @@ def as_shown(inquiry: Inquiry, link: Link) -> Link:
     is_untyped = field.kind == "field" and not field.signature.startswith(":")
     is_variant = is_untyped and field.parent and inquiry.node(field.parent).kind == "enum"
     return replace(link, kind="references") if is_variant else link
+
+
+def _is_abstract(inquiry: Inquiry, method: Node) -> bool:
+    return method.is_abstract or bool(
+        method.parent and inquiry.node(method.parent).kind == "interface"
+    )
 
 
 def _standing(node: Node) -> tuple[bool, bool, bool]:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from codeweft.store.schema import IMPLICIT, KEY_BITS, PROTOTYPE, PUBLIC, STRUCTURAL, TEST
+from codeweft.store.schema import ABSTRACT, IMPLICIT, KEY_BITS, PROTOTYPE, PUBLIC, STRUCTURAL, TEST
 from codeweft_model.graph import Basis, EdgeKind, Manner, NodeKind
 
 
@@ -82,6 +82,10 @@ class Node(Struct, frozen=True, gc=False):
     @property
     def is_prototype(self) -> bool:
         return bool(self.flags & PROTOTYPE)
+
+    @property
+    def is_abstract(self) -> bool:
+        return bool(self.flags & ABSTRACT)
 
     @property
     def is_structural(self) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from codeweft.store.schema import (
+    ABSTRACT,
     ENTRY,
     IMPLICIT,
     KEY_BITS,
@@ -81,7 +82,7 @@ def _node_rows(file: int, symbols: list[Symbol]) -> list[Row]:
 
 def _flags(s: Symbol) -> int:
     usual = PUBLIC * s.public | TEST * s.test | ENTRY * s.entry | IMPLICIT * s.implicit
-    return usual | PROTOTYPE * s.prototype | STRUCTURAL * s.structural
+    return usual | PROTOTYPE * s.prototype | STRUCTURAL * s.structural | ABSTRACT * s.abstract
 
 
 def relations(

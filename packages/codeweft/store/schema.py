@@ -8,7 +8,7 @@ nodes are one range. Nodes that no file owns have negative numbers.
 KEY_BITS = 32
 
 # Bits of `nodes.flags`.
-PUBLIC, TEST, ENTRY, IMPLICIT, PROTOTYPE, STRUCTURAL = 1, 2, 4, 8, 16, 32
+PUBLIC, TEST, ENTRY, IMPLICIT, PROTOTYPE, STRUCTURAL, ABSTRACT = 1, 2, 4, 8, 16, 32, 64
 
 TABLES = {
     "meta": "(name TEXT PRIMARY KEY, value BLOB)",

@@ -107,6 +107,8 @@ class Describer:
             implicit=is_function and bool(self._implicit.match(draft.name)),
             other_lines=tuple([part.name_node.start_point.row + 1 for part in draft.merged]),
             bodiless=is_function and self._is_bodiless(draft),
+            abstract=(is_function and self._is_bodiless(draft))
+            or any(mark in self._marks[draft] for mark in ("abstract", "placeholder")),
             prototype=is_prototype(self._captures, draft),
             local=self._is_local(draft),
             stand_in=draft.name in self._language.builtins
@@ -118,7 +120,7 @@ class Describer:
         )
 
     def _is_test(self, draft: Draft) -> bool:
-        if draft.kind not in CALLABLE_KINDS:
+        if draft.kind not in CALLABLE_KINDS or "fixture" in self._marks[draft]:
             return False
         if "test" in self._marks[draft]:
             return self._in_tests or self._language.inline_tests

@@ -39,6 +39,7 @@ class Lowering:
         self._language = captures.language
         self._forms = captures.forms
         self._sites = captures.table("site")
+        self._types = captures.table("note.type")
         self._add = self.table.add
         self._lowered: dict[int, Ref] = {}
         self._depth = 0
@@ -144,6 +145,8 @@ class Lowering:
         key, language = node.id, self._language
         if self._is_type:
             self.in_types.add(key)
+        elif key in self._types:
+            return self.type(node)
         if (form := self._forms.get(key)) and (lower := self._by_role.get(form.rule.role)):
             return lower(form)
         kind = node.type

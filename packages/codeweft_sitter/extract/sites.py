@@ -97,6 +97,8 @@ class SiteFinder:
             for match in self._captures.in_order(table):
                 if match.rule.role != "narrowing" and (node := match.part(part)):
                     self._lowering.type(node)
+        for match in self._captures.in_order("note.type"):
+            self._lowering.type(match.node)
 
     def _claims(self) -> Iterator[tuple[EdgeKind, Node]]:
         """The names whose place says more than that they are used."""

@@ -29,6 +29,7 @@
 (record_declaration parameters: (formal_parameters (formal_parameter name: (_) @mark.public)))
 (method_declaration (modifiers "static") name: (_) @mark.static)
 (method_declaration (modifiers "private") name: (_) @mark.final @_name)
+((class_declaration (modifiers "abstract") name: (_) @mark.abstract) (#set! needs "abstract"))
 ((method_declaration (modifiers "static") name: (_) @mark.entry) (#eq? @mark.entry "main") (#set! needs "main"))
 ((method_declaration (modifiers (_ name: (_) @_by)) name: (_) @mark.test)
   (#match? @_by "Test(Factory|Template)?$") (#set! needs "Test"))

@@ -48,6 +48,8 @@
 ((source_file (function_declaration (simple_identifier) @mark.entry)) (#eq? @mark.entry "main") (#set! needs "main"))
 ((function_declaration (modifiers (annotation) @_by) (simple_identifier) @mark.entry)
   (#eq? @mark.entry "main") (#eq? @_by "@JvmStatic") (#set! needs "@JvmStatic"))
+((class_declaration (modifiers (inheritance_modifier "abstract")) (type_identifier) @mark.abstract)
+  (#set! needs "abstract"))
 ((function_declaration (modifiers (annotation) @_by) (simple_identifier) @mark.test)
   (#match? @_by "^@[\\w.]*Test(Factory|Template)?\\b") (#set! needs "Test"))
 

@@ -23,6 +23,10 @@
   (#set! name "ContextManager") (#set! via "__anext__? __next__?") (#set! needs "contextmanager"))
 ((decorated_definition (decorator (_) @_by) (function_definition name: (_) @mark.fixture))
   (#match? @_by "^(\\w+\\.)?fixture\\b") (#set! needs "fixture"))
+((decorated_definition (decorator (_) @_by) (function_definition name: (_) @mark.placeholder))
+  (#match? @_by "(^|\\.)abstract\\w+$") (#set! needs "abstract"))
+((function_definition name: (_) @mark.placeholder body: (block (raise_statement) @_raises .))
+  (#match? @_raises "^raise NotImplementedError") (#set! needs "NotImplementedError"))
 ((class_definition name: (_) @mark.interface superclasses: (argument_list (_) @_base))
   (#match? @_base "^(\\w+\\.)?Protocol\\b") (#set! needs "Protocol"))
 ((class_definition name: (_) @mark.enum superclasses: (argument_list (_) @_base))
@@ -122,7 +126,7 @@
 ((call function: (_) @_name arguments: (argument_list . (string (string_content) @name))) @form.variable
   (#match? @_name "(^|\\.)TypeVar$") (#set! needs "TypeVar"))
 ((call function: (_) @_name arguments: (argument_list . (_) @type)) @form.cast
-  (#any-of? @_name "typing.cast" "t.cast") (#set! needs ".cast"))
+  (#any-of? @_name "typing.cast" "t.cast") (#not-match? @type "^#") (#set! needs ".cast"))
 (call function: (_) @callee arguments: (generator_expression)) @form.call
 (call function: (_) @callee arguments: (argument_list) @arguments) @form.call
 ((attribute attribute: (_) @_name) @form.self (#eq? @_name "Self") (#set! type) (#set! needs "Self"))
@@ -167,6 +171,30 @@
 ((set_comprehension body: (_) @value) @form.container (#set! name "set"))
 ((generator_expression body: (_) @value) @form.container (#set! name "Iterator"))
 ((dictionary_comprehension body: (pair key: (_) @value value: (_) @value)) @form.container (#set! name "dict"))
+
+; Types that stand among values, where they may be quoted
+
+((call function: (_) @_name arguments: (argument_list . (_) @note.type))
+  (#match? @_name "^((t|tp|typing\\w*)\\.)?_?(cast|ForwardRef)$") (#set! needs "typing"))
+((call function: (_) @_name arguments: (argument_list . (comment) . (_) @note.type))
+  (#match? @_name "^((t|tp|typing\\w*)\\.)?_?(cast|ForwardRef)$") (#set! needs "typing"))
+((call function: (_) @_name arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @note.type)))
+  (#eq? @_key "typ") (#match? @_name "(^|\\.)cast$") (#set! needs "typing"))
+((call function: (_) @_name arguments: (argument_list (_) @_before . (_) @note.type))
+  (#not-match? @_before "^#") (#match? @_name "(^|\\.)(assert_type|NewType|TypeAliasType|TypeVar)$") (#set! needs "typing"))
+((call function: (_) @_name arguments: (argument_list (keyword_argument value: (_) @note.type)))
+  (#match? @_name "(^|\\.)(NamedTuple|ParamSpec|TypeAliasType|TypedDict|TypeVar)$") (#set! needs "typing"))
+((call function: (_) @_name arguments: (argument_list (_ (tuple (string) . (_) @note.type))))
+  (#match? @_name "(^|\\.)NamedTuple$") (#set! needs "NamedTuple"))
+((call function: (_) @_name arguments: (argument_list (dictionary (pair value: (_) @note.type))))
+  (#match? @_name "(^|\\.)TypedDict$") (#set! needs "TypedDict"))
+((class_definition superclasses: (argument_list (subscript value: (_) @_name subscript: (_) @note.type)))
+  (#match? @_name "(^|\\.)_*[A-Z]\\w*[a-z]\\w*$") (#match? @note.type "[\"']"))
+((subscript value: (_) @_name subscript: (_) @note.type)
+  (#match? @_name "^(\\w+\\.)*(Callable|Type|List|Dict|DefaultDict|Deque|(Frozen)?Set|Tuple|(Mutable)?(Sequence|Mapping)|Collection|(Async)?(Iterable|Iterator|Generator)|Awaitable|Coroutine)$")
+  (#match? @note.type "[\"']"))
+((subscript value: (identifier) @_name subscript: (_) @note.type)
+  (#any-of? @_name "list" "dict" "set" "frozenset" "tuple" "type") (#match? @note.type "[\"'](\\w+\\.)*_*[A-Z]"))
 
 ; Sites and notes
 
