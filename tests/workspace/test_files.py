@@ -6,6 +6,7 @@ import random
 import pytest
 
 from codeweft.workspace.reading import MAX_BYTES
+from codeweft_sitter.extract import MAX_PARSED_BYTES
 from support import (
     PAIR,
     UNPRIVILEGED,
@@ -98,6 +99,12 @@ def test_an_oversized_file_is_skipped_until_it_shrinks(root):
     assert_skipped(root, "big.py", "16 MiB")
     assert indexed(write(root, {"big.py": PAIR})) == {"big.py", "good.py"}
     assert data("stats", root)["skipped"] == {}
+
+
+def test_a_source_too_large_to_parse_is_skipped_but_still_searched(root):
+    write(root, {"big.py": "x = 1\n" * (MAX_PARSED_BYTES // 6) + "needle()\n"})
+    assert_skipped(root, "big.py", "too large to parse")
+    assert "needle()" in run("grep", "needle", root).stdout
 
 
 @posix_only

@@ -11,13 +11,13 @@ from support import PAIR, at_rest, commit, data, git, indexed, posix_only, write
 
 @pytest.fixture
 def checkout(root):
-    commit(root, {"tracked.py": PAIR, "build/kept.py": PAIR, ".gitignore": "build/\n*_gen.py\n"})
+    commit(root, {"tracked.py": PAIR, "src/kept.py": PAIR, ".gitignore": "build/\n*_gen.py\n"})
     write(root, {"untracked.py": PAIR, "build/out.py": PAIR, "api_gen.py": PAIR})
     (root / "empty/deeper").mkdir(parents=True)
     return at_rest(root)
 
 
-VIEW = {"tracked.py", "build/kept.py", "untracked.py"}
+VIEW = {"tracked.py", "src/kept.py", "untracked.py"}
 
 
 def test_tracked_and_unignored_files_count(checkout):
@@ -38,7 +38,7 @@ def test_a_deleted_file_goes(checkout, path):
 
 def test_a_changed_gitignore_is_obeyed(checkout):
     write(checkout, {".gitignore": "untracked.py\n*_gen.py\n"})
-    assert indexed(checkout) == {"tracked.py", "build/kept.py", "build/out.py"}
+    assert indexed(checkout) == {"tracked.py", "src/kept.py", "build/out.py"}
 
 
 def test_a_folder_that_ignores_itself_can_stop(checkout):
@@ -59,19 +59,19 @@ def test_the_users_own_ignore_file_is_obeyed(root, tmp_path, monkeypatch):
     assert indexed(root) == {"a.py"}
 
 
-def test_an_ignored_file_counts_once_it_is_added(checkout):
+def test_an_ignored_file_is_named_as_skipped_once_it_is_added(checkout):
     git(checkout, "add", "--force", "api_gen.py")
-    assert indexed(checkout) == VIEW | {"api_gen.py"}
+    assert (indexed(checkout), set(data("stats", checkout)["skipped"])) == (VIEW, {"api_gen.py"})
 
 
 def test_a_worktree_is_a_root_of_its_own(checkout):
     worktree = checkout / "trees/feature"
     git(checkout, "worktree", "add", worktree)
     write(worktree, {"feature.py": PAIR})
-    assert indexed(at_rest(worktree)) == {"tracked.py", "build/kept.py", "feature.py"}
+    assert indexed(at_rest(worktree)) == {"tracked.py", "src/kept.py", "feature.py"}
     assert indexed(checkout) == VIEW
     write(checkout, {".git/info/exclude": "feature.py\n"})
-    assert indexed(worktree) == {"tracked.py", "build/kept.py"}
+    assert indexed(worktree) == {"tracked.py", "src/kept.py"}
 
 
 def test_submodules_and_nested_repositories_are_skipped_by_name(checkout, tmp_path):
@@ -127,7 +127,7 @@ def test_without_the_git_program_ignore_files_still_count(root, monkeypatch):
 @posix_only
 def test_a_broken_checkout_is_a_plain_folder(checkout):
     shutil.rmtree(checkout / ".git/objects")
-    assert indexed(write(checkout, {"new.py": PAIR})) == {"tracked.py", "untracked.py", "new.py"}
+    assert indexed(write(checkout, {"new.py": PAIR})) == VIEW | {"new.py"}
 
 
 def test_a_checkout_that_git_distrusts_says_so_until_it_is_trusted(checkout, tmp_path, monkeypatch):
@@ -154,7 +154,7 @@ def test_neither_variables_nor_settings_hide_the_history(checkout, monkeypatch, 
     git(checkout, "config", "log.showRoot", "false")
     monkeypatch.setenv(name, "1")
     [first] = History(checkout).touching(["tracked.py"], "HEAD")
-    assert "build/kept.py" in first.paths
+    assert "src/kept.py" in first.paths
 
 
 @pytest.mark.parametrize(("theirs", "ours"), [("sha256", "sha1"), ("sha1", "sha256")])

@@ -46,7 +46,7 @@ def test_grep_and_read_find_a_key_but_not_its_value(root):
 def test_a_file_of_keys_is_not_read(root, path):
     write(root, {"a.py": PAIR, path: "password Leaked00" if path == ".netrc" else KEY})
     assert "0 lines" in run("grep", "Leaked", root).stdout
-    assert "private key or passwords" in run("read", path, root, status=1).stdout
+    assert "private key or passwords" in run("read", path, root).stdout
 
 
 @pytest.mark.parametrize("gap", ["\n", "\r\n    ", "\\n", '\\n" +\n  "', "',\n b'", "\n// "])
@@ -72,6 +72,6 @@ def test_a_tracked_file_that_becomes_ignored_is_skipped_by_name(root):
         "conf/local.py": "it is ignored, though git tracks it"
     }
     assert "1 not searched (local.py)" in run("grep", "leaked", root).stdout
-    assert "it is ignored" in run("read", "conf/local.py", root, status=1).stdout
+    assert "it is ignored" in run("read", "conf/local.py", root).stdout
     write(root, {"conf/.gitignore": ""})
     assert indexed(root) == {"a.py", "conf/local.py"}

@@ -19,6 +19,7 @@ _EXCLUDE = f"if it should not count, add it to `exclude` in {CONFIG}"
 _FIXES = {
     "--follow-": f"run that command or, {_EXCLUDE}",
     "cannot be read": f"give yourself the right to read it or, {_EXCLUDE}",
+    "git tracks it": f"take it out of the ignore rules or, {_EXCLUDE}",
     "its name is not": "rename it",
     "not valid": "mend its syntax",
     "symbolic link": f"its target is indexed if it is in the repository; {_EXCLUDE}",

@@ -9,6 +9,7 @@ from codeweft.query.guesses import Guesser
 from codeweft.query.inquiry import Inquiry
 from codeweft.store.records import Link, Node
 from codeweft.version import VERSION
+from codeweft.workspace.secrets import masked
 
 FORMAT = 1
 
@@ -54,8 +55,8 @@ def _node(node: Node) -> dict[str, Any]:
     place = {"file": node.path or folder, "line": node.line, "endLine": node.end_line}
     extras = {
         "column": node.column,
-        "signature": node.signature,
-        "doc": node.doc,
+        "signature": masked(node.signature),
+        "doc": masked(node.doc),
         "public": node.is_public,
         "test": node.is_test,
         "external": node.is_external,

@@ -1,8 +1,8 @@
 """Where the cache is, and whether to believe it.
 
-The databases are named after the inode and change time of a marker file that we made, and
-after our own code. So one that came with the repository, or from another version, is never
-opened; and replacing the marker discards a damaged one, without a race between processes.
+The databases are named after the inode and change time of a marker file that we made, and after
+our own code and its grammars. So one that came with the repository, or from another version, is
+never opened; and replacing the marker discards a damaged one, without a race between processes.
 """
 
 import os
@@ -23,6 +23,7 @@ _LOCK_POLL = 0.02  # seconds
 # All that decides what the cache holds.
 _PACKAGES = ("codeweft_model", "codeweft_sitter")
 _OWN_FOLDERS = ("index", "notes", "store", "workspace")
+_LIBRARIES = ("tree_sitter", "chardet")  # how their names start; the grammars are among them
 
 
 class Cache:
@@ -137,4 +138,13 @@ def _program() -> int:
             for name in sorted(names):
                 with open(os.path.join(folder, name), "rb") as file:
                     checksum = zlib.crc32(file.read(), checksum)
-    return checksum
+    return zlib.crc32(" ".join(_library_releases()).encode(), checksum)
+
+
+def _library_releases() -> list[str]:
+    """By the folders that an installer leaves, since `importlib.metadata` is slow to load."""
+    names: set[str] = set()
+    for folder in filter(os.path.isabs, sys.path):
+        with suppress(OSError):
+            names.update(os.listdir(folder))
+    return sorted(n for n in names if n.startswith(_LIBRARIES) and n.endswith("-info"))

@@ -14,13 +14,14 @@ import msgspec
 from codeweft.query.records import Reply, Result
 from codeweft.render.budget import printable
 from codeweft.render.reply import as_text
+from codeweft.workspace.secrets import masked_data
 
 _STATIC = Path(__file__).with_name("static")
 
 
 def page(title: str, data: dict[str, Any] | None = None) -> str:
-    """With `data`, the page asks no server."""
-    packed = gzip.compress(msgspec.json.encode(data), 6, mtime=0) if data else b""
+    """With `data`, the page asks no server. It can then be passed on, so secrets are masked."""
+    packed = gzip.compress(msgspec.json.encode(masked_data(data)), 6, mtime=0) if data else b""
     modules = json.dumps({"imports": _modules()})
     return Template(_read("index.html")).substitute(
         title=html.escape(printable(title)),

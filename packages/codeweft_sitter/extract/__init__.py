@@ -1,5 +1,6 @@
 """Extraction: a pure function from a file's path and text to its facts."""
 
+from codeweft_model.errors import UnindexableError
 from codeweft_model.facts import Facts, FileRole
 from codeweft_sitter.extract.bindings import bind_names
 from codeweft_sitter.extract.captures import Captures
@@ -19,12 +20,18 @@ from codeweft_sitter.extract.unfinished import without_unfinished_line
 from codeweft_sitter.language import PROSE, Language
 from codeweft_sitter.recursion import allow_deep_recursion
 
+# Dense code takes about 300 times its size in memory, and each worker may be at such a file.
+MAX_PARSED_BYTES = 2 << 20
+
 
 def extract(path: str, text: str, language: Language, role: FileRole = "source") -> Facts:
+    source = text.encode("utf-8", "replace")
+    if len(source) > MAX_PARSED_BYTES:
+        raise UnindexableError(f"too large to parse: over {MAX_PARSED_BYTES >> 20} MiB")
     allow_deep_recursion()
     if language.family == PROSE:
         return document_facts(path, text, language, role)
-    captures, has_errors = _captured(text.encode("utf-8", "replace"), language)
+    captures, has_errors = _captured(source, language)
     scopes = Scopes(captures)
     package = name_spaces(captures, scopes, path)
     bind_names(captures, scopes)

@@ -22,6 +22,7 @@ from codeweft.version import VERSION
 from codeweft.workspace.history import History
 from codeweft.workspace.layout import Layout
 from codeweft.workspace.reading import decode, digest, read_bytes
+from codeweft.workspace.secrets import masked
 from codeweft.workspace.survey import Omissions
 from codeweft_model.errors import CodeweftError, UnindexableError
 from codeweft_model.facts import FileRole, Symbol
@@ -140,11 +141,11 @@ class _Taking:
                 *(n.kind, n.name, n.qualified, places.get(n.parent, 0)),
                 *(n.line or 0, n.column or 0, n.first_line or 0, n.end_line or 0),
                 tuple(trait for flag, trait in _TRAITS.items() if n.flags & flag),
-                *(n.signature, n.doc),
+                *(masked(n.signature), masked(n.doc)),
             )
             for n in nodes
         ]
-        searched = {"manifest": "", "prose": text}.get(file.family or "manifest")
+        searched = "" if file.family in (None, "manifest") else masked(text)
         return records.File(
             file.path,
             records.digest_of(text) if file.has_facts else "",
@@ -156,7 +157,7 @@ class _Taking:
             file.skipped,
             file.server,
             symbols,
-            words_of(text) if searched is None else searched,
+            searched if file.family == "prose" else words_of(searched),
         )
 
     def _text(self, file: FileRow) -> str:
