@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from codeweft.query.guesses import Guesser, open_sites_for
+from codeweft.query.heirs import heirs, is_named_as_test, owners
 from codeweft.query.inquiry import Inquiry
 from codeweft.query.records import Relation, Step
 from codeweft.query.walk import KINDS, MODULES, Reached, Walk
@@ -113,6 +114,7 @@ def far_ends(inquiry: Inquiry, walk: Walk, start: Collection[Node]) -> Ends:
     ]
     tests.sort(key=lambda each: (not each.node.is_test, each.depth))
     tests += (each for each in _guessed_tests(inquiry, code) if each.node not in found)
+    tests += (each for each in _inherited_tests(inquiry, code) if each.node not in found)
     # A file's import says nothing more than a test in it does.
     used = {each.node.file for each in tests if not only_imports(each)}
     tests = [each for each in tests if not only_imports(each) or each.node.file not in used]
@@ -122,8 +124,8 @@ def far_ends(inquiry: Inquiry, walk: Walk, start: Collection[Node]) -> Ends:
 def _remoteness(inquiry: Inquiry, overrides: set[int]) -> Callable[[str], int]:
     """A call to a base may run any override, but a file of tests names the type that it is about,
     and is often named after it."""
-    owners = {node.parent for node in inquiry.graph.nodes(overrides).values() if node.parent}
-    uses = inquiry.graph.links_to(owners, KINDS["all"])
+    types = {node.parent for node in inquiry.graph.nodes(overrides).values() if node.parent}
+    uses = inquiry.graph.links_to(types, KINDS["all"])
     naming = {link.path for link in uses}
     own = {e.path for e in uses if inquiry.node(e.target).name in posixpath.basename(e.path)}
     return lambda path: _ASIDE * ((path not in naming) + (path not in own))
@@ -139,6 +141,15 @@ def _guessed_tests(inquiry: Inquiry, code: dict[Node, int]) -> list[Reached]:
     return [
         Reached(node, own, None, 1 + min(depths[e.target] for e in own)) for node, own in guessed
     ]
+
+
+def _inherited_tests(inquiry: Inquiry, code: dict[Node, int]) -> list[Reached]:
+    """The test classes that inherit their tests from the sources."""
+    found: dict[Node, Reached] = {}
+    for method in filter(is_named_as_test, code):
+        for heir, links in heirs(inquiry, owners(inquiry, method)).items():
+            found.setdefault(heir, Reached(heir, links, None, code[method] + 1))
+    return list(found.values())
 
 
 def relations(inquiry: Inquiry, reached: list[Reached], limit: int | None = None) -> list[Relation]:

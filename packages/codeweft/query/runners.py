@@ -1,26 +1,25 @@
 """The narrowest commands that run some tests, as far as the build files license any."""
 
-import os
 import posixpath
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
-from codeweft.query.inquiry import Inquiry
+from codeweft.query.builds import Checkout, above, go_tags, maven_root, node_program
+from codeweft.query.heirs import classes_running, heirs, owners, runnable_in
+from codeweft.query.inquiry import Inquiry, some
 from codeweft.query.reach import Ends, is_of_tests
 from codeweft.query.records import Data
 from codeweft.store.records import Node
-from codeweft.workspace.reading import decode, read_bytes
-from codeweft_model.errors import UnindexableError
-from codeweft_model.graph import TYPE_KINDS
+from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS
 
 _MAX_TESTS, _MAX_FILES = 6, 12
 _FIELD = re.compile(r"\{(\w+)(?::([^}]*))?\}")
@@ -41,45 +40,70 @@ class _Runner(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False)
     files: list[str] = []
     everything: list[str] = []
     shared: str = ""
+    named: str = r"[\w.]+"
+    benchmark: str = ""
+    benchmarks: list[str] = []
+    build: Literal["", "go", "maven", "node"] = ""
 
 
 class _Project(NamedTuple):
     folder: str
     runner: _Runner
+    options: tuple[str, ...] = ()  # without which the tests are not compiled
 
 
 def test_commands(inquiry: Inquiry, start: Iterable[Node], ends: Ends) -> list[Command]:
     """For the tests among some symbols, and those that depend on them."""
+    start = list(start)
     depths = {each.node: each.depth for each in ends.tests}
     depths |= dict.fromkeys(filter(is_of_tests, start), 0)
+    classes: dict[Node, int] = {}
+    for node in sorted(depths, key=lambda node: -depths[node]):
+        classes |= dict.fromkeys(classes_running(inquiry, node), depths[node])
+    depths = classes | depths
     files = _BuildFiles(Path(inquiry.root))
-    chosen: dict[_Project, list[Node]] = defaultdict(list)
-    for node in sorted(depths, key=lambda node: depths[node]):
-        if project := files.project_of(node.path or ""):
-            chosen[project].append(node)
+    chosen = _by_project(inquiry, files, sorted(depths, key=lambda node: depths[node]), start)
     served = _serving(inquiry, files, [each.node for each in ends.routes])
     commands = []
     for project in dict.fromkeys([*chosen, *served]):
-        nodes = chosen[project]
-        program, everything = files.program(project), project.runner.everything
+        nodes, everything = chosen.get(project, []), project.runner.everything
         arguments = _arguments(inquiry, project, nodes) if ends.is_complete else everything
-        first = arguments
+        first, nearest = arguments, nodes
         if arguments == everything or any(word.endswith("/") for word in arguments or ()):
-            nearest = [n for n in nodes if n.is_test and depths[n] <= max(1, depths[nodes[0]])]
+            tests = (node for node in nodes if node.is_test or node in classes)
+            nearest = [node for node in tests if depths[node] <= max(1, depths[nodes[0]])]
             first = _arguments(inquiry, project, nearest)
         if project in served:
             arguments = everything
         if arguments is None:
             continue
+        whole = files.command(project, arguments + _benchmarks(project.runner, nodes))
         if first and first not in (arguments, everything):
-            commands.append(Command(shlex.join(program + first), project.folder, partial=True))
-        commands.append(Command(shlex.join(program + arguments), project.folder))
+            part = files.command(project, first + _benchmarks(project.runner, nearest))
+            commands += [replace(part, partial=True)] * (part != whole)
+        commands.append(whole)
     return commands
+
+
+def _by_project(
+    inquiry: Inquiry, files: "_BuildFiles", tests: list[Node], start: list[Node]
+) -> dict[_Project, list[Node]]:
+    sources = {node.path for node in start if node.path and not is_of_tests(node)}
+    paths = dict.fromkeys(node.path or "" for node in tests)
+    homes = {path: project for path in paths if (project := files.project_of(path))}
+    built = {path: files.building(project, path, sources) for path, project in homes.items()}
+    if unbuilt := [path for path, project in built.items() if not project]:
+        inquiry.notes.append(f"no command runs {some(unbuilt)}: not built on this system")
+    chosen: dict[_Project, list[Node]] = defaultdict(list)
+    for node in tests:
+        if project := built.get(node.path or ""):
+            chosen[project].append(node)
+    return chosen
 
 
 def _serving(inquiry: Inquiry, files: "_BuildFiles", routes: list[Node]) -> list[_Project]:
     """The projects that hold some routes. Any of their tests may send a request, unseen by us."""
-    homes = {(route.family, folder) for route in routes for folder in _above(route.path or "")}
+    homes = {(route.family, folder) for route in routes for folder in above(route.path or "")}
     families = {family for family, _ in homes}
     tests = inquiry.graph.file_nodes("role = 'test'") if routes else []
     found: dict[str, _Project] = {}
@@ -99,12 +123,12 @@ def _precedence(project: _Project) -> int:
 def _arguments(inquiry: Inquiry, project: _Project, nodes: list[Node]) -> list[str] | None:
     """A helper may be run by any test of its file, unseen by us, so it stands for them all."""
     runner = project.runner
-    if runner.tests and 0 < len(nodes) <= _MAX_TESTS and all(map(_can_be_named, nodes)):
+    are_few = runner.tests and 0 < len(nodes) <= _MAX_TESTS
+    if are_few and all(_can_be_named(inquiry, runner, node) for node in nodes):
         return _filled(runner.tests, [_fields(inquiry, project, node) for node in nodes])
     tests = []
     for file in inquiry.nodes(dict.fromkeys(node.file for node in nodes)):
-        inside = [node for node in inquiry.graph.in_file(file) if node.is_test]
-        tests += [file] if file.name == runner.shared else inside
+        tests += [file] if file.name == runner.shared else runnable_in(inquiry, file)
     if not tests:
         return None
     values = [_fields(inquiry, project, test) for test in tests]
@@ -115,8 +139,20 @@ def _arguments(inquiry: Inquiry, project: _Project, nodes: list[Node]) -> list[s
     return arguments if is_narrow else runner.everything
 
 
-def _can_be_named(node: Node) -> bool:
-    return node.is_test and node.qualified.replace(".", "_").isidentifier()
+def _can_be_named(inquiry: Inquiry, runner: _Runner, node: Node) -> bool:
+    """A runner does not know an inherited test by its own name, nor one inside a function."""
+    if not (node.is_test and re.fullmatch(runner.named, node.qualified)):
+        return False
+    around = owners(inquiry, node)
+    return not any(each.kind in CALLABLE_KINDS for each in around) and not heirs(inquiry, around)
+
+
+def _benchmarks(runner: _Runner, nodes: list[Node]) -> list[str]:
+    """The arguments that run the benchmarks among some tests, which are otherwise passed over."""
+    pattern = runner.benchmark
+    names = [n.name for n in nodes if pattern and n.is_test and re.fullmatch(pattern, n.qualified)]
+    names = [pattern] if len(names) > _MAX_TESTS else names
+    return _filled(runner.benchmarks, [{"name": name} for name in names]) if names else []
 
 
 def _breadth(runner: _Runner, values: list[dict[str, str]]) -> int:
@@ -127,14 +163,14 @@ def _breadth(runner: _Runner, values: list[dict[str, str]]) -> int:
 def _fields(inquiry: Inquiry, project: _Project, node: Node) -> dict[str, str]:
     path = posixpath.relpath(f"/{node.path}", f"/{project.folder}")
     folder, stem = posixpath.dirname(path), posixpath.splitext(path)[0]
-    suite, outer = posixpath.basename(stem), node
-    while outer.parent and (outer := inquiry.node(outer.parent)):
-        suite = outer.name if outer.kind in TYPE_KINDS else suite
+    types = [each.name for each in (node, *owners(inquiry, node)) if each.kind in TYPE_KINDS]
+    suite = types[-1] if types else posixpath.basename(stem)
     return {
         "path": f"{folder or '.'}/" if node.kind == "file" else path,
         "folder": folder,
         "module": stem.replace("/", "."),
         "suite": suite,
+        "class": f"{suite}*" if len(types) > 1 else suite,
         "name": node.name,
         "nested": node.qualified.replace(".", "::"),
     }
@@ -156,18 +192,42 @@ def _filled(templates: list[str], values: list[dict[str, str]]) -> list[str]:
 
 class _BuildFiles:
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self._checkout = Checkout(root)
         self._licensed: dict[_Project, bool] = {}
 
     def project_of(self, path: str) -> _Project | None:
         runners = [runner for runner in _runners() if path.endswith(runner.endings)]
-        projects = (_Project(folder, runner) for folder in _above(path) for runner in runners)
+        projects = (_Project(folder, runner) for folder in above(path) for runner in runners)
         return next(filter(self._is_licensed, projects), None)
 
-    def program(self, project: _Project) -> list[str]:
-        program, wrapper = project.runner.program, project.runner.wrapper
-        for levels, folder in enumerate(_above(posixpath.join(project.folder, wrapper))):
-            if wrapper and wrapper in self._names(folder):
+    def building(self, project: _Project, test: str, sources: set[str]) -> _Project | None:
+        """With the options that compile a test file and, if they can, the sources that it tests."""
+        if project.runner.build != "go":
+            return project
+        tested = [path for path in sources if path.endswith(project.runner.endings)]
+        choices = (go_tags(self._checkout, paths) for paths in ([test, *tested], [test]))
+        if (tags := next((each for each in choices if each is not None), None)) is None:
+            return None
+        return project._replace(options=(f"-tags={','.join(tags)}",) if tags else ())
+
+    def command(self, project: _Project, arguments: list[str]) -> Command:
+        folder, runner, options = project
+        if runner.build == "node" and arguments:
+            program = node_program(self._checkout, folder)
+            return Command(shlex.join(program + arguments if program else runner.program), folder)
+        if runner.build == "maven":
+            # Alone, a module would be tested against the jars that its siblings last installed.
+            folder = maven_root(self._checkout, project.folder)
+            if folder != project.folder:
+                module = posixpath.relpath(f"/{project.folder}", f"/{folder}")
+                options = ("-pl", module if module[0].isalnum() else f"./{module}", "-am")
+                options += ("-Dsurefire.failIfNoSpecifiedTests=false",) * bool(arguments)
+        return Command(shlex.join([*self._program(runner, folder), *options, *arguments]), folder)
+
+    def _program(self, runner: _Runner, folder: str) -> list[str]:
+        program, wrapper = runner.program, runner.wrapper
+        for levels, each in enumerate(above(posixpath.join(folder, wrapper))):
+            if wrapper and wrapper in self._checkout.names(each):
                 return [("../" * levels or "./") + wrapper, *program[1:]]
         return program
 
@@ -175,25 +235,14 @@ class _BuildFiles:
         if project not in self._licensed:
             self._licensed[project] = any(
                 fnmatchcase(name, glob) and self._says(posixpath.join(project.folder, name), text)
-                for name in self._names(project.folder)
+                for name in self._checkout.names(project.folder)
                 for glob, text in project.runner.licence.items()
             )
         return self._licensed[project]
 
-    def _names(self, folder: str) -> list[str]:
-        with suppress(OSError):
-            return os.listdir(self._root / folder)
-        return []
-
     def _says(self, path: str, pattern: str) -> bool:
-        with suppress(UnindexableError):
-            return bool(re.search(pattern, decode(read_bytes(self._root, path))))
-        return False
-
-
-def _above(path: str) -> Iterator[str]:
-    while path:
-        yield (path := posixpath.dirname(path))
+        text = self._checkout.text(path)
+        return text is not None and bool(re.search(pattern, text))
 
 
 @cache

@@ -1,0 +1,116 @@
+"""A suggested command runs the tests that it was suggested for."""
+
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+import codeweft
+from support import write
+
+
+def commands(root, files):
+    result = codeweft.open(write(root, files)).trace("f", direction="impact").result
+    return [f"{c.folder}: " * bool(c.folder) + c.command for c in result.test_commands]
+
+
+BASE = "from lib import f\nclass Checks:\n    def test_it(self):\n        assert f()\n"
+HEIR = "from {} import Checks\nclass TestDisk(Checks): ...\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"test_a.py": BASE + "class TestDisk(Checks): ...\n"},
+        {"test_a.py": BASE, "test_b.py": HEIR.format("test_a")},
+        {"contract.py": BASE, "test_b.py": HEIR.format("contract")},
+        {
+            "test_a.py": "class Checks:\n    def test_it(self): ...\n",
+            "test_b.py": "import lib, test_a\nclass TestDisk(test_a.Checks):\n"
+            "    def setup_method(self):\n        assert lib.f()\n",
+        },
+        {"test_a.py": "import lib\ndef test_a():\n  def test_b():\n    assert lib.f()\n  test_b()"},
+    ],
+)
+def test_pytest_runs_the_test_that_fails(root, files):
+    [command] = commands(root, files | {"lib.py": "def f(): ...\n", "pytest.ini": ""})
+    arguments = [sys.executable, "-m", *shlex.split(command)]
+    ran = subprocess.run(arguments, cwd=root, capture_output=True, check=False)
+    assert ran.returncode == pytest.ExitCode.TESTS_FAILED
+
+
+JAVA = {
+    "core/src/main/java/Lib.java": "class Lib { static void f() {} }\n",
+    "core/src/test/java/Checks.java": "abstract class Checks { @Test void a() { Lib.f(); } }\n",
+    "web/app/src/test/java/DiskTest.java": "class DiskTest extends Checks {}\n",
+}
+
+
+def test_maven_runs_the_heir_and_builds_its_siblings(root):
+    poms = {
+        "pom.xml": "<modules><module>core</module><module>./web/</module></modules>",
+        "web/pom.xml": "<modules><module>app</module></modules>",
+    }
+    assert commands(root, JAVA | poms | {"core/pom.xml": "", "web/app/pom.xml": ""}) == [
+        "mvn test -pl web/app -am -Dsurefire.failIfNoSpecifiedTests=false -Dtest=DiskTest"
+    ]
+
+
+def test_a_module_that_no_build_lists_is_tested_alone(root):
+    poms = {"pom.xml": "<!-- <module>web/app</module> -->", "web/app/pom.xml": ""}
+    assert commands(root, JAVA | poms) == ["web/app: mvn test -Dtest=DiskTest"]
+
+
+def test_gradle_runs_the_heir(root):
+    builds = {"core/build.gradle": "", "web/app/build.gradle": ""}
+    assert commands(root, JAVA | builds) == ["web/app: gradle test --tests=DiskTest"]
+
+
+@pytest.mark.parametrize(
+    ("header", "test", "expected"),
+    [
+        ("", "type S struct{}\nfunc (S) TestA()", "go test ./p"),
+        ("", "func TestMain()", "go test ./p"),
+        (
+            "",
+            "func BenchmarkA()",
+            "go test -run '^(BenchmarkA)$' ./p -bench '^(BenchmarkA)$' -benchtime=1x",
+        ),
+        ("//go:build !slow", "func TestA()", "go test -run '^(TestA)$' ./p"),
+        (
+            "//go:build (db || e2e) && go1.21 && !plan9 && !race\r",
+            "func TestA()",
+            "go test -tags=db -run '^(TestA)$' ./p",
+        ),
+        ("//go:build plan9", "func TestA()", None),
+    ],
+)
+def test_go(root, header, test, expected):
+    files = {"go.mod": "module m\n", "p/p.go": "package p\nfunc f() {}\n"}
+    files["p/p_test.go"] = f"{header}\n\npackage p\n{test} {{ f() }}\n"
+    assert commands(root, files) == [expected] * bool(expected)
+
+
+@pytest.mark.parametrize(
+    ("scripts", "expected"),
+    [
+        ({"test": "node --test"}, "node --test a.test.js"),
+        ({"test": "node --test --import ./up.js test/"}, "node --test --import ./up.js a.test.js"),
+        (
+            {"test": "TZ=UTC node --expose-gc --test"},
+            "env TZ=UTC node --expose-gc --test a.test.js",
+        ),
+        ({"test": "node --test --unheard-of word"}, "npm test"),
+        ({"test": "node --test && eslint ."}, "npm test"),
+        ({"test": "node --test", "pretest": "tsc"}, "npm test"),
+    ],
+)
+def test_node_keeps_the_flags_of_the_script(root, scripts, expected):
+    files = {
+        "package.json": json.dumps({"scripts": scripts}),
+        "f.js": "export function f() {}\n",
+        "a.test.js": "import { f } from './f.js';\ntest('it runs', () => f());\n",
+    }
+    assert commands(root, files) == [expected]
