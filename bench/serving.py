@@ -6,7 +6,9 @@ must be there. Latency is given as a ratio to one client's, under the same edits
 
 import argparse
 import itertools
+import os
 import re
+import secrets
 import statistics
 import subprocess
 import threading
@@ -26,8 +28,8 @@ EDIT_SECONDS = 0.5
 
 
 class Trial:
-    def __init__(self, root: Path, url: str, hubs: list[dict[str, Any]]) -> None:
-        self.root, self.url, self.hubs = root, url, hubs
+    def __init__(self, root: Path, url: str, token: str, hubs: list[dict[str, Any]]) -> None:
+        self.root, self.url, self.token, self.hubs = root, url, token, hubs
         self.edits, self.notes = 0, list[str]()
         self.edit()
 
@@ -38,7 +40,8 @@ class Trial:
         self.edits += 1
 
     def http(self) -> httpx2.AsyncClient:
-        return httpx2.AsyncClient(base_url=self.url, timeout=60, trust_env=False)
+        headers = {"Authorization": f"Bearer {self.token}"}
+        return httpx2.AsyncClient(base_url=self.url, headers=headers, timeout=60, trust_env=False)
 
     async def change(self, until: float) -> None:
         async with self.http() as http:
@@ -114,10 +117,11 @@ if __name__ == "__main__":
     with copy_of(given.folder) as copy:
         hubs = [each["symbol"] for each in ask("map", copy)["hotspots"]]
         command = [*CODEWEFT, "serve", copy, "--port", "0", "--no-lsp", "--rate", "1000000"]
+        token = os.environ["CODEWEFT_TOKEN"] = secrets.token_hex()
         with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as server:
             try:
                 url = re.search(r"serving (\S+)/mcp", server.stderr.readline())[1]
                 threading.Thread(target=server.stderr.read, daemon=True).start()
-                anyio.run(Trial(copy, url, hubs).run, given.clients, given.seconds)
+                anyio.run(Trial(copy, url, token, hubs).run, given.clients, given.seconds)
             finally:
                 server.terminate()

@@ -26,9 +26,9 @@ def chromium():
 
 
 @contextmanager
-def serving(root):
+def serving(root, env=None):
     """Gives the viewer's address. The server must have written no error."""
-    with start("viz", "--no-open", "--port", 0, root) as server:
+    with start("viz", "--no-open", "--port", 0, root, env=env) as server:
         try:
             yield server.stdout.readline().strip()
         finally:
@@ -56,7 +56,7 @@ class Viewer:
             self.faults.append(request.url)
 
     def open(self, address, state=""):
-        self._home = address
+        self._home = address.partition("?")[0]
         self.page.goto(f"{address}#{state}")
         self.page.wait_for_selector("body[aria-busy=false]")
         return self

@@ -5,6 +5,7 @@ import pytest
 
 import codeweft
 from codeweft.batch.manifest import entries
+from codeweft.batch.naming import OWNERS, named
 from support import PAIR, SHOP, Gate, commit, git, run, write
 
 
@@ -79,4 +80,30 @@ def test_a_failure_keeps_the_earlier_snapshot(tmp_path):
     ],
 )
 def test_snapshots_get_safe_names_that_differ(tmp_path, text, names):
-    assert [entry.name for entry in entries(text, tmp_path)] == names
+    assert [entry.name for entry in named(entries(text, tmp_path), tmp_path)] == names
+
+
+def test_an_entry_that_is_away_keeps_its_file_from_a_namesake(tmp_path):
+    write(tmp_path, {f"{team}/api/m.py": f"def {team}(): ...\n" for team in ("red", "blue")})
+    batch(tmp_path, "red/api\nblue/api")
+    (tmp_path / "out" / OWNERS).unlink()  # as the first release left the folder
+    shutil.move(tmp_path / "red", tmp_path / "away")
+    problem, other = batch(tmp_path, "red/api\nblue/api", status=1)
+    assert "an earlier api.weft is kept" in problem
+    assert other == ("blue-api.weft", "unchanged")
+    assert names_in(tmp_path / "out/api.weft") == {"red"}
+
+
+def test_a_file_stays_with_its_entry_as_the_manifest_changes(tmp_path):
+    def names(*lines):
+        text = "\n".join(f"https://a.example/{line}" for line in lines)
+        found = [entry.name for entry in named(entries(text, tmp_path), tmp_path)]
+        write(tmp_path, {f"{name}.weft": "" for name in found})
+        return found
+
+    assert names("red/api", "blue/api") == ["api", "blue-api"]
+    assert names("new/API", "blue/api", "red/api") == ["new-API", "blue-api", "api"]
+    assert names("other/api") == ["other-api"]
+    assert names("red/api v2") == ["api"]
+    (tmp_path / "api.weft").unlink()
+    assert names("last/api") == ["api"]

@@ -13,9 +13,10 @@ ALL_SCOPES = "codeweft:read codeweft:write codeweft:admin"
 class Server:
     def __init__(self, process, log, issuer):
         self.process, self._log, self.issuer = process, log, issuer
-        found = eventually(lambda: re.search(r"serving (\S+)/mcp", self.log()) or process.poll())
+        ready = r"serving (\S+)/mcp(?:.*token=(\w+))?\n"
+        found = eventually(lambda: re.search(ready, self.log()) or process.poll())
         assert process.poll() is None, self.log()
-        self.url = found[1]
+        self.url, self.own_token = found.groups()
         self.client = httpx2.Client(base_url=self.url, timeout=PATIENCE, trust_env=False)
 
     def log(self):
@@ -25,7 +26,7 @@ class Server:
         return self.issuer.token(how.pop("audience", f"{self.url}/mcp"), scope, **how)
 
     def ask(self, method, path, body=None, token=..., **headers):
-        token = (self.issuer and self.token()) if token is ... else token
+        token = (self.token() if self.issuer else self.own_token) if token is ... else token
         headers |= {"Accept": "application/json, text/event-stream"}
         headers |= {"Authorization": f"Bearer {token}"} if token else {}
         return self.client.request(method, path, json=body, headers=headers)

@@ -15,8 +15,10 @@ from codeweft.serve.checkouts import Listed, Upkeep
 from codeweft.serve.http.app import App, Policy
 from codeweft.serve.http.graph_routes import stats
 from codeweft.serve.http.route import Route
+from codeweft.workspace.credential import Token
 from support import PAIR, PATIENCE, asking, printed, run, write
 
+TOKEN = "a-token-for-these-tests"
 CALLERS = asking({"type": "trace", "from": "add_tax", "direction": "reverse"})
 
 
@@ -27,9 +29,10 @@ async def over_mcp(http, url, arguments, mode="auto"):
     return names, block.text
 
 
-def in_process(app, client=("127.0.0.1", 1)):
+def in_process(app, client=("127.0.0.1", 1), token=TOKEN):
+    headers = {"Authorization": f"Bearer {token}"}
     transport = httpx2.ASGITransport(app, client=client)
-    return httpx2.AsyncClient(transport=transport, base_url="http://localhost")
+    return httpx2.AsyncClient(transport=transport, base_url="http://localhost", headers=headers)
 
 
 def status_of(app, path, **how):
@@ -89,14 +92,22 @@ def test_profiles_are_filled_chosen_and_removed(team):
 
 
 def test_another_app_can_mount_it(shop):
-    host = Starlette(routes=[Mount("/weft", codeweft.asgi_app(shop, lsp=False))])
+    host = Starlette(routes=[Mount("/weft", codeweft.asgi_app(shop, lsp=False, token=TOKEN))])
     assert "Cart.total" in anyio.run(over_mcp, in_process(host), "/weft/mcp", CALLERS)[1]
     assert status_of(host, "/weft/v1/stats") == 200
     assert status_of(host, "/weft/v1/stats", client=("192.0.2.1", 1)) == 403
 
 
+def test_a_mounted_app_that_is_given_no_token_logs_a_new_one(shop, caplog):
+    app = codeweft.asgi_app(shop, lsp=False)
+    assert status_of(app, "/v1/stats") == 401
+    assert status_of(app, "/v1/stats", token=caplog.messages[0].partition("token=")[2]) == 200
+
+
 def test_a_route_that_states_no_scope_is_refused(shop):
-    app = App(Listed([shop], Upkeep()), Policy(), [Route("GET", "/v1/stats", "", stats)])
+    app = App(
+        Listed([shop], Upkeep()), Policy(token=Token(TOKEN)), [Route("GET", "/v1/stats", "", stats)]
+    )
     assert status_of(app, "/v1/stats") == 403
 
 

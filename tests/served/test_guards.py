@@ -20,6 +20,24 @@ def test_it_does_not_start_open_to_others(shop, flags, problem):
     assert problem in run("serve", shop, "--port", 0, *flags, status=2).stderr
 
 
+def test_by_default_only_the_printed_token_is_taken(serving, shop):
+    with serving(shop) as server, serving(shop) as other:
+        asked = [("GET", "/v1/stats"), ("DELETE", "/v1/notes/a"), ("POST", "/mcp")]
+        for token in (None, other.own_token, server.own_token[:-1]):
+            assert {server.ask(*each, token=token).status_code for each in asked} == {401}
+        assert server.ask("GET", "/v1/stats").status_code == 200
+        assert server.log().count(server.own_token) == 1
+
+
+def test_a_token_of_the_users_choice_is_not_printed_and_must_be_long(serving, shop):
+    token = "chosen-by-the-user"
+    with serving(shop, env={"CODEWEFT_TOKEN": token}) as server:
+        assert server.ask("GET", "/v1/stats", token=token).status_code == 200
+        assert token not in server.log()
+    short = {"CODEWEFT_TOKEN": "short"}
+    assert "16 or more" in run("serve", shop, "--port", 0, env=short, status=2).stderr
+
+
 def test_a_busy_port_is_named(shop):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
@@ -44,7 +62,7 @@ def test_behind_a_proxy_it_goes_by_its_public_url(serving, shop, issuer):
         assert server.ask("GET", "/v1/stats", **headers).status_code == 401
 
 
-def test_without_tokens_a_proxy_is_refused_and_the_rate_is_limited(serving, shop):
+def test_without_an_issuer_a_proxy_is_refused_and_the_rate_is_limited(serving, shop):
     with serving(shop, "--rate", 2) as server:
         assert server.ask("GET", "/v1/stats", **{"X-Forwarded-For": "192.0.2.1"}).status_code == 403
         replies = [server.ask("GET", "/v1/stats") for _ in range(3)]

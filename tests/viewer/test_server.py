@@ -5,23 +5,30 @@ import socket
 import sys
 from contextlib import closing
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import pytest
 
 from browsing import serving
 from support import INTERRUPTIBLE, SHOP, eventually, finish, posix_only, run, start, write
 
+TOKEN = "a-token-for-these-tests"
+
 
 @pytest.fixture(scope="module")
 def port(tmp_path_factory):
     files = SHOP | {".gitignore": ".env\n", ".env": "KEY=hunter2\n"}
-    with serving(write(tmp_path_factory.mktemp("shop"), files)) as address:
+    with serving(
+        write(tmp_path_factory.mktemp("shop"), files), {"CODEWEFT_TOKEN": TOKEN}
+    ) as address:
         assert address.startswith("http://127.0.0.1:")
         yield urlsplit(address).port
 
 
-def get(port, path, **headers):
+def get(port, path, token=TOKEN, **headers):
+    headers |= {"Authorization": f"Bearer {token}"} if token else {}
     with closing(HTTPConnection("127.0.0.1", port)) as connection:
         connection.request("GET", path, headers=headers)
         response = connection.getresponse()
@@ -36,6 +43,13 @@ def test_a_foreign_host_or_origin_is_refused(port, path):
         assert get(port, path, Host=host)[0] == 403
     for origin in ("http://example.invalid", "null", f"http://127.0.0.1:{port + 1}"):
         assert get(port, path, Origin=origin)[0] == 403
+
+
+@pytest.mark.parametrize("path", ["/", "/api/files", "/api/version"])
+def test_nothing_is_served_without_the_token(port, path):
+    for query in ("", "?token=", f"?token={TOKEN}x", "?token=%C3%A9"):
+        assert get(port, path + query, token=None, Cookie=f"token={TOKEN}")[0] == 401
+    assert get(port, f"{path}?token={TOKEN}", token=None)[0] == 200
 
 
 def test_a_bad_request_gets_its_cause(port):
@@ -60,17 +74,25 @@ def test_a_busy_port_is_named_with_the_way_out(shop):
 
 
 @posix_only
-def test_it_opens_the_browser_and_stops_on_an_interrupt(shop, tmp_path, prelude):
-    opened, browser = tmp_path / "opened", tmp_path / "browser"
-    browser.write_text(
+def test_it_opens_the_browser_by_a_private_file_until_interrupted(shop, tmp_path, prelude, browser):
+    opened, program = tmp_path / "opened", tmp_path / "browser"
+    program.write_text(
         f"#!{sys.executable}\nimport sys\nopen({str(opened)!r}, 'w').write(sys.argv[1])"
     )
-    browser.chmod(0o755)
-    server = start("viz", shop, env={"BROWSER": str(browser)} | prelude(INTERRUPTIBLE))
+    program.chmod(0o755)
+    server = start("viz", shop, env={"BROWSER": str(program)} | prelude(INTERRUPTIBLE))
     try:
         address = server.stdout.readline().strip()
-        assert eventually(lambda: opened.exists() and opened.read_text() == address)
-        assert get(urlsplit(address).port, "/")[0] == 200
+        argument = eventually(lambda: opened.exists() and opened.read_text())
+        file = Path(url2pathname(urlsplit(argument).path))
+        assert address.partition("token=")[2] not in argument
+        assert file.stat().st_mode & 0o077 == 0
+        page = browser.new_page()
+        page.goto(argument)
+        page.wait_for_selector("body[aria-busy=false]")
+        assert (page.url, page.context.cookies()) == (address, [])
+        page.close()
     finally:
         server.send_signal(signal.SIGINT)
         finish(server)
+    assert not file.exists()

@@ -1,14 +1,10 @@
 """A manifest: one path or git URL a line, each with an optional revision."""
 
-import hashlib
 import os
 import re
-import unicodedata
-from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 _FIELD = re.compile(r""""([^"]*)"|'([^']*)'|(\S+)""")
 _COMMENT = re.compile(r"(^|\s)#.*")
@@ -32,7 +28,7 @@ class Entry(Struct, frozen=True):
     @property
     def project(self) -> str:
         """The repository's own name."""
-        return _safe(self.parts[-1])
+        return safe_name(self.parts[-1])
 
     @property
     def parts(self) -> list[str]:
@@ -51,7 +47,7 @@ def entries(text: str, folder: Path) -> list[Entry]:
     for number, line in enumerate(text.split("\n"), 1):
         if entry := _entry(number, line.strip(" \t\ufeff\xa0"), folder):
             found.setdefault((entry.source, entry.revision, entry.problem), entry)
-    return _named(list(found.values()))
+    return list(found.values())
 
 
 def _entry(number: int, line: str, folder: Path) -> Entry | None:
@@ -66,6 +62,7 @@ def _entry(number: int, line: str, folder: Path) -> Entry | None:
         problem = f"a URL must start with one of {', '.join(f'{each}://' for each in _SCHEMES)}"
     elif not (path or url):
         problem = "it is neither a folder nor a git URL"
+        path = os.path.abspath(os.path.join(os.path.realpath(folder), os.path.expanduser(source)))
     elif len(fields) > 2:
         problem = "a line takes a path or a URL, and one revision; quote a path that has spaces"
     elif revision and not _REVISION.fullmatch(revision):
@@ -94,34 +91,6 @@ def _folder_at(path: str, folder: Path) -> str | None:
     return next((os.path.realpath(each) for each in places if path and os.path.isdir(each)), None)
 
 
-def _named(unnamed: list[Entry]) -> list[Entry]:
-    """The first of some namesakes keeps the name. File systems may not tell case apart."""
-    names: dict[int, str] = {}
-    taken: set[str] = set()
-    sound = [entry for entry in unnamed if not entry.problem]
-    for is_plain in (True, False):
-        for entry in (each for each in sound if each.line not in names):
-            choices = [entry.project] if is_plain else _other_names(entry)
-            if name := next((each for each in choices if _folded(each) not in taken), None):
-                names[entry.line] = name
-                taken.add(_folded(name))
-    return [replace(entry, name=names.get(entry.line, "")) for entry in unnamed]
-
-
-def _other_names(entry: Entry) -> Iterator[str]:
-    *_, owner, name = entry.parts
-    if entry.revision:
-        yield _safe(f"{name}-{entry.revision}")
-    yield _safe(f"{owner}-{name}")
-    identity = os.fsencode(f"{without_secrets(entry.source)} {entry.revision}")
-    yield f"{entry.project[:40]}-{hashlib.sha256(identity).hexdigest()[:8]}"
-    yield f"{entry.project[:40]}-line-{entry.line}"
-
-
-def _safe(name: str) -> str:
+def safe_name(name: str) -> str:
     kept = re.sub(r"[^\w.+-]+", "-", name).strip(".-")[:_MAX_NAME] or "repository"
     return f"_{kept}" if _RESERVED.match(kept) else kept
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()

@@ -1,4 +1,4 @@
-"""The folder that a batch fills. Each snapshot says what it was made from, so it needs no list."""
+"""The folder that a batch fills. Each snapshot says what it was made from."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
@@ -10,12 +10,11 @@ from msgspec.structs import replace
 
 from codeweft.batch.job import Job, Outcome, Settings
 from codeweft.batch.manifest import Entry, without_secrets
+from codeweft.batch.naming import REPORT, named
 from codeweft.index.snapshots import container
 from codeweft.workspace.root import SNAPSHOT_SUFFIX
 from codeweft.workspace.writing import output_file
 from codeweft_model.errors import CodeweftError
-
-REPORT = "report.json"
 
 Runner = Callable[[Sequence[Job]], Generator[tuple[Job, Outcome], None, None]]
 
@@ -51,6 +50,7 @@ def results(
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise CodeweftError(f"cannot make the folder {out}: {error.strerror}") from None
+    entries = named(entries, out)
     yield from (_result(e, out, Outcome("failed", e.problem)) for e in entries if e.problem)
     sound = [entry for entry in entries if not entry.problem]
     jobs = [Job(each, settings, "" if force else _recipe(_file(each, out))) for each in sound]

@@ -64,7 +64,8 @@ def batch(
     from codeweft.batch import cluster, local
     from codeweft.batch.job import Settings
     from codeweft.batch.manifest import entries
-    from codeweft.batch.results import REPORT, Runner, results, write_report
+    from codeweft.batch.naming import REPORT
+    from codeweft.batch.results import Runner, results, write_report
     from codeweft.index.workers import usable_cores
 
     if scheduler is not None and (jobs or not scheduler.strip()):

@@ -46,20 +46,23 @@ def viz(
 
 
 def _serve(root: Path, title: str, port: int | None, no_open: bool) -> None:
-    import threading
-    import webbrowser
+    from contextlib import nullcontext
+    from urllib.parse import urlencode
 
+    from codeweft.viewer.launching import browser_on
     from codeweft.viewer.server import HOST, listen, serve
+    from codeweft.workspace.credential import Token
 
+    token = Token()
     with listen(port) as listener:
         for warning in _built(root):
             shared.warn(warning)
-        address = f"http://{HOST}:{listener.getsockname()[1]}/"
+        address = f"http://{HOST}:{listener.getsockname()[1]}/?{urlencode({'token': token.text})}"
         click.echo(address)
         shared.warn("serving the viewer; press Ctrl+C to stop")
-        if not no_open:  # some browsers do not return until they are closed
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        serve(open_index(root), title, listener)
+        index = open_index(root)
+        with nullcontext() if no_open else browser_on(address, index.cache.folder):
+            serve(index, title, listener, token)
 
 
 @click.command()

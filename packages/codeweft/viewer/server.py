@@ -21,6 +21,7 @@ from codeweft.render.diagram import diagram
 from codeweft.store.summary import read_summary
 from codeweft.viewer.page import page, shown
 from codeweft.workspace.concepts import page_names, page_path
+from codeweft.workspace.credential import Token, bearer
 from codeweft.workspace.reading import stamp
 from codeweft_model.errors import CodeweftError, UsageError
 
@@ -28,10 +29,12 @@ HOST = "127.0.0.1"
 _USUAL_PORT = 7341
 _HITS, _TOUR_STEPS = 20, 24
 _SOURCE_TOKENS = 20_000
+_NO_TOKEN = "This needs a token. Open the address that `codeweft viz` printed when it last started."
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
 
@@ -51,20 +54,22 @@ def listen(port: int | None) -> socket.socket:
         ) from None
 
 
-def serve(index: Index, title: str, listener: socket.socket) -> None:
+def serve(index: Index, title: str, listener: socket.socket, token: Token) -> None:
     """Until interrupted."""
-    app = _application(index, title, listener.getsockname()[1])
+    app = _application(index, title, listener.getsockname()[1], token)
     config = uvicorn.Config(app, log_level="error", lifespan="off", ws="none")
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 
 
-def _application(index: Index, title: str, port: int) -> Starlette:
+def _application(index: Index, title: str, port: int, token: Token) -> Starlette:
     questions, front = _questions(index), page(title)
 
     def answer(request: Request) -> Response:
         if not _is_from_here(request, port):
             return PlainTextResponse(f"Only http://{HOST}:{port}/ may use this viewer.", 403)
+        if not token.matches(_offered(request)):
+            return PlainTextResponse(_NO_TOKEN, 401, _HEADERS | {"WWW-Authenticate": "Bearer"})
         if (name := request.path_params.get("name")) is None:
             return HTMLResponse(front, headers=_HEADERS)
         if name not in questions:
@@ -77,6 +82,11 @@ def _application(index: Index, title: str, port: int) -> Starlette:
         return Response(msgspec.json.encode(body), 200, _HEADERS, "application/json")
 
     return Starlette(routes=[Route("/", answer), Route("/api/{name}", answer)])
+
+
+def _offered(request: Request) -> str:
+    """Never a cookie, which the browser would send to every other port of the machine too."""
+    return bearer(request.headers.get("authorization", "")) or request.query_params.get("token", "")
 
 
 def _is_from_here(request: Request, port: int) -> bool:

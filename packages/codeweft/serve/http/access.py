@@ -1,5 +1,6 @@
 """Who is asking, and what they may do."""
 
+from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
 import jwt
@@ -8,6 +9,7 @@ from starlette.requests import Request
 from codeweft.serve.http.addresses import is_loopback
 from codeweft.serve.http.issuer import Issuer
 from codeweft.serve.http.refusals import RefusalError
+from codeweft.workspace.credential import Token, bearer
 
 READ, WRITE, ADMIN = SCOPES = ("codeweft:read", "codeweft:write", "codeweft:admin")
 METADATA = "/.well-known/oauth-protected-resource"
@@ -32,18 +34,29 @@ class Caller(NamedTuple):
     scopes: frozenset[str]
 
 
-class Access:
-    """With no issuer, whoever is on this machine may do anything."""
+class Access(ABC):
+    @abstractmethod
+    async def caller(self, request: Request, wanted: str) -> Caller: ...
+
+    def require(self, caller: Caller, scope: str, request: Request) -> None:
+        if scope not in SCOPES:
+            raise RefusalError(403, "this route states no scope, so nobody may use it")
+
+
+class Local(Access):
+    """With no issuer, whoever is on this machine and has the server's token may do anything."""
+
+    def __init__(self, token: Token) -> None:
+        self._token = token
 
     async def caller(self, request: Request, wanted: str) -> Caller:
         is_relayed = any(name in request.headers for name in _PROXY_HEADERS)
         if is_relayed or not (request.client and is_loopback(request.client.host)):
             raise RefusalError(403, "without OAuth, only this machine is served, and no proxy")
+        if not self._token.matches(bearer(request.headers.get("authorization", "")) or ""):
+            problem = "send the token that the server was started with, as `Authorization: Bearer`"
+            raise RefusalError(401, problem, {"WWW-Authenticate": 'Bearer realm="codeweft"'})
         return Caller(request.client.host, frozenset(SCOPES))
-
-    def require(self, caller: Caller, scope: str, request: Request) -> None:
-        if scope not in SCOPES:
-            raise RefusalError(403, "this route states no scope, so nobody may use it")
 
 
 class OAuth(Access):
@@ -66,11 +79,10 @@ class OAuth(Access):
         }
 
     async def caller(self, request: Request, wanted: str) -> Caller:
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
+        if (token := bearer(request.headers.get("authorization", ""))) is None:
             raise self._challenge(request, 401, None, "a bearer token is needed", [wanted])
         try:
-            claims = await self._issuer.claims(token.strip(), self._audiences)
+            claims = await self._issuer.claims(token, self._audiences)
         except (jwt.PyJWTError, ValueError, TypeError) as error:
             problem = f"the token {_FAULTS.get(type(error), 'is malformed')}"
             raise self._challenge(request, 401, "invalid_token", problem, [wanted]) from None

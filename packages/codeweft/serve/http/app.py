@@ -17,13 +17,14 @@ from codeweft.render.reply import MAX_BYTES
 from codeweft.serve.background import BusyError, in_background
 from codeweft.serve.checkouts import Checkouts
 from codeweft.serve.http import graph_routes, note_routes, openapi
-from codeweft.serve.http.access import MCP, METADATA, READ, Access, Caller, OAuth
+from codeweft.serve.http.access import MCP, METADATA, READ, Access, Caller, Local, OAuth
 from codeweft.serve.http.addresses import require_own_host, require_own_origin, require_protected
 from codeweft.serve.http.limits import Rate, body_of
 from codeweft.serve.http.refusals import RefusalError, json_response
 from codeweft.serve.http.route import ANYONE, Route, Service
 from codeweft.serve.http.transport import Exchange
 from codeweft.serve.tool import Tool
+from codeweft.workspace.credential import Token
 from codeweft_model.errors import CodeweftError, UsageError
 
 ROUTES = [*graph_routes.ROUTES, *note_routes.ROUTES]
@@ -44,12 +45,15 @@ class Policy(NamedTuple):
     timeout: float = 40
     max_bytes: int = MAX_BYTES
     write_notes: bool = False
+    token: Token | None = None  # in place of an issuer
 
     def access(self) -> Access:
         if self.issuer is None:
             if self.public_url or self.audience:
                 raise UsageError("a public URL or an audience needs an issuer of tokens")
-            return Access()
+            return Local(self.token or Token())
+        if self.token:
+            raise UsageError("give either a token or an issuer")
         if self.public_url is None:
             raise UsageError("an issuer needs the public URL that its tokens are for")
         require_protected("the issuer", self.issuer)
@@ -130,10 +134,9 @@ class App:
 
     async def _metadata(self, path: str, request: Request) -> ASGIApp:
         if not isinstance(self._access, OAuth):
-            raise RefusalError(404, "this server takes no tokens")
+            raise RefusalError(404, "this server has no issuer; use the token that it printed")
         return json_response(self._access.metadata(path))
 
     async def _openapi(self, request: Request) -> ASGIApp:
-        has_tokens = isinstance(self._access, OAuth)
         base = self._policy.public_url or request.scope.get("root_path", "")
-        return json_response(openapi.document(self._routes, base, has_tokens))
+        return json_response(openapi.document(self._routes, base))

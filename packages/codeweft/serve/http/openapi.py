@@ -13,7 +13,7 @@ from codeweft.version import VERSION
 _SCHEMAS = "#/components/schemas/"
 
 
-def document(routes: Sequence[Route], base: str, has_tokens: bool) -> Json:
+def document(routes: Sequence[Route], base: str) -> Json:
     types = [Problem, *(each for route in routes for each in (route.takes, route.gives))]
     (problem, *rest), named = msgspec.json.schema_components(
         types, ref_template=_SCHEMAS + "{name}"
@@ -30,10 +30,10 @@ def document(routes: Sequence[Route], base: str, has_tokens: bool) -> Json:
                 "default": {"description": "Why there is no answer.", **_content(problem)},
             },
         }
-        if has_tokens and route.scope != ANYONE:
+        if route.scope != ANYONE:
             operation["security"] = [{"token": [route.scope]}]
         paths[route.path][route.method.lower()] = operation
-    token = {"type": "http", "scheme": "bearer", "bearerFormat": "JWT"}
+    token = {"type": "http", "scheme": "bearer"}
     return {
         "openapi": "3.1.0",
         "info": {"title": "codeweft", "version": VERSION},

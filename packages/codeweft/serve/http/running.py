@@ -14,6 +14,7 @@ from codeweft.serve.checkouts import Checkouts
 from codeweft.serve.http.access import MCP
 from codeweft.serve.http.addresses import is_loopback
 from codeweft.serve.http.app import App, Policy
+from codeweft.workspace.credential import Token
 from codeweft_model.errors import CodeweftError, UsageError
 
 _log = logging.getLogger("codeweft")
@@ -25,12 +26,14 @@ def serve(checkouts: Checkouts, policy: Policy, host: str, port: int) -> None:
     if not (is_loopback(host) or (policy.issuer and policy.public_url)):
         raise UsageError(
             f"{host} is not a loopback address, so others could reach it. "
-            "Give --issuer and --public-url to require tokens."
+            "Give --issuer and --public-url to require an issuer's tokens."
         )
     listener = _listening(host, port)
     own_url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     if policy.issuer and not policy.public_url:
         policy = policy._replace(public_url=own_url)
+    if not policy.issuer:
+        policy = policy._replace(token=Token())
     app = App(checkouts, policy)
     logging.basicConfig(format="codeweft: %(message)s", level=logging.WARNING)
     _log.setLevel(logging.INFO)
@@ -49,7 +52,9 @@ def serve(checkouts: Checkouts, policy: Policy, host: str, port: int) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)  # uvicorn passes each on to these when it is done
     checkouts.start()
-    _log.info("serving %s%s", own_url, MCP)
+    token = policy.token
+    told = f" to the bearer of token={token.text}" if token and token.is_new else ""
+    _log.info("serving %s%s%s", own_url, MCP, told)
     server.run([listener])
     # A build may be in mid-transaction, which SQLite rolls back. Workers and language servers
     # end when their pipes to us close.

@@ -58,7 +58,8 @@ class Served {
 }
 
 async function request(url) {
-  const response = await fetch(url).catch(() => {
+  const token = new URLSearchParams(location.search).get("token");
+  const response = await fetch(url, { headers: { Authorization: `Bearer ${token}` } }).catch(() => {
     throw new Error(
       "The server does not answer, so this may be out of date. Run `codeweft viz` again.",
     );
