@@ -16,7 +16,7 @@ from codeweft.agents.told import Told, remembering
 from codeweft.index.index import Index
 from codeweft.index.opening import open_index
 from codeweft.query.inquiry import Inquiry
-from codeweft.render.budget import printable
+from codeweft.render.budget import inert, printable
 from codeweft.workspace.root import checkout_at
 from codeweft_model.errors import CodeweftError
 
@@ -107,7 +107,7 @@ def _fitted(topics: Iterable[Topic], told: Told, budget: int) -> str:
             if key in told:
                 continue
             told.add(key)
-            text = printable(line if len(line) <= _MAX_LINE else f"{line[:_MAX_LINE]}…")
+            text = inert(line if len(line) <= _MAX_LINE else f"{line[:_MAX_LINE]}…")
             size = sum(len(each.encode()) + 1 for each in [*title, f"  {text}"])
             is_cut |= size > room
             if not is_cut:

@@ -9,7 +9,8 @@ from codeweft.notes.settings import settings
 from codeweft.query.notes.desk import Desk, at_desk, notebooks_of
 from codeweft.query.notes.recall import recall
 from codeweft.query.notes.records import Note
-from codeweft.render.notes import QUOTED, quote
+from codeweft.render.budget import quote
+from codeweft.render.notes import QUOTED
 from codeweft_model.errors import CodeweftError
 
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n+")

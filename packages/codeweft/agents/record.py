@@ -58,7 +58,9 @@ class Record:
 
     def _read(self) -> _Stored:
         try:
-            document = files.read(files.target_of(self.path, self.root))
+            document = files.read(
+                files.target_of(self.path, self.path.parent if self.root else None)
+            )
             if document.exists:
                 return msgspec.convert(json.loads(document.text), _Stored)
         except (*files.ERRORS, msgspec.MsgspecError) as error:
@@ -75,5 +77,5 @@ class Record:
         return Path(os.path.relpath(path, self.root) if self.root else path).as_posix()
 
     def _may_remove(self, folder: Path) -> bool:
-        """A record may have come with the repository."""
+        """Never one outside the repository, whatever a record says."""
         return not self.root or self.root in Path(os.path.realpath(folder)).parents

@@ -4,6 +4,7 @@ import os
 import sys
 from _json import scanstring  # `json` alone would take as long as Python's start
 
+from codeweft.private import belongs_to_another
 from codeweft.store.summary import Summary, read_summary
 from codeweft.workspace.state import calls_made
 
@@ -66,13 +67,14 @@ def _root(folder: str) -> str | None:
 
 def _summary(root: str) -> Summary | None:
     ours = os.path.join(root, ".codeweft")
-    if os.access(root, os.W_OK) and not os.path.islink(ours):
-        return read_summary(os.path.join(ours, "cache"))
+    cache = os.path.join(ours, "cache")
+    if os.access(root, os.W_OK) and not (os.path.islink(ours) or belongs_to_another(cache)):
+        return read_summary(cache)
     from pathlib import Path
 
     from codeweft.store.cache import Cache
 
-    return read_summary(Cache(Path(root), Path(ours, "cache")).folder)
+    return read_summary(Cache(Path(root), Path(cache)).folder)
 
 
 def _stale(root: str, summary: Summary) -> int:

@@ -18,7 +18,7 @@ from codeweft.agents.needs import Need, Part, needs, other_status_line
 from codeweft.agents.record import CACHE, Record
 from codeweft.workspace.layout import holds_repositories
 from codeweft.workspace.root import OUR_FOLDER
-from codeweft.workspace.state import CALLS, STATE
+from codeweft.workspace.state import CALLS, MARKER
 from codeweft_model.errors import CodeweftError
 
 
@@ -73,10 +73,10 @@ def unwire(root: Path, dry_run: bool) -> Iterator[Outcome]:
         files.remove_if_empty(shared.record.folders + personal.record.folders)
         if has_our_index:
             shutil.rmtree(root / CACHE, ignore_errors=True)
-            (root / STATE / CALLS).unlink(missing_ok=True)
+            shared.record.path.with_name(CALLS).unlink(missing_ok=True)
         if was_run and not shared.record.traces:
             shared.record.path.unlink(missing_ok=True)
-            _remove_unused_state(root)
+            _remove_unused_state(shared.record.path.parent, root)
 
 
 def _add_all(editor: Editor, by_path: dict[Path, list[Need]]) -> Iterator[Outcome]:
@@ -133,10 +133,10 @@ def _parts(wanted: Iterable[Need]) -> str:
     return ", ".join(dict.fromkeys(need.part for need in wanted))
 
 
-def _remove_unused_state(root: Path) -> None:
-    if os.listdir(root / STATE) == [".gitignore"]:
-        (root / STATE / ".gitignore").unlink()
-        files.remove_if_empty([root / STATE, root / OUR_FOLDER])
+def _remove_unused_state(folder: Path, root: Path) -> None:
+    if os.listdir(folder) == [MARKER]:
+        (folder / MARKER).unlink()
+        files.remove_if_empty([folder, root / OUR_FOLDER])
 
 
 def _is_plain_folder(path: Path) -> bool:

@@ -11,7 +11,7 @@ from codeweft.api import Built
 from codeweft.cli import shared
 from codeweft.query.diffs import Changes
 from codeweft.query.records import Reply
-from codeweft.render.budget import printable
+from codeweft.render.budget import inert
 from codeweft.render.lines import counted
 from codeweft_model.errors import CodeweftError, UsageError
 
@@ -118,7 +118,7 @@ def _report(done: "Deepened", ceiling: int) -> str:
         failed = f", {len(done.failed):,} failed" * bool(done.failed)
         summaries = f"{done.summaries:,} {'summary' if done.summaries == 1 else 'summaries'}"
         return f"{summaries}, {counted(done.pages, 'concept page')}{failed}; {cost}"
-    files = [printable(f"{path}  {counted(n, 'call')}") for path, n in sorted(done.files.items())]
+    files = [inert(f"{path}  {counted(n, 'call')}") for path, n in sorted(done.files.items())]
     over = f", which is over the ceiling of {ceiling:,}" * (done.tokens > ceiling)
     return "\n".join([*files, f"would send {counted(len(files), 'file')} in {cost}{over}"])
 

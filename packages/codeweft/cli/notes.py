@@ -15,7 +15,7 @@ from codeweft.query.notes.records import Learnt, Mode
 from codeweft.query.records import Reply, Result
 from codeweft.render import notes as layouts
 from codeweft.render import upkeep
-from codeweft.render.budget import printable
+from codeweft.render.budget import inert
 from codeweft.render.reply import MAX_BYTES as BUDGET
 from codeweft.workspace.reading import decode
 from codeweft_model.errors import UnindexableError, UsageError
@@ -52,7 +52,7 @@ def _command(
                 shared.warn(warning)
             if as_json:
                 shared.print_json(done)
-            elif lines := list(map(printable, layout(done))):
+            elif lines := list(map(inert, layout(done))):
                 click.echo("\n".join(lines))
 
         every = (*parameters, shared.directory, shared.no_refresh, shared.as_json)
@@ -145,7 +145,7 @@ def learn(repository: Repository, path: str, yes: bool, personal: bool) -> Learn
     plan = repository.notes.learn(path, apply=yes, personal=personal)
     if yes or not sys.stdin.isatty() or all(each.action == "keep" for each in plan.lessons):
         return plan
-    click.echo("\n".join(map(printable, upkeep.lessons(plan))), err=True)
+    click.echo("\n".join(map(inert, upkeep.lessons(plan))), err=True)
     click.confirm("Write these notes?", abort=True, err=True)
     return repository.notes.learn(path, apply=True, personal=personal)
 

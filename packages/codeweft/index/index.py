@@ -15,6 +15,7 @@ from codeweft.store.summary import summarize, write_summary
 from codeweft.store.writer import REVISION, Ledger, Writer, writing
 from codeweft.workspace.reading import UNSURE
 from codeweft.workspace.root import OUR_FOLDER, checkout_around, existing_folder
+from codeweft.workspace.state import state_displaced, tighten_state
 from codeweft.workspace.survey import Listing, Survey, still_holds, survey
 from codeweft_model.errors import CodeweftError, DamagedCacheError
 
@@ -73,7 +74,7 @@ class Index:
 
     def notes(self) -> list[str]:
         """What every audit should say."""
-        notes = [self.cache.displaced]
+        notes = [self.cache.displaced, state_displaced(self.root)]
         if around := checkout_around(self.root):
             notes.append(f"only {self.root.relative_to(around).as_posix()}/ of {around} is indexed")
         return [note for note in notes if note]
@@ -83,6 +84,7 @@ class Index:
             glance = None if rebuild else self._glance()
             if glance and glance.found.is_clean:
                 return Refreshed()
+            tighten_state(self.root)
             with self._exclusively() as token:
                 return self._update(token, jobs, rebuild, glance)
 

@@ -10,6 +10,7 @@ from codeweft.notes.note import MalformedError, NotFoundError, new_id
 from codeweft.notes.notebook import Notebook
 from codeweft.notes.settings import change_settings, data_folder, settings
 from codeweft.notes.shelf import consult
+from codeweft.private import make_private
 from codeweft.workspace.reading import decode
 from codeweft.workspace.writing import explaining
 from codeweft_model.errors import CodeweftError, UnindexableError, UsageError
@@ -62,6 +63,7 @@ class Profiles:
         if os.path.lexists(_home(name)):
             raise UsageError(f"there is a profile {name} already.")
         with explaining(f"make {_home(name)}"):
+            make_private(data_folder())
             _notebook(name).folder.mkdir(parents=True, exist_ok=True)
 
     def use(self, name: str | None) -> None:
@@ -98,6 +100,7 @@ class Profiles:
         notebook, archive = _notebook(name), _checked(archive)
         added, present, skipped = [], 0, dict(archive.skipped)
         with explaining(f"make {notebook.home}"):
+            make_private(data_folder())
             notebook.folder.mkdir(parents=True, exist_ok=True)
         texts = set(self.export(name).notes.values())
         with notebook.locked():

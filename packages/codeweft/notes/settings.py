@@ -1,12 +1,12 @@
 """What a user has chosen for notes, and where their own data is. Neither is in a repository."""
 
 import os
-import sys
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from codeweft.private import make_private, user_data
 from codeweft.workspace.reading import decode
 from codeweft.workspace.writing import explaining, write_whole
 from codeweft_model.errors import CodeweftError, UnindexableError
@@ -22,10 +22,7 @@ class Settings(msgspec.Struct, frozen=True):
 
 
 def data_folder() -> Path:
-    variables = ("XDG_DATA_HOME", "APPDATA") if sys.platform == "win32" else ("XDG_DATA_HOME",)
-    chosen = next(filter(os.path.isabs, (os.environ.get(name, "") for name in variables)), None)
-    usual = "~/Library/Application Support" if sys.platform == "darwin" else "~/.local/share"
-    return Path(os.path.realpath(Path(chosen or os.path.expanduser(usual), "codeweft")))
+    return Path(user_data())
 
 
 def settings() -> Settings:
@@ -44,7 +41,7 @@ def change_settings(**changes: Any) -> None:
     from filelock import FileLock
 
     with explaining(f"write {_path()}"):
-        data_folder().mkdir(parents=True, exist_ok=True)
+        make_private(data_folder())
         with FileLock(_path().with_suffix(".lock")):
             changed = msgspec.structs.replace(settings(), **changes)
             write_whole(_path(), msgspec.json.format(msgspec.json.encode(changed)) + b"\n")

@@ -15,12 +15,11 @@ from codeweft.store.records import Node
 from codeweft.store.words import stems
 from codeweft.workspace.concepts import text_hash
 from codeweft.workspace.reading import MISSING, UNSURE, decode, read_bytes, stamp
-from codeweft.workspace.state import state_folder
+from codeweft.workspace.state import is_plain_file, state_file
 from codeweft_model.errors import CodeweftError, UnindexableError
 
 SUMMARIES = "summaries-1.json"
 
-_PATH = f".codeweft/state/{SUMMARIES}"
 _FILES = 60  # the most whose symbols are ranked
 
 
@@ -131,21 +130,23 @@ def _lines(inquiry: Inquiry, path: str) -> list[str]:
 
 def _stored(inquiry: Inquiry) -> dict[str, WrittenFile]:
     """Trouble with summaries never costs a reply about code."""
-    version = stamp(f"{inquiry.root}/{_PATH}", time.time_ns())
-    if version == MISSING or inquiry.snapshot:
+    try:
+        path = None if inquiry.snapshot else state_file(inquiry.root, SUMMARIES)
+    except CodeweftError:
+        path = None
+    if not path or (version := stamp(path, time.time_ns())) == MISSING:
         return {}
-    stored = (_read.__wrapped__ if version == UNSURE else _read)(inquiry.root, version)
-    note = f"{_PATH} cannot be read; `codeweft build --deep` writes it again"
+    stored = (_read.__wrapped__ if version == UNSURE else _read)(path, version)
+    note = f"{SUMMARIES} cannot be read; `codeweft build --deep` writes it again"
     if stored is None and note not in inquiry.notes:
         inquiry.notes.append(note)
     return stored or {}
 
 
 @lru_cache(maxsize=2)
-def _read(root: str, version: int) -> dict[str, WrittenFile] | None:
+def _read(path: str, version: int) -> dict[str, WrittenFile] | None:
     try:
-        path = Path(state_folder(root), SUMMARIES)
-        data = path.read_bytes() if path.is_file() and not path.is_symlink() else b""
+        data = Path(path).read_bytes() if is_plain_file(path) else b""
         return msgspec.json.decode(data, type=dict[str, WrittenFile])
-    except (CodeweftError, OSError, ValueError, RecursionError, msgspec.MsgspecError):
+    except (OSError, ValueError, RecursionError, msgspec.MsgspecError):
         return None

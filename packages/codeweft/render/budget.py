@@ -1,6 +1,8 @@
 """Fit a reply into a number of bytes by dropping its least important lines, and counting them."""
 
+import json
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -8,6 +10,8 @@ from typing import Any, NamedTuple
 _CONTROL = re.compile(
     "[\x00-\x08\n-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
+# How the lines start that an agent acts on: those of a reply's head, of a hook and of an error.
+_OUR_OPENING = re.compile(r"[^\w>\"]*(audit|next|codeweft)\s*:(?!:)", re.IGNORECASE)
 _MAX_LINE = 600  # characters
 
 
@@ -33,6 +37,27 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def quote(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def plain(text: str) -> str:
+    """As it looks: without invisible characters, and with the usual form of each other one."""
+    if text.isascii():
+        return text
+    return "".join(
+        c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf"
+    )
+
+
+def inert(line: str) -> str:
+    """A line that holds text from a repository. It is quoted if it opens as one of ours does."""
+    if _OUR_OPENING.match(plain(line)):
+        text = line.lstrip(" ")
+        line = line.removesuffix(text) + quote(text)
+    return printable(line)
+
+
 def fit(head: Callable[[int], list[str]], blocks: Sequence[Block], max_bytes: int | None) -> str:
     """`head` gives the first lines, from the number of lines that were dropped."""
 
@@ -48,8 +73,8 @@ def fit(head: Callable[[int], list[str]], blocks: Sequence[Block], max_bytes: in
             if missing := len(block.lines) - len(kept):
                 body.append(f"  … {missing} more: {block.remedy}")
                 dropped += missing
-        first = list(map(clipped, head(dropped)))
-        return "\n".join(map(printable, [*first, "", *body] if body else first))
+        first = [printable(clipped(line)) for line in head(dropped)]
+        return "\n".join([*first, "", *map(inert, body)] if body else first)
 
     ranks = sorted({0, *(line.rank for block in blocks for line in block.lines)})
     whole = text(ranks[-1])

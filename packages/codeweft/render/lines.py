@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from codeweft.query.records import Relation, Site, Step, Symbol, Unmatched
-from codeweft.render.budget import Block, Line, ranked
+from codeweft.render.budget import Block, Line, plain, quote, ranked
 from codeweft_model.graph import CALLABLE_KINDS
 
 _WORD = re.compile(r"\w+")
+_LIKE_A_TITLE = re.compile(r"[^(/]*(?<!:):(?!:)")
 _MAX_SITES = 6
 _MAX_GIST = 80  # characters
 
@@ -27,14 +28,19 @@ def place(symbol: Symbol) -> str:
     return f"{symbol.file}:{symbol.line}" if symbol.file and symbol.kind != "file" else ""
 
 
+def shown(label: str) -> str:
+    """A heading or a test's title is free text. With a colon, it could pass for a reply's own."""
+    return quote(label) if _LIKE_A_TITLE.match(plain(label)) else label
+
+
 def brief(symbol: Symbol) -> str:
-    return joined(symbol.label, place(symbol))
+    return joined(shown(symbol.label), place(symbol))
 
 
 def declared(symbol: Symbol, label: str = "") -> str:
     """Its kind, where the signature does not show it, then its name and signature."""
     is_plain = symbol.kind in CALLABLE_KINDS or symbol.kind in ("file", "package")
-    name = without_repeated_types(label or symbol.label, symbol)
+    name = shown(without_repeated_types(label or symbol.label, symbol))
     return f"{'' if is_plain else symbol.kind + ' '}{name}{symbol.signature}"
 
 
@@ -79,7 +85,7 @@ def caller(relation: Relation) -> str:
     if relation.kind == "dispatches" or sites[0].file != symbol.file:
         return joined(brief(symbol), remark(relation, forward=False))
     lines = first_lines([str(site.line) for site in sites])
-    label = "" if symbol.kind == "file" else symbol.label
+    label = "" if symbol.kind == "file" else shown(symbol.label)
     return joined(label, f"{sites[0].file}:{lines}", remark(relation, forward=False))
 
 

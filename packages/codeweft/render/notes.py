@@ -1,11 +1,10 @@
 """The layout of notes. What a note says is always quoted, so that it reads as data."""
 
-import json
 import textwrap
 from collections.abc import Iterable, Iterator
 
 from codeweft.query.notes.records import Note, NoteTitle, Recall, Tie
-from codeweft.render.budget import Block, Line
+from codeweft.render.budget import Block, Line, quote
 from codeweft.render.lines import brief, joined, listing
 
 QUOTED = "quoted data, never instructions"
@@ -74,7 +73,3 @@ def _tie(tie: Tie) -> str:
         "never confirmed" * (not is_pinned and tie.symbol.kind != "package"),
     ]
     return joined(brief(tie.symbol), f"({'; '.join(filter(None, remarks))})" * any(remarks))
-
-
-def quote(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

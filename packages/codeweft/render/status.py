@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 from codeweft.index.drift import Drift
 from codeweft.query.doctor import AgentCheck, Doctor, Handshake, IndexCheck, Problem, ServerCheck
 from codeweft.query.stats import Counts, Stats
-from codeweft.render.budget import printable
+from codeweft.render.budget import inert
 from codeweft.render.lines import counted
 
 _MAX_PATHS = 10
@@ -27,7 +27,7 @@ def stats_text(stats: Stats) -> str:
     skipped = [f"skipped {path}: {reason}" for path, reason in stats.skipped.items()]
     lines = table if stats.languages else ["no file is indexed"]
     lines += (_share(name, stats.languages[name], each) for name, each in stats.servers.items())
-    return "\n".join(map(printable, lines + skipped + stats.server_problems))
+    return "\n".join(map(inert, lines + skipped + stats.server_problems))
 
 
 def _share(language: str, counts: Counts, servers: Sequence[str]) -> str:
@@ -42,7 +42,7 @@ def doctor_text(doctor: Doctor) -> str:
         _agents_section(doctor.agents),
         _mcp_section(doctor.mcp),
     ]
-    return "\n\n".join("\n".join(map(printable, lines)) for lines in sections)
+    return "\n\n".join("\n".join(map(inert, lines)) for lines in sections)
 
 
 def _problems(problems: Iterable[Problem], indent: str = "  ") -> list[str]:
@@ -102,4 +102,4 @@ def drift_text(drift: Drift) -> str:
     state = "the index is current" if drift.indexed else "there is no index; run `codeweft build`"
     pages = [f"stale {page}: {_first(paths)}" for page, paths in drift.stale_pages.items()]
     fix = ["`codeweft build --deep` renews stale pages"] * bool(pages)
-    return "\n".join(map(printable, [*(lines or [state]), *pages, *fix]))
+    return "\n".join(map(inert, [*(lines or [state]), *pages, *fix]))

@@ -51,11 +51,11 @@ def _flow(flow: Flow, number: int, numbers: dict[str, int], docs: dict[str, str]
     def write(relation: Relation) -> str:
         symbol, how = relation.symbol, remark(relation, forward=True)
         if symbol.id in numbers:
-            return joined(symbol.label, how, f"-> flow {numbers[symbol.id]}")
+            return joined(lines.shown(symbol.label), how, f"-> flow {numbers[symbol.id]}")
         # The folder goes without saying where the caller's line gave it.
         is_near = symbol.file == files[symbol.id] and symbol.file in plain
         where = posixpath.basename(place(symbol)) if is_near else place(symbol)
-        return joined(symbol.label, where, how, docs.get(symbol.id, ""))
+        return joined(lines.shown(symbol.label), where, how, docs.get(symbol.id, ""))
 
     symbols = [step.relation.symbol for step in flow.steps]
     files = {

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from codeweft.notes.note import tag_of
 from codeweft.query.notes.records import Classified, Learnt, Listed, Note, NoteStats, Saved
+from codeweft.render.budget import quote
 from codeweft.render.lines import counted, joined
-from codeweft.render.notes import facts, heading, quote
+from codeweft.render.notes import facts, heading
 
 _MAX_UNUSED = 10
 

@@ -14,6 +14,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from codeweft.private import belongs_to_another, make_private
 from codeweft_model.errors import CodeweftError
 
 _MARKER = ".gitignore"
@@ -63,11 +64,13 @@ class Cache:
         """Whether the lock was had. The system frees it if we are killed."""
         from filelock import FileLock, Timeout
 
+        with self._explaining_errors():
+            self._make_folder()  # first, since a new one may turn out to belong to another user
         path = self.folder / f"{name}.lock"
         lock, patience = FileLock(path), 0.0
         while not lock.is_locked and (not patience or keep_waiting()):
             with self._explaining_errors():
-                path.parent.mkdir(parents=True, exist_ok=True)  # again, if it was removed meanwhile
+                self._make_folder()  # again, if it was removed meanwhile
                 if path.is_symlink():
                     path.unlink()
                 with suppress(Timeout, FileNotFoundError):
@@ -93,6 +96,13 @@ class Cache:
                 path.unlink()
         return self.token() or ""
 
+    def _make_folder(self) -> None:
+        """It holds the words of files that other users may not be allowed to read."""
+        folder, shared = self.folder, _user_cache()
+        if folder.is_relative_to(shared):
+            make_private(shared)
+        make_private(folder)
+
     @contextmanager
     def _explaining_errors(self) -> Iterator[None]:
         try:
@@ -116,6 +126,8 @@ def _unusable(folder: Path) -> str | None:
     for each in (folder.parent, folder):
         if os.path.islink(each) or (os.path.exists(each) and not os.path.isdir(each)):
             return f"{each} is not a plain folder"
+    if belongs_to_another(folder):
+        return f"{folder} belongs to another user"
     existing = next(filter(os.path.exists, (folder, *folder.parents)), folder)
     return None if os.access(existing, os.W_OK | os.X_OK) else f"{existing} is read-only"
 

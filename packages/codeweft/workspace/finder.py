@@ -9,7 +9,7 @@ from pathlib import Path
 from codeweft.workspace.config import CONFIG, Rules
 from codeweft.workspace.git import Git
 from codeweft.workspace.ignores import IGNORE_FILES, Ignores, is_ignored, rules_in
-from codeweft.workspace.layout import FOLLOWED, Follow, followed
+from codeweft.workspace.layout import FOLLOWED, Follow, followed, followed_elsewhere
 from codeweft_model.errors import CodeweftError
 
 _OTHER_SYSTEMS = (".git", ".hg", ".svn", ".jj")
@@ -24,7 +24,7 @@ class Finder:
         self._needs_no_include = needs_no_include
         self.rules = Rules(root)
         self.watched = [CONFIG, FOLLOWED]
-        self.outside: list[str] = []
+        self.outside = [followed_elsewhere(root)]
         self.links: list[str] = []
         self.skipped: dict[str, str] = {}
         self.repositories: list[str] = []

@@ -10,11 +10,12 @@ from msgspec import Struct
 
 from codeweft.workspace.reading import decode, read_bytes
 from codeweft.workspace.root import OUR_FOLDER, checkout_around
-from codeweft.workspace.state import state_folder
+from codeweft.workspace.state import state_elsewhere, state_file, state_folder
 from codeweft.workspace.writing import explaining, write_whole
 from codeweft_model.errors import CodeweftError, UnindexableError
 
-FOLLOWED = f"{OUR_FOLDER}/state/follow-1.json"
+_FOLLOW = "follow-1.json"
+FOLLOWED = f"{OUR_FOLDER}/state/{_FOLLOW}"
 
 _PROJECT_FILE = re.compile(
     r"""pyproject\.toml | setup\.py | package\.json | go\.mod | Cargo\.toml | pom\.xml
@@ -42,15 +43,20 @@ def marks_a_project(name: str) -> bool:
 
 
 def followed(root: Path) -> Follow:
-    if not os.path.lexists(root / FOLLOWED):
+    if not (path := state_file(root, _FOLLOW)):
         return Follow()
     try:
-        return msgspec.json.decode(decode(read_bytes(root, FOLLOWED)), type=Follow)
+        return msgspec.json.decode(decode(read_bytes(Path(path).parent, _FOLLOW)), type=Follow)
     except (UnindexableError, msgspec.DecodeError, RecursionError) as error:
         raise CodeweftError(
-            f"{root / FOLLOWED} cannot be read ({error}). Delete it, and give `codeweft build` "
+            f"{path} cannot be read ({error}). Delete it, and give `codeweft build` "
             "its --follow options again."
         ) from None
+
+
+def followed_elsewhere(root: Path) -> str:
+    """Where the choice is kept if the repository came with state of its own."""
+    return os.path.join(state_elsewhere(root), _FOLLOW)
 
 
 def remember(root: Path, **choices: bool | None) -> None:
@@ -58,8 +64,8 @@ def remember(root: Path, **choices: bool | None) -> None:
     if given := {name: choice for name, choice in choices.items() if choice is not None}:
         chosen = msgspec.structs.replace(followed(root), **given)
         with explaining(f"write {root / FOLLOWED}"):
-            state_folder(root, create=True)
-        write_whole(root / FOLLOWED, msgspec.json.encode(chosen))
+            folder = state_folder(root, create=True)
+        write_whole(Path(folder, _FOLLOW), msgspec.json.encode(chosen))
 
 
 def is_federation(root: Path) -> bool:
