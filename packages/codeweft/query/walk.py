@@ -113,10 +113,20 @@ class Walk:
         dispatches = self._inquiry.graph.links_from(abstract, ["dispatches"])
         uses = self.links({link.target for link in dispatches})
         called = {link.target for link in uses if link.kind != "dispatches"}
+        dispatches = [link for link in dispatches if link.target in called]
+        methods = self._inquiry.nodes(link.target for link in dispatches)
         return [
-            replace(link, kind="implements", source=link.target, target=link.source)
-            for link in dispatches
-            if link.target in called
+            Link(
+                "implements",
+                own.number,
+                link.source,
+                own.path or "",
+                own.line or 0,
+                own.column or 0,
+                link.basis,
+                server=link.server,
+            )
+            for link, own in zip(dispatches, methods, strict=True)
         ]
 
     def _is_implementation(self, links: list[Link]) -> bool:
