@@ -85,6 +85,7 @@ def test_gradle_runs_the_heir(root):
             "go test -tags=db -run '^(TestA)$' ./p",
         ),
         ("//go:build plan9", "func TestA()", None),
+        ("//go:build wasm", "func TestA()", None),
     ],
 )
 def test_go(root, header, test, expected):

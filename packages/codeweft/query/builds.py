@@ -5,7 +5,6 @@ import os
 import posixpath
 import re
 import shlex
-import sys
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import combinations, takewhile
@@ -37,10 +36,10 @@ _SYSTEMS = re.compile(
     r"aix|android|darwin|dragonfly|(free|net|open)bsd|illumos|ios|js|linux|plan9|solaris|unix"
     r"|wasip1|windows"
 )
-_SET_BY_TOOLCHAIN = re.compile(
-    r"386|amd64|arm(64)?|loong64|mips\w*|ppc64(le)?|riscv64|s390x|wasm"
-    r"|cgo|gc|gccgo|race|go1\.\d+|goexperiment\.\w+"
-)
+_PROCESSORS = re.compile(r"386|amd64|arm(64)?|loong64|mips\w*|ppc64(le)?|riscv64|s390x|wasm")
+_GO_ARCH = {"x86_64": "amd64", "aarch64": "arm64"}
+_ALWAYS_SET = re.compile(r"cgo|gc|go1\.\d+")
+_SET_BY_FLAGS = re.compile(r"asan|gccgo|msan|race|goexperiment\.\w+")
 _MAX_TAGS = 8
 
 
@@ -110,22 +109,27 @@ def go_tags(checkout: Checkout, paths: Collection[str]) -> list[str] | None:
     """The fewest build tags with which all these files are compiled on this system, if any do."""
     constraints = {each for path in paths for each in _constraints(checkout, path)}
     tags = {tag for each in constraints for tag in _TAG.findall(each)}
-    free = sorted(tag for tag in tags if not _SYSTEMS.fullmatch(tag))
+    reserved = _SYSTEMS, _PROCESSORS, _ALWAYS_SET, _SET_BY_FLAGS
+    free = sorted(tag for tag in tags if not any(each.fullmatch(tag) for each in reserved))
     if len(free) > _MAX_TAGS:
         return None
-    system = {"windows"} if sys.platform == "win32" else {sys.platform.rstrip("0123456789"), "unix"}
-    choices = (each for size in range(len(free) + 1) for each in combinations(free, size))
-    fitting = (c for c in choices if all(_holds(each, {*c, *system}) for each in constraints))
-    passed = ([tag for tag in each if not _SET_BY_TOOLCHAIN.fullmatch(tag)] for each in fitting)
-    return min(passed, key=len, default=None)
+    given = {*_platform_tags(), *filter(_ALWAYS_SET.fullmatch, tags)}
+    choices = (list(each) for size in range(len(free) + 1) for each in combinations(free, size))
+    return next((c for c in choices if all(_holds(e, {*c, *given}) for e in constraints)), None)
+
+
+def _platform_tags() -> list[str]:
+    import platform
+
+    system, machine = platform.system().lower(), platform.machine().lower()
+    return [system, _GO_ARCH.get(machine, machine), *["unix"] * (system != "windows")]
 
 
 def _constraints(checkout: Checkout, path: str) -> list[str]:
     header = re.split(r"(?m)^package\b", checkout.text(path) or "", maxsplit=1)[0]
     suffixes = posixpath.basename(path).removesuffix(".go").removesuffix("_test").split("_")[1:]
-    if suffixes and _SET_BY_TOOLCHAIN.fullmatch(suffixes[-1]):
-        suffixes.pop()
-    named = [each for each in suffixes[-1:] if each != "unix" and _SYSTEMS.fullmatch(each)]
+    named = [suffixes.pop()] if suffixes and _PROCESSORS.fullmatch(suffixes[-1]) else []
+    named += (each for each in suffixes[-1:] if each != "unix" and _SYSTEMS.fullmatch(each))
     return _CONSTRAINT.findall(header) + named
 
 

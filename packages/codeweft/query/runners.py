@@ -93,7 +93,9 @@ def _by_project(
     homes = {path: project for path in paths if (project := files.project_of(path))}
     built = {path: files.building(project, path, sources) for path, project in homes.items()}
     if unbuilt := [path for path, project in built.items() if not project]:
-        inquiry.notes.append(f"no command runs {some(unbuilt)}: not built on this system")
+        inquiry.notes.append(
+            f"no command runs {some(unbuilt)}: a build constraint excludes it here"
+        )
     chosen: dict[_Project, list[Node]] = defaultdict(list)
     for node in tests:
         if project := built.get(node.path or ""):
