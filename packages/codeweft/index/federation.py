@@ -107,6 +107,7 @@ class _Whole:
         self._repositories = list(filter(None, folders))
         self._projects = set(self._repositories)
         self._unsupported: Counter[str] = Counter()
+        self._excluded: list[str] = []
         self._problems: dict[str, None] = {}
 
     def add(self, folder: str, part: Ledger) -> None:
@@ -115,12 +116,13 @@ class _Whole:
             if folder or path.rstrip("/") not in self._repositories:
                 self.skipped[posixpath.join(folder, path)] = reason
         self._unsupported.update(omissions.unsupported)
+        self._excluded += (posixpath.join(folder, path) for path in omissions.excluded)
         projects = (part.get(LAYOUT, Layout) or Layout()).projects
         self._projects.update(posixpath.join(folder, each).rstrip("/") for each in projects)
         self._problems |= dict.fromkeys(part.get(SERVER_PROBLEMS, list[str]) or ())
 
     def write(self, writer: Writer) -> None:
-        writer.put(OMISSIONS, Omissions(self.skipped, dict(self._unsupported)))
+        writer.put(OMISSIONS, Omissions(self.skipped, dict(self._unsupported), self._excluded))
         writer.put(LAYOUT, Layout(sorted(self._projects), self._repositories))
         writer.put(SERVER_PROBLEMS, list(self._problems))
 

@@ -25,8 +25,11 @@ class Revision(NamedTuple):
 
 
 @contextmanager
-def revision(index: Index, original: Revision, differences: Differences) -> Iterator[Revision]:
-    paths = _that_count(index.root, original.graph, differences)
+def revision(
+    index: Index, original: Revision, differences: Differences, with_text: bool = False
+) -> Iterator[Revision]:
+    """Prose and plain text have no edges, so they are left as they are unless `with_text`."""
+    paths = _that_count(index.root, original.graph, differences, with_text)
     if not paths:
         yield original._replace(resolved=())
         return
@@ -49,8 +52,10 @@ def revision(index: Index, original: Revision, differences: Differences) -> Iter
             yield Revision(Graph(connection), folders, resolved, (graph, facts))
 
 
-def _that_count(root: Path, graph: Graph, differences: Differences) -> dict[str, str | None]:
-    """Each with its blob, if it has one that counts. Prose has no edges, so it is left as it is."""
+def _that_count(
+    root: Path, graph: Graph, differences: Differences, with_text: bool
+) -> dict[str, str | None]:
+    """Each with its blob, if it has one that counts."""
     if not differences:
         return {}
     from codeweft.workspace.config import Rules
@@ -58,10 +63,12 @@ def _that_count(root: Path, graph: Graph, differences: Differences) -> dict[str,
 
     def counts(path: str) -> bool:
         if language := source_language(path, first_lines.get(path, "")):
-            return language.family != PROSE and rules.includes(path)
-        return manifest_language(path) is not None
+            return (with_text or language.family != PROSE) and rules.includes(path)
+        return manifest_language(path) is not None or path in plain
 
     rules = Rules(root)
+    # Only the files that the checkout indexes, so that a commit's secrets stay unread too.
+    plain = {path for path, file in graph.files().items() if file.is_text} if with_text else ()
     # What the checkout leaves out would be in one revision only, and so pass for removed.
     skipped = (graph.get(OMISSIONS, Omissions) or Omissions()).skipped
     blobs = {

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
@@ -33,7 +34,7 @@ class Update:
         self._files = writer.files()
         self._digests = Catalog.of(facts, self._files).digests  # before the edit
         self._changes = Changes()
-        self.changed: list[str] = []  # added, edited or removed
+        self.changed: list[str] = []  # added, edited or removed; plain text does not count
         self.resolved: list[str] = []
 
     def apply(self, survey: Survey) -> None:
@@ -44,6 +45,9 @@ class Update:
             if self.changed:
                 self._changes.folders(folders ^ self._folders())
                 self._resolve(workers)
+
+    def code_among(self, paths: Iterable[str]) -> list[str]:
+        return [path for path in paths if not self._files[path].is_text]
 
     def forget_old_facts(self) -> None:
         """Call this once the graph is committed; until then it stands on the old facts."""
@@ -89,8 +93,9 @@ class Update:
 
     def _replace(self, path: str, new: Extracted | None, facts: FactsWriter) -> None:
         old = self._files.pop(path, None)
-        self.changed.append(path)
-        if not self._writer.is_first:
+        is_code = any(file and not file.is_text for file in (old, new and new.file))
+        self.changed += [path] * is_code
+        if is_code and not self._writer.is_first:
             before = facts.get(path, old.digest or "") if old and old.has_facts else None
             self._changes.file(path, before, decode_facts(new.facts) if new and new.facts else None)
         if old:

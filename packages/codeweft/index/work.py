@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,8 +11,17 @@ from msgspec.structs import replace
 from codeweft.index.told import link_with
 from codeweft.store.answers import Settled
 from codeweft.store.facts import FactsReader, encode_facts
-from codeweft.store.rows import Declarations, FileRow, Relations, declarations, relations
-from codeweft.workspace.reading import decode, digest, read_bytes
+from codeweft.store.rows import (
+    Declarations,
+    FileRow,
+    Relations,
+    declarations,
+    relations,
+    with_plain_text,
+)
+from codeweft.store.schema import TEXT
+from codeweft.workspace.plain import MAX_TEXT_BYTES
+from codeweft.workspace.reading import decode, digest, first_line_of, read_bytes
 from codeweft_model.errors import CodeweftError, UnindexableError
 from codeweft_model.facts import Facts
 from codeweft_sitter.extract import extract
@@ -68,21 +78,26 @@ class Extracting:
         known, file = file.digest, replace(file, digest=digest(data))
         if file.digest == known:
             return Extracted(file, is_unchanged=True)
+        if not _has_grammar(file.path, first_line_of(data)):
+            file = replace(file, role=TEXT)
+            return _as_text(file, data) if len(data) <= MAX_TEXT_BYTES else Extracted(file)
         try:
             return self._extracted(file, decode(data))
         except UnindexableError as error:
-            return Extracted(replace(file, skipped=str(error)))
+            return _as_text(replace(file, skipped=str(error)), data)
         except Exception as error:  # one bad file never stops a build
-            return Extracted(replace(file, skipped=_our_fault("read", error)))
+            return _as_text(replace(file, skipped=_our_fault("read", error)), data)
         finally:
             gc.collect(0)  # what the file left, while it is still in the processor's cache
 
     @staticmethod
     def failed(file: FileRow, reason: str) -> Extracted:
+        if not _has_grammar(file.path):
+            return Extracted(replace(file, digest=None, role=TEXT))
         return Extracted(replace(file, digest=None, skipped=reason))
 
     def _extracted(self, file: FileRow, text: str) -> Extracted:
-        path, rows = file.path, None
+        path, rows = file.path, Declarations()
         if language := source_language(path, text):
             role = role_of(path, text, language)
             facts = extract(path, text, language, role)
@@ -93,6 +108,7 @@ class Extracting:
             if facts.symbols:  # its commands
                 file = replace(file, family="manifest", role=facts.role)
                 rows = declarations(file.id, path, facts.symbols, "")
+            rows = with_plain_text(rows, file.id, text)
         else:
             raise UnindexableError("its first line no longer names an interpreter")
         package = facts.package or (facts.manifest or {}).get("name") or None
@@ -100,6 +116,17 @@ class Extracting:
             file, language=language.name if file.role != "manifest" else "manifest", package=package
         )
         return Extracted(file, False, encode_facts(facts), list(offers(path, facts)), rows)
+
+
+def _has_grammar(path: str, first_line: str = "") -> bool:
+    return bool(source_language(path, first_line) or manifest_language(path))
+
+
+def _as_text(file: FileRow, data: bytes) -> Extracted:
+    """A file that is not parsed can still be searched, unless it is binary."""
+    with suppress(UnindexableError):
+        return Extracted(file, rows=with_plain_text(Declarations(), file.id, decode(data)))
+    return Extracted(file)
 
 
 class Linking:

@@ -1,6 +1,8 @@
 """`changes`: the symbols that a diff touches, what it breaks and reaches, and the tests to run."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -17,7 +19,9 @@ from codeweft.query.pairing import Difference
 from codeweft.query.reach import Grower, far_ends, is_of_tests, relations
 from codeweft.query.records import Next, Reply, cite
 from codeweft.query.runners import test_commands
+from codeweft.query.spelled import Speller, Term, name_term, path_term, route_path
 from codeweft.query.switches import switches_missing
+from codeweft.query.unproven import IN_DOCS, Unproven, note_hidden_tests
 from codeweft.query.walk import KINDS, MODULES
 from codeweft.store.records import Link, Node, OpenSite
 from codeweft.workspace.history import History, Old
@@ -26,6 +30,7 @@ from codeweft_model.errors import UsageError
 from codeweft_model.graph import CALLABLE_KINDS
 
 _GRAVEST_FIRST: tuple[How, ...] = ("removed", "renamed", "signature", "moved", "body", "added")
+_MAX_SOUGHT = 100  # of the symbols that a change reaches, those sought in templates and config
 _UNLESS_OUTSIDE = "unless a library has it"
 
 
@@ -53,20 +58,21 @@ def changes(inquiry: Inquiry, index: Index, options: ChangesOptions) -> Reply[Ch
         hint = "" if options.base or head else "; set base to take in what is committed"
         step = Next("answer", f"nothing differs{hint}")
         return inquiry.reply(Changes(base, head), step, reads_graph=False)
+    since_head = history.differences(head) if head else {}
     with (
-        revision(index, Revision(inquiry.graph), history.differences(head) if head else {}) as new,
+        revision(index, Revision(inquiry.graph), since_head, with_text=True) as new,
         revision(index, new, differences) as old,
     ):
         comparison = Comparison(inquiry, old, new, differences)
         files = [_file(path, differences[path], path in comparison.compared) for path in paths]
-        result = _filled(Changes(base, head, files), comparison, options.max_depth)
+        result, doubt = _filled(Changes(base, head, files), comparison, options.max_depth)
         after = comparison.after.inquiry
         if options.max_depth or options.owners:
             commits = recent_commits(after, paths, base)
             code = {each.symbol.file or "" for each in result.changes if not each.test}
             found = companions(after, commits, code, differences) if options.max_depth else []
             result = replace(result, companions=found, owners=owners(commits) * options.owners)
-        return after.reply(result, _next(result))
+        return after.reply(result, _next(result, doubt))
 
 
 def _file(path: str, old: Old, is_indexed: bool) -> ChangedFile:
@@ -76,29 +82,74 @@ def _file(path: str, old: Old, is_indexed: bool) -> ChangedFile:
     return ChangedFile(shown, "removed" if old.blob else "added", is_indexed)
 
 
-def _filled(result: Changes, comparison: Comparison, depth: int) -> Changes:
+def _filled(result: Changes, comparison: Comparison, depth: int) -> tuple[Changes, Next | None]:
+    """Also gives what speaks against an all-clear, if anything does."""
     inquiry, start = comparison.after.inquiry, comparison.start
     ends = far_ends(inquiry, comparison.walk, start)
     added = [each.nodes[0] for each in comparison.origins if not each.difference.old]
     possible = _possible(comparison)
     outside = dict.fromkeys(comparison.outside + _now_outside(comparison), _UNLESS_OUTSIDE)
     suspects = inquiry.nodes([*(s.source for s in possible), *(e.source for e in outside)])
+    listed = {(site.path, site.line) for site in (*comparison.broken, *outside)}
+    listed |= {(site.path, site.line) for site in possible}
+    terms = _terms_gone(comparison, result.files)
+    unproven = Unproven(inquiry, terms, listed, comparison.after.texts)
+    if note_hidden_tests(inquiry, [*unproven.hiding_tests(), *_texts_that_use(comparison)]):
+        ends = ends._replace(is_complete=False)
+    inquiry.note_skipped(file.path for file in result.files)
     result = replace(
         result,
         changes=_changes(comparison, depth),
         broken=_breaks(comparison),
-        possible=as_possible(inquiry, possible, outside),
+        possible=as_possible(inquiry, possible, outside) + unproven.possible(),
         switches=switches_missing(inquiry, added),
-        test_commands=test_commands(inquiry, start + suspects, ends),
+        test_commands=test_commands(inquiry, start + suspects + unproven.tests(), ends),
     )
     if not depth:
-        return result
+        return result, unproven.step()
     functions = [node for node in start if node.kind in CALLABLE_KINDS and not is_of_tests(node)]
     if names := {site.name for site in _unsure(comparison, open_sites_for(inquiry, functions))}:
         inquiry.notes.append(f"unresolved sites may also call {some(sorted(names))}")
-    return replace(
-        result, routes=relations(inquiry, ends.routes), tests=relations(inquiry, ends.tests)
-    )
+    routes, tests = relations(inquiry, ends.routes), relations(inquiry, ends.tests)
+    return replace(result, routes=routes, tests=tests), unproven.step()
+
+
+def _terms_gone(comparison: Comparison, files: list[ChangedFile]) -> Iterator[Term | None]:
+    """The names, paths and routes that text may still spell, though they are no more."""
+    before, after = comparison.before.inquiry, comparison.after.inquiry
+    yield from (path_term(file.path) for file in files if file.status == "removed")
+    differences = [origin.difference for origin in comparison.origins]
+    lost = {*_names_gone(comparison)}
+    paths = {route_path(e.node) for _, _, e in differences if e and e.node.kind == "route"}
+    for how, old, new in differences:
+        if not old or old.node.is_test:
+            continue
+        inside = [each.node for each in old.children] if old.node.kind == "file" and not new else []
+        for node in inside or [old.node]:
+            if node.kind == "route":
+                remains = route_path(node) in paths or after.graph.named(node.name)
+                yield None if remains else name_term(before, node, after)
+            elif node.kind == "file" or is_of_tests(node) or any(each.id == node.id for each in after.graph.named(node.name)):
+                continue
+            elif node in lost or inside:
+                yield name_term(before, node, after)
+            elif "moved" in how and (term := name_term(before, node, after)):
+                # Only the ways to it that pass its old place are gone.
+                kept = name_term(after, new.node) if new else None
+                owners = tuple(each for each in term.owners if not kept or each not in kept.owners)
+                yield term._replace(owners=owners, needs_owner=True) if owners else None
+
+
+def _texts_that_use(comparison: Comparison) -> Iterator[str]:
+    """The templates and config files that spell a changed symbol, or a near dependant of one."""
+    inquiry = comparison.after.inquiry
+    speller = Speller(inquiry, comparison.after.texts)
+    near = (reached.node for reached in comparison.walk.spread(comparison.start, 2))
+    nodes = (n for n in chain(comparison.start, near) if n.role == "source" and n.kind != "file")
+    for node in islice(nodes, _MAX_SOUGHT):
+        if node.kind != "route" and (term := name_term(inquiry, node)):
+            found = speller.find(term, in_code=False).spellings
+            yield from (each.path for each in found if each.is_likely and each.medium == "text")
 
 
 def _changes(comparison: Comparison, depth: int) -> list[Change]:
@@ -202,11 +253,13 @@ def _unsure(comparison: Comparison, sites: list[OpenSite]) -> list[OpenSite]:
     return [site for site in sites if (site.path, site.line, site.column) not in sure]
 
 
-def _next(result: Changes) -> Next:
+def _next(result: Changes, doubt: Next | None) -> Next:
     if result.broken:
         return Next("answer", "the broken sites led to these symbols before, and now lead nowhere")
-    if result.possible:
+    if any(not site.reason.startswith(IN_DOCS) for site in result.possible):
         return Next("answer", "the possible sites are unproven; read them to be complete")
+    if doubt:
+        return doubt
     if not result.changes and not any(file.indexed for file in result.files):
         return Next("outside", "no indexed code differs; `git diff` shows the rest")
     if any("signature" in change.how and not change.test for change in result.changes):

@@ -33,6 +33,7 @@ class Inquiry:
         self._nodes: dict[int, Node] = {}
         self._edges: set[Link] = set()
         self._cut: list[Cut] = []
+        self._skipped: set[str] = set()
 
     def about(self, graph: Graph) -> "Inquiry":
         """The same request, of another revision's graph."""
@@ -97,17 +98,24 @@ class Inquiry:
         sites = {link.site: link for link in self._edges}.values()
         edges = dict(Counter(link.basis for link in sites).most_common())
         servers = sorted({link.server for link in sites if link.server and link.basis == "lsp"})
-        notes = self.notes + (self._blind_spots() if reads_graph else [])
+        notes = self.notes + (self._blind_spots(step) if reads_graph else [])
         audit = Audit(self._index, edges, servers, self.unresolved, self._cut, notes)
         if self.snapshot:
             audit = replace(audit, index="snapshot", notes=[f"taken of {self.snapshot}", *notes])
         return Reply(audit, step, result)
 
-    def _blind_spots(self) -> list[str]:
+    def note_skipped(self, paths: Iterable[str]) -> None:
+        """Name these skipped files in the audit, since they bear on the answer."""
+        self._skipped.update(paths)
+
+    def _blind_spots(self, step: Next) -> list[str]:
         notes = []
-        if skipped := list(skipped_files(self.graph)):
-            notes.append(f"{len(skipped)} skipped ({some(skipped)})")
         cited = {node.path for node in self._nodes.values()}
+        # What was not found may be in any file that was skipped.
+        is_miss = step.action in ("outside", "clarify") and not self._nodes
+        every = skipped_files(self.graph)
+        if skipped := [p for p in every if is_miss or p in self._skipped or p in cited]:
+            notes.append(f"{len(skipped)} skipped ({some(skipped)})")
         if broken := [path for path in self.graph.with_errors() if path in cited]:
             notes.append(f"syntax errors may hide code in {some(broken)}")
         return notes + (self.graph.get(SERVER_PROBLEMS, list[str]) or [])

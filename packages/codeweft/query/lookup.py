@@ -3,22 +3,26 @@
 from collections import Counter
 from collections.abc import Callable, Hashable
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from codeweft.query import paths
-from codeweft.query.inquiry import Inquiry, omissions
-from codeweft.query.passages import Passage, Passages
+from codeweft.query.inquiry import Inquiry
+from codeweft.query.passages import Passage, Passages, clipped
+from codeweft.query.plain_hits import PlainHit, plain_hits
 from codeweft.query.projects import Projects
-from codeweft.query.records import Next, Reply, Result, Symbol, cite
+from codeweft.query.records import Next, Reply, Result, Symbol, cite, cite_file
 from codeweft.query.search import PROSE, absent_words, doubt, search
 from codeweft.query.wording import words_of
 from codeweft.store.matching import TextIndex
+from codeweft.store.plain import PlainText
 from codeweft.store.records import Node
 
 # Each further hit in one file counts for this much of the one before, so that others are seen.
 # All prose is one file in this, so that it cannot crowd out the code.
 _SAME_FILE, _SAME_PROJECT = 0.85, 0.97
 _MAX_PLACES = _MAX_SUGGESTIONS = 6
+_MAX_EXACT, _MAX_PARTIAL = 4, 1  # hits in plain text, where code has hits too
+_MAX_READ = 50  # hits whose lines are searched for a key
 _CLOSE = 0.75  # as difflib measures it
 
 
@@ -36,7 +40,7 @@ class Lookup(Result, frozen=True, tag="lookup"):
 def lookup(
     inquiry: Inquiry, query: str, limit: int, within: str, external: bool, tests: bool
 ) -> Reply[Lookup]:
-    places = paths.matching(inquiry, within.strip())
+    places = paths.matching(inquiry, within.strip()) or _text_places(inquiry, within.strip())
     if len(places) != 1:
         several = f"{within} may be {' or '.join(places[:_MAX_PLACES])}"
         reason = several if places else f"no indexed file is in {within}"
@@ -53,18 +57,29 @@ def lookup(
         scores |= {node: 1.0 for node in outside if node.is_external}
     ranked = sorted(scores.items(), key=lambda pair: -pair[1])
     passages = Passages(TextIndex(inquiry.graph), query)
+    # A key that no symbol is named after may stand in a string, as an environment variable does.
+    is_named = inquiry.graph.named(query.strip().rpartition(".")[2])
+    code = () if is_named else (node for node, _ in ranked[:_MAX_READ] if node.family != PROSE)
+    keyed = {node: passage for node in code if (passage := passages.with_key(node))}
+    ranked = sorted(
+        ((node, ranked[0][1] if node in keyed else score) for node, score in ranked),
+        key=lambda pair: pair[0] not in keyed,
+    )
     hits = [
         Hit(
             **asdict(cite(node)),
             score=round(score, 4),
-            passage=passages.of(node),
+            passage=keyed.get(node) or passages.of(node),
             project=project.name if (project := projects.of(node.path)) else "",
         )
         for node, score in ranked[:limit]
     ]
-    if len(ranked) > limit:
+    plain = plain_hits(inquiry.graph, query, places[0])
+    hits = _merged(hits, plain, query, limit, projects)
+    if len(ranked) + len(plain) > len(hits):
         inquiry.cut("weaker hits", None, "raise limit")
-    name = _missing_name(query, hits)
+    is_in_text = bool(keyed) or any(each.leads for each in plain)
+    name = "" if is_in_text else _missing_name(query, hits)
     if not hits:
         step = _after_a_miss(inquiry, query, places[0])
     elif name:
@@ -72,6 +87,47 @@ def lookup(
     else:
         step = doubt(inquiry, query) or Next("answer", "ranked by names and text")
     return inquiry.reply(Lookup(hits, _suggestions(inquiry, query, name)), step)
+
+
+def _text_places(inquiry: Inquiry, within: str) -> list[str]:
+    """The folders and files of plain text whose paths end so."""
+    tail = f"/{paths.relative_path(inquiry, within)}"
+    split = (f"/{path}/".partition(f"{tail}/") for path in PlainText(inquiry.graph).paths())
+    places = sorted({(above + tail)[1:] for above, found, _ in split if found})
+    return [tail[1:]] if tail[1:] in places else places
+
+
+def _merged(
+    hits: list[Hit], plain: list[PlainHit], query: str, limit: int, projects: Projects
+) -> list[Hit]:
+    """Text with the whole query follows the leading code that has it too. Other text comes last."""
+    if not plain:
+        return hits
+    if plain[0].leads:
+        phrase = " ".join(words_of(query.strip().partition("\n")[0]))
+        lacking = (at for at, hit in enumerate(hits) if not _has_phrase(hit, phrase))
+        share = max(min(_MAX_EXACT, limit // 2), limit - len(hits))
+        at = min(next(lacking, len(hits)), limit - min(share, len(plain)))
+        share = max(share, 1) if at == 0 else share
+    else:
+        share = max(min(_MAX_PARTIAL, limit // 4), limit - len(hits))
+        at = min(len(hits), limit - min(share, len(plain)))
+    score = hits[min(at, len(hits) - 1)].score if hits else 1.0
+    found = [
+        Hit(
+            **asdict(replace(cite_file(each.path, each.line), line=each.line)),
+            score=score,
+            passage=Passage(each.line, clipped(each.text)),
+            project=project.name if (project := projects.of(each.path)) else "",
+        )
+        for each in plain[:share]
+    ]
+    return [*hits[:at], *found, *hits[at:]][:limit]
+
+
+def _has_phrase(hit: Hit, phrase: str) -> bool:
+    text = f"{hit.label} {hit.passage.text if hit.passage else ''}"
+    return phrase in " ".join(words_of(text))
 
 
 def _home(node: Node) -> int | None:
@@ -123,9 +179,7 @@ def _after_a_miss(inquiry: Inquiry, query: str, place: str) -> Next:
     if place and search(inquiry, query):
         again = {"type": "lookup", "query": query}
         return Next("inspect", f"nothing in {place} has these words, but other files do", again)
-    unread = sum(omissions(inquiry.graph).unsupported.values())
-    others = f"; {unread} of other kinds are not indexed" * bool(unread)
-    return Next("outside", f"no indexed file has any of these words{others}; try others, or grep")
+    return Next("outside", "no indexed file has any of these words; try others, or grep")
 
 
 def _suggestions(inquiry: Inquiry, query: str, name: str) -> list[str]:

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from codeweft.query import wording
+from codeweft.query.plain_hits import is_key
 from codeweft.query.records import Data
 from codeweft.query.search import PROSE
 from codeweft.store.matching import TextIndex
@@ -21,6 +22,7 @@ class Passages:
     def __init__(self, index: TextIndex, query: str) -> None:
         self._index = index
         self._runs = [run for runs in wording.messages(query) for run in runs]
+        self._key = query.strip() if is_key(query) else ""
         words = wording.wording(query).words
         self._asked = {" ".join(stemmed): words[word] for word, stemmed in stems(words).items()}
 
@@ -35,13 +37,18 @@ class Passages:
         lines = {number: line for number, line in lines.items() if wording.words_of(line)}
         return self._fitting(lines) if node.family == PROSE else self._quoted(lines)
 
+    def with_key(self, node: Node) -> Passage | None:
+        """The first line that has the key which is all of the query."""
+        lines = self._index.lines(node.number) if self._key and node.path else {}
+        return next((Passage(n, clipped(s)) for n, s in lines.items() if self._key in s), None)
+
     def _quoted(self, lines: dict[int, str]) -> Passage | None:
         def runs(number: int) -> int:
             words = f" {' '.join(wording.words_of(lines[number]))} "
             return sum(f" {run} " in words for run in self._runs)
 
         best = max(lines, key=runs, default=None)
-        return Passage(best, _clipped(lines[best])) if best and runs(best) else None
+        return Passage(best, clipped(lines[best])) if best and runs(best) else None
 
     def _fitting(self, lines: dict[int, str]) -> Passage | None:
         """A paragraph may be one long line, so lines are cut into pieces first."""
@@ -57,7 +64,7 @@ class Passages:
         if (start := max(range(len(pieces)), key=fit, default=None)) is None:
             return None
         text = " ".join(piece for _, piece in pieces[start : start + _LENGTH])
-        return Passage(pieces[start][0], _clipped(text))
+        return Passage(pieces[start][0], clipped(text))
 
 
 def _pieces(line: str) -> list[str]:
@@ -68,5 +75,5 @@ def _pieces(line: str) -> list[str]:
     return textwrap.wrap(line, _LENGTH // 3, break_on_hyphens=False)
 
 
-def _clipped(text: str) -> str:
+def clipped(text: str) -> str:
     return text if len(text) <= _LENGTH else text[: _LENGTH - 1].rstrip() + "…"

@@ -27,7 +27,9 @@ from codeweft.query.records import (
     cite_folder,
 )
 from codeweft.query.runners import Command, test_commands
+from codeweft.query.spelled import name_term
 from codeweft.query.switches import Switch, switches
+from codeweft.query.unproven import Unproven, note_hidden_tests
 from codeweft.query.walk import Reached, Walk, with_members
 from codeweft.store.records import Node
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS
@@ -109,13 +111,16 @@ def _callers(inquiry: Inquiry, start: _End, options: TraceOptions) -> Reply[Trac
     walk = Walk(inquiry, False, options.focus or ("execution" if runs else "all"))
     steps, near_tests, shown = _tree(inquiry, walk, start, options)
     result = Trace(options.direction, start.symbol, steps=steps)
+    is_folder = start.symbol.kind == "package"
+    possible = [] if is_folder else possible_users(inquiry, start.nodes[0])
+    terms = [] if is_folder else [name_term(inquiry, start.nodes[0])]
+    unproven = Unproven(inquiry, terms, {(site.file, site.line) for site in possible})
     if options.direction == "impact":
-        result = _with_consequences(inquiry, result, walk, start.nodes, options.max_nodes)
+        result = _with_consequences(inquiry, result, walk, start.nodes, unproven, options.max_nodes)
         result = replace(result, notes=titles_about(inquiry, [*start.nodes, *shown]))
     else:
         result = replace(result, tests=relations(inquiry, near_tests, options.max_nodes))
     is_place = start.symbol.kind in ("file", "package")
-    possible = [] if start.symbol.kind == "package" else possible_users(inquiry, start.nodes[0])
     others = [n for n in (*start.nodes[not is_place :], *shown) if n.kind in CALLABLE_KINDS]
     if names := sorted({site.name for site in open_sites_for(inquiry, others)}):
         inquiry.notes.append(f"unresolved sites may also call {some(names)}")
@@ -123,6 +128,9 @@ def _callers(inquiry: Inquiry, start: _End, options: TraceOptions) -> Reply[Trac
         step = Next("outside", "the language also calls it without naming it, which is not indexed")
     elif possible:
         step = Next("answer", "the possible sites are unproven; read them to be complete")
+    elif doubt := unproven.step():
+        is_empty = not (steps or result.tests or result.routes or unproven.spellings)
+        step = replace(doubt, action="outside") if is_empty else doubt
     elif steps or result.tests or result.routes:
         step = Next("answer", "no unresolved site has its name")
     elif options.focus not in (None, "all"):
@@ -130,11 +138,16 @@ def _callers(inquiry: Inquiry, start: _End, options: TraceOptions) -> Reply[Trac
         step = Next("inspect", "no use is within this focus", request | {"focus": "all"})
     else:
         step = Next("outside", "no use is indexed; a framework or an outside user may reach it")
-    return inquiry.reply(replace(result, possible=possible), step)
+    return inquiry.reply(replace(result, possible=possible + unproven.possible()), step)
 
 
 def _with_consequences(
-    inquiry: Inquiry, result: Trace, walk: Walk, nodes: list[Node], limit: int | None
+    inquiry: Inquiry,
+    result: Trace,
+    walk: Walk,
+    nodes: list[Node],
+    unproven: Unproven,
+    limit: int | None,
 ) -> Trace:
     ends = far_ends(inquiry, walk, nodes)
     tests, routes = relations(inquiry, ends.tests, limit), relations(inquiry, ends.routes, limit)
@@ -142,12 +155,14 @@ def _with_consequences(
     if inquiry.snapshot:
         inquiry.notes.append("switches, history and test commands need a checkout")
         return result
+    if note_hidden_tests(inquiry, unproven.hiding_tests()):
+        ends = ends._replace(is_complete=False)
     files = {node.path for node in nodes if node.path}
     return replace(
         result,
         switches=switches(inquiry, nodes[0]),
         companions=companions(inquiry, recent_commits(inquiry, files), files),
-        test_commands=test_commands(inquiry, nodes, ends),
+        test_commands=test_commands(inquiry, nodes + unproven.tests(), ends),
     )
 
 

@@ -24,7 +24,8 @@ def _trace(result: Trace) -> Iterator[Block]:
     write = (_on_path if result.to else callee) if forward else caller
     steps = lines.tree(result.steps, write, in_call_order=forward)
     if not (steps or result.to):
-        steps = [Line("  none known outside the tests" if result.tests else "  none known")]
+        none = "none proven" if result.possible else "none known"
+        steps = [Line(f"  {none}" + " outside the tests" * bool(result.tests))]
     yield Block(_trace_title(result, result.symbol), steps, "trace from one of the symbols above")
     for title, items, weight in (*consequences(result), *possibly("possibly", result.possible)):
         yield from listing(f"{title}:", items, _ALL_OF_THEM, weight)

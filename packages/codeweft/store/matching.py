@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from codeweft.store.graph import Graph
-from codeweft.store.schema import KEY_BITS
+from codeweft.store.schema import KEY_BITS, TEXT
 from codeweft.store.words import marked, unmarked
 
 _MATCHING = "FROM symbol_text WHERE symbol_text MATCH ?"
@@ -16,6 +16,12 @@ class Document(NamedTuple):
     role: str
     family: str
     lines: int
+
+
+class Excerpt(NamedTuple):
+    path: str
+    line: int  # the first
+    text: str
 
 
 class TextIndex:
@@ -37,40 +43,51 @@ class TextIndex:
         return {number: Document(*rest) for number, *rest in self._rows(query, within)}
 
     def size(self) -> int:
-        return int(next(self._rows("SELECT count(*) FROM files"))[0])
+        return int(next(self._rows("SELECT count(*) FROM files WHERE role IS NOT ?", TEXT))[0])
 
     def has(self, phrases: Iterable[str]) -> bool:
-        query = f"SELECT 1 {_MATCHING} UNION ALL SELECT 1 FROM path_text(?1) LIMIT 1"
-        return any(self._rows(query, _any_of(phrases)))
+        query = f"""
+            SELECT 1 {_MATCHING} UNION ALL SELECT 1 FROM path_text(?1)
+            UNION ALL SELECT 1 FROM plain_text(?1) LIMIT 1"""
+        return any(self._rows(query, any_of(phrases)))
 
     def counts(self, phrase: str) -> dict[int, int]:
         """For each file with the phrase, how many of its symbols have it."""
         query = f"SELECT {_FILE}, count(*) {_MATCHING} GROUP BY 1"
-        return dict(self._rows(query, _any_of([phrase])))
+        return dict(self._rows(query, any_of([phrase])))
 
     def paths_with(self, phrases: Collection[str]) -> list[int]:
         query = f"SELECT rowid << {KEY_BITS} FROM path_text(?)"
-        return [file for (file,) in self._rows(query, _any_of(phrases))] if phrases else []
+        return [file for (file,) in self._rows(query, any_of(phrases))] if phrases else []
 
     def symbols_with(self, phrase: str, limit: int) -> list[int]:
         query = f"SELECT rowid {_MATCHING} LIMIT ?"
-        return [number for (number,) in self._rows(query, _any_of([phrase]), limit)]
+        return [number for (number,) in self._rows(query, any_of([phrase]), limit)]
 
     def symbols_in(self, files: Iterable[int], phrase: str) -> list[int]:
         query = f"SELECT rowid {_MATCHING} AND {_FILE} IN (SELECT value FROM json_each(?))"
-        return [number for (number,) in self._rows(query, _any_of([phrase]), set(files))]
+        return [number for (number,) in self._rows(query, any_of([phrase]), set(files))]
 
     def scores(self, phrases: Collection[str], files: Iterable[int]) -> dict[int, float]:
         """The BM25 score of each symbol of some files that has any of the phrases."""
         query = f"""
             SELECT rowid, -bm25(symbol_text, {_COLUMN_WEIGHTS}) {_MATCHING}
             AND {_FILE} IN (SELECT value FROM json_each(?))"""
-        return dict(self._rows(query, _any_of(phrases), set(files))) if phrases else {}
+        return dict(self._rows(query, any_of(phrases), set(files))) if phrases else {}
 
     def lines(self, symbol: int) -> dict[int, str]:
         """A symbol's own lines by their numbers, without indentation."""
         [(first, body)] = self._rows("SELECT line, body FROM symbol_text WHERE rowid = ?", symbol)
         return dict(enumerate(unmarked(body).split("\n"), first))
+
+    def excerpts(self, phrase: str, beside: Collection[str], limit: int) -> list[Excerpt]:
+        """The own lines of the symbols that have a phrase, and any of the phrases `beside` it."""
+        query = f"""
+            SELECT path, line, body FROM symbol_text t
+            CROSS JOIN files f ON f.id = t.rowid >> {KEY_BITS} WHERE symbol_text MATCH ? LIMIT ?"""
+        wanted = f"body: {any_of([phrase])}" + f" AND body: ({any_of(beside)})" * bool(beside)
+        rows = self._rows(query, wanted, limit)
+        return [Excerpt(path, line, unmarked(body)) for path, line, body in rows]
 
     def stems_like(self, word: str) -> list[str]:
         """Those with the same first letter."""
@@ -80,7 +97,7 @@ class TextIndex:
     def spelling(self, stem: str) -> str:
         """A word of the text with this stem, if the stem finds one: it may have a stem itself."""
         query = f"SELECT snippet(symbol_text, -1, char(2), char(2), '', 1) {_MATCHING} LIMIT 1"
-        found = [text.split("\2") for (text,) in self._rows(query, _any_of([stem]))]
+        found = [text.split("\2") for (text,) in self._rows(query, any_of([stem]))]
         return str(found[0][1]).lower() if found and len(found[0]) > 1 else ""
 
 
@@ -88,6 +105,14 @@ def file_of(symbol: int) -> int:
     return symbol >> KEY_BITS << KEY_BITS
 
 
-def _any_of(phrases: Iterable[str]) -> str:
-    """Quoted, so that no word is taken for an operator."""
-    return " OR ".join('"' + marked(phrase).replace('"', " ") + '"' for phrase in phrases)
+def any_of(phrases: Iterable[str]) -> str:
+    return " OR ".join(map(_quoted, phrases))
+
+
+def all_of(phrases: Iterable[str]) -> str:
+    return " AND ".join(map(_quoted, phrases))
+
+
+def _quoted(phrase: str) -> str:
+    """So that no word is taken for an operator."""
+    return '"' + marked(phrase).replace('"', " ") + '"'

@@ -80,3 +80,7 @@ class Slot:
             f"SELECT {columns} FROM symbol_text WHERE rowid BETWEEN ? AND ?", node_range(file)
         )
         yield f"symbol_text ({columns})", [(moved(node), *rest) for node, *rest in rows]
+        rows = run(
+            "SELECT rowid, body FROM plain_text WHERE rowid BETWEEN ? AND ?", node_range(file)
+        )
+        yield "plain_text (rowid, body)", [(moved(row), body) for row, body in rows]

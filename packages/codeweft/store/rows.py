@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from codeweft.store.schema import (
     ABSTRACT,
@@ -17,9 +18,10 @@ from codeweft.store.schema import (
     PUBLIC,
     STRUCTURAL,
     TEST,
+    TEXT,
     node_number,
 )
-from codeweft.store.text import TextRows, text_rows
+from codeweft.store.text import TextRows, plain_rows, text_rows
 from codeweft_model.facts import Links, Symbol
 from codeweft_model.graph import Address, Target, Unowned
 
@@ -43,6 +45,10 @@ class FileRow(Struct, frozen=True):
     def has_facts(self) -> bool:
         return self.language is not None
 
+    @property
+    def is_text(self) -> bool:
+        return self.role == TEXT
+
 
 class Declarations(Struct):
     nodes: list[Row] = []
@@ -63,6 +69,10 @@ def declarations(file: int, path: str, symbols: list[Symbol], text: str) -> Decl
     """A prototype is not searched, since resolving its file mostly takes its node away."""
     lasting = [symbol for symbol in symbols if not symbol.prototype]
     return Declarations(_node_rows(file, symbols), text_rows(file, path, lasting, text))
+
+
+def with_plain_text(rows: Declarations, file: int, text: str) -> Declarations:
+    return Declarations(rows.nodes, replace(rows.text, plain=plain_rows(file, text)))
 
 
 def _node_rows(file: int, symbols: list[Symbol]) -> list[Row]:

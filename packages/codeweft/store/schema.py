@@ -7,6 +7,8 @@ nodes are one range. Nodes that no file owns have negative numbers.
 
 KEY_BITS = 32
 
+TEXT = "text"  # the role of a file that has no grammar. It has no facts and no node.
+
 # Bits of `nodes.flags`.
 PUBLIC, TEST, ENTRY, IMPLICIT, PROTOTYPE, STRUCTURAL, ABSTRACT = 1, 2, 4, 8, 16, 32, 64
 

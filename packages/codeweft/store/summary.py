@@ -13,15 +13,15 @@ _NAME = "summary"
 _MAX_PATHS = 1_500
 _MAX_BYTES = 1 << 20
 _COUNTS = """SELECT
-    (SELECT count(*) FROM files),
+    (SELECT count(*) FROM files WHERE role IS NOT 'text'),
     (SELECT count(*) FROM nodes) - (SELECT count(*) FROM nodes WHERE id < 0),
     (SELECT count(*) FROM edges),
     (SELECT count(*) FROM files WHERE family IS NOT NULL),
     (SELECT count(*) FROM files WHERE family != 'prose'),
     (SELECT count(*) FROM answers WHERE is_whole)"""
 _PATHS = f"""
-    SELECT path FROM files ORDER BY family IS 'prose', role IS NOT 'source', id DESC
-    LIMIT {_MAX_PATHS}"""
+    SELECT path FROM files WHERE role IS NOT 'text'
+    ORDER BY family IS 'prose', role IS NOT 'source', id DESC LIMIT {_MAX_PATHS}"""
 
 
 class Summary:

@@ -1,7 +1,7 @@
 """The full-text index: its tables, and a file's rows in them.
 
 Each line is stored once, in the row of the innermost symbol around it. What a whole file holds is
-summed from those rows when it is asked for.
+summed from those rows when it is asked for. A file with no symbols has rows of a few lines each.
 """
 
 import posixpath
@@ -20,8 +20,10 @@ _TABLES = {
     "path_text": f"fts5(path, {TOKENIZER})",
     # `body` starts at `line`, and is blank where an inner symbol has the line.
     "symbol_text": f"fts5(name, owner, body, line UNINDEXED, {TOKENIZER})",
+    "plain_text": f"fts5(body, {TOKENIZER})",
     "vocabulary": "fts5vocab(symbol_text, row)",
 }
+_PLAIN_LINES = 16
 _COMMENT_STARTS = ("/", "*", "#", "--")
 _owner_words = lru_cache(maxsize=64)(marked)
 
@@ -29,6 +31,7 @@ _owner_words = lru_cache(maxsize=64)(marked)
 class TextRows(Struct):
     paths: list[tuple[Any, ...]] = []
     symbols: list[tuple[Any, ...]] = []
+    plain: list[tuple[int, str]] = []
 
 
 def create_text(connection: sqlite3.Connection) -> None:
@@ -44,11 +47,21 @@ def add_text(connection: sqlite3.Connection, rows: TextRows) -> None:
         "INSERT INTO symbol_text (rowid, name, owner, body, line) VALUES (?, ?, ?, ?, ?)",
         rows.symbols,
     )
+    run("INSERT INTO plain_text (rowid, body) VALUES (?, ?)", rows.plain)
 
 
 def remove_text(connection: sqlite3.Connection, file: int) -> None:
     connection.execute("DELETE FROM path_text WHERE rowid = ?", (file,))
-    connection.execute("DELETE FROM symbol_text WHERE rowid BETWEEN ? AND ?", node_range(file))
+    for table in ("symbol_text", "plain_text"):
+        connection.execute(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", node_range(file))
+
+
+def plain_rows(file: int, text: str) -> list[tuple[int, str]]:
+    lines = text.split("\n")
+    return [
+        (file << KEY_BITS | start + 1, marked("\n".join(lines[start : start + _PLAIN_LINES])))
+        for start in range(0, len(lines), _PLAIN_LINES)
+    ]
 
 
 def text_rows(file: int, path: str, symbols: list[Symbol], text: str) -> TextRows:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from codeweft.workspace.finder import Finder, storable
 from codeweft.workspace.layout import Layout, followed, marks_a_project
+from codeweft.workspace.plain import text_files
 from codeweft.workspace.reading import first_line, stamp
 from codeweft.workspace.survey import Listing, Omissions
 
@@ -42,12 +43,14 @@ def list_files(root: Path, kinds: Kinds, across: bool) -> Listed:
     first_lines = {path: first_line(root, path) for path in _possible_scripts(files)}
     finder.watched += first_lines  # an edit can make a script of one, or the reverse
     paths, unsupported, projects = set(), Counter[str](), set()
+    others = []
     for path in files:
         folder, _, name = path.rpartition("/")
         if marks_a_project(name):
             projects.add(storable(folder))
         if not (kinds.source(path, first_lines.get(path, "")) or kinds.manifest(path)):
             unsupported[storable(posixpath.splitext(path)[1])] += 1
+            others += [path] * (storable(path) == path)
         elif storable(path) != path:
             finder.skip(path, "its name is not valid UTF-8")
         else:
@@ -55,6 +58,10 @@ def list_files(root: Path, kinds: Kinds, across: bool) -> Listed:
     # Such a link hides no code, and so is not worth a warning. A manifest also acts by its place.
     links = (path for path in paths.intersection(finder.links) if not kinds.manifest(path))
     paths -= {link for link in links if _target(root, link) in paths}
+    paths.update(text_files({*others}.difference(finder.links)))
+    for link in {*files}.intersection(finder.links):
+        if os.path.isdir(root / link) and _target(root, link) is None:
+            finder.skip(f"{link}/", "a symbolic link")
 
     def stamps(watched: list[str]) -> dict[bytes, int]:
         return {os.fsencode(path): stamp(os.path.join(root, path), started) for path in watched}

@@ -81,12 +81,17 @@ def words_of(text: str) -> str:
     return "\n".join(mark + " ".join(line.split()) for mark, line in lines)
 
 
+def _files_of(graph: Graph) -> dict[str, FileRow]:
+    """Plain text stays out, since config files hold values that are not for sharing."""
+    return {path: file for path, file in sorted(graph.files().items()) if not file.is_text}
+
+
 def _header(graph: Graph, root: Path, name: str, recipe: str) -> records.Header:
     omissions = graph.get(OMISSIONS, Omissions) or Omissions()
     history = History(root)
     try:
         commit = history.ends(None, None)[0]
-        is_edited = not history.differences(commit).keys().isdisjoint(graph.files())
+        is_edited = not history.differences(commit).keys().isdisjoint(_files_of(graph))
     except CodeweftError:
         commit, is_edited = "", False
     return records.Header(
@@ -106,7 +111,7 @@ class _Taking:
     def __init__(self, index: Index, graph: Graph) -> None:
         self._index = index
         self._graph = graph
-        self._files = dict(sorted(graph.files().items()))
+        self._files = _files_of(graph)
         self._whole = graph.answers.whole()
         self._numbers: dict[int, int] = {}
         self._declared = lru_cache(_FILES_KEPT)(self._declarations)

@@ -1,0 +1,111 @@
+"""What a reply says of spelled uses, and of the files that it could not look into."""
+
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from codeweft.query.inquiry import Inquiry, some
+from codeweft.query.records import Next, Possible, cite
+from codeweft.query.spelled import Speller, Spelling, Term
+from codeweft.query.texts import Texts
+from codeweft.query.unread import note_unread
+from codeweft.store.records import Node
+from codeweft.workspace.reading import decode, read_bytes
+from codeweft_model.errors import UnindexableError
+
+IN_DOCS = "docs spell"
+
+_MAX_FILES = {"code": 30, "text": 30, "test": 10, "doc": 3}  # that are listed for one name
+_MAX_NAMES = 200
+_MAX_UNLIKELY = 5  # so few lines cost less to list than to grep for
+
+
+class Unproven:
+    """The spelled uses of some names. Making one writes what it leaves out into the audit."""
+
+    def __init__(
+        self,
+        inquiry: Inquiry,
+        terms: Iterable[Term | None],
+        listed: Collection[tuple[str, int]],
+        texts: Texts | None = None,
+    ) -> None:
+        """`listed` are the lines that the reply has already."""
+        self._inquiry = inquiry
+        self.spellings: list[Spelling] = []
+        self._doubt: Next | None = None
+        wanted = [term for term in terms if term]
+        if not wanted:
+            return
+        if inquiry.snapshot:
+            self._doubt = Next("answer", "a snapshot does not show uses in templates and strings")
+            return
+        speller = Speller(inquiry, texts)
+        if len(wanted) > _MAX_NAMES:
+            inquiry.cut("names not sought in text", len(wanted) - _MAX_NAMES, "compare less")
+            self._doubt = Next("answer", "not every name was sought in templates and strings")
+        for term in wanted[:_MAX_NAMES]:
+            self._add(speller, term, listed)
+        self._note_unread(wanted[:_MAX_NAMES])
+
+    def possible(self) -> list[Possible]:
+        groups: dict[tuple[str, str], list[Spelling]] = {}
+        for each in self.spellings:
+            groups.setdefault((each.name, each.medium), []).append(each)
+        shown: list[Spelling] = []
+        for (_, medium), group in sorted(groups.items(), key=lambda pair: pair[0][1] == "doc"):
+            files = [*dict.fromkeys(each.path for each in group)]
+            kept = files[: _MAX_FILES[medium]]
+            shown += (each for each in group if each.path in kept)
+        self._inquiry.cut("lines that spell it", len(self.spellings) - len(shown), "grep for them")
+        return list(dict.fromkeys(map(_as_possible, shown)))
+
+    def tests(self) -> list[Node]:
+        return [each.within for each in self.spellings if each.medium == "test" and each.within]
+
+    def hiding_tests(self) -> list[str]:
+        """The files through which a test may reach the names, unseen by the graph."""
+        return [each.path for each in self.spellings if each.medium in ("code", "text")]
+
+    def step(self) -> Next | None:
+        """None only if nothing speaks against saying that the known uses are all."""
+        if any(each.medium != "doc" for each in self.spellings):
+            return Next("answer", "the possible sites are unproven; read them to be complete")
+        if self.spellings and not self._doubt:
+            return Next("answer", "beyond what is proven, only docs spell the name")
+        return self._doubt
+
+    def _add(self, speller: Speller, term: Term, listed: Collection[tuple[str, int]]) -> None:
+        found = speller.find(term)
+        new = [each for each in found.spellings if (each.path, each.line) not in listed]
+        unlikely = sum(not each.is_likely for each in new)
+        if found.is_complete and unlikely <= _MAX_UNLIKELY * term.is_unique:
+            self.spellings += new
+            return
+        self.spellings += (each for each in new if each.is_likely)
+        if unlikely or not (found.is_complete or term.needs_owner):
+            count = unlikely if found.is_complete else None
+            self._inquiry.cut(f"lines that may mean another `{term.name}`", count, "grep for them")
+            reason = f"{term.name} is too common a name to rule out uses in templates and strings"
+            self._doubt = self._doubt or Next("answer", reason)
+
+    def _note_unread(self, terms: list[Term]) -> None:
+        self._inquiry.note_skipped(each.path for each in self.spellings)
+        if note_unread(self._inquiry, terms):
+            self._doubt = Next("answer", "the files that the audit names may hold more uses")
+
+
+def note_hidden_tests(inquiry: Inquiry, paths: Iterable[str]) -> bool:
+    """Gives whether there are any such files."""
+    if through := list(dict.fromkeys(paths)):
+        inquiry.notes.append(f"more tests may reach it through {some(through)}, so run them all")
+    return bool(through)
+
+
+def _as_possible(each: Spelling) -> Possible:
+    reason = f"{IN_DOCS} {each.name}" if each.medium == "doc" else f"spells {each.name}"
+    return Possible(
+        each.path, each.line, cite(each.within).label if each.within else each.path, reason
+    )
+
+
