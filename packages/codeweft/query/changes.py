@@ -129,7 +129,7 @@ def _terms_gone(comparison: Comparison, files: list[ChangedFile]) -> Iterator[Te
             if node.kind == "route":
                 remains = route_path(node) in paths or after.graph.named(node.name)
                 yield None if remains else name_term(before, node, after)
-            elif node.kind == "file" or is_of_tests(node) or any(each.id == node.id for each in after.graph.named(node.name)):
+            elif node.kind == "file" or is_of_tests(node) or _is_declared(after, node):
                 continue
             elif node in lost or inside:
                 yield name_term(before, node, after)
@@ -138,6 +138,12 @@ def _terms_gone(comparison: Comparison, files: list[ChangedFile]) -> Iterator[Te
                 kept = name_term(after, new.node) if new else None
                 owners = tuple(each for each in term.owners if not kept or each not in kept.owners)
                 yield term._replace(owners=owners, needs_owner=True) if owners else None
+
+
+def _is_declared(inquiry: Inquiry, node: Node) -> bool:
+    """An overload may outlast the one that was removed."""
+    named = inquiry.graph.named(node.name)
+    return any((n.path, n.owner, n.name) == (node.path, node.owner, node.name) for n in named)
 
 
 def _texts_that_use(comparison: Comparison) -> Iterator[str]:

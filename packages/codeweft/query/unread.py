@@ -8,6 +8,7 @@ from pathlib import Path
 
 from codeweft.query.inquiry import Inquiry, omissions, skipped_files, some
 from codeweft.query.spelled import Term
+from codeweft.workspace.plain import is_doc, may_be_text
 from codeweft.workspace.reading import decode, read_bytes
 from codeweft_model.errors import UnindexableError
 from codeweft_sitter.language import PROSE, source_language
@@ -21,7 +22,8 @@ def note_unread(inquiry: Inquiry, terms: list[Term]) -> bool:
     unreadable = [path for path in _unreadable(inquiry) if _may_use(path, families)]
     inquiry.note_skipped(unreadable)
     root = Path(inquiry.root)
-    excluded = list(islice(_excluded(inquiry), _MAX_EXCLUDED + 1))
+    code = (path for path in _excluded(inquiry) if not is_doc(path))
+    excluded = list(islice(code, _MAX_EXCLUDED + 1))
     spelling = [path for path in excluded[:_MAX_EXCLUDED] if _spells(root, path, terms)]
     if spelling:
         inquiry.notes.append(f"the name is also in {some(spelling)}, which the config excludes")
@@ -54,7 +56,7 @@ def _excluded(inquiry: Inquiry) -> Iterator[str]:
             continue
         for folder, _, names in os.walk(root / path):
             files = (Path(folder, name).relative_to(root).as_posix() for name in sorted(names))
-            yield from (file for file in files if _may_use(file, {None}))
+            yield from (file for file in files if may_be_text(file))
 
 
 def _spells(root: Path, path: str, terms: list[Term]) -> bool:

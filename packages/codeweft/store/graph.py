@@ -176,6 +176,11 @@ class Graph(Ledger):
         query = "SELECT path, skipped FROM files WHERE skipped IS NOT NULL ORDER BY path"
         return dict(self.rows(query))
 
+    def skipped_though_read(self) -> set[str]:
+        """These were not parsed, but their text is indexed unless it is binary."""
+        query = "SELECT path FROM files WHERE skipped IS NOT NULL AND digest IS NOT NULL"
+        return {path for (path,) in self.rows(query)}
+
     def with_errors(self) -> list[str]:
         return [p for (p,) in self.rows("SELECT path FROM files WHERE has_errors ORDER BY path")]
 

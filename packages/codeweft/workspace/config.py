@@ -40,6 +40,7 @@ class Rules:
                 f"{root / CONFIG} is not valid: {error}. It takes `include` and `exclude`, "
                 'each a list of patterns as in .gitignore, such as exclude = ["docs/"].'
             ) from None
+        self._usual = _patterns([*_DEFAULT_EXCLUDES, *_WIRING, f"{OUR_FOLDER}/"])
         self._can_restore = any(pattern.startswith("!") for pattern in settings.exclude)
 
     def includes(self, path: str) -> bool:
@@ -47,6 +48,10 @@ class Rules:
 
     def excludes(self, path: str) -> bool:
         return self._exclude.match_file(path)
+
+    def always_excludes(self, path: str) -> bool:
+        """Whether a path would be left out with no config too."""
+        return self._usual.match_file(path)
 
     def prunes(self, folder: str) -> bool:
         """Whether no file below a folder can count."""

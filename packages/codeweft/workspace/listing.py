@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from codeweft.workspace.finder import Finder, storable
 from codeweft.workspace.layout import Layout, followed, marks_a_project
-from codeweft.workspace.plain import text_files
+from codeweft.workspace.plain import may_be_text, text_files
 from codeweft.workspace.reading import first_line, stamp
 from codeweft.workspace.survey import Listing, Omissions
 
@@ -63,12 +63,18 @@ def list_files(root: Path, kinds: Kinds, across: bool) -> Listed:
         if os.path.isdir(root / link) and _target(root, link) is None:
             finder.skip(f"{link}/", "a symbolic link")
 
+    excluded = [
+        path
+        for path in sorted(finder.excluded)
+        if storable(path) == path and (path.endswith("/") or may_be_text(path))
+    ]
+
     def stamps(watched: list[str]) -> dict[bytes, int]:
         return {os.fsencode(path): stamp(os.path.join(root, path), started) for path in watched}
 
     return Listed(
         Listing(sorted(paths), stamps(finder.watched), stamps(finder.outside)),
-        Omissions(finder.skipped, dict(unsupported)),
+        Omissions(finder.skipped, dict(unsupported), excluded),
         Layout(sorted(projects | finder.entered), sorted(finder.repositories)),
     )
 

@@ -17,7 +17,7 @@ _BINARY = """
     png jpg jpeg gif webp avif ico icns bmp tif tiff psd pdf mp3 mp4 ogg wav webm mov
     ttf otf eot woff woff2 zip gz tgz bz2 xz zst tar 7z jar war whl
     mo pyc class o a so dylib dll exe wasm bin"""
-_DOC = re.compile(r"(?:^|/)(?:docs?/|(?:README|CHANGE|NEWS|HISTORY|AUTHORS|LICENSE)[^/]*$)")
+_DOC = re.compile(r"(?:^|/)(?:docs?/|(?:README|CHANGE|NEWS|HISTORY|LICENSE)[^/]*$)|\.(?:md|rst)$")
 _LEFT_OUT = re.compile(
     rf"(?:{_LOCK_FILE}|{_BUILT}|\.(?:{'|'.join((_DATA + _BINARY).split())}))$", re.IGNORECASE
 )

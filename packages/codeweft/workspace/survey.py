@@ -22,7 +22,7 @@ class Listing(Struct, frozen=True):
 class Omissions(Struct, frozen=True):
     skipped: dict[str, str] = {}  # what cannot even be listed, with the reason
     unsupported: dict[str, int] = {}  # how many other files have each extension
-    excluded: list[str] = []  # the sources that the repository's config leaves out
+    excluded: list[str] = []  # what the repository's config leaves out; a folder ends in `/`
 
 
 class Survey(Struct, frozen=True):
