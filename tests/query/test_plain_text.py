@@ -78,6 +78,7 @@ def test_text_is_found_in_a_folder_of_repositories(tmp_path):
 
 def test_config_values_stay_out_of_snapshots(shop, tmp_path):
     printed("snapshot", shop, "--out", tmp_path / "shop.weft")
-    held = gzip.decompress((tmp_path / "shop.weft").read_bytes())
+    packed = (tmp_path / "shop.weft").read_bytes()
+    held = gzip.decompress(packed[packed.rindex(b"\x1f\x8b\x08", 0, 60) :])
     assert b"STOCK_FEED_URL" in held
     assert b"hunter2" not in held
