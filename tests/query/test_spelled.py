@@ -29,12 +29,12 @@ class Guest(Model):
 def air_out(): ...
 """,
     "inn/views.py": """\
-from framework import conf, route
+from framework import app, conf
 
 from inn.rooms import Room
 
 
-@route("/rooms/<int:number>/book")
+@app.route("/rooms/<int:number>/book")
 def book(number, floor_area=0):
     # MAX_NIGHTS is only talked of here
     nights = conf.MAX_NIGHTS

@@ -193,7 +193,8 @@ class Index:
             _require_facts(writer, self.cache.facts(token))
             update = Update(self.root, writer, self.cache.facts(token), jobs, self.report)
             update.apply(found)
-            if update.changed or any(stamps[path] != UNSURE for path in found.suspects):
+            written = update.code_among(found.suspects)
+            if update.changed or any(stamps[path] != UNSURE for path in written):
                 writer.put(GENERATION, time.time_ns())  # a count would restart with a rebuild
             summary = summarize(writer, started)
         write_summary(self.cache.folder, summary)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from codeweft.query import wording
 from codeweft.store.graph import Graph
 from codeweft.store.matching import TextIndex
-from codeweft.workspace.plain import is_doc
 from codeweft.store.plain import MATCH_END, MATCH_START, Match, PlainText
+from codeweft.workspace.plain import is_doc
 
 _MAX_ROWS = 200  # enough for a message's translations not to hide its template
 _MAX_WORDS, _SHORT = 40, 4
@@ -36,7 +36,9 @@ def plain_hits(graph: Graph, query: str, within: str) -> list[PlainHit]:
         hits: dict[object, PlainHit] = {}
         paths = set()
         for path, number, line in lines:
-            if path not in paths and (leads or not every or _matched(line) * 2 > len("".join(phrases))):
+            if path not in paths and (
+                leads or not every or _matched(line) * 2 > len("".join(phrases))
+            ):
                 paths.add(path)
                 hit = PlainHit(path, number, _shown(line), leads)
                 hits.setdefault((posixpath.splitext(path)[1], hit.text), hit)

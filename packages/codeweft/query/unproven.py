@@ -1,8 +1,6 @@
 """What a reply says of spelled uses, and of the files that it could not look into."""
 
 from collections.abc import Collection, Iterable
-from contextlib import suppress
-from pathlib import Path
 
 from codeweft.query.inquiry import Inquiry, some
 from codeweft.query.records import Next, Possible, cite
@@ -10,8 +8,6 @@ from codeweft.query.spelled import Speller, Spelling, Term
 from codeweft.query.texts import Texts
 from codeweft.query.unread import note_unread
 from codeweft.store.records import Node
-from codeweft.workspace.reading import decode, read_bytes
-from codeweft_model.errors import UnindexableError
 
 IN_DOCS = "docs spell"
 
@@ -107,5 +103,3 @@ def _as_possible(each: Spelling) -> Possible:
     return Possible(
         each.path, each.line, cite(each.within).label if each.within else each.path, reason
     )
-
-

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 from pathlib import Path
 
@@ -27,6 +27,7 @@ class Finder:
         self.outside = [followed_elsewhere(root)]
         self.links: list[str] = []
         self.skipped: dict[str, str] = {}
+        self.excluded: list[str] = []  # by the config; a folder ends in `/`
         self.repositories: list[str] = []
         self.entered: set[str] = set()  # of those
 
@@ -44,7 +45,12 @@ class Finder:
             else:
                 self.skip(f"{folder}/", "a repository; `build --follow-nested-repos` takes it in")
         folders = {*self.repositories, *(path.rstrip("/") for path in self.skipped)}
-        return apart + [p for p in files if p.rstrip("/") not in folders and self._counts(p)]
+        counting = {p: self._counts(p) for p in files if p.rstrip("/") not in folders}
+        self._note_excluded(path for path, counts in counting.items() if not counts)
+        return apart + [path for path, counts in counting.items() if counts]
+
+    def _note_excluded(self, paths: Iterable[str]) -> None:
+        self.excluded += (path for path in paths if not self.rules.always_excludes(path))
 
     def _counts(self, path: str) -> bool:
         rules = self.rules
@@ -90,6 +96,7 @@ class Finder:
         self.entered.add(folder)
         self.watched += (f"{folder}/{path}" for path in inner.watched)
         self.links += (f"{folder}/{path}" for path in inner.links)
+        self.excluded += (f"{folder}/{path}" for path in inner.excluded)
         self.outside += inner.outside
         for path, reason in inner.skipped.items():
             self.skip(f"{folder}/{path}", reason)
@@ -136,6 +143,9 @@ class Finder:
             )
             paths = (posixpath.join(folder, name) for name in is_folder if not is_folder[name])
             yield from (path for path in paths if not is_ignored(path, ignores))
+            inner = (posixpath.join(folder, name) for name in is_folder if is_folder[name])
+            pruned = (f"{each}/" for each in inner if self.rules.prunes(each))
+            self._note_excluded(each for each in pruned if not is_ignored(each, ignores))
             pending += ((f, ignores) for f in folders if not is_ignored(f"{f}/", ignores))
 
     def _note_repository(self, folder: str) -> None:
