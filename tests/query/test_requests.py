@@ -101,7 +101,8 @@ def test_the_audit_owns_up_to_what_was_not_checked(root):
     files = {"a.py": "def f(): ...\ndef broken(:\n", "b.py": b"\0\1\2" * 50}
     audit = codeweft.open(write(root, files)).details("f").audit
     assert audit.index == "current"
-    assert any("skipped" in note and "b.py" in note for note in audit.notes)
+    assert not any("skipped" in note for note in audit.notes)
+    assert "1 skipped (b.py)" in codeweft.open(root).details("unheard_of").audit.notes
     assert any("syntax errors" in note and "a.py" in note for note in audit.notes)
     assert codeweft.open(root, refresh=False).details("f").audit.index == "unchecked"
 

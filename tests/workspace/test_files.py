@@ -115,7 +115,10 @@ def test_symbolic_links_are_not_followed(root, tmp_path, make, target):
     (root / "folder").symlink_to(write(tmp_path / "outside", {"secret.py": PAIR}))
     (root / "loop").symlink_to(root)
     (root / "link.py").symlink_to(target)
-    assert_skipped(root, "link.py", "symbolic link")
+    assert indexed(root) == {"good.py"}
+    assert data("stats", root)["skipped"] == dict.fromkeys(
+        ["folder/", "link.py"], "a symbolic link"
+    )
 
 
 @posix_only

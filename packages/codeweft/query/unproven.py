@@ -34,7 +34,7 @@ class Unproven:
         if not wanted:
             return
         if inquiry.snapshot:
-            self._doubt = Next("answer", "a snapshot does not show uses in templates and strings")
+            inquiry.notes.append("uses in templates and strings are only found in a checkout")
             return
         speller = Speller(inquiry, texts)
         if len(wanted) > _MAX_NAMES:

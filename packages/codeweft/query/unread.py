@@ -18,7 +18,7 @@ _MAX_EXCLUDED = 1_000  # files that one request reads
 
 def note_unread(inquiry: Inquiry, terms: list[Term]) -> bool:
     """Name them in the audit. Gives whether there are any."""
-    families = {term.symbol and term.symbol.family for term in terms}
+    families = {term.symbol.family if term.symbol else None for term in terms}
     unreadable = [path for path in _unreadable(inquiry) if _may_use(path, families)]
     inquiry.note_skipped(unreadable)
     root = Path(inquiry.root)

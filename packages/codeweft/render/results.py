@@ -130,7 +130,7 @@ def _entrypoints(result: Entrypoints) -> Iterator[Block]:
 def _overview(result: Overview) -> Iterator[Block]:
     files = ", ".join(f"{count} {role}" for role, count in result.files.items()) or "none"
     others = ", ".join(f"{count} {ending}" for ending, count in result.unsupported.items())
-    yield Block(f"files: {files}" + f"; not indexed: {others}" * bool(others))
+    yield Block(f"files: {files}" + f"; not parsed: {others}" * bool(others))
     shared = posixpath.commonpath([posixpath.dirname(part.path) for part in result.layers] or [""])
     where = f" of {shared}/" if shared else ""
     title = f"layers{where}, top first: part (files): chief symbols -> uses most"

@@ -50,7 +50,8 @@ def list_files(root: Path, kinds: Kinds, across: bool) -> Listed:
             projects.add(storable(folder))
         if not (kinds.source(path, first_lines.get(path, "")) or kinds.manifest(path)):
             unsupported[storable(posixpath.splitext(path)[1])] += 1
-            others += [path] * (storable(path) == path)
+            may_be_script = not posixpath.splitext(path)[1] and path not in first_lines
+            others += [path] * (storable(path) == path and not may_be_script)
         elif storable(path) != path:
             finder.skip(path, "its name is not valid UTF-8")
         else:
@@ -59,9 +60,7 @@ def list_files(root: Path, kinds: Kinds, across: bool) -> Listed:
     links = (path for path in paths.intersection(finder.links) if not kinds.manifest(path))
     paths -= {link for link in links if _target(root, link) in paths}
     paths.update(text_files({*others}.difference(finder.links)))
-    for link in {*files}.intersection(finder.links):
-        if os.path.isdir(root / link) and _target(root, link) is None:
-            finder.skip(f"{link}/", "a symbolic link")
+    _skip_linked_folders(finder, files)
 
     excluded = [
         path
@@ -77,6 +76,14 @@ def list_files(root: Path, kinds: Kinds, across: bool) -> Listed:
         Omissions(finder.skipped, dict(unsupported), excluded),
         Layout(sorted(projects | finder.entered), sorted(finder.repositories)),
     )
+
+
+def _skip_linked_folders(finder: Finder, files: list[str]) -> None:
+    """Those that lead out of the root, unless git knows their files and these are named already."""
+    for link in sorted({*files}.intersection(finder.links)):
+        leads_out = os.path.isdir(finder.root / link) and _target(finder.root, link) is None
+        if leads_out and not any(path.startswith(f"{link}/") for path in finder.skipped):
+            finder.skip(f"{link}/", "a symbolic link")
 
 
 def _possible_scripts(files: list[str]) -> list[str]:
