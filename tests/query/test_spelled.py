@@ -111,6 +111,18 @@ def test_a_routes_old_path_is_possibly_broken(inn):
     assert possible(data("blast", inn)) == {("web/form.js", 1)}
 
 
+def test_a_route_is_sought_though_another_file_has_one_of_its_name(inn):
+    commit(inn, {"inn/admin.py": FILES["inn/views.py"]})
+    edit(inn, "inn/views.py", "/book", "/reserve")
+    assert possible(data("blast", inn)) == {("web/form.js", 1)}
+
+
+def test_a_moved_folder_that_is_a_route_is_sought_by_its_url(inn):
+    commit(inn, {"app/api/rooms/[id]/book/route.ts": "export function POST() {}\n"})
+    git(inn, "mv", "app/api/rooms/[id]/book", "app/api/rooms/[id]/reserve")
+    assert possible(data("blast", inn)) == {("web/form.js", 1)}
+
+
 def test_a_route_that_only_renames_its_parameter_keeps_its_path(inn):
     edit(inn, "inn/views.py", "number", "key")
     assert not possible(data("blast", inn))

@@ -116,9 +116,9 @@ def test_symbolic_links_are_not_followed(root, tmp_path, make, target):
     (root / "loop").symlink_to(root)
     (root / "link.py").symlink_to(target)
     assert indexed(root) == {"good.py"}
-    assert data("stats", root)["skipped"] == dict.fromkeys(
-        ["folder/", "link.py"], "a symbolic link"
-    )
+    skipped = data("stats", root)["skipped"]
+    assert skipped.keys() == {"folder/", "link.py"}
+    assert all("symbolic link" in reason for reason in skipped.values())
 
 
 @posix_only

@@ -19,7 +19,16 @@ from codeweft.query.pairing import Difference
 from codeweft.query.reach import Grower, far_ends, is_of_tests, relations
 from codeweft.query.records import Next, Reply, cite
 from codeweft.query.runners import test_commands
-from codeweft.query.spelled import Speller, Term, name_term, path_term, route_path
+from codeweft.query.spelled import (
+    Speller,
+    Term,
+    name_term,
+    page_path,
+    path_term,
+    route_path,
+    url_shape,
+    url_term,
+)
 from codeweft.query.switches import switches_missing
 from codeweft.query.unproven import IN_DOCS, Unproven, note_hidden_tests
 from codeweft.query.walk import KINDS, MODULES
@@ -117,17 +126,22 @@ def _filled(result: Changes, comparison: Comparison, depth: int) -> tuple[Change
 def _terms_gone(comparison: Comparison, files: list[ChangedFile]) -> Iterator[Term | None]:
     """The names, paths and routes that text may still spell, though they are no more."""
     before, after = comparison.before.inquiry, comparison.after.inquiry
-    yield from (path_term(file.path) for file in files if file.status == "removed")
+    added = {page_path(file.path) for file in files if file.status == "added"}
+    for path in (file.path for file in files if file.status == "removed"):
+        yield path_term(path)
+        yield None if page_path(path) in added else url_term(page_path(path))
     differences = [origin.difference for origin in comparison.origins]
     lost = {*_names_gone(comparison)}
-    paths = {route_path(e.node) for _, _, e in differences if e and e.node.kind == "route"}
+    paths = {
+        url_shape(route_path(e.node)) for _, _, e in differences if e and e.node.kind == "route"
+    }
     for how, old, new in differences:
         if not old or old.node.is_test:
             continue
         inside = [each.node for each in old.children] if old.node.kind == "file" and not new else []
         for node in inside or [old.node]:
             if node.kind == "route":
-                remains = route_path(node) in paths or after.graph.named(node.name)
+                remains = url_shape(route_path(node)) in paths or _is_declared(after, node)
                 yield None if remains else name_term(before, node, after)
             elif node.kind == "file" or is_of_tests(node) or _is_declared(after, node):
                 continue

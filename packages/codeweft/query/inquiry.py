@@ -98,7 +98,7 @@ class Inquiry:
         sites = {link.site: link for link in self._edges}.values()
         edges = dict(Counter(link.basis for link in sites).most_common())
         servers = sorted({link.server for link in sites if link.server and link.basis == "lsp"})
-        notes = self.notes + (self._blind_spots(step) if reads_graph else [])
+        notes = self.notes + (self._blind_spots(result, step) if reads_graph else [])
         audit = Audit(self._index, edges, servers, self.unresolved, self._cut, notes)
         if self.snapshot:
             audit = replace(audit, index="snapshot", notes=[f"taken of {self.snapshot}", *notes])
@@ -108,11 +108,12 @@ class Inquiry:
         """Name these skipped files in the audit, since they bear on the answer."""
         self._skipped.update(paths)
 
-    def _blind_spots(self, step: Next) -> list[str]:
+    def _blind_spots(self, result: Result, step: Next) -> list[str]:
         notes = []
         cited = {node.path for node in self._nodes.values()}
         # What was not found may be in any file that was skipped.
-        is_miss = step.action in ("outside", "clarify") and not self._nodes
+        unknown = (not each.ambiguous for each in getattr(result, "unmatched", ()))
+        is_miss = any(unknown) or (step.action == "outside" and not self._nodes)
         every = skipped_files(self.graph)
         if skipped := [p for p in every if is_miss or p in self._skipped or p in cited]:
             notes.append(f"{len(skipped)} skipped ({some(skipped)})")
@@ -137,5 +138,5 @@ def skipped_files(graph: Graph) -> dict[str, str]:
 
 def some(paths: list[str]) -> str:
     """The first few, without their folders."""
-    names = [path.rstrip("/").rpartition("/")[2] for path in paths]
-    return ", ".join(names[:_EXAMPLES]) + (", …" if len(names) > _EXAMPLES else "")
+    names = list(dict.fromkeys(path.rstrip("/").rpartition("/")[2] for path in paths))
+    return ", ".join(names[:_EXAMPLES]) + (", …" if len(paths) > len(names[:_EXAMPLES]) else "")

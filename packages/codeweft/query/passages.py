@@ -1,5 +1,6 @@
 """The part of a hit's text that made it one."""
 
+import re
 from collections import Counter
 
 from codeweft.query import wording
@@ -40,7 +41,8 @@ class Passages:
     def with_key(self, node: Node) -> Passage | None:
         """The first line that has the key which is all of the query."""
         lines = self._index.lines(node.number) if self._key and node.path else {}
-        return next((Passage(n, clipped(s)) for n, s in lines.items() if self._key in s), None)
+        whole = re.compile(rf"(?<!\w){re.escape(self._key)}(?!\w)")
+        return next((Passage(n, clipped(s)) for n, s in lines.items() if whole.search(s)), None)
 
     def _quoted(self, lines: dict[int, str]) -> Passage | None:
         def runs(number: int) -> int:

@@ -41,6 +41,7 @@ _BEFORE_VALUE = re.compile(r"(?:__\w+)?(?:=(?!=)|:(?![:=]))")
 # As templates use a name: a member, a filter, a tag or a function.
 _IN_EXPRESSION = re.compile(r"(?:[\w)\]$ ]\.|\| ?|\{[{%]-?\s*|\$\{)$")
 _DECLARES = re.compile(r"\b(?:def|fn|fun|func|function)\b[^(]*\($")  # parameters follow
+_PAGE = re.compile(r"(?:^|/)(?:app|routes)/(.+)/\+?(?:route|page|server)\.\w+$")
 _PARAMETER = re.compile(r"\{[^}]*\}|<[^>]*>|\[[^]]*\]|:\w+|\*\w*|\([^)]*\)")
 
 
@@ -74,7 +75,7 @@ class Found(NamedTuple):
 def name_term(home: Inquiry, node: Node, now: Inquiry | None = None) -> Term | None:
     """None if no text can name the symbol. It is of `home`, and is sought in the graph of `now`."""
     if node.kind == "route":
-        return _route_term(node)
+        return url_term(route_path(node))
     if node.kind == "file":
         return path_term(node.id)
     parent = home.node(node.parent) if node.parent else None
@@ -101,17 +102,28 @@ def path_term(path: str) -> Term | None:
 
 
 def route_path(route: Node) -> str:
-    """Without its method, and with `{}` for each parameter."""
-    return _PARAMETER.sub("{}", route.name.rpartition(" ")[2]).strip("/^$")
+    return route.name.rpartition(" ")[2]
 
 
-def _route_term(route: Node) -> Term | None:
+def page_path(file: str) -> str:
+    """The end of the URL that a file serves, where folders are routes; else nothing."""
+    page = _PAGE.search(file)
+    steps = [step for step in page[1].split("/") if step[0] not in "(@"] if page else []
+    return "".join(f"/{step}" for step in steps[-2:])
+
+
+def url_shape(path: str) -> str:
+    """With `{}` for each parameter."""
+    return _PARAMETER.sub("{}", path).strip("/^$")
+
+
+def url_term(path: str) -> Term | None:
     """A prefix may stand before the path, and anything in the place of a parameter."""
-    parts = route_path(route).split("{}")
+    parts = url_shape(path).split("{}")
     phrase = max(parts, key=lambda part: len("".join(words_of(part))))
-    path = r"[^/\n]{1,80}?".join(map(re.escape, parts))
-    pattern = re.compile(rf"(?<!<)/{path}/?(?![\w/.-])")
-    return Term(route.name.rpartition(" ")[2], phrase, pattern) if words_of(phrase) else None
+    steps = r"[^/\n]{1,80}?".join(map(re.escape, parts))
+    pattern = re.compile(rf"(?<!<)/{steps}/?(?![\w/.-])")
+    return Term(path, phrase, pattern) if words_of(phrase) else None
 
 
 def _module_names(path: str) -> tuple[str, ...]:

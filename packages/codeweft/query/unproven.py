@@ -1,5 +1,6 @@
 """What a reply says of spelled uses, and of the files that it could not look into."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from codeweft.query.inquiry import Inquiry, some
@@ -7,17 +8,19 @@ from codeweft.query.records import Next, Possible, cite
 from codeweft.query.spelled import Speller, Spelling, Term
 from codeweft.query.texts import Texts
 from codeweft.query.unread import note_unread
+from codeweft.query.wording import words_of
 from codeweft.store.records import Node
 
 IN_DOCS = "docs spell"
 
 _MAX_FILES = {"code": 30, "text": 30, "test": 10, "doc": 3}  # that are listed for one name
 _MAX_NAMES = 200
-_MAX_UNLIKELY = 5  # so few lines cost less to list than to grep for
+# So few lines that may mean a namesake cost less to list than to grep for.
+_FEW_OF_A_WORD, _FEW_OF_A_LONG_NAME = 5, 20
 
 
 class Unproven:
-    """The spelled uses of some names. Making one writes what it leaves out into the audit."""
+    """The spelled uses of some names. What it leaves out goes into the audit."""
 
     def __init__(
         self,
@@ -40,8 +43,11 @@ class Unproven:
         if len(wanted) > _MAX_NAMES:
             inquiry.cut("names not sought in text", len(wanted) - _MAX_NAMES, "compare less")
             self._doubt = Next("answer", "not every name was sought in templates and strings")
+        by_name: dict[str, list[Term]] = defaultdict(list)
         for term in wanted[:_MAX_NAMES]:
-            self._add(speller, term, listed)
+            by_name[term.name].append(term)
+        for namesakes in by_name.values():
+            self._add(speller, namesakes, listed)
         self._note_unread(wanted[:_MAX_NAMES])
 
     def possible(self) -> list[Possible]:
@@ -53,7 +59,9 @@ class Unproven:
             files = [*dict.fromkeys(each.path for each in group)]
             kept = files[: _MAX_FILES[medium]]
             shown += (each for each in group if each.path in kept)
-        self._inquiry.cut("lines that spell it", len(self.spellings) - len(shown), "grep for them")
+        left = {*self.spellings}.difference(shown)
+        where = " in docs" * all(each.medium == "doc" for each in left)
+        self._inquiry.cut(f"lines that spell it{where}", len(left), "grep for them")
         return list(dict.fromkeys(map(_as_possible, shown)))
 
     def tests(self) -> list[Node]:
@@ -71,19 +79,30 @@ class Unproven:
             return Next("answer", "beyond what is proven, only docs spell the name")
         return self._doubt
 
-    def _add(self, speller: Speller, term: Term, listed: Collection[tuple[str, int]]) -> None:
-        found = speller.find(term)
-        new = [each for each in found.spellings if (each.path, each.line) not in listed]
+    def _add(
+        self, speller: Speller, terms: list[Term], listed: Collection[tuple[str, int]]
+    ) -> None:
+        """The terms are of one name, which several owners may have lost."""
+        name, found = terms[0].name, [speller.find(term) for term in terms]
+        every = sorted((s for each in found for s in each.spellings), key=lambda s: not s.is_likely)
+        lines: dict[tuple[str, int], Spelling] = {}
+        for each in every:
+            lines.setdefault((each.path, each.line), each)
+        new = [each for line, each in lines.items() if line not in listed]
         unlikely = sum(not each.is_likely for each in new)
-        if found.is_complete and unlikely <= _MAX_UNLIKELY * term.is_unique:
+        is_complete = all(f.is_complete or t.needs_owner for f, t in zip(found, terms, strict=True))
+        if len(words_of(name)) > 1:
+            most = _FEW_OF_A_LONG_NAME
+        else:
+            most = _FEW_OF_A_WORD * terms[0].is_unique
+        if is_complete and unlikely <= most:
             self.spellings += new
             return
         self.spellings += (each for each in new if each.is_likely)
-        if unlikely or not (found.is_complete or term.needs_owner):
-            count = unlikely if found.is_complete else None
-            self._inquiry.cut(f"lines that may mean another `{term.name}`", count, "grep for them")
-            reason = f"{term.name} is too common a name to rule out uses in templates and strings"
-            self._doubt = self._doubt or Next("answer", reason)
+        count = unlikely if is_complete else None
+        self._inquiry.cut(f"lines that may mean another `{name}`", count, "grep for them")
+        reason = f"`{name}` is too common a name to rule out uses in templates and strings"
+        self._doubt = self._doubt or Next("answer", reason)
 
     def _note_unread(self, terms: list[Term]) -> None:
         self._inquiry.note_skipped(each.path for each in self.spellings)
