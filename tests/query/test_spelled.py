@@ -154,6 +154,11 @@ def test_tests_do_not_pose_as_complete_when_a_template_is_on_the_way(inn):
     assert "more tests may reach it through room.html" in printed("blast", inn)
 
 
+def test_the_whole_suite_is_suggested_when_no_test_is_known_to_reach_a_spelled_use(inn):
+    edit(inn, "inn/settings.py", "MAX_NIGHTS", "LONGEST_STAY")
+    assert [each["command"] for each in data("blast", inn)["testCommands"]] == ["pytest"]
+
+
 def test_a_source_that_is_not_parsed_is_searched_and_named_only_if_it_bears(inn, monkeypatch):
     def extract(path, *rest, real=work.extract):
         if path == "inn/bulky.py":

@@ -63,7 +63,8 @@ def test_commands(inquiry: Inquiry, start: Iterable[Node], ends: Ends) -> list[C
     depths = classes | depths
     files = _BuildFiles(Path(inquiry.root))
     chosen = _by_project(inquiry, files, sorted(depths, key=lambda node: depths[node]), start)
-    served = _serving(inquiry, files, [each.node for each in ends.routes])
+    unseen = [] if ends.is_complete else [node for node in start if not is_of_tests(node)]
+    served = _serving(inquiry, files, [each.node for each in ends.routes] + unseen)
     commands = []
     for project in dict.fromkeys([*chosen, *served]):
         nodes, everything = chosen.get(project, []), project.runner.everything
@@ -103,11 +104,11 @@ def _by_project(
     return chosen
 
 
-def _serving(inquiry: Inquiry, files: "_BuildFiles", routes: list[Node]) -> list[_Project]:
-    """The projects that hold some routes. Any of their tests may send a request, unseen by us."""
-    homes = {(route.family, folder) for route in routes for folder in above(route.path or "")}
+def _serving(inquiry: Inquiry, files: "_BuildFiles", nodes: list[Node]) -> list[_Project]:
+    """The projects that hold some symbols which any test may reach unseen, as it may a route."""
+    homes = {(node.family, folder) for node in nodes for folder in above(node.path or "")}
     families = {family for family, _ in homes}
-    tests = inquiry.graph.file_nodes("role = 'test'") if routes else []
+    tests = inquiry.graph.file_nodes("role = 'test'") if nodes else []
     found: dict[str, _Project] = {}
     for test in (each for each in tests if each.family in families):
         project = files.project_of(test.path or "")
