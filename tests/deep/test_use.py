@@ -10,7 +10,7 @@ import codeweft
 from codeweft.agents.statusline import status
 from codeweft.query.concepts import concepts
 from scripted_model import Status, Text, usual
-from support import SHOP, commit, data, git, printed, run, write
+from support import SHOP, commit, data, printed, run, write
 
 FORMATS = Path(__file__).parents[1] / "formats"
 PRICES, ADD_TAX = "shop/prices.py", "shop/prices.py#add_tax"
@@ -120,7 +120,6 @@ def test_blast_answers_after_a_bad_reply_but_not_a_refused_key(model, root):
 
 
 def test_the_first_formats_open_and_are_not_paid_for_again(deepen, shop, pages):
-    git(shop, "init")  # outside a checkout, a copy could have come with an archive
     shutil.copytree(FORMATS / "deep-1", shop / ".codeweft")
     [summary] = codeweft.open(shop).details("Cart.total").result.summaries
     assert (summary.text, summary.crux) == ("Explains Cart.total.", (6, 6))

@@ -27,7 +27,6 @@ def titles(notes):
 
 
 def test_what_the_first_format_stored_still_opens(repository, notes, shop, data_home):
-    git(shop, "init")  # outside a checkout, a copy could have come with an archive
     shutil.copytree(STORED / "repository", shop / ".codeweft", dirs_exist_ok=True)
     shutil.copytree(STORED / "data", data_home)
     notes.profiles.import_("mine", (STORED / "export.json").read_bytes())

@@ -2,14 +2,13 @@
 
 import os
 import shutil
-import tarfile
 from pathlib import Path
 
 import pytest
 
 import codeweft
 from codeweft.workspace.layout import followed
-from codeweft.workspace.state import STATE, calls_made, state_elsewhere, state_file, state_folder
+from codeweft.workspace.state import STATE, calls_made, state_file, state_folder
 from support import SHOP, commit, contents, git, indexed, posix_only, printed, write
 
 SAMPLES = Path(__file__).parents[1] / "formats"
@@ -25,24 +24,8 @@ def cloned(source, target):
     return target
 
 
-def unpacked(source, target):
-    def aged(member):
-        member.mtime -= 1
-        return member
-
-    with tarfile.open(target.with_suffix(".tar"), "w") as archive:
-        archive.add(write(source, SHOP | FILES), ".", filter=aged)
-    shutil.unpack_archive(target.with_suffix(".tar"), target, filter="data")
-    return target
-
-
-def unpacked_with_git(source, target):
-    return unpacked(commit(source, SHOP), target)
-
-
-@pytest.mark.parametrize("fetched", [cloned, unpacked, unpacked_with_git])
-def test_state_that_came_with_the_repository_is_neither_read_nor_written(root, tmp_path, fetched):
-    copy = fetched(root, tmp_path / "copy")
+def test_state_that_came_with_a_clone_is_neither_read_nor_written(root, tmp_path):
+    copy = cloned(root, tmp_path / "copy")
     before = contents(copy / STATE)
     assert "came with the repository" in printed("ask", "tax", copy)
     assert [state_file(copy, name) for name in NAMES] == [None] * 6
@@ -82,13 +65,14 @@ def test_a_branch_that_tracks_state_hides_the_users_own_only_while_it_is_out(roo
     assert calls_made(root) == 3
 
 
-def test_state_is_adopted_by_moving_it(root, tmp_path):
-    copy = unpacked(root, tmp_path / "copy")
-    assert state_folder(copy) == state_elsewhere(copy)
-    for name in NAMES:
-        shutil.move(copy / STATE / name, state_elsewhere(copy))
-    shutil.rmtree(copy / STATE)
-    assert followed(copy).nested_repos
+@pytest.mark.parametrize("make", [write, commit])
+def test_the_users_own_state_is_used_when_restored_from_a_backup(root, tmp_path, make):
+    write(make(root, SHOP), FILES)
+    for name in FILES:
+        os.utime(root / name, (1, 1))
+    restored = shutil.copytree(root, tmp_path / "restored")
+    assert state_folder(restored) == str(restored / STATE)
+    assert followed(restored).nested_repos
 
 
 @posix_only

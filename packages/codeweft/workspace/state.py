@@ -79,10 +79,10 @@ def _is_foreign(root: str | os.PathLike[str]) -> bool:
         return False
     from pathlib import Path
 
-    from codeweft.workspace.provenance import came_with
+    from codeweft.workspace.provenance import came_with_clone
 
     real = Path(os.path.realpath(root))
-    if os.access(folder, os.R_OK | os.X_OK) and not came_with(real, real / STATE, MARKER):
+    if os.access(folder, os.R_OK | os.X_OK) and not came_with_clone(real, real / STATE):
         return False
     try:
         make_private(state_elsewhere(root))  # which tells the status line, that cannot run git
