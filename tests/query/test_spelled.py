@@ -128,6 +128,22 @@ def test_a_route_that_only_renames_its_parameter_keeps_its_path(inn):
     assert not possible(data("blast", inn))
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "lines"),
+    [
+        ("shout", "yell", {("pages/sign.html", 2)}),
+        ("INN_DB_URL", "DB_URL", {("stack.yml", 1)}),
+        ("INN_DB_URL", "shout", set()),
+    ],
+)
+def test_a_renamed_key_is_sought_but_not_one_that_gave_way_to_another(inn, old, new, lines):
+    code = 'HELPERS = {"shout": str.upper}\nURL = env("INN_DB_URL")\n'
+    page = "Do not shout\n{{ shout .Title }}\n"
+    commit(inn, {"inn/site.py": code, "pages/sign.html": page, "stack.yml": "INN_DB_URL: x\n"})
+    edit(inn, "inn/site.py", old, new)
+    assert possible(data("blast", inn)) == lines
+
+
 def test_a_removed_template_is_sought_by_its_path(inn):
     (inn / "pages/room.html").unlink()
     assert possible(data("blast", inn)) == {("pages/hall.html", 1)}

@@ -12,6 +12,7 @@ from codeweft.index.revision import Revision, revision
 from codeweft.query.comparison import Comparison, whole
 from codeweft.query.diffs import Break, Change, ChangedFile, Changes, How
 from codeweft.query.entities import Entity, Side
+from codeweft.query.gone import terms_gone
 from codeweft.query.guesses import as_possible, open_sites_for, open_tags_for
 from codeweft.query.history import companions, owners, recent_commits
 from codeweft.query.inquiry import Inquiry, some
@@ -19,17 +20,9 @@ from codeweft.query.pairing import Difference
 from codeweft.query.reach import Grower, far_ends, is_of_tests, relations
 from codeweft.query.records import Next, Reply, cite
 from codeweft.query.runners import test_commands
-from codeweft.query.spelled import (
-    Speller,
-    Term,
-    name_term,
-    page_path,
-    path_term,
-    route_path,
-    url_shape,
-    url_term,
-)
+from codeweft.query.spelled import Speller
 from codeweft.query.switches import switches_missing
+from codeweft.query.terms import name_term
 from codeweft.query.unproven import IN_DOCS, Unproven, note_hidden_tests
 from codeweft.query.walk import KINDS, MODULES
 from codeweft.store.records import Link, Node, OpenSite
@@ -101,7 +94,7 @@ def _filled(result: Changes, comparison: Comparison, depth: int) -> tuple[Change
     suspects = inquiry.nodes([*(s.source for s in possible), *(e.source for e in outside)])
     listed = {(site.path, site.line) for site in (*comparison.broken, *outside)}
     listed |= {(site.path, site.line) for site in possible}
-    terms = _terms_gone(comparison, result.files)
+    terms = terms_gone(comparison, result.files, _names_gone(comparison))
     unproven = Unproven(inquiry, terms, listed, comparison.after.texts)
     if note_hidden_tests(inquiry, [*unproven.hiding_tests(), *_texts_that_use(comparison)]):
         ends = ends._replace(is_complete=False)
@@ -121,43 +114,6 @@ def _filled(result: Changes, comparison: Comparison, depth: int) -> tuple[Change
         inquiry.notes.append(f"unresolved sites may also call {some(sorted(names))}")
     routes, tests = relations(inquiry, ends.routes), relations(inquiry, ends.tests)
     return replace(result, routes=routes, tests=tests), unproven.step()
-
-
-def _terms_gone(comparison: Comparison, files: list[ChangedFile]) -> Iterator[Term | None]:
-    """The names, paths and routes that text may still spell, though they are no more."""
-    before, after = comparison.before.inquiry, comparison.after.inquiry
-    added = {page_path(file.path) for file in files if file.status == "added"}
-    for path in (file.path for file in files if file.status == "removed"):
-        yield path_term(path)
-        yield None if page_path(path) in added else url_term(page_path(path))
-    differences = [origin.difference for origin in comparison.origins]
-    lost = {*_names_gone(comparison)}
-    paths = {
-        url_shape(route_path(e.node)) for _, _, e in differences if e and e.node.kind == "route"
-    }
-    for how, old, new in differences:
-        if not old or old.node.is_test:
-            continue
-        inside = [each.node for each in old.children] if old.node.kind == "file" and not new else []
-        for node in inside or [old.node]:
-            if node.kind == "route":
-                remains = url_shape(route_path(node)) in paths or _is_declared(after, node)
-                yield None if remains else name_term(before, node, after)
-            elif node.kind == "file" or is_of_tests(node) or _is_declared(after, node):
-                continue
-            elif node in lost or inside:
-                yield name_term(before, node, after)
-            elif "moved" in how and (term := name_term(before, node, after)):
-                # Only the ways to it that pass its old place are gone.
-                kept = name_term(after, new.node) if new else None
-                owners = tuple(each for each in term.owners if not kept or each not in kept.owners)
-                yield term._replace(owners=owners, needs_owner=True) if owners else None
-
-
-def _is_declared(inquiry: Inquiry, node: Node) -> bool:
-    """An overload may outlast the one that was removed."""
-    named = inquiry.graph.named(node.name)
-    return any((n.path, n.owner, n.name) == (node.path, node.owner, node.name) for n in named)
 
 
 def _texts_that_use(comparison: Comparison) -> Iterator[str]:

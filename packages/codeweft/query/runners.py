@@ -63,7 +63,9 @@ def test_commands(inquiry: Inquiry, start: Iterable[Node], ends: Ends) -> list[C
     depths = classes | depths
     files = _BuildFiles(Path(inquiry.root))
     chosen = _by_project(inquiry, files, sorted(depths, key=lambda node: depths[node]), start)
-    unseen = [] if ends.is_complete else [node for node in start if not is_of_tests(node)]
+    unseen = [
+        n for n in start if (n.kind == "route" or not ends.is_complete) and not is_of_tests(n)
+    ]
     served = _serving(inquiry, files, [each.node for each in ends.routes] + unseen)
     commands = []
     for project in dict.fromkeys([*chosen, *served]):

@@ -27,8 +27,8 @@ from codeweft.query.records import (
     cite_folder,
 )
 from codeweft.query.runners import Command, test_commands
-from codeweft.query.spelled import name_term
 from codeweft.query.switches import Switch, switches
+from codeweft.query.terms import name_term
 from codeweft.query.unproven import Unproven, note_hidden_tests
 from codeweft.query.walk import Reached, Walk, with_members
 from codeweft.store.records import Node

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable
 
 from codeweft.query.inquiry import Inquiry, some
 from codeweft.query.records import Next, Possible, cite
-from codeweft.query.spelled import Speller, Spelling, Term
+from codeweft.query.spelled import Speller, Spelling
+from codeweft.query.terms import Term
 from codeweft.query.texts import Texts
 from codeweft.query.unread import note_unread
 from codeweft.query.wording import words_of

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from codeweft.query.inquiry import Inquiry, omissions, skipped_files, some
-from codeweft.query.spelled import Term
+from codeweft.query.terms import Term
 from codeweft.workspace.plain import is_doc, may_be_text
 from codeweft.workspace.reading import decode, read_bytes
 from codeweft_model.errors import UnindexableError
