@@ -58,6 +58,12 @@ def test_a_key_within_a_file_is_crossed_out(root, gap):
     assert read_bytes(root, "a.txt") == text("x" * len(line) for line in BODY)
 
 
+def test_an_encrypted_key_is_crossed_out_below_its_headers(root):
+    head = f"key: |\n  {BEGIN}\n  Proc-Type: 4,ENCRYPTED\n  DEK-Info: AES-128-CBC,00\n\n  "
+    write(root, {"a.yml": head + BODY[0]})
+    assert read_bytes(root, "a.yml").decode() == head + "x" * len(BODY[0])
+
+
 def test_code_about_keys_is_left_alone(root):
     code = f'head = "{BEGIN}"\nbody = encode(key)\nfoot = "{END}"\n'
     assert read_bytes(write(root, {"a.py": code}), "a.py").decode() == code

@@ -32,7 +32,7 @@ _KEY_FILE = re.compile(rf"(?:\xef\xbb\xbf)?\s*(?:{KEY_HEADER}|PuTTY-User-Key-Fil
 # What stands between the lines of a key that is kept in a string, a list or a comment.
 _GAP = r"""(?:\\+[nr]|[\s"'`,.#*>\\]|(?<=[\s"'])(?:\+|//|b(?=["']))(?=[\s"']))*+"""
 _KEY_BODY = re.compile(
-    rf"({KEY_HEADER}(?:{_GAP}(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*)*)"
+    rf"({KEY_HEADER}(?:{_GAP}(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{{0,200}}+){{0,4}})"
     rf"((?:{_GAP}[A-Za-z\d+/=]{{40,}}+)+"
     rf"(?:(?:{_GAP}[A-Za-z\d+/=]++){{1,2}}(?={_GAP}-+ ?END))?)".encode()
 )

@@ -20,7 +20,7 @@ _MORE_FORMS = (
     r"|sk-(?=[\w-]{0,60}\d)[\w-]{24,}|(?:[sr]k_(?:live|test)|whsec)_\w{16,}"
     r"|hf_[a-zA-Z0-9]{30,}|pypi-AgE[\w-]{50,}|xox[abprs]-\d[\w-]{10,})"
 )
-_KEY = re.compile(rf"{KEY_HEADER}(?s:.{{0,20000}}?-+ ?END)?")
+_KEY = re.compile(rf"{KEY_HEADER}(?s:(?:(?!BEGIN ).){{0,20000}}?-+ ?END)?")
 _IN_A_URL = re.compile(r"://[^\s/:@\"']{0,64}:([^\s/@\"']{1,128})@")
 _IN_A_HEADER = re.compile(r"(?:Bearer|Basic|Token|bearer|token) ([\w+/=.~-]{12,})")
 # It is matched in lower case, which is several times quicker than ignoring case.
