@@ -196,9 +196,9 @@ def _text_verdict(term: Term, match: re.Match[str], medium: Medium) -> Iterator[
 
 
 def _matching_lines(term: Term, excerpt: Excerpt) -> Iterator[tuple[int, str]]:
-    if not term.symbol or term.name in excerpt.text:
-        lines = enumerate(excerpt.text.split("\n"), excerpt.line)
-        yield from ((number, line) for number, line in lines if term.pattern.search(line))
+    for number, line in enumerate(excerpt.text.split("\n"), excerpt.line):
+        if term.phrase in line and term.pattern.search(line):  # the first test is much quicker
+            yield number, line
 
 
 def _around(match: re.Match[str]) -> tuple[str, str]:

@@ -22,7 +22,7 @@ class Term(NamedTuple):
     """What to look for."""
 
     name: str
-    phrase: str  # words that every match has in a row
+    phrase: str  # text that every match has
     pattern: re.Pattern[str]
     symbol: Node | None = None  # None for a path or a key, which code can only spell in a string
     owners: tuple[str, ...] = ()  # its type or module, which tell a use from a namesake's
