@@ -50,7 +50,7 @@ _SHORT_HUMP = re.compile(r"[a-z](?=[A-Z][a-z]?[A-Z])")
 
 def masked(text: str) -> str:
     """Each secret becomes stars. No line or column moves."""
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for start, end in sorted(secrets_in(text)):
         if end > done:
             first = max(start, done)
