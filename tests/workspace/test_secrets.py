@@ -54,6 +54,8 @@ def test_a_providers_token_needs_no_name(token):
     [
         'token_url = "/oauth2/v1/token"',
         'PASSWORD_HASHER = "pbkdf2_sha256"',
+        'read_secret("S3_SECRET_KEY")',
+        "# pass an 'invalid=1' flag",
         "password = form.password2",
         "token: Base64String;",
         'secret = "${VAULT_SECRET_1}"',

@@ -31,7 +31,7 @@ _ASSIGNED = re.compile(
         (?P<suffix> [\w-]{0,30}+ )
         (?=
           (?: ["'\]]{0,2} (?:\ ?:\ ?&?(?:'static\ )?[\w\[\]| ]{1,20}?)? (?:\[\d*\])?  # its type
-              (?: [ \t]{0,40} (?::=|=>|[:=,(]|\?\?|\|\||value=) | [ \t]\w{0,12}[ \t]?=? )
+              (?: [ \t]{0,40} (?::=|=>|[:=,(]|\?\?|\|\||value=) | [ \t](?:\w{1,12}[ \t]?=)? )
               [\s(]{0,80} [brul@]?(?P<quote>["'`]) (?:(?P=quote){2})?
               (?P<quoted> (?:(?!(?P=quote))[^\s…]){1,4000}+ ) (?:(?P=quote)|…)
             | (?P<sign> [ \t]?=[ \t]? | :[ \t] | > )
@@ -43,6 +43,7 @@ _LOWER = str.maketrans({code: code + 32 for code in range(ord("A"), ord("Z") + 1
 _STAND_IN = re.compile(
     r"(?i)\{[\w.:\[\]'-]*\}|^[{<]|\$\{|^\$[a-z_(]\w*\)?$|%\(\w+\)s|^%s|example|your|xxx|\.\.\."
     r"|://|password\d$|\\x|^[a-z_]+\.[a-z_]+\."
+    r"|^(?-i:[A-Z]+\d{0,2}(?:_[A-Z]+\d{0,2})+)$"  # the name of a variable
 )
 _LETTER_OR_DIGIT_NEXT = re.compile(r"[a-zA-Z](?=\d)|\d(?=[a-zA-Z])")
 _SHORT_HUMP = re.compile(r"[a-z](?=[A-Z][a-z]?[A-Z])")
