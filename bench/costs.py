@@ -12,13 +12,13 @@ from codeweft.index.progress import Progress
 
 # The innermost frame that one of these is part of the path of decides.
 STAGES = {
-    "extract/parsing.py": "parsing",
-    "extract/captures.py:add": "matching queries",
-    "extract/captures.py:_compile": "matching queries",
-    "extract/sites.py:sites": "listing sites, and lowering what they name",
+    "extract/syntax/parsing.py": "parsing",
+    "extract/syntax/captures.py:add": "matching queries",
+    "extract/syntax/captures.py:_compile": "matching queries",
+    "extract/references.py:sites": "listing sites, and lowering what they name",
     "extract/__init__.py": "scopes, bindings and symbols",
     "codeweft_sitter/resolve": "resolving",
-    "store/text.py": "the full-text index",
+    "store/search/tables.py": "the full-text index",
     "codeweft/store": "other rows, and storing them",
 }
 

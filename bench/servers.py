@@ -16,13 +16,13 @@ from lsprotocol import types as lsp
 
 import codeweft
 from codeweft.index.index import Index
-from codeweft.index.questions import indexed_text
-from codeweft.index.servers import Servers
-from codeweft.store.graph import Graph
-from codeweft_lsp.connection import Connection
-from codeweft_lsp.harvest import Document, Harvester
-from codeweft_lsp.scope import Source
-from codeweft_lsp.table import LANGUAGES
+from codeweft.index.lsp.requests import indexed_text
+from codeweft.index.lsp.servers import Servers
+from codeweft.store.graph.reader import Graph
+from codeweft_lsp.client.blocking_client import Document, Harvester
+from codeweft_lsp.client.connection import Connection
+from codeweft_lsp.servers.registry import LANGUAGES
+from codeweft_lsp.servers.setup_context import Source
 from codeweft_model.positions import Position
 from subject import copy_of, exported
 

@@ -7,10 +7,10 @@ from contextlib import closing
 
 import pytest
 
-from codeweft_lsp.discovery import Finder
-from codeweft_lsp.harvest import Document, Harvester, Location
-from codeweft_lsp.scope import Source
-from codeweft_lsp.table import SERVERS
+from codeweft_lsp.client.blocking_client import Document, Harvester, Location
+from codeweft_lsp.servers.discovery import Finder
+from codeweft_lsp.servers.registry import SERVERS
+from codeweft_lsp.servers.setup_context import Source
 from codeweft_model.positions import Position, utf16_offset
 from support import contents
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from codeweft.cli.commands import codeweft
+from codeweft.cli.group import codeweft
 from codeweft.index.index import Index
 
 COMMAND = shutil.which("codeweft", path=sysconfig.get_path("scripts"))

@@ -12,12 +12,12 @@ import msgspec
 
 import codeweft
 from codeweft.batch.results import Report
-from codeweft.cli.commands import codeweft as command
+from codeweft.cli.group import codeweft as command
 from codeweft.contract import tool, writing
 from codeweft.deep.run import Deepened
 from codeweft.index.drift import Drift
-from codeweft.notes_api import Notes
-from codeweft.query.doctor import Doctor
+from codeweft.notes.api import Notes
+from codeweft.requests.reports.doctor import Doctor
 from codeweft.serve.http.app import ROUTES
 from codeweft.serve.tool import Building
 from support import printed, write

@@ -11,8 +11,8 @@ import click
 import pytest
 from markdown_it import MarkdownIt
 
-from codeweft.cli.commands import codeweft
-from codeweft.workspace.user import user_config
+from codeweft.cli.group import codeweft
+from codeweft.workspace.user_config import user_config
 from support import git, posix_only, printed, run, write
 from surface import pinned
 

@@ -10,7 +10,7 @@ import pytest
 
 import codeweft
 from codeweft.notes.settings import settings
-from codeweft.workspace.user import is_trusted, server_commands
+from codeweft.workspace.user_config import is_trusted, server_commands
 from support import commit, contents, indexed, posix_only, printed, write
 
 SAMPLES = Path(__file__).with_name("formats")

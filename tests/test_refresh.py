@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from codeweft.index.index import Index
-from codeweft_sitter.resolve.memory import MAX_DEPTH
+from codeweft_sitter.resolve.core.memo import MAX_DEPTH
 from languages.suites import exported, projects
 from support import chain, commit, git, write
 
@@ -77,7 +77,7 @@ def test_replacing_the_resolver_to_bound_memory_changes_no_answer(
     project.write(root)
     twin = shutil.copytree(root, tmp_path / "twin")
     usual = state(root)
-    monkeypatch.setattr("codeweft.index.work._MAX_LOADED", 0)
+    monkeypatch.setattr("codeweft.index.build.jobs._MAX_LOADED", 0)
     assert state(twin) == usual
 
 

@@ -4,7 +4,7 @@ TYPE_CHECKING = False  # the status line has no time to import `typing`
 if TYPE_CHECKING:
     from codeweft.api import Repository, open
     from codeweft.query.records import Reply
-    from codeweft.serve.http.mounting import asgi_app
+    from codeweft.serve.http.asgi import asgi_app
     from codeweft_model.errors import CodeweftError, UsageError
 
 __all__ = ["CodeweftError", "Reply", "Repository", "UsageError", "asgi_app", "open"]
@@ -16,7 +16,7 @@ if not TYPE_CHECKING:
 
         if name not in __all__:
             raise AttributeError(f"module 'codeweft' has no attribute {name!r}")
-        homes = {"asgi_app": "codeweft.serve.http.mounting"}
+        homes = {"asgi_app": "codeweft.serve.http.asgi"}
         home = "codeweft_model.errors" if "Error" in name else homes.get(name, "codeweft.api")
         return getattr(import_module(home), name)
 

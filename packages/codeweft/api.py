@@ -9,27 +9,27 @@ from msgspec import Struct
 
 from codeweft.index.index import Index
 from codeweft.index.opening import open_index, place_of
-from codeweft.query.details import Details, DetailsOptions, details
-from codeweft.query.diffs import Changes
-from codeweft.query.entrypoints import Entrypoints, entrypoints
-from codeweft.query.escape import Escape, escape
+from codeweft.notes.requests.records import Mode, Recall
+from codeweft.query.context import Inquiry, skipped_files
 from codeweft.query.excerpts import MIN_BUDGET, Source
-from codeweft.query.given import clean_handle, clean_text, clean_texts
-from codeweft.query.graphs import FileGraph, SymbolGraph, file_graph, symbol_graph
-from codeweft.query.grep import Grep, grep
-from codeweft.query.inquiry import Inquiry, skipped_files
-from codeweft.query.lookup import Lookup, lookup
-from codeweft.query.notes.records import Mode, Recall
-from codeweft.query.overview import Overview, overview
-from codeweft.query.pack import pack
+from codeweft.query.input import clean_handle, clean_text, clean_texts
 from codeweft.query.records import Aspect, Direction, Focus, Reply
-from codeweft.query.source import source
-from codeweft.query.tour import Tour, tour
-from codeweft.query.trace import Trace, TraceOptions, trace
+from codeweft.requests.changes.records import Changes
+from codeweft.requests.details import Details, DetailsOptions, details
+from codeweft.requests.entrypoints import Entrypoints, entrypoints
+from codeweft.requests.escape import Escape, escape
+from codeweft.requests.grep import Grep, grep
+from codeweft.requests.lookup import Lookup, lookup
+from codeweft.requests.overview import Overview, overview
+from codeweft.requests.reports.graph_data import FileGraph, SymbolGraph, file_graph, symbol_graph
+from codeweft.requests.source import source
+from codeweft.requests.task_context import pack
+from codeweft.requests.tour.tour import Tour, tour
+from codeweft.requests.trace import Trace, TraceOptions, trace
 from codeweft_model.errors import UsageError
 
 if TYPE_CHECKING:
-    from codeweft.notes_api import Notes
+    from codeweft.notes.api import Notes
 
 T = TypeVar("T")
 
@@ -61,7 +61,7 @@ class Repository:
     @property
     def notes(self) -> "Notes":
         """Writing and keeping notes."""
-        from codeweft.notes_api import Notes
+        from codeweft.notes.api import Notes
 
         return Notes(self._ask)
 
@@ -82,7 +82,7 @@ class Repository:
         refreshed = self._index.refresh(jobs, rebuild)
         warnings = self._index.notes()
         if lsp or lsp_all or servers:
-            from codeweft.index.settle import Settler
+            from codeweft.index.lsp.sync import Settler
 
             for part in self._index.parts():
                 told = Settler(part, lsp_all, servers or {}, jobs).settle(wait=True)
@@ -206,7 +206,7 @@ class Repository:
 
         `head` stands in for the working tree. At depth 0, what depends on a change is only counted.
         """
-        from codeweft.query.changes import ChangesOptions, changes
+        from codeweft.requests.changes.changes import ChangesOptions, changes
 
         if max_depth < 0:
             raise UsageError("max_depth cannot be negative")
@@ -228,8 +228,8 @@ class Repository:
 
         `match` gives at most one, and `explore` also those that the best ones lead to.
         """
-        from codeweft.query.notes.desk import at_desk
-        from codeweft.query.notes.recall import recall
+        from codeweft.notes.requests.recall import recall
+        from codeweft.notes.requests.session import at_desk
 
         _require_positive(limit=limit)
         _require_choice("mode", mode, Mode)

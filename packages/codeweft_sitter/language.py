@@ -85,7 +85,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
     sign: str = ""
 
     # Modules
-    modules: str = "files"  # the strategy: a module of `modules`, with a class of the same name
+    modules: str = "files.search_path"  # the import strategy: a module under `resolve/modules/`
     manifests: tuple[str, ...] = ()
     locations: tuple[str, ...] = ()  # for `files`: the paths that a specifier, `{}`, may mean
     separators: str = r"\."  # between the parts of a qualified name

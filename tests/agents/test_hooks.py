@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from codeweft.agents import hooks
-from codeweft.agents.hosts import HOSTS
+from codeweft.agents.hooks import run as hooks
+from codeweft.agents.install.hosts import HOSTS
 from codeweft.index.index import Index
 from support import (
     PATIENCE,

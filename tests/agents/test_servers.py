@@ -7,8 +7,8 @@ import anyio
 import pytest
 from mcp import Client, StdioServerParameters, stdio_client
 
-from codeweft.agents.hosts import HOSTS
-from codeweft.agents.needs import needs
+from codeweft.agents.install.hosts import HOSTS
+from codeweft.agents.install.plan import needs
 from support import PATIENCE, SHOP, asking, indexed, printed, run
 
 

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from codeweft.agents.checkup import check_agents
-from codeweft.agents.hosts import HOSTS
-from codeweft.cli.commands import codeweft
+from codeweft.agents.install.doctor import check_agents
+from codeweft.agents.install.hosts import HOSTS
+from codeweft.cli.group import codeweft
 from codeweft.contract.arguments import REQUESTS
-from codeweft.store import summary
+from codeweft.store import status_file as summary
 from codeweft.workspace.state import count_call
 from scripted_server import install
 from support import at_rest, data, export, posix_only, printed, run, write

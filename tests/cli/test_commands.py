@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from codeweft.cli.commands import codeweft
+from codeweft.cli.group import codeweft
 from codeweft.version import VERSION
 from support import PAIR, SHOP, asking, at_rest, chain, commit, data, export, printed, run, write
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from codeweft.cli.commands import codeweft
+from codeweft.cli.group import codeweft
 from codeweft_model.errors import CodeweftError
 from scripted_model import KEY, ScriptedModel
 

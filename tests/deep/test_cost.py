@@ -7,8 +7,8 @@ import threading
 import pytest
 
 from codeweft.deep import run as deep_run
-from codeweft.deep.caller import Limits
-from codeweft.deep.endpoint import endpoint
+from codeweft.deep.llm.client import Limits
+from codeweft.deep.llm.endpoint import endpoint
 from codeweft.deep.secrets import likely_secret
 from codeweft.index.index import Index
 from scripted_model import KEY, Status, Text

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from codeweft.deep.grouping import groups_of
 from codeweft.query.concepts import concepts
-from codeweft.workspace.concepts import CLOSING
+from codeweft.workspace.concept_pages import CLOSING
 from scripted_model import Text, usual
 from support import SHOP, chain, contents, posix_only, write
 

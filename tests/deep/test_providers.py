@@ -117,7 +117,7 @@ def test_a_server_that_knows_no_schemas_is_asked_without(model, deepen):
 
 
 def test_a_server_that_is_not_there_is_named(deepen, monkeypatch):
-    monkeypatch.setattr("codeweft.deep.providers._RETRIES", 0)
+    monkeypatch.setattr("codeweft.deep.llm.providers._RETRIES", 0)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         host = f"127.0.0.1:{closed.getsockname()[1]}"
@@ -161,7 +161,7 @@ def test_a_base_url_may_end_in_the_version(model, deepen):
     ids=["model", "account"],
 )
 def test_a_request_that_is_too_large_is_made_smaller(model, deepen, monkeypatch, fault):
-    monkeypatch.setattr("codeweft.deep.providers._RETRIES", 0)
+    monkeypatch.setattr("codeweft.deep.llm.providers._RETRIES", 0)
     model.script = lambda _: fault if len(model.requests) == 1 else None
     report = deepen()
     assert (report["failed"], report["summaries"]) == ({}, 7)

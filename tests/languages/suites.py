@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codeweft.index.index import Index
-from codeweft.query.export import records
-from codeweft.query.inquiry import Inquiry, skipped_files
+from codeweft.query.context import Inquiry, skipped_files
+from codeweft.requests.reports.export import records
 
 FOLDER = Path(__file__).parent
 EXPECTATION = re.compile(r"\s*(?:#|//)-> (.*)$", re.MULTILINE)

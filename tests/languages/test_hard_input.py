@@ -3,7 +3,7 @@
 import pytest
 
 from codeweft.index.index import Index
-from codeweft.query.inquiry import skipped_files
+from codeweft.query.context import skipped_files
 from codeweft_sitter.extract import extract
 from codeweft_sitter.language import source_language
 from languages.suites import observed

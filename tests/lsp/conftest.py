@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import scripted_server
-from codeweft_lsp.discovery import Finder
+from codeweft_lsp.servers.discovery import Finder
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from codeweft_lsp.scope import Scope, Source
-from codeweft_lsp.setups.compilation import entries
+from codeweft_lsp.servers.setup_context import Scope, Source
+from codeweft_lsp.servers.setups.compilation import entries
 from support import write
 
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from codeweft_lsp.discovery import Finder
+from codeweft_lsp.servers.discovery import Finder
 from scripted_server import install
 
 needs_symlinks = pytest.mark.skipif(sys.platform == "win32", reason="symlinks need a privilege")
@@ -86,6 +86,6 @@ def test_servers_get_no_path_into_the_repository(root, tools, monkeypatch):
 
 
 def test_discovery_imports_nothing_slow():
-    code = "import sys, codeweft_lsp.choice; print(*sys.modules)"
+    code = "import sys, codeweft_lsp.servers.selection; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     assert not {"pygls", "lsprotocol", "anyio"} & set(loaded)

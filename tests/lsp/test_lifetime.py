@@ -14,8 +14,8 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX sign
 
 OWNER = """
 import contextlib, os, pathlib, signal, sys
-from codeweft_lsp.discovery import Finder
-from codeweft_lsp.harvest import Document, Harvester
+from codeweft_lsp.servers.discovery import Finder
+from codeweft_lsp.client.blocking_client import Document, Harvester
 from codeweft_model.positions import Position
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits SIG_IGN

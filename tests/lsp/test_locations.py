@@ -2,7 +2,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
-from codeweft_lsp.locations import path_of, relative_path
+from codeweft_lsp.client.locations import path_of, relative_path
 
 
 @pytest.mark.parametrize(

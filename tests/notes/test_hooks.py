@@ -1,6 +1,6 @@
 import json
 
-from codeweft.agents import hooks
+from codeweft.agents.hooks import run as hooks
 from support import printed, write
 
 QUESTION = "Why are invoice totals rounded once?"

@@ -7,8 +7,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from codeweft.query import graphs
-from codeweft.query.graphs import Use
+from codeweft.requests.reports import graph_data as graphs
+from codeweft.requests.reports.graph_data import Use
 from support import SHOP, commit, posix_only, printed, run, write
 
 TOTAL, ADD_TAX = "shop/cart.py#Cart.total", "shop/prices.py#add_tax"

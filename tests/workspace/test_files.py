@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from codeweft.workspace.reading import MAX_BYTES
+from codeweft.workspace.files.reading import MAX_BYTES
 from codeweft_sitter.extract import MAX_PARSED_BYTES
 from support import (
     PAIR,

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from codeweft.workspace.history import History
-from codeweft.workspace.remote import Remote
+from codeweft.workspace.git.history import History
+from codeweft.workspace.git.remote import Remote
 from support import PAIR, at_rest, commit, data, git, indexed, posix_only, write
 
 

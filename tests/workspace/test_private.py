@@ -2,7 +2,7 @@
 
 import pytest
 
-from codeweft.workspace.reading import read_bytes
+from codeweft.workspace.files.reading import read_bytes
 from support import PAIR, commit, data, indexed, run, write
 
 BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))

@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 
 import codeweft
-from codeweft.workspace.concepts import stale_pages
-from codeweft.workspace.user import server_commands
+from codeweft.workspace.concept_pages import stale_pages
+from codeweft.workspace.user_config import server_commands
 from support import write
 
 

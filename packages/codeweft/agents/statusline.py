@@ -4,8 +4,8 @@ import os
 import sys
 from _json import scanstring  # `json` alone would take as long as Python's start
 
-from codeweft.private import belongs_to_another
-from codeweft.store.summary import Summary, read_summary
+from codeweft.private_folders import belongs_to_another
+from codeweft.store.status_file import Summary, read_summary
 from codeweft.workspace.state import calls_made
 
 _FOLDER_KEYS = ('"current_dir"', '"cwd"')
@@ -36,7 +36,7 @@ def status(folder: str) -> str:
 def _stale_pages(root: str) -> list[str]:
     if not os.path.isdir(os.path.join(root, ".codeweft", "concepts")):
         return []
-    from codeweft.workspace.concepts import stale_pages
+    from codeweft.workspace.concept_pages import stale_pages
 
     count = len(stale_pages(root, newest=_SOURCES_READ))
     return [_counted(count, "stale page")] if count else []

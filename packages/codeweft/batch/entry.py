@@ -19,9 +19,9 @@ from codeweft.index.index import SERVER_FAILURES, Index
 from codeweft.index.listing import list_indexable
 from codeweft.index.snapshots.taking import take
 from codeweft.version import VERSION
-from codeweft.workspace.git import Git
-from codeweft.workspace.reading import digest, read_bytes
-from codeweft.workspace.remote import Remote
+from codeweft.workspace.files.reading import digest, read_bytes
+from codeweft.workspace.git.command import Git
+from codeweft.workspace.git.remote import Remote
 from codeweft_model.errors import CodeweftError, UnindexableError
 from codeweft_sitter.language import languages
 
@@ -70,7 +70,7 @@ def _recipe(job: Job, root: Path, state: str) -> str:
     """All that decides what the snapshot holds."""
     servers = None
     if job.settings.lsp:
-        from codeweft.index.servers import Servers
+        from codeweft.index.lsp.servers import Servers
 
         choices = map(Servers.of(root, {}).choice, (each.name for each in languages()))
         servers = sorted({each.server.name for choice in choices for each in choice.programs})

@@ -12,8 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from codeweft.batch.manifest import Entry, safe_name, without_secrets
+from codeweft.workspace.files.atomic_write import write_whole
 from codeweft.workspace.root import SNAPSHOT_SUFFIX
-from codeweft.workspace.writing import write_whole
 from codeweft_model.errors import CodeweftError
 
 REPORT = "report.json"

@@ -12,8 +12,8 @@ from codeweft.batch.job import Job, Outcome, Settings
 from codeweft.batch.manifest import Entry, without_secrets
 from codeweft.batch.naming import REPORT, named
 from codeweft.index.snapshots import container
+from codeweft.workspace.files.atomic_write import output_file
 from codeweft.workspace.root import SNAPSHOT_SUFFIX
-from codeweft.workspace.writing import output_file
 from codeweft_model.errors import CodeweftError
 
 Runner = Callable[[Sequence[Job]], Generator[tuple[Job, Outcome], None, None]]

@@ -44,11 +44,11 @@ def _dispatch(arguments: list[str]) -> None:
 
         statusline.main()
     elif arguments[:1] == ["hook"] and arguments[1:] and not {"-h", "--help"} & {*arguments}:
-        from codeweft.agents import hooks
+        from codeweft.agents.hooks import run as hooks
 
         hooks.main(arguments[1:])
     else:
-        from codeweft.cli.commands import codeweft
+        from codeweft.cli.group import codeweft
 
         # A `*` or `%` in a question is not a file pattern or a variable.
         codeweft(prog_name="codeweft", windows_expand_args=False)

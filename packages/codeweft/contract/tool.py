@@ -7,8 +7,8 @@ from pydantic_core import ErrorDetails
 
 from codeweft.api import Repository
 from codeweft.contract.arguments import REQUESTS, Arguments, Draft, Escape, Model, Source, Tour
-from codeweft.query.escape import escape
 from codeweft.query.records import Reply, Result
+from codeweft.requests.escape import escape
 from codeweft_model.errors import UsageError
 
 NAME = "inspect_code_graph"

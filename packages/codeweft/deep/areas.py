@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from codeweft.deep.answers import Answer, Answers
-from codeweft.deep.caller import Limits, Spending, calling
-from codeweft.deep.calls import TEXT, BadReplyError, Call, clipped, prose, record
-from codeweft.deep.endpoint import Endpoint
+from codeweft.deep.llm.client import Limits, Spending, calling
+from codeweft.deep.llm.endpoint import Endpoint
+from codeweft.deep.llm.prompts import TEXT, BadReplyError, Call, clipped, prose, record
+from codeweft.deep.llm.response_cache import Answer, Answers
 from codeweft.deep.secrets import likely_secret
 from codeweft.query.concepts import concepts
-from codeweft.query.diffs import Area, Changes
 from codeweft.query.records import Symbol
-from codeweft.workspace.concepts import text_hash
+from codeweft.requests.changes.records import Area, Changes
+from codeweft.workspace.concept_pages import text_hash
 
 _MAX_AREAS, _MAX_SYMBOLS = 12, 12
 _NAME_LENGTH = 60

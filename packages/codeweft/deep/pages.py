@@ -6,12 +6,21 @@ from itertools import chain, zip_longest
 from textwrap import dedent
 from typing import Any, cast, get_args
 
-from codeweft.deep.answers import Answer, Answers
-from codeweft.deep.caller import Caller
-from codeweft.deep.calls import TEXT, BadReplyError, Call, clipped, items_of, listed, prose, record
-from codeweft.deep.material import Material
+from codeweft.deep.llm.client import Caller
+from codeweft.deep.llm.prompts import (
+    TEXT,
+    BadReplyError,
+    Call,
+    clipped,
+    items_of,
+    listed,
+    prose,
+    record,
+)
+from codeweft.deep.llm.response_cache import Answer, Answers
+from codeweft.deep.sources import Material
 from codeweft.query.concepts import Concept, ConceptLink, Crux, LinkType
-from codeweft.workspace.concepts import page_path, text_hash
+from codeweft.workspace.concept_pages import page_path, text_hash
 
 _TITLE_LENGTH, _SUMMARY_LENGTH = 60, 900  # characters
 _MAX_FILES, _MAX_SYMBOLS, _MAX_NEIGHBOURS, _MAX_CRUXES = 40, 16, 8, 4

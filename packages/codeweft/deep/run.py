@@ -3,13 +3,13 @@
 import msgspec
 from msgspec.structs import replace
 
-from codeweft.deep.answers import Answers
-from codeweft.deep.caller import Limits, Spending, calling
-from codeweft.deep.endpoint import Endpoint
-from codeweft.deep.folder import Folder
 from codeweft.deep.grouping import groups_of
-from codeweft.deep.material import Material, gather
+from codeweft.deep.llm.client import Limits, Spending, calling
+from codeweft.deep.llm.endpoint import Endpoint
+from codeweft.deep.llm.response_cache import Answers
+from codeweft.deep.page_files import Folder
 from codeweft.deep.pages import Pages
+from codeweft.deep.sources import Material, gather
 from codeweft.deep.summaries import Summarizer, save
 from codeweft.index.index import Index
 from codeweft.index.progress import Progress

@@ -2,7 +2,7 @@
 
 import re
 
-from codeweft.deep.endpoint import without_key
+from codeweft.deep.llm.endpoint import without_key
 from codeweft.workspace.secrets import secrets_in
 
 _NAME = re.compile(

@@ -8,16 +8,16 @@ from typing import Any
 
 import msgspec
 
-from codeweft.deep.answers import Answer, Answers
-from codeweft.deep.caller import Caller
-from codeweft.deep.calls import TEXT, BadReplyError, Call, clipped, prose, record
-from codeweft.deep.material import File, Subject
-from codeweft.deep.parts import Part, parts_of
+from codeweft.deep.chunks import Part, parts_of
+from codeweft.deep.llm.client import Caller
+from codeweft.deep.llm.prompts import TEXT, BadReplyError, Call, clipped, prose, record
+from codeweft.deep.llm.response_cache import Answer, Answers
+from codeweft.deep.sources import File, Subject
 from codeweft.query.summaries import SUMMARIES, Written, WrittenFile
-from codeweft.store.words import stems
-from codeweft.workspace.concepts import text_hash
+from codeweft.store.search.tokenizer import stems
+from codeweft.workspace.concept_pages import text_hash
+from codeweft.workspace.files.atomic_write import write_whole
 from codeweft.workspace.state import state_folder
-from codeweft.workspace.writing import write_whole
 
 _FILE_LENGTH, _SYMBOL_LENGTH = 400, 200  # characters
 _MAX_CRUX_LINES, _MAX_CRUX_LENGTH = 8, 1_000

@@ -4,9 +4,9 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from codeweft.index.index import Index
-from codeweft.store.rows import FileRow
-from codeweft.workspace.concepts import stale_pages
-from codeweft.workspace.reading import digest, read_bytes
+from codeweft.store.graph.rows import FileRow
+from codeweft.workspace.concept_pages import stale_pages
+from codeweft.workspace.files.reading import digest, read_bytes
 from codeweft_model.errors import DamagedCacheError, UnindexableError
 
 

@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from codeweft.index.progress import Progress, Report
 from codeweft.store.cache import Cache
 from codeweft.store.connection import transaction
-from codeweft.store.graph import Graph
-from codeweft.store.summary import summarize, write_summary
-from codeweft.store.writer import REVISION, Ledger, Writer, writing
-from codeweft.workspace.reading import UNSURE
+from codeweft.store.graph.reader import Graph
+from codeweft.store.graph.writer import REVISION, Ledger, Writer, writing
+from codeweft.store.status_file import summarize, write_summary
+from codeweft.workspace.files.reading import UNSURE
+from codeweft.workspace.files.scan import Listing, Survey, still_holds, survey
 from codeweft.workspace.root import OUR_FOLDER, checkout_around, existing_folder
 from codeweft.workspace.state import state_displaced, tighten_state
-from codeweft.workspace.survey import Listing, Survey, still_holds, survey
 from codeweft_model.errors import CodeweftError, DamagedCacheError
 
 if TYPE_CHECKING:
-    from codeweft.workspace.listing import Listed
+    from codeweft.workspace.files.listing import Listed
 
 T = TypeVar("T")
 
@@ -188,7 +188,7 @@ class Index:
                 )
             if found.is_clean:
                 return Refreshed()
-            from codeweft.index.update import Update
+            from codeweft.index.build.refresh import Update
 
             _require_facts(writer, self.cache.facts(token))
             update = Update(self.root, writer, self.cache.facts(token), jobs, self.report)

@@ -22,7 +22,7 @@ def open_index(path: Path, report: Report = lambda _: None) -> Index:
 
         return Snapshot(path, report)
     if is_federation(path):
-        from codeweft.index.federation import Federation
+        from codeweft.index.multi_repo import Federation
 
         return Federation(path, report)
     return Index(path, report)

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codeweft.index.index import OMISSIONS, Index
+from codeweft.store.backup import copy_database
 from codeweft.store.connection import transaction
-from codeweft.store.copies import copy_database
-from codeweft.store.graph import Graph
-from codeweft.store.writer import writing
-from codeweft.workspace.history import Differences, History
-from codeweft.workspace.reading import UNSURE, first_line_of
-from codeweft.workspace.survey import Omissions, Survey, why_skipped
+from codeweft.store.graph.reader import Graph
+from codeweft.store.graph.writer import writing
+from codeweft.workspace.files.reading import UNSURE, first_line_of
+from codeweft.workspace.files.scan import Omissions, Survey, why_skipped
+from codeweft.workspace.git.history import Differences, History
 
 
 class Revision(NamedTuple):
@@ -33,7 +33,7 @@ def revision(
     if not paths:
         yield original._replace(resolved=())
         return
-    from codeweft.index.update import Update
+    from codeweft.index.build.refresh import Update
 
     blobs = {path: blob for path, blob in paths.items() if blob}
     with tempfile.TemporaryDirectory(prefix="codeweft-", ignore_cleanup_errors=True) as name:

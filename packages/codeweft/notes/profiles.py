@@ -7,12 +7,12 @@ from pathlib import Path
 import msgspec
 
 from codeweft.notes.note import MalformedError, NotFoundError, new_id
-from codeweft.notes.notebook import Notebook
 from codeweft.notes.settings import change_settings, data_folder, settings
-from codeweft.notes.shelf import consult
-from codeweft.private import make_private
-from codeweft.workspace.reading import decode
-from codeweft.workspace.writing import explaining
+from codeweft.notes.storage.collection import consult
+from codeweft.notes.storage.notebook import Notebook
+from codeweft.private_folders import make_private
+from codeweft.workspace.files.atomic_write import explaining
+from codeweft.workspace.files.reading import decode
 from codeweft_model.errors import CodeweftError, UnindexableError, UsageError
 
 _FORMAT = 1
@@ -95,7 +95,7 @@ class Profiles:
 
         None is overwritten: where an id is taken by another text, both are kept.
         """
-        from codeweft.notes.markdown import parse
+        from codeweft.notes.storage.markdown import parse
 
         notebook, archive = _notebook(name), _checked(archive)
         added, present, skipped = [], 0, dict(archive.skipped)

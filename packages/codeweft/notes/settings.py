@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
-from codeweft.private import make_private, user_data
-from codeweft.workspace.reading import decode
-from codeweft.workspace.writing import explaining, write_whole
+from codeweft.private_folders import make_private, user_data
+from codeweft.workspace.files.atomic_write import explaining, write_whole
+from codeweft.workspace.files.reading import decode
 from codeweft_model.errors import CodeweftError, UnindexableError
 
 _FORMAT = 1

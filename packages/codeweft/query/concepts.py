@@ -4,7 +4,7 @@ import re
 from typing import Literal, get_args
 
 from codeweft.query.records import Data
-from codeweft.workspace.concepts import (
+from codeweft.workspace.concept_pages import (
     PageError,
     has_changed,
     page_names,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
-from codeweft.query.inquiry import Inquiry
+from codeweft.query.context import Inquiry
 from codeweft.query.records import Data, Next, Result, Symbol, Unmatched
 
 # Fewer than the tokenizers of today's models average on code, so that a budget holds for them.

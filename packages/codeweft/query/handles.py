@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import islice
 
-from codeweft.query.inquiry import Inquiry, skipped_files
+from codeweft.query.context import Inquiry, skipped_files
 from codeweft.query.paths import (
     Folder,
     files_at,
@@ -17,9 +17,9 @@ from codeweft.query.paths import (
     relative_path,
 )
 from codeweft.query.records import Next, Unmatched, cite
-from codeweft.query.texts import Texts
-from codeweft.store.records import Node
-from codeweft.workspace.survey import why_skipped
+from codeweft.query.source_text import Texts
+from codeweft.store.graph.records import Node
+from codeweft.workspace.files.scan import why_skipped
 from codeweft_model.graph import DATA_KINDS, TYPE_KINDS
 
 _MAX_CANDIDATES = 12

@@ -5,9 +5,9 @@ import posixpath
 from pathlib import Path
 from typing import NamedTuple
 
-from codeweft.query.inquiry import Inquiry
+from codeweft.query.context import Inquiry
 from codeweft.query.projects import Projects
-from codeweft.store.records import Node
+from codeweft.store.graph.records import Node
 from codeweft.workspace.layout import is_federation
 
 
@@ -40,7 +40,7 @@ def matching(inquiry: Inquiry, text: str) -> list[str]:
 
 def files_of_any_kind(inquiry: Inquiry) -> list[str]:
     """All that are not ignored, whether they are indexed or not."""
-    from codeweft.workspace.listing import every_file
+    from codeweft.workspace.files.listing import every_file
 
     root = Path(inquiry.root)
     return every_file(root, is_federation(root))

@@ -4,8 +4,8 @@ import posixpath
 
 from codeweft.index.index import LAYOUT
 from codeweft.query.records import Data
-from codeweft.store import structure
-from codeweft.store.graph import Graph
+from codeweft.store.graph import aggregates as structure
+from codeweft.store.graph.reader import Graph
 from codeweft.workspace.layout import Layout
 
 

@@ -4,7 +4,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
 
-from codeweft.store.records import Node
+from codeweft.store.graph.records import Node
 from codeweft_model.graph import Basis, EdgeKind, NodeKind
 
 Direction = Literal["forward", "reverse", "impact"]

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import msgspec
 
-from codeweft.query.inquiry import Inquiry
+from codeweft.query.context import Inquiry
 from codeweft.query.records import Data
-from codeweft.store.records import Node
-from codeweft.store.words import stems
-from codeweft.workspace.concepts import text_hash
-from codeweft.workspace.reading import MISSING, UNSURE, decode, read_bytes, stamp
+from codeweft.store.graph.records import Node
+from codeweft.store.search.tokenizer import stems
+from codeweft.workspace.concept_pages import text_hash
+from codeweft.workspace.files.reading import MISSING, UNSURE, decode, read_bytes, stamp
 from codeweft.workspace.state import is_plain_file, state_file
 from codeweft_model.errors import CodeweftError, UnindexableError
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from codeweft.query.diffs import Changes
 from codeweft.query.records import Data, Relation, Site, Step, Symbol
-from codeweft.query.tour import Tour
-from codeweft.query.trace import Trace
+from codeweft.requests.changes.records import Changes
+from codeweft.requests.tour.tour import Tour
+from codeweft.requests.trace import Trace
 from codeweft_model.graph import Basis, EdgeKind
 
 

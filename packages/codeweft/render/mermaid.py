@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sized
 from itertools import groupby
 
-from codeweft.query.overview import Overview, Part
 from codeweft.query.records import Reply
-from codeweft.query.tour import Tour
-from codeweft.query.trace import Trace
 from codeweft.render.budget import printable
 from codeweft.render.diagram import Diagram, diagram
 from codeweft.render.lines import counted, place
 from codeweft.render.reply import as_text
+from codeweft.requests.overview import Overview, Part
+from codeweft.requests.tour.tour import Tour
+from codeweft.requests.trace import Trace
 from codeweft_model.errors import UsageError
 from codeweft_model.graph import Basis
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import msgspec
 
-from codeweft.query.diffs import Changes
+from codeweft.notes.requests.records import Recall
 from codeweft.query.excerpts import BYTES_PER_TOKEN, Source
-from codeweft.query.notes.records import Recall
 from codeweft.query.records import Audit, Cut, Next, Reply, Result
-from codeweft.render import changes, code, traces  # noqa: F401  (they register their layouts)
 from codeweft.render.budget import fit, shortened
 from codeweft.render.lines import counted
-from codeweft.render.results import blocks
+from codeweft.render.results import changes, source, trace  # noqa: F401  (for their layouts)
+from codeweft.render.results.basic import blocks
+from codeweft.requests.changes.records import Changes
 
 MAX_BYTES = 8_000
 MIN_BYTES = 1_000

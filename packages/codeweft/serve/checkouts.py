@@ -16,7 +16,7 @@ from codeweft.index.index import Index
 from codeweft.index.opening import open_index
 from codeweft.index.progress import Progress
 from codeweft.query.records import Result
-from codeweft.query.stats import Stats, stats
+from codeweft.requests.reports.stats import Stats, stats
 from codeweft.workspace.root import checkout_at, name_of, one_among
 from codeweft.workspace.state import count_call
 from codeweft_model.errors import CodeweftError, UsageError
@@ -66,7 +66,7 @@ class Checkout:
             self._index.refresh(upkeep.jobs)
         if not upkeep.lsp or self._index.is_snapshot:
             return
-        from codeweft.index.settle import Settler
+        from codeweft.index.lsp.sync import Settler
 
         settlers: dict[Index, Settler] = {}
         while True:

@@ -10,10 +10,10 @@ from mcp.server.lowlevel import Server
 
 from codeweft.contract import tool, writing
 from codeweft.query.records import Audit, Next, Reply, Result
-from codeweft.render import upkeep
 from codeweft.render.budget import fit, printable
-from codeweft.render.notes import QUOTED
 from codeweft.render.reply import as_data, as_text
+from codeweft.render.results import note_commands as upkeep
+from codeweft.render.results.notes import QUOTED
 from codeweft.serve.background import in_background
 from codeweft.serve.checkouts import Checkouts
 from codeweft.version import VERSION

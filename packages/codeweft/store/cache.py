@@ -14,7 +14,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from codeweft.private import belongs_to_another, make_private
+from codeweft.private_folders import belongs_to_another, make_private
 from codeweft_model.errors import CodeweftError
 
 _MARKER = ".gitignore"

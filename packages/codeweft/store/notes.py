@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from codeweft.store.connection import transaction
-from codeweft.store.graph import Graph
-from codeweft.store.schema import KEY_BITS
+from codeweft.store.graph.reader import Graph
+from codeweft.store.graph.schema import KEY_BITS
 
 LinkKind = Literal["keyword", "about", "supersedes", "tag"]
 

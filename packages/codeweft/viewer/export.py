@@ -9,12 +9,19 @@ from msgspec.structs import asdict, replace
 
 from codeweft.api import Repository
 from codeweft.query.concepts import concepts
-from codeweft.query.diffs import Changes
 from codeweft.query.excerpts import Stretch
-from codeweft.query.graphs import Dependency, File, FileGraph, Member, SymbolGraph, Use
 from codeweft.query.records import Reply, cite_file
 from codeweft.render.diagram import Diagram, diagram
 from codeweft.render.lines import brief
+from codeweft.requests.changes.records import Changes
+from codeweft.requests.reports.graph_data import (
+    Dependency,
+    File,
+    FileGraph,
+    Member,
+    SymbolGraph,
+    Use,
+)
 from codeweft.viewer.page import page, shown
 from codeweft_model.errors import CodeweftError
 

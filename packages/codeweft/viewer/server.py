@@ -18,11 +18,11 @@ from codeweft.api import Repository
 from codeweft.index.index import Index, generation_of
 from codeweft.query.concepts import concepts
 from codeweft.render.diagram import diagram
-from codeweft.store.summary import read_summary
+from codeweft.store.status_file import read_summary
 from codeweft.viewer.page import page, shown
-from codeweft.workspace.concepts import page_names, page_path
-from codeweft.workspace.credential import Token, bearer
-from codeweft.workspace.reading import stamp
+from codeweft.workspace.access_token import Token, bearer
+from codeweft.workspace.concept_pages import page_names, page_path
+from codeweft.workspace.files.reading import stamp
 from codeweft_model.errors import CodeweftError, UsageError
 
 HOST = "127.0.0.1"

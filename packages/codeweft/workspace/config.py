@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from pathspec import GitIgnoreSpec
 
-from codeweft.workspace.reading import decode, read_bytes
+from codeweft.workspace.files.reading import decode, read_bytes
 from codeweft.workspace.root import OUR_FOLDER
 from codeweft_model.errors import CodeweftError, UnindexableError
 

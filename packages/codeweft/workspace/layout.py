@@ -8,10 +8,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from codeweft.workspace.reading import decode, read_bytes
+from codeweft.workspace.files.atomic_write import explaining, write_whole
+from codeweft.workspace.files.reading import decode, read_bytes
 from codeweft.workspace.root import OUR_FOLDER, checkout_around
 from codeweft.workspace.state import state_elsewhere, state_file, state_folder
-from codeweft.workspace.writing import explaining, write_whole
 from codeweft_model.errors import CodeweftError, UnindexableError
 
 _FOLLOW = "follow-1.json"

@@ -6,7 +6,7 @@ from functools import cache
 
 import msgspec
 
-from codeweft.workspace.private import KEY_HEADER
+from codeweft.workspace.files.secret_files import KEY_HEADER
 
 Span = tuple[int, int]
 

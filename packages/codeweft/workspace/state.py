@@ -7,7 +7,7 @@ their data folder. The status line imports this, so it imports little.
 import os
 import zlib
 
-from codeweft.private import make_private, user_data
+from codeweft.private_folders import make_private, user_data
 from codeweft_model.errors import CodeweftError
 
 STATE = os.path.join(".codeweft", "state")
@@ -79,7 +79,7 @@ def _is_foreign(root: str | os.PathLike[str]) -> bool:
         return False
     from pathlib import Path
 
-    from codeweft.workspace.provenance import came_with_clone
+    from codeweft.workspace.git.provenance import came_with_clone
 
     real = Path(os.path.realpath(root))
     if os.access(folder, os.R_OK | os.X_OK) and not came_with_clone(real, real / STATE):

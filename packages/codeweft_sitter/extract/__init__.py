@@ -2,21 +2,21 @@
 
 from codeweft_model.errors import UnindexableError
 from codeweft_model.facts import Facts, FileRole
-from codeweft_sitter.extract.bindings import bind_names
-from codeweft_sitter.extract.captures import Captures
-from codeweft_sitter.extract.describe import Describer
-from codeweft_sitter.extract.exports import listed_names, note_exports
-from codeweft_sitter.extract.ids import give_ids
-from codeweft_sitter.extract.lowering import Lowering
-from codeweft_sitter.extract.pages import page_captures
-from codeweft_sitter.extract.parsing import parse
+from codeweft_sitter.extract.documents import document_facts
+from codeweft_sitter.extract.lower.lowering import Lowering
+from codeweft_sitter.extract.references import SiteFinder
 from codeweft_sitter.extract.routes import Routes
-from codeweft_sitter.extract.scopes import Scopes
-from codeweft_sitter.extract.sections import document_facts
-from codeweft_sitter.extract.sites import SiteFinder
-from codeweft_sitter.extract.spaces import name_spaces
-from codeweft_sitter.extract.symbols import draft_symbols
-from codeweft_sitter.extract.unfinished import without_unfinished_line
+from codeweft_sitter.extract.scopes.binder import bind_names
+from codeweft_sitter.extract.scopes.exports import listed_names, note_exports
+from codeweft_sitter.extract.scopes.namespaces import name_spaces
+from codeweft_sitter.extract.scopes.scope_tree import Scopes
+from codeweft_sitter.extract.symbols.classify import draft_symbols
+from codeweft_sitter.extract.symbols.ids import give_ids
+from codeweft_sitter.extract.symbols.metadata import Describer
+from codeweft_sitter.extract.syntax.captures import Captures
+from codeweft_sitter.extract.syntax.embedded_code import page_captures
+from codeweft_sitter.extract.syntax.incomplete_line import without_unfinished_line
+from codeweft_sitter.extract.syntax.parsing import parse
 from codeweft_sitter.language import PROSE, Language
 from codeweft_sitter.recursion import allow_deep_recursion
 

@@ -8,10 +8,10 @@ from tree_sitter import Node
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import Ref
 from codeweft_model.facts import Site
-from codeweft_sitter.extract.captures import Captures, Match
-from codeweft_sitter.extract.describe import Describer
-from codeweft_sitter.extract.lowering import Lowering
-from codeweft_sitter.extract.scopes import Draft, Scopes
+from codeweft_sitter.extract.lower.lowering import Lowering
+from codeweft_sitter.extract.scopes.scope_tree import Draft, Scopes
+from codeweft_sitter.extract.symbols.metadata import Describer
+from codeweft_sitter.extract.syntax.captures import Captures, Match
 
 _VERB = re.compile("get|post|put|patch|delete|head|options", re.IGNORECASE)
 _QUOTES = re.compile(r"""^(?:[A-Za-z@]{0,2}["'`]|:)|["'`]$""")

@@ -2,27 +2,27 @@
 value's member is. Each has helpers in files of their own."""
 
 from codeweft_sitter.recursion import allow_deep_recursion
-from codeweft_sitter.resolve.ancestry import Ancestry
-from codeweft_sitter.resolve.callables import Callables
-from codeweft_sitter.resolve.calls import Calls
-from codeweft_sitter.resolve.conformance import Conformance
-from codeweft_sitter.resolve.ends import Ends
-from codeweft_sitter.resolve.extensions import Extensions
-from codeweft_sitter.resolve.fits import Fits
-from codeweft_sitter.resolve.imports import Imports
-from codeweft_sitter.resolve.inference import Inference
-from codeweft_sitter.resolve.members import Members
-from codeweft_sitter.resolve.memory import Memory
-from codeweft_sitter.resolve.names import Names
-from codeweft_sitter.resolve.objects import Objects
-from codeweft_sitter.resolve.overloads import Overloads
-from codeweft_sitter.resolve.project import Project, Repository
-from codeweft_sitter.resolve.prototypes import Prototypes
-from codeweft_sitter.resolve.scoped import Scoped
-from codeweft_sitter.resolve.sides import Sides
-from codeweft_sitter.resolve.spaces import Spaces
-from codeweft_sitter.resolve.traits import Traits
-from codeweft_sitter.resolve.types import Types
+from codeweft_sitter.resolve.calls.callable_objects import Objects
+from codeweft_sitter.resolve.calls.callables import Callables
+from codeweft_sitter.resolve.calls.overloads import Overloads
+from codeweft_sitter.resolve.calls.return_types import Calls
+from codeweft_sitter.resolve.core.memo import Memory
+from codeweft_sitter.resolve.core.project import Project, Repository
+from codeweft_sitter.resolve.extensions.conformance import Conformance
+from codeweft_sitter.resolve.extensions.lookup import Extensions
+from codeweft_sitter.resolve.extensions.scoped import Scoped
+from codeweft_sitter.resolve.extensions.traits import Traits
+from codeweft_sitter.resolve.link.targets import Ends
+from codeweft_sitter.resolve.names.forward_declarations import Prototypes
+from codeweft_sitter.resolve.names.imports import Imports
+from codeweft_sitter.resolve.names.lookup import Names
+from codeweft_sitter.resolve.names.namespaces import Spaces
+from codeweft_sitter.resolve.types.assignability import Fits
+from codeweft_sitter.resolve.types.bases import Ancestry
+from codeweft_sitter.resolve.types.class_members import Sides
+from codeweft_sitter.resolve.types.evaluate import Types
+from codeweft_sitter.resolve.types.members import Members
+from codeweft_sitter.resolve.types.type_arguments import Inference
 
 
 class Resolver:

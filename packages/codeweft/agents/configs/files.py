@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from codeweft.workspace.writing import replacing
+from codeweft.workspace.files.atomic_write import replacing
 
 ERRORS = (OSError, ValueError, RecursionError)  # of reading, parsing or writing one file
 

@@ -17,7 +17,7 @@ from typing import BinaryIO
 import msgspec
 
 from codeweft.index.snapshots.records import AnyRecord, Header
-from codeweft.workspace.writing import output_file
+from codeweft.workspace.files.atomic_write import output_file
 from codeweft_model.errors import CodeweftError
 
 FORMAT = 1

@@ -7,13 +7,13 @@ from codeweft.index.index import LAYOUT, OMISSIONS, SERVER_PROBLEMS
 from codeweft.index.progress import Progress, Report
 from codeweft.index.snapshots import records
 from codeweft.index.snapshots.container import Contents, InconsistentError
-from codeweft.store.answers import Settled, Terms
-from codeweft.store.rows import Declarations, FileRow, declarations, relations
-from codeweft.store.schema import KEY_BITS
-from codeweft.store.writer import Writer
+from codeweft.store.graph.rows import Declarations, FileRow, declarations, relations
+from codeweft.store.graph.schema import KEY_BITS
+from codeweft.store.graph.writer import Writer
+from codeweft.store.lsp_results import Settled, Terms
+from codeweft.workspace.files.reading import UNSURE
+from codeweft.workspace.files.scan import Omissions
 from codeweft.workspace.layout import Layout
-from codeweft.workspace.reading import UNSURE
-from codeweft.workspace.survey import Omissions
 from codeweft_model.facts import Links, Symbol
 from codeweft_model.graph import FILE_KEY, Address, Edge, Target, Unowned, Unresolved
 

@@ -10,27 +10,27 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from codeweft.index.aftermath import Aftermath
-from codeweft.index.federation import Federation
+from codeweft.index.build.jobs import Catalog, Linking
 from codeweft.index.index import Index
+from codeweft.index.lsp.anchors import Holders, text_digest
+from codeweft.index.lsp.invalidation import Aftermath
+from codeweft.index.multi_repo import Federation
 from codeweft.index.progress import Progress
 from codeweft.index.snapshots import container, records
-from codeweft.index.told import Holders, text_digest
-from codeweft.index.work import Catalog, Linking
-from codeweft.store.answers import Settled, Terms, Told
 from codeweft.store.facts import FactsReader
-from codeweft.store.writer import Writer
+from codeweft.store.graph.writer import Writer
+from codeweft.store.lsp_results import Settled, Terms, Told
 from codeweft.version import VERSION
-from codeweft.workspace.history import History
-from codeweft.workspace.reading import decode, digest, read_bytes
+from codeweft.workspace.files.reading import decode, digest, read_bytes
+from codeweft.workspace.git.history import History
 from codeweft_model.errors import CodeweftError, UnindexableError
 from codeweft_model.facts import Facts
 from codeweft_model.graph import Address
 from codeweft_sitter.extract import extract
 from codeweft_sitter.language import manifest_language, role_of, source_language
-from codeweft_sitter.modules.manifests import manifest_facts
-from codeweft_sitter.resolve.changes import Changes
-from codeweft_sitter.resolve.project import key
+from codeweft_sitter.resolve.core.invalidation import Changes
+from codeweft_sitter.resolve.core.project import key
+from codeweft_sitter.resolve.modules.manifests import manifest_facts
 
 _FILES_KEPT = 256
 

@@ -11,8 +11,8 @@ from codeweft.index.index import GENERATION, ORIGIN, Index, Origin, Refreshed
 from codeweft.index.progress import Report
 from codeweft.index.snapshots import container
 from codeweft.store.cache import cache_elsewhere
-from codeweft.store.writer import Ledger, writing
-from codeweft.workspace.reading import UNSURE, stamp
+from codeweft.store.graph.writer import Ledger, writing
+from codeweft.workspace.files.reading import UNSURE, stamp
 
 _STAMP, _CHECKSUM = "snapshot's stamp", "snapshot's checksum"
 _WHOSE = "snapshot"  # a file in each cache, with the path that it was unpacked from

@@ -7,23 +7,23 @@ from functools import lru_cache
 from pathlib import Path
 from typing import cast
 
-from codeweft.index.federation import Federation
+from codeweft.index.build.jobs import Catalog
 from codeweft.index.index import LAYOUT, OMISSIONS, SERVER_PROBLEMS, Index
+from codeweft.index.multi_repo import Federation
 from codeweft.index.progress import Progress
 from codeweft.index.snapshots import container, records
-from codeweft.index.work import Catalog
-from codeweft.store.answers import Told
 from codeweft.store.facts import FactsReader
-from codeweft.store.graph import Graph
-from codeweft.store.records import Node
-from codeweft.store.rows import FileRow
-from codeweft.store.schema import ENTRY, IMPLICIT, PROTOTYPE, PUBLIC, STRUCTURAL, TEST
+from codeweft.store.graph.reader import Graph
+from codeweft.store.graph.records import Node
+from codeweft.store.graph.rows import FileRow
+from codeweft.store.graph.schema import ENTRY, IMPLICIT, PROTOTYPE, PUBLIC, STRUCTURAL, TEST
+from codeweft.store.lsp_results import Told
 from codeweft.version import VERSION
-from codeweft.workspace.history import History
+from codeweft.workspace.files.reading import decode, digest, read_bytes
+from codeweft.workspace.files.scan import Omissions
+from codeweft.workspace.git.history import History
 from codeweft.workspace.layout import Layout
-from codeweft.workspace.reading import decode, digest, read_bytes
 from codeweft.workspace.secrets import masked
-from codeweft.workspace.survey import Omissions
 from codeweft_model.errors import CodeweftError, UnindexableError
 from codeweft_model.facts import FileRole, Symbol
 from codeweft_model.graph import Address, Spelling

@@ -17,14 +17,18 @@ from codeweft.render.reply import MAX_BYTES
 from codeweft.serve.background import BusyError, in_background
 from codeweft.serve.checkouts import Checkouts
 from codeweft.serve.http import graph_routes, note_routes, openapi
-from codeweft.serve.http.access import MCP, METADATA, READ, Access, Caller, Local, OAuth
-from codeweft.serve.http.addresses import require_own_host, require_own_origin, require_protected
-from codeweft.serve.http.limits import Rate, body_of
-from codeweft.serve.http.refusals import RefusalError, json_response
+from codeweft.serve.http.errors import RefusalError, json_response
+from codeweft.serve.http.guards.access import MCP, METADATA, READ, Access, Caller, Local, OAuth
+from codeweft.serve.http.guards.limits import Rate, body_of
+from codeweft.serve.http.guards.origins import (
+    require_own_host,
+    require_own_origin,
+    require_protected,
+)
 from codeweft.serve.http.route import ANYONE, Route, Service
 from codeweft.serve.http.transport import Exchange
 from codeweft.serve.tool import Tool
-from codeweft.workspace.credential import Token
+from codeweft.workspace.access_token import Token
 from codeweft_model.errors import CodeweftError, UsageError
 
 ROUTES = [*graph_routes.ROUTES, *note_routes.ROUTES]

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from codeweft.query.graphs import FileGraph, SymbolGraph
 from codeweft.query.records import Reply
-from codeweft.query.stats import Stats
 from codeweft.render.reply import as_data
-from codeweft.serve.http.access import READ
+from codeweft.requests.reports.graph_data import FileGraph, SymbolGraph
+from codeweft.requests.reports.stats import Stats
+from codeweft.serve.http.guards.access import READ
 from codeweft.serve.http.route import ANYONE, Given, InRoot, Json, Route, Service
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from codeweft.contract import tool
-from codeweft.serve.http.refusals import Problem
+from codeweft.serve.http.errors import Problem
 from codeweft.serve.http.route import ANYONE, Json, Route
 from codeweft.version import VERSION
 

@@ -9,9 +9,9 @@ from starlette.requests import Request
 
 from codeweft.api import Repository
 from codeweft.serve.checkouts import Checkouts
-from codeweft.serve.http.refusals import RefusalError
+from codeweft.serve.http.errors import RefusalError
 from codeweft.serve.tool import Tool
-from codeweft.workspace.reading import decode
+from codeweft.workspace.files.reading import decode
 from codeweft_model.errors import UnindexableError, UsageError
 
 ANYONE = "anyone"  # in place of a scope

@@ -5,7 +5,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Message, Receive, Scope, Send
 
 from codeweft.contract import tool as contract
-from codeweft.serve.http.access import READ, WRITE
+from codeweft.serve.http.guards.access import READ, WRITE
 from codeweft.serve.http.route import json_object
 from codeweft.serve.tool import Tool
 

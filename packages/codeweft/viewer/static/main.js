@@ -1,13 +1,13 @@
 // Whenever the URL or the graph changes, the whole page is drawn again from the two.
 
-import { Canvas } from "canvas.js";
-import { showChips, showForm, showTabs, showTheme, systemIsDark } from "controls.js";
+import { Canvas } from "drawing/canvas.js";
+import { showChips, showForm, showTabs, showTheme, systemIsDark } from "panels/controls.js";
 import { connect } from "data.js";
 import { byId, fill, report } from "dom.js";
 import { Model } from "model.js";
-import { Outline } from "outline.js";
-import { panel } from "panel.js";
-import { wireSearch } from "search.js";
+import { Outline } from "panels/outline.js";
+import { panel } from "panels/details.js";
+import { wireSearch } from "panels/search.js";
 import { read, update } from "state.js";
 import allViews from "views/all.js";
 import map, { revealing } from "views/map.js";

@@ -1,6 +1,6 @@
 // One version of the graph, as the views and panels read it.
 
-import { bundled, sum } from "edges.js";
+import { bundled, sum } from "drawing/edges.js";
 import { architecture, descendants, leaves, symbolParts, thinned } from "tree.js";
 
 /** Each click draws the whole map again, but what is true of a part lasts as long as the part. */

@@ -1,9 +1,9 @@
 // The concept pages that `build --deep` wrote, each above those that it links to.
 
 import { button, counted, element } from "dom.js";
-import { layered } from "layers.js";
-import { box, tierClass } from "look.js";
-import { routed } from "routes.js";
+import { layered } from "drawing/layers.js";
+import { box, tierClass } from "drawing/style.js";
+import { routed } from "drawing/edge_routing.js";
 import { update } from "state.js";
 
 const PREFIX = "concept:";

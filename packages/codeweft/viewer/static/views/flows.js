@@ -1,7 +1,7 @@
 // The views that draw one reply: a tour, a path, and the reach of a change.
 
 import { element } from "dom.js";
-import { flowScene } from "flow.js";
+import { flowScene } from "drawing/flow.js";
 import { update } from "state.js";
 
 const open = (id) => update({ view: "neighbours", selected: id });

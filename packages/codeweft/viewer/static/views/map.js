@@ -1,10 +1,10 @@
 // The architecture: parts in layers, each of which opens in place.
 
 import { counted } from "dom.js";
-import { bundled, commonest, named } from "edges.js";
-import { layered } from "layers.js";
-import { box, tierClass } from "look.js";
-import { routed } from "routes.js";
+import { bundled, commonest, named } from "drawing/edges.js";
+import { layered } from "drawing/layers.js";
+import { box, tierClass } from "drawing/style.js";
+import { routed } from "drawing/edge_routing.js";
 import { passing, update } from "state.js";
 import { descendants, keyNames, leaves, stem } from "tree.js";
 

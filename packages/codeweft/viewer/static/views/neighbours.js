@@ -1,7 +1,7 @@
 // The selection in the middle, what depends on it to the left, and what it depends on to the right.
 
-import { bundled, commonest, named, sum } from "edges.js";
-import { box } from "look.js";
+import { bundled, commonest, named, sum } from "drawing/edges.js";
+import { box } from "drawing/style.js";
 import { passing, update } from "state.js";
 
 const MAX_SIDE = 14;

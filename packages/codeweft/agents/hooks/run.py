@@ -1,0 +1,116 @@
+"""`codeweft hook EVENT HOST`. Whatever happens, it ends soon, and with status 0."""
+
+import json
+import os
+import sys
+import threading
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from codeweft.agents.hooks import payload as payloads
+from codeweft.agents.hooks.event import Occasion, Topic
+from codeweft.agents.hooks.seen import Told, remembering
+from codeweft.agents.install.formats import Event
+from codeweft.agents.install.hosts import HOSTS
+from codeweft.index.index import Index
+from codeweft.index.opening import open_index
+from codeweft.query.context import Inquiry
+from codeweft.render.budget import inert, printable
+from codeweft.workspace.root import checkout_at
+from codeweft_model.errors import CodeweftError
+
+BUDGETS: dict[Event, int] = {"start": 1200, "prompt": 800, "edit": 800, "stop": 600}  # bytes
+
+_SECONDS = 5
+_MAX_STALE = 200  # files; more is as good as a cold build
+_MAX_PAYLOAD = 32 << 20
+_MAX_LINE = 300  # characters
+_MORE = "  … and more"
+
+
+def main(arguments: Sequence[str]) -> NoReturn:
+    replies: list[str] = []
+
+    def work() -> None:
+        try:
+            replies.append(respond(arguments, sys.stdin.buffer.read(_MAX_PAYLOAD)))
+        except Exception as error:
+            if os.environ.get("CODEWEFT_DEBUG"):
+                print(f"codeweft: {error!r}", file=sys.stderr, flush=True)
+
+    try:
+        worker = threading.Thread(target=work, daemon=True)
+        worker.start()
+        worker.join(_SECONDS)
+        if any(replies):
+            print(replies[0], flush=True)
+    finally:
+        os._exit(0)  # SQLite rolls back a refresh that is cut short
+
+
+def respond(arguments: Sequence[str], data: bytes) -> str:
+    # Cmd.exe passes the `; exit 0` after the host on to us.
+    name, host, *_ = (word.rstrip(";") for word in [*arguments, "", ""])
+    event = next((each for each in BUDGETS if each == name), None)
+    payload = payloads.parse(data)
+    if not event or (event == "edit" and not payload.edited):
+        return ""
+    row = HOSTS.get("cursor" if payload.is_from_cursor else host)
+    hooks = row and row.hooks
+    if hooks and event not in hooks.events:
+        return ""  # it would not be heard, and yet count as told
+    text = _brief(event, payload)
+    if hooks and event == "stop" and not hooks.hears_stop:
+        return ""
+    reply = hooks.reply(hooks.events[event], text) if hooks and text else text
+    return reply if isinstance(reply, str) else json.dumps(reply)
+
+
+def _brief(event: Event, payload: payloads.Payload) -> str:
+    paths = [os.path.realpath(os.path.join(payload.folder, path)) for path in payload.edited]
+    # An edit may be in another worktree than the one in which the agent stands.
+    folder = next(filter(os.path.isdir, [*map(os.path.dirname, paths), payload.folder]), ".")
+    try:
+        index = open_index(checkout_at(folder, None))
+    except CodeweftError:
+        return ""
+    if not _is_warm(index):
+        return ""
+    index.refresh(jobs=1)
+    from codeweft.agents.hooks.messages import BRIEFS
+
+    inside = (path for path in map(Path, paths) if path.is_relative_to(index.root))
+    edited = [path.relative_to(index.root).as_posix() for path in inside]
+    with index.reading() as graph:
+        if not graph:
+            return ""
+        occasion = Occasion(payload, index, Inquiry(graph, str(index.root), True), edited)
+        topics = [topic for brief in BRIEFS[event] for topic in brief(occasion)]
+    with remembering(index, payload.session, event == "start" and payload.is_afresh) as told:
+        return _fitted(topics, told, BUDGETS[event])
+
+
+def _is_warm(index: Index) -> bool:
+    with index.reading() as graph:
+        found = graph and index.survey(graph)
+    return bool(found and len(found.suspects) + len(found.removed) <= _MAX_STALE)
+
+
+def _fitted(topics: Iterable[Topic], told: Told, budget: int) -> str:
+    """What does not fit counts as told, or each later hook would drip some more of it."""
+    said: list[str] = []
+    room, is_cut = budget - len(_MORE.encode()), False
+    for topic in topics:
+        title = [printable(topic.title)]
+        for key, line in topic.lines.items():
+            if key in told:
+                continue
+            told.add(key)
+            text = inert(line if len(line) <= _MAX_LINE else f"{line[:_MAX_LINE]}…")
+            size = sum(len(each.encode()) + 1 for each in [*title, f"  {text}"])
+            is_cut |= size > room
+            if not is_cut:
+                said += [*title, f"  {text}"]
+                room, title = room - size, []
+    return "\n".join(said + [_MORE] * (is_cut and bool(said)))

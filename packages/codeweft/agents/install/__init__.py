@@ -1,0 +1,1 @@
+"""`init` and `uninstall`: adding codeweft to each coding agent's config, and removing it."""

@@ -1,0 +1,212 @@
+"""The coding agents that `init` can wire. A path is in the repository, unless it starts with ~."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from codeweft.agents.install import formats as d
+from codeweft.agents.install.formats import Event, Guide, Hooks, Server, rule, skill
+
+
+class Host(NamedTuple):
+    id: str
+    name: str
+    programs: tuple[str, ...]  # one of these on PATH, or one of the signs, shows that it is used
+    signs: tuple[str, ...]
+    guide: Guide | None = None
+    servers: tuple[Server, ...] = ()
+    hooks: Hooks | None = None
+    statusline: str = ""
+    then: str = ""  # what is left for the user to do
+
+    def is_detected(self, root: Path) -> bool:
+        signs = (locate(sign, root) for sign in self.signs)
+        return any(map(os.path.exists, signs)) or any(map(shutil.which, self.programs))
+
+
+_APPLICATIONS = {"darwin": "~/Library/Application Support", "win32": "~/AppData/Roaming"}
+_DESKTOP = f"{_APPLICATIONS.get(sys.platform, '~/.config')}/Claude"
+_MOVED_BY = {
+    "~/.claude": "CLAUDE_CONFIG_DIR",
+    "~/.config": "XDG_CONFIG_HOME",
+    "~/AppData/Roaming": "APPDATA",
+}
+
+_AGENTS_MD = Guide("AGENTS.md")
+_STDIO = {"type": "stdio"}
+_IN_TOML = ("mcp_servers", "codeweft")
+_FOR_ALL_REPOSITORIES = ("mcpServers", "{unique}")
+_USUAL: dict[Event, str] = {
+    "start": "SessionStart",
+    "prompt": "UserPromptSubmit",
+    "edit": "PostToolUse",
+    "stop": "Stop",
+}
+
+# A host has a hook only where it passes on what the hook says, and `stop` to refresh.
+_HOSTS = (
+    Host(
+        "claude",
+        "Claude Code",
+        ("claude",),
+        (".claude", "CLAUDE.md", "~/.claude"),
+        Guide(".claude/rules/codeweft.md"),
+        (Server(".mcp.json"),),
+        Hooks(
+            ".claude/settings.json",
+            _USUAL,
+            d.grouped,
+            d.specific,
+            "Edit|Write|MultiEdit",
+            hears_stop=True,
+        ),
+        # In the shared settings, it would hide the status line of everyone else on the team.
+        statusline=".claude/settings.local.json",
+        then="trust this folder and its server when it asks",
+    ),
+    Host(
+        "codex",
+        "Codex",
+        ("codex",),
+        (".codex", "~/.codex"),
+        _AGENTS_MD,
+        (Server(".codex/config.toml", _IN_TOML),),
+        Hooks(".codex/hooks.json", _USUAL, d.grouped, d.specific, "apply_patch|Edit|Write"),
+        then="trust this project, and then the hooks in /hooks",
+    ),
+    Host(
+        "cursor",
+        "Cursor",
+        ("cursor", "cursor-agent"),
+        (".cursor", "~/.cursor"),
+        rule(".cursor/rules/codeweft.mdc", "alwaysApply: true"),
+        (Server(".cursor/mcp.json", extra={**_STDIO, "args": ["mcp", "${workspaceFolder}"]}),),
+        Hooks(
+            ".cursor/hooks.json",
+            {"start": "sessionStart", "edit": "postToolUse", "stop": "stop"},
+            d.bare,
+            d.snake_case,
+            "Write",
+            version=1,
+        ),
+    ),
+    Host(
+        "gemini",
+        "Gemini CLI",
+        ("gemini",),
+        (".gemini", "GEMINI.md", "~/.gemini"),
+        Guide("GEMINI.md"),
+        (Server(".gemini/settings.json"),),
+        Hooks(
+            ".gemini/settings.json",
+            {**_USUAL, "prompt": "BeforeAgent", "edit": "AfterTool", "stop": "AfterAgent"},
+            d.grouped_in_milliseconds,
+            d.specific,
+            "write_file|replace",
+        ),
+        then="trust this folder",
+    ),
+    Host(
+        "copilot",
+        "GitHub Copilot",
+        ("copilot",),
+        (".github/copilot-instructions.md", ".vscode/mcp.json", "~/.copilot"),
+        Guide(".github/copilot-instructions.md"),
+        (Server(".vscode/mcp.json", ("servers", "codeweft"), _STDIO), Server(".github/mcp.json")),
+        Hooks(
+            ".github/hooks/codeweft.json",
+            {"start": "sessionStart", "edit": "postToolUse", "stop": "agentStop"},
+            d.by_shell,
+            d.camel_case,
+            version=1,
+        ),
+        then="trust this folder",
+    ),
+    Host(
+        "opencode",
+        "OpenCode",
+        ("opencode",),
+        (".opencode", "opencode.json", "opencode.jsonc", "~/.config/opencode"),
+        # A new AGENTS.md would hide the project's CLAUDE.md from it.
+        Guide("AGENTS.md|CLAUDE.md"),
+        (Server("opencode.json|opencode.jsonc", ("mcp", "codeweft"), {"type": "local"}, True),),
+        Hooks(".opencode/plugins/codeweft.js", _USUAL, None, d.plain),
+    ),
+    Host(
+        "kiro",
+        "Kiro",
+        ("kiro", "kiro-cli"),
+        (".kiro", "~/.kiro"),
+        rule(".kiro/steering/codeweft.md", "inclusion: always"),
+        (Server(".kiro/settings/mcp.json"),),
+        Hooks(
+            ".kiro/hooks/codeweft.json",
+            {event: _USUAL[event] for event in ("start", "prompt", "stop")},
+            d.triggered,
+            d.plain,
+            version="v1",
+            is_one_list=True,
+        ),
+    ),
+    Host(
+        "windsurf",
+        "Windsurf",
+        ("windsurf",),
+        (".windsurf", "~/.codeium/windsurf"),
+        rule(".windsurf/rules/codeweft.md", "trigger: always_on"),
+        (Server("~/.codeium/windsurf/mcp_config.json", _FOR_ALL_REPOSITORIES),),
+        Hooks(".windsurf/hooks.json", {"stop": "post_cascade_response"}, d.bare, d.plain),
+    ),
+    Host(
+        "claude-desktop",
+        "Claude Desktop",
+        (),
+        (_DESKTOP,),
+        servers=(Server(f"{_DESKTOP}/claude_desktop_config.json", _FOR_ALL_REPOSITORIES),),
+        then="restart it",
+    ),
+    Host(
+        "grok",
+        "Grok",
+        ("grok",),
+        (".grok", "~/.grok"),
+        Guide(".grok/rules/codeweft.md"),
+        (Server(".grok/config.toml", _IN_TOML),),
+        Hooks(
+            ".grok/hooks/codeweft.json",
+            {event: _USUAL[event] for event in ("edit", "stop")},
+            d.grouped,
+            d.specific,
+            "Edit|Write",
+            hears_stop=True,
+        ),
+        then="trust this folder, with /hooks-trust",
+    ),
+    Host(
+        "adal",
+        "AdaL",
+        ("adal",),
+        (".adal", "~/.adal"),
+        skill(".adal/skills"),
+        (Server("~/.adal/settings.json", ("projects", "{root}", "mcpServers", "codeweft")),),
+    ),
+    Host("agents", "Any reader of AGENTS.md", (), ("AGENTS.md",), _AGENTS_MD),
+)
+HOSTS = {host.id: host for host in _HOSTS}
+
+
+def is_personal(path: str) -> bool:
+    return path.startswith("~/")
+
+
+def locate(path: str, root: Path) -> Path:
+    """Of `a|b`, the first that exists, or else `a`."""
+    if not is_personal(path):
+        choices = [root / each for each in path.split("|")]
+        return next(filter(os.path.lexists, choices), choices[0])
+    for folder, variable in _MOVED_BY.items():
+        if f"{path}/".startswith(f"{folder}/") and os.path.isabs(os.environ.get(variable, "")):
+            return Path(os.environ[variable] + path.removeprefix(folder))
+    return Path(os.path.abspath(os.path.expanduser(path)))

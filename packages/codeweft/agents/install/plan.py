@@ -1,0 +1,97 @@
+"""What a host needs in which file, worked out from its row."""
+
+import os
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from codeweft.agents.configs import files, jsonc
+from codeweft.agents.configs.entries import Frame, Item, Member, Piece, Section, Table
+from codeweft.agents.install.formats import Hook, Hooks, Server
+from codeweft.agents.install.hosts import Host, is_personal, locate
+from codeweft.agents.install.instructions import GUIDE
+
+Part = Literal["server", "guide", "hooks", "status line"]
+
+# Without PATH, which a desktop program does not get from the shell, and without the working folder.
+THIS_PROGRAM = (sys.executable, "-P", "-m", "codeweft")
+
+_STATUS_LINE = {"type": "command", "command": "codeweft statusline"}
+_MANAGED = {
+    "darwin": "/Library/Application Support/ClaudeCode",
+    "win32": "C:/Program Files/ClaudeCode",
+}
+_CLAUDE_SETTINGS = (
+    ".claude/settings.local.json",
+    ".claude/settings.json",
+    "~/.claude/settings.json",
+    f"{_MANAGED.get(sys.platform, '/etc/claude-code')}/managed-settings.json",
+)
+
+
+class Need(NamedTuple):
+    part: Part
+    path: Path
+    piece: Piece
+    is_personal: bool = False  # the file is the user's, outside of any repository
+
+
+def needs(host: Host, root: Path) -> Iterator[Need]:
+    for server in host.servers:
+        path = locate(server.path, root)
+        yield Need("server", path, _entry(server, root), is_personal(server.path))
+    if host.guide:
+        yield Need("guide", locate(host.guide.path, root), Section(GUIDE, host.guide.head))
+    if host.hooks:
+        path = locate(host.hooks.path, root)
+        yield from (Need("hooks", path, piece) for piece in _hooks(host.hooks, host.id))
+    if host.statusline:
+        yield Need("status line", root / host.statusline, Member(("statusLine",), _STATUS_LINE))
+
+
+def other_status_line(root: Path) -> Path | None:
+    """The settings that give the user a status line of their own, or that may."""
+
+    def has_one(path: Path) -> bool:
+        text = ""
+        try:
+            settings = jsonc.parse(text := files.read(path).text)
+        except files.ERRORS:
+            return "statusLine" in text
+        line = settings and settings.at(["statusLine"])
+        return bool(line and line.value != _STATUS_LINE)
+
+    return next(filter(has_one, (locate(path, root) for path in _CLAUDE_SETTINGS)), None)
+
+
+def _entry(server: Server, root: Path) -> Piece:
+    is_shared = not is_personal(server.path)
+    program, *arguments = ["codeweft", "mcp"] if is_shared else [*THIS_PROGRAM, "mcp", str(root)]
+    entry = {"command": program, "args": arguments}
+    value = ({"command": [program, *arguments]} if server.is_one_list else entry) | server.extra
+    keys = tuple(key.format(root=root, unique=_unique_name(root)) for key in server.keys)
+    return Table((keys[0], keys[1]), value) if ".toml" in server.path else Member(keys, value)
+
+
+def _unique_name(root: Path) -> str:
+    """Short, and of letters and digits, as some hosts require."""
+    name = re.sub("[^A-Za-z0-9]", "", root.name.title())[:16]
+    return f"codeweft{name}{zlib.crc32(os.fsencode(root)) >> 8:06x}"
+
+
+def _hooks(hooks: Hooks, host: str) -> Iterator[Piece]:
+    if not hooks.entry:
+        plugin = Path(__file__).with_name(f"{host}.js").read_text(encoding="utf-8")
+        yield Section(plugin, comment="// {}")
+        return
+    if hooks.version:
+        yield Frame(("version",), hooks.version)
+    for event, name in hooks.events.items():
+        mark = f"codeweft hook {event}"
+        matcher = {"matcher": hooks.edit_tools} if event == "edit" and hooks.edit_tools else {}
+        # Sh and PowerShell both read this, and succeed where codeweft is not installed.
+        entry = hooks.entry(Hook(name, f"{mark} {host}; exit 0", matcher))
+        yield Item(("hooks",) if hooks.is_one_list else ("hooks", name), entry, mark)

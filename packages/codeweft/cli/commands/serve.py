@@ -1,0 +1,145 @@
+"""The commands that serve the tool: over stdio, and over HTTP."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from codeweft.cli import query_options as querying
+from codeweft.cli import server_options as language_servers
+from codeweft.cli import shared
+from codeweft.render.reply import MAX_BYTES
+from codeweft.workspace.root import snapshot_file
+from codeweft_model.errors import UsageError
+
+if TYPE_CHECKING:
+    from codeweft.serve.checkouts import Upkeep
+
+_SECONDS = click.FloatRange(min=0, min_open=True, max=86_400)
+_SERVING = shared.together(
+    click.option(
+        "--snapshot",
+        "snapshots",
+        multiple=True,
+        metavar="FILE",
+        help="Serve this .weft file. Of several, a call's `root` names one.",
+    ),
+    click.option("--no-lsp", is_flag=True, help="Do not run language servers in the background."),
+    language_servers.options,
+    querying.max_bytes(MAX_BYTES),
+    click.option("--write-notes", is_flag=True, help="Offer a second tool, which saves notes."),
+)
+
+
+@click.command()
+@shared.directory
+@_SERVING
+@click.option("--structured", is_flag=True, help="Add the JSON form to each reply.")
+@click.option(
+    "--wait",
+    type=_SECONDS,
+    default=40,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long a call waits for the index before it says how far the build is.",
+)
+def mcp(
+    directory: str | None,
+    snapshots: tuple[str, ...],
+    trust: bool | None,
+    max_bytes: int,
+    structured: bool,
+    write_notes: bool,
+    wait: float,
+    **of_servers: Any,
+) -> None:
+    """Serve the MCP tool over stdio, until stdin closes."""
+    from codeweft.serve.checkouts import Checkouts, Listed, Upkeep
+    from codeweft.serve.stdio import serve
+
+    upkeep = _upkeep(**of_servers)
+    if snapshots:
+        if upkeep.every_site or upkeep.servers or trust is not None:
+            raise UsageError("no language server runs on a snapshot")
+        if write_notes:
+            raise UsageError("a snapshot holds no notes")
+        files = [shared.root_of(directory, each) for each in snapshots]
+        serve(Listed(files, Upkeep()), max_bytes, structured, wait)
+        return
+    root = shared.root_if_any(directory)
+    if trust is not None:
+        language_servers.record_trust(root or shared.root_of(directory), trust)
+    serve(Checkouts(root, upkeep), max_bytes, structured, wait, write_notes)
+
+
+@click.command()
+@click.argument("directories", metavar="[DIR]...", nargs=-1, type=click.Path(readable=False))
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any other needs --issuer.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=7377,
+    show_default=True,
+    help="0 takes any free one.",
+)
+@click.option("--issuer", metavar="URL", help="Require tokens from this OIDC issuer.")
+@click.option("--public-url", metavar="URL", help="Where clients reach this server.")
+@click.option("--audience", help="What tokens must be for.  [default: the public URL]")
+@click.option(
+    "--rate",
+    type=shared.COUNT,
+    default=6_000,
+    show_default=True,
+    help="The most requests from one caller in a minute.",
+)
+@click.option(
+    "--timeout",
+    type=_SECONDS,
+    default=40,
+    show_default=True,
+    metavar="SECONDS",
+    help="The most time for one request.",
+)
+@_SERVING
+def serve(
+    directories: tuple[str, ...],
+    snapshots: tuple[str, ...],
+    host: str,
+    port: int,
+    issuer: str | None,
+    public_url: str | None,
+    audience: str | None,
+    rate: int,
+    timeout: float,
+    trust: bool | None,
+    write_notes: bool,
+    max_bytes: int,
+    **of_servers: Any,
+) -> None:
+    """Serve MCP and REST over HTTP. Of several repositories, a request's `root` names one."""
+    from codeweft.serve.checkouts import Listed
+    from codeweft.serve.http import server as running
+    from codeweft.serve.http.app import Policy
+
+    upkeep = _upkeep(**of_servers)
+    files = [*map(snapshot_file, snapshots)]
+    roots = [*map(shared.root_of, directories or ([] if files else [None]))]
+    for root in roots:
+        language_servers.record_trust(root, trust)
+    checkouts = Listed([*roots, *files], upkeep)
+    policy = Policy(issuer, public_url, audience, rate, timeout, max_bytes, write_notes)
+    running.serve(checkouts, policy, host, port)
+
+
+def _upkeep(no_lsp: bool, lsp_all: bool, servers: dict[str, str], jobs: int | None) -> "Upkeep":
+    from codeweft.serve.checkouts import Upkeep
+
+    if no_lsp and (lsp_all or servers):
+        raise UsageError("--no-lsp leaves nothing for --lsp-all or --server to do")
+    if servers:
+        from codeweft.index.lsp.servers import checked_commands
+
+        checked_commands(servers)
+    return Upkeep(not no_lsp, lsp_all, servers, jobs)
+
+
+COMMANDS = [mcp, serve]

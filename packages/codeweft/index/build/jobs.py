@@ -1,0 +1,174 @@
+"""The work of a refresh that can be shared out. It is the same in a worker and in this process."""
+
+import gc
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from codeweft.index.lsp.anchors import link_with
+from codeweft.store.facts import FactsReader, encode_facts
+from codeweft.store.graph.rows import (
+    Declarations,
+    FileRow,
+    Relations,
+    declarations,
+    relations,
+    with_plain_text,
+)
+from codeweft.store.graph.schema import TEXT
+from codeweft.store.lsp_results import Settled
+from codeweft.workspace.files.plain_text import MAX_TEXT_BYTES
+from codeweft.workspace.files.reading import decode, digest, first_line_of, read_bytes
+from codeweft_model.errors import CodeweftError, UnindexableError
+from codeweft_model.facts import Facts
+from codeweft_sitter.extract import extract
+from codeweft_sitter.language import manifest_language, role_of, source_language
+from codeweft_sitter.resolve.modules import offers
+from codeweft_sitter.resolve.modules.manifests import manifest_facts
+from codeweft_sitter.resolve.resolver import Resolver
+
+# A resolver that has loaded this many files is replaced, to bound memory. No answer changes.
+_MAX_LOADED = 3_000
+
+
+class Extracted(Struct):
+    file: FileRow
+    is_unchanged: bool = False
+    facts: bytes | None = None
+    offers: list[str] = []
+    rows: Declarations | None = None
+
+
+class Linked(Struct):
+    rows: Relations
+    problem: str | None = None
+    server: str | None = None  # whose answers are in the rows
+
+
+class Catalog(Struct):
+    """The files that have facts, and where those are."""
+
+    facts: Path
+    digests: dict[str, str]
+    numbers: dict[str, int]
+    answers: dict[int, Settled] = {}  # for the files that are to be linked
+
+    @classmethod
+    def of(cls, facts: Path, files: Mapping[str, FileRow]) -> "Catalog":
+        known = [file for file in files.values() if file.has_facts]
+        return cls(facts, {f.path: f.digest or "" for f in known}, {f.path: f.id for f in known})
+
+
+class Extracting:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def close(self) -> None:
+        pass
+
+    def run(self, file: FileRow) -> Extracted:
+        """`file` has the digest that the index holds, if any."""
+        try:
+            data = read_bytes(self._root, file.path)
+        except UnindexableError as error:
+            return self.failed(file, str(error))
+        known, file = file.digest, replace(file, digest=digest(data))
+        if file.digest == known:
+            return Extracted(file, is_unchanged=True)
+        if not _has_grammar(file.path, first_line_of(data)):
+            file = replace(file, role=TEXT)
+            return _as_text(file, data) if len(data) <= MAX_TEXT_BYTES else Extracted(file)
+        try:
+            return self._extracted(file, decode(data))
+        except UnindexableError as error:
+            return _as_text(replace(file, skipped=str(error)), data)
+        except Exception as error:  # one bad file never stops a build
+            return _as_text(replace(file, skipped=_our_fault("read", error)), data)
+        finally:
+            gc.collect(0)  # what the file left, while it is still in the processor's cache
+
+    @staticmethod
+    def failed(file: FileRow, reason: str) -> Extracted:
+        if not _has_grammar(file.path):
+            return Extracted(replace(file, digest=None, role=TEXT))
+        return Extracted(replace(file, digest=None, skipped=reason))
+
+    def _extracted(self, file: FileRow, text: str) -> Extracted:
+        path, rows = file.path, Declarations()
+        if language := source_language(path, text):
+            role = role_of(path, text, language)
+            facts = extract(path, text, language, role)
+            file = replace(file, family=language.family, role=role, has_errors=facts.has_errors)
+            rows = declarations(file.id, path, facts.symbols, text)
+        elif language := manifest_language(path):
+            facts = manifest_facts(path, text, language)
+            if facts.symbols:  # its commands
+                file = replace(file, family="manifest", role=facts.role)
+                rows = declarations(file.id, path, facts.symbols, "")
+            rows = with_plain_text(rows, file.id, text)
+        else:
+            raise UnindexableError("its first line no longer names an interpreter")
+        package = facts.package or (facts.manifest or {}).get("name") or None
+        file = replace(
+            file, language=language.name if file.role != "manifest" else "manifest", package=package
+        )
+        return Extracted(file, False, encode_facts(facts), list(offers(path, facts)), rows)
+
+
+def _has_grammar(path: str, first_line: str = "") -> bool:
+    return bool(source_language(path, first_line) or manifest_language(path))
+
+
+def _as_text(file: FileRow, data: bytes) -> Extracted:
+    """A file that is not parsed can still be searched, unless it is binary."""
+    with suppress(UnindexableError):
+        return Extracted(file, rows=with_plain_text(Declarations(), file.id, decode(data)))
+    return Extracted(file)
+
+
+class Linking:
+    def __init__(self, catalog: Catalog) -> None:
+        self._numbers = catalog.numbers
+        self._answers = catalog.answers
+        self._reader = FactsReader(catalog.facts, catalog.digests)
+        self._resolver = Resolver(self._reader)
+
+    def close(self) -> None:
+        self._reader.close()
+
+    def facts(self, path: str) -> Facts:
+        return self._resolver.project.unit(path).facts
+
+    def resolver(self) -> Resolver:
+        """Get it afresh for each file."""
+        if len(self._resolver.project) > _MAX_LOADED:
+            self._resolver.release()
+            self._resolver = Resolver(self._reader)
+            gc.collect()
+        return self._resolver
+
+    def run(self, file: FileRow, settled: Settled | None = None) -> Linked:
+        settled = settled or self._answers.get(file.id)
+        try:
+            links = link_with(self.resolver(), file.path, settled.told if settled else {})
+        except CodeweftError:
+            raise
+        except Exception as error:
+            return self.failed(file, _our_fault("resolved", error))
+        common = self._resolver.project.unit(file.path).language.common_methods
+        return Linked(
+            relations(file.id, links, self._numbers, common),
+            None,
+            settled.terms.server if settled else None,
+        )
+
+    @staticmethod
+    def failed(file: FileRow, reason: str) -> Linked:
+        return Linked(Relations(file.id), reason)
+
+
+def _our_fault(verb: str, error: Exception) -> str:
+    return f"could not be {verb}, through a fault in codeweft ({error!r:.200})"

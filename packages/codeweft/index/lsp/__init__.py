@@ -1,0 +1,1 @@
+"""Asking language servers about the graph's references, and applying their results."""

@@ -1,0 +1,81 @@
+"""Answers belong to the declaration that holds their site, so that they move with it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from codeweft.store.lsp_results import Offset, Told
+from codeweft.workspace.files.reading import digest
+from codeweft_model.facts import Facts, Links, Site, Symbol
+from codeweft_model.graph import FILE_KEY, TYPE_KINDS, Address, Edge, EdgeKind
+from codeweft_sitter.resolve.core.project import ANYWHERE, key
+from codeweft_sitter.resolve.link.linker import Linker
+from codeweft_sitter.resolve.link.uncertain_references import ASKABLE
+from codeweft_sitter.resolve.resolver import Resolver
+
+_CONTAINERS = TYPE_KINDS | {"file", "namespace", "module"}
+
+
+class Holders:
+    """A site's holder is the outermost function or variable around it, or else its owner."""
+
+    def __init__(self, facts: Facts) -> None:
+        self.symbols = {symbol.key: symbol for symbol in facts.symbols}
+        self._holders: dict[int, Symbol] = {}
+
+    def place(self, site: Site) -> tuple[Symbol, Offset]:
+        if site.owner not in self._holders:
+            around = self.lineage(site.owner)
+            inside = [symbol for symbol in around if symbol.kind not in _CONTAINERS]
+            self._holders[site.owner] = inside[-1] if inside else around[0]
+        holder = self._holders[site.owner]
+        if not holder.first_line <= site.line <= holder.end_line:  # an overload's signature, say
+            holder = self.symbols[FILE_KEY]
+        return holder, (site.line - holder.first_line, site.column)
+
+    def lineage(self, symbol: int) -> list[Symbol]:
+        """A symbol and those around it, out to the file."""
+        found = [self.symbols[symbol]]
+        while found[-1].key != FILE_KEY:
+            found.append(self.symbols[found[-1].parent])
+        return found
+
+
+def text_digest(symbol: Symbol, lines: Sequence[str]) -> str:
+    own = lines if symbol.key == FILE_KEY else lines[symbol.first_line - 1 : symbol.end_line]
+    return digest("\n".join(own).encode("utf-8", "replace"))
+
+
+def link_with(resolver: Resolver, path: str, told: Mapping[int, Told]) -> Links:
+    if not told:
+        return Linker(resolver).link(path)
+    facts = resolver.project.unit(path).facts
+    holders, answers = Holders(facts), {}
+    for index, site in enumerate(facts.sites):
+        holder, offset = holders.place(site)
+        answer = told[holder.key].sites.get(offset) if holder.key in told else None
+        if answer is not None and site.kind in ASKABLE:
+            answers[index] = answer
+    links = Linker(resolver).link(path, answers)
+    for holder_key, each in told.items():
+        links.reads.update(key(ANYWHERE, name) for name in each.names)
+        for method in each.implementations or ():
+            links.edges.extend(_implementing(resolver, holders, Address(path, holder_key), method))
+    links.reads.update(resolver.memory.keys_read())
+    return links
+
+
+def _implementing(
+    resolver: Resolver, holders: Holders, asked: Address, found: Address
+) -> Iterator[Edge]:
+    """These stand at the method that was asked about, since its file holds the answer."""
+    symbol, owner, *_ = holders.lineage(asked.key)
+    base, method, at = _node(resolver, asked), _node(resolver, found), (symbol.line, symbol.column)
+    kind: EdgeKind = "implements" if owner.kind == "interface" else "overrides"
+    if base != method:
+        yield Edge("dispatches", base, method, *at, "lsp")
+        yield Edge(kind, method, base, *at, "lsp")
+
+
+def _node(resolver: Resolver, address: Address) -> Address:
+    """A prototype that has one definition is no node."""
+    node = resolver.prototypes.node(resolver.ends.declaration(address))
+    return Address(node.unit.path, node.key)

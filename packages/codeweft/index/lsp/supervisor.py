@@ -1,0 +1,141 @@
+"""The servers for some languages: one at work, restarted if it fails, and the rest in reserve."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+
+from codeweft.index.index import Index
+from codeweft.index.lsp.requests import indexed_text
+from codeweft.index.lsp.sync_pass import Brief, Round
+from codeweft.index.progress import Progress
+from codeweft.store.graph.rows import FileRow
+from codeweft.store.lsp_results import Terms
+from codeweft_lsp.client.blocking_client import Document, Harvester
+from codeweft_lsp.servers.discovery import Finder, Installed
+from codeweft_lsp.servers.selection import Choice
+from codeweft_lsp.servers.setup_context import Source
+from codeweft_model.errors import ServerError
+from codeweft_sitter.language import language_named, manifest_language
+
+_MAX_FAILURES = 3  # in a row, after which a server is left alone
+_MAX_IDLE_ROUNDS = 4  # each edit made while a server is at work costs a round
+_MAX_HELD = 32  # edited files that a server keeps open, before a fresh one is cheaper
+
+
+class Post:
+    def __init__(
+        self,
+        index: Index,
+        every_site: bool,
+        wanted: Callable[[], Collection[str]],
+        stop: threading.Event,
+    ) -> None:
+        self._index = index
+        self._every_site = every_site
+        self._wanted = wanted
+        self._stop = stop
+        self._running: _Running | None = None
+        self._strikes: Counter[Installed] = Counter()
+        self._suspects: set[str] = set()
+        self.failures: dict[str, str] = {}  # by server
+
+    def settle(self, languages: Collection[str], choice: Choice, finder: Finder) -> None:
+        exhausted = {p.server.name for p in choice.programs if self._strikes[p] >= _MAX_FAILURES}
+        self.failures = {name: self.failures[name] for name in exhausted & self.failures.keys()}
+        # One that has failed goes last, since it may take long to fail again.
+        for program in sorted(choice.programs, key=lambda each: self._strikes[each] > 0):
+            terms = Terms(program.server.name, self._every_site, finder.is_trusted)
+            hints = self._wanted, self._suspects, self._stop.is_set
+            if self._serve(program, finder, Brief(languages, terms, choice.is_users, *hints)):
+                return
+
+    def rest(self) -> None:
+        running, self._running = self._running, None
+        if running:
+            running.harvester.close()
+
+    def _serve(self, program: Installed, finder: Finder, brief: Brief) -> bool:
+        name = program.server.name
+        while self._strikes[program] < _MAX_FAILURES:
+            try:
+                if not self._go_round(brief, partial(self._harvester, program, finder, brief)):
+                    self.failures[name] = f"files kept changing, so {name} did not settle them all"
+                elif name in self.failures:
+                    self.failures[name] += "; it was restarted, and finished"
+                del self._strikes[program]
+                return True
+            except ServerError as error:
+                self.failures[name] = str(error)
+                self._strikes[program] += 1
+                had_started = self._running and self._running.harvester.has_started
+                self.rest()
+                if not had_started:  # nor would it now
+                    break
+        return False
+
+    def _go_round(self, brief: Brief, server: Callable[[Mapping[str, FileRow]], Harvester]) -> bool:
+        idle = 0
+        while idle < _MAX_IDLE_ROUNDS:
+            this = Round(self._index, brief)
+            if not this.run(server):
+                return True
+            idle = 0 if this.written else idle + 1
+        return False
+
+    def _harvester(
+        self, program: Installed, finder: Finder, brief: Brief, files: Mapping[str, FileRow]
+    ) -> Harvester:
+        families = {language_named(language).family for language in brief.languages}
+        seen = {
+            path: file
+            for path, file in files.items()
+            if file.family in families
+            or ((language := manifest_language(path)) and language.family in families)
+        }
+        if not (self._running and self._running.catch_up(program, finder, seen)):
+            self.rest()
+            self._index.report(Progress(f"starting {program.server.name}"))
+            self._running = _Running(program, finder, seen, self._stop)
+        return self._running.harvester
+
+
+class _Running:
+    """A server, and the files as it has seen them."""
+
+    def __init__(
+        self, program: Installed, finder: Finder, files: dict[str, FileRow], stop: threading.Event
+    ) -> None:
+        self._program, self._finder, self._files = program, finder, files
+        self._held: set[str] = set()
+        sources = {
+            path: Source(file.language, file.package or "")
+            for path, file in files.items()
+            if file.family and file.language in program.server.languages and file.language
+        }
+        self.harvester = Harvester(program, finder, sources, stop)
+
+    def catch_up(self, program: Installed, finder: Finder, files: dict[str, FileRow]) -> bool:
+        """Show it the edits, unless it would take more than that. Gives whether it is current."""
+        old = self._files
+        if (program, finder, files.keys()) != (self._program, self._finder, old.keys()):
+            return False
+        # Even with its text as it was, a file may have been read while it held another.
+        edited = [
+            f for p, f in files.items() if (f.stamp, f.digest) != (old[p].stamp, old[p].digest)
+        ]
+        if edited and not self.harvester.follows_edits:
+            return False
+        self._held.update(file.path for file in edited)
+        documents = []
+        for file in edited:
+            text = indexed_text(finder.root, file)
+            is_source = file.family and file.language in program.server.languages
+            if text is None or not is_source or file.package != old[file.path].package:
+                return False
+            documents.append(Document(file.path, file.language or "", text))
+        if len(self._held) > _MAX_HELD:
+            return False
+        self.harvester.hold(documents)
+        self._files = files
+        return True

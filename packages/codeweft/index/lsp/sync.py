@@ -1,0 +1,120 @@
+"""Have language servers settle what the static layer could not, side by side."""
+
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+from codeweft.index.build.pool import usable_cores
+from codeweft.index.index import SERVER_FAILURES, SERVER_PROBLEMS, Index, generation_of
+from codeweft.index.lsp.servers import Servers
+from codeweft.index.lsp.supervisor import Post
+from codeweft.index.progress import Progress
+from codeweft.store.graph.reader import Graph
+from codeweft_lsp.process.limits import limits
+from codeweft_lsp.servers.discovery import Finder
+from codeweft_lsp.servers.selection import Choice, Commands
+
+_Languages = tuple[str, ...]
+
+_NOTABLE_SHARE = 0.1  # of the files. A stray script's missing server is not worth each audit.
+
+
+class Settler:
+    def __init__(
+        self,
+        index: Index,
+        every_site: bool = False,
+        commands: Commands | None = None,
+        jobs: int | None = None,
+    ) -> None:
+        self._index = index
+        self._every_site = every_site
+        self._commands = commands or {}
+        self._jobs = jobs or usable_cores()
+        self._posts: dict[_Languages, Post] = {}
+        self._stop = threading.Event()
+        self._tried: tuple[int, Servers] | None = None  # the generation, and with what
+        self.wanted: Callable[[], Collection[str]] = tuple  # the files that go first just now
+        self.was_preempted = False
+
+    def settle(self, wait: bool) -> list[str]:
+        """Give what the user should be told. The index keeps the gist until the next time.
+
+        With `wait`, it waits for another process that is at it, and ends the servers afterwards.
+        Without, it leaves the work to that process, or the servers running until `rest`.
+        """
+        index = self._index
+        limits()  # so that a wrong one is told even if no server starts
+        servers = Servers.of(index.root, self._commands)
+        attempt = index.read(generation_of), servers
+        self.was_preempted = False
+        if attempt == self._tried:
+            return []
+        with index.lock("servers", wait) as is_ours:
+            self.was_preempted = not is_ours
+            if not is_ours:
+                return []
+            self._tried = attempt
+            return index.mending(lambda: self._settle_all(servers, keep=not wait))
+
+    def rest(self) -> None:
+        for post in self._posts.values():
+            post.rest()
+
+    def _settle_all(self, servers: Servers, keep: bool) -> list[str]:
+        files = self._index.read(Graph.files)
+        sizes = Counter(file.language or "" for file in files.values() if file.family)
+        wanted = [files[path].language or "" for path in self.wanted() if path in files]
+        choices = {each: servers.choice(each) for each in dict.fromkeys([*wanted, *sorted(sizes)])}
+        shared: dict[Choice, list[str]] = defaultdict(list)
+        for language, choice in choices.items():
+            shared[choice].append(language)
+        groups = {tuple(sorted(each)): choice for choice, each in shared.items() if choice.programs}
+        self._run(groups, servers.finder, keep)
+        failures = {
+            name: failure
+            for languages in sorted(groups)
+            for name, failure in self._posts[languages].failures.items()
+        }
+        weights = {c: sum(sizes[each] for each in shared[c]) for c in shared if c.server}
+        least = _NOTABLE_SHARE * sum(weights.values())
+        notable = {choice: shared[choice] for choice in weights if weights[choice] >= least}
+        with self._index.amending() as writer:
+            writer.put(SERVER_PROBLEMS, [*failures.values(), *_absences(notable)])
+            writer.put(SERVER_FAILURES, failures)
+        return [*failures.values(), *_absences(shared)]
+
+    def _run(self, groups: Mapping[_Languages, Choice], finder: Finder, keep: bool) -> None:
+        def serve(languages: _Languages) -> None:
+            try:
+                self._posts[languages].settle(languages, groups[languages], finder)
+            finally:
+                if not keep:
+                    self._posts[languages].rest()
+
+        for languages in groups.keys() - self._posts.keys():
+            self._posts[languages] = Post(self._index, self._every_site, self.wanted, self._stop)
+        self._index.report(Progress("looking for open questions"))
+        self._stop.clear()
+        with ThreadPoolExecutor(self._jobs) as threads:
+            try:
+                for done in as_completed([threads.submit(serve, each) for each in groups]):
+                    done.result()
+            except BaseException:
+                self._stop.set()
+                raise
+
+
+def _absences(choices: Mapping[Choice, list[str]]) -> list[str]:
+    """Each audit carries these, so they are few and short."""
+    told = sorted(choice.problem for choice in choices if choice.problem)
+    missing = {
+        " and ".join(sorted(languages)): choice.server.install
+        for choice, languages in choices.items()
+        if choice.state == "missing" and choice.server and not choice.problem
+    }
+    if missing:
+        fix = "see `codeweft doctor`" if len(missing) > 1 else "".join(missing.values())
+        told.append(f"no language server for {', '.join(sorted(missing))} was on PATH ({fix})")
+    return told

@@ -1,0 +1,185 @@
+"""One pass of a server over the files that have questions left, as they are at one generation."""
+
+import itertools
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import closing
+from typing import NamedTuple
+
+from codeweft.index.build.jobs import Catalog, Linking
+from codeweft.index.index import Index, generation_of
+from codeweft.index.lsp.anchors import Holders
+from codeweft.index.lsp.requests import Landings, Questions, indexed_text, unasked_methods
+from codeweft.index.progress import Progress
+from codeweft.store.graph.reader import Graph
+from codeweft.store.graph.rows import FileRow
+from codeweft.store.graph.schema import KEY_BITS, node_number
+from codeweft.store.lsp_results import Settled, Terms
+from codeweft_lsp.client.blocking_client import Document, Harvester, StoppedError
+from codeweft_model.errors import DamagedCacheError, ServerError
+from codeweft_sitter.resolve.link.uncertain_references import doubtful, every_site
+
+_SECONDS_BETWEEN_WRITES = 2.0
+
+
+class Brief(NamedTuple):
+    """What a round is to do."""
+
+    languages: Collection[str]
+    terms: Terms
+    is_users: bool  # the user chose this server, so no other's answers will do
+    wanted: Callable[[], Collection[str]]  # the files that go first
+    suspects: set[str]  # those that a server failed on, which go last
+    is_stopped: Callable[[], bool]
+
+
+class Round:
+    def __init__(self, index: Index, brief: Brief) -> None:
+        self._index = index
+        self._brief = brief
+        self._asked: dict[str, Questions] = {}
+        self._unwritten: dict[str, Settled] = {}
+        self._to_link: set[str] = set()
+        self._written_at = time.monotonic()
+        self.written = 0  # files
+        index.read(self._look)
+
+    def run(self, server: Callable[[Mapping[str, FileRow]], Harvester]) -> bool:
+        """Whether any file had questions. It ends early if a file changes meanwhile."""
+        facts = self._index.cache.facts(self._index.cache.token() or "")
+        try:
+            with closing(Linking(Catalog.of(facts, self._files))) as self._linking:
+                self._queue = self._pending()
+                self._total = len(self._queue)
+                if self._queue:
+                    self._harvest(server)
+        except DamagedCacheError:
+            if self._index.read(generation_of) == self._generation:
+                raise
+            return True  # a refresh dropped the facts that we stood on
+        return self._total > 0
+
+    def _look(self, graph: Graph) -> None:
+        answers, self._generation, self._files = graph.answers, generation_of(graph), graph.files()
+        self._ours = [
+            file
+            for file in self._files.values()
+            if file.family and file.language in self._brief.languages and not file.skipped
+        ]
+        self._done = {file for file, terms in answers.whole().items() if self._suffice(terms)}
+        self._open_types: dict[int, set[int]] = defaultdict(set)
+        for node in answers.open_types():
+            self._open_types[node >> KEY_BITS].add(node % (1 << KEY_BITS))
+        self._settled = answers.of(
+            f.id for f in self._ours if f.id not in self._done or f.id in self._open_types
+        )
+        families = {file.family or "" for file in self._ours}
+        self._declared = {family: graph.declared_names(family) for family in families}
+
+    def _suffice(self, terms: Terms) -> bool:
+        wanted = self._brief.terms
+        return (
+            (terms.server == wanted.server or not self._brief.is_users)
+            and terms.every_site >= wanted.every_site
+            and terms.is_trusted >= wanted.is_trusted
+        )
+
+    def _pending(self) -> dict[str, FileRow]:
+        """The last is the first to be asked about."""
+
+        def has_questions(file: FileRow) -> bool:
+            if file.id not in self._done:
+                return True
+            types = self._open_types.get(file.id)
+            symbols = self._linking.facts(file.path).symbols if types else ()
+            return bool(types and unasked_methods(symbols, self._settled[file.id], types))
+
+        pending = list(filter(has_questions, self._ours))
+        suspects = self._brief.suspects
+        pending.sort(key=lambda f: (f.path in suspects, f.role != "source", f.path), reverse=True)
+        return {file.path: file for file in pending}
+
+    def _harvest(self, server: Callable[[Mapping[str, FileRow]], Harvester]) -> None:
+        documents = self._documents()
+        landings = Landings(self._index.root, self._files, self._linking)
+        try:
+            if first := next(documents, None):  # else no server need start
+                for document, found in server(self._files).ask(itertools.chain([first], documents)):
+                    questions = self._asked.pop(document.path)
+                    if questions.record(document.text, found, landings):
+                        self._to_link.add(document.path)
+                    self._finish(document.path, questions.settled)
+                    is_due = time.monotonic() - self._written_at >= _SECONDS_BETWEEN_WRITES
+                    if (is_due or document.path in self._brief.wanted()) and not self._write():
+                        return
+        except (ServerError, StoppedError):
+            self._brief.suspects.update(itertools.islice(self._asked, 1))
+            self._write()  # what it answered is kept
+            raise
+        self._write()
+
+    def _documents(self) -> Iterator[Document]:
+        while self._queue:
+            if self._brief.is_stopped():
+                raise StoppedError
+            wanted = (p for p in self._brief.wanted() if p not in self._brief.suspects)
+            path = next((p for p in wanted if p in self._queue), None)
+            file = self._queue.pop(path) if path else self._queue.popitem()[1]
+            if not (questions := self._questions(file)):
+                self._finish(file.path, questions.settled)
+            elif (text := indexed_text(self._index.root, file)) is not None:
+                self._asked[file.path] = questions
+                yield questions.document(file, text)
+
+    def _questions(self, file: FileRow) -> Questions:
+        terms, earlier = self._brief.terms, self._settled.get(file.id)
+        settled = Settled(terms)
+        if earlier and (earlier.terms.server, earlier.terms.is_trusted) == (
+            terms.server,
+            terms.is_trusted,
+        ):
+            settled.told = earlier.told
+        elif earlier:
+            self._to_link.add(file.path)
+        resolver, declared = self._linking.resolver(), self._declared[file.family or ""]
+        unit = resolver.project.unit(file.path)
+        sites = (every_site if terms.every_site else doubtful)(resolver, unit, declared)
+        return Questions(Holders(unit.facts), settled, sites, self._open_types.get(file.id, ()))
+
+    def _finish(self, path: str, settled: Settled) -> None:
+        self._unwritten[path] = settled
+        done = self.written + len(self._unwritten)
+        self._index.report(Progress(f"asking {self._brief.terms.server}", done, self._total))
+
+    def _write(self) -> bool:
+        """Store the answers so far, unless the files are no longer those that the server saw."""
+        answers, self._unwritten = self._unwritten, {}
+        with self._index.reading() as graph:
+            if graph:
+                self._keep_only_news(graph, answers)
+        relinked = self._to_link & answers.keys()
+        linked = [self._linking.run(self._files[path], answers[path]) for path in sorted(relinked)]
+        with self._index.amending() as writer:
+            if generation_of(writer) != self._generation:
+                return False
+            for path, settled in answers.items():
+                writer.answers.put(self._files[path].id, settled, is_whole=True)
+            for each in linked:
+                writer.put_relations(each.rows, each.server, each.problem)
+        self.written += len(answers)
+        self._written_at = time.monotonic()
+        return True
+
+    def _keep_only_news(self, graph: Graph, answers: Mapping[str, Settled]) -> None:
+        """An implementation that the static layer is sure of has its edges already."""
+        for path, settled in answers.items():
+            for key, told in settled.told.items():
+                if told.implementations:
+                    method = node_number(self._files[path].id, key)
+                    known = graph.answers.static_implementations(method)
+                    told.implementations = [
+                        each
+                        for each in told.implementations
+                        if node_number(self._files[each.path].id, each.key) not in known
+                    ]

@@ -1,0 +1,135 @@
+"""A folder of repositories. Each has its own index, and queries read a copy of them all.
+
+So no name in one is ever resolved to another, and each can also be asked by itself.
+"""
+
+import posixpath
+import time
+from collections import Counter
+from pathlib import Path
+
+from msgspec import Struct
+
+from codeweft.index.index import GENERATION, LAYOUT, OMISSIONS, SERVER_PROBLEMS, Index, Refreshed
+from codeweft.index.progress import Progress, Report
+from codeweft.store.cache import Cache
+from codeweft.store.graph.merging import MAX_SLOTS, Slot
+from codeweft.store.graph.writer import REVISION, Ledger, Writer, writing
+from codeweft.store.status_file import summarize, write_summary
+from codeweft.workspace.files.scan import Omissions, Survey, survey
+from codeweft.workspace.layout import Layout
+from codeweft.workspace.root import OUR_FOLDER
+from codeweft_model.errors import CodeweftError
+
+_MEMBERS = "members"
+_LOOSE = ""  # the folder of the part for the files that are in no repository
+
+
+class _Member(Struct, frozen=True):
+    slot: int
+    revision: int | str  # of its graph, or why it has none
+
+
+class Federation(Index):
+    def __init__(self, root: Path, report: Report = lambda _: None) -> None:
+        super().__init__(root, report)
+        self.cache = Cache(root, root / OUR_FOLDER / "cache", "joined")
+        self._parts = {_LOOSE: Index(root, report, self.cache.folder / "loose")}
+
+    def parts(self) -> list[Index]:
+        return [self._part(folder) for folder in self._folders()]
+
+    def survey(self, ledger: Ledger) -> Survey:
+        return survey(self.root, self._list(across=True).listing, ledger.stamps())
+
+    def refresh(self, jobs: int | None = None, rebuild: bool = False) -> Refreshed:
+        started, changed = time.time_ns(), list(self._part(_LOOSE).refresh(jobs, rebuild).changed)
+        revisions: dict[str, int | str] = {}
+        for folder in self._folders():
+            part = self._part(folder)
+            try:
+                edited = part.refresh(jobs, rebuild).changed if folder else ()
+                changed += (f"{folder}/{path}" for path in edited)
+                revisions[folder] = part.read(_revision_of, refresh=False)
+            except CodeweftError as error:  # one bad repository never stops the others
+                revisions[folder] = str(error)
+
+        def attempt() -> Refreshed:
+            with self.reading() as graph:
+                if graph and {f: m.revision for f, m in _members(graph).items()} == revisions:
+                    return Refreshed(tuple(changed))
+            with self._exclusively() as token:
+                with writing(self.cache.graph(token)) as writer:
+                    self._merge(writer, revisions)
+                    summary = summarize(writer, started)
+                write_summary(self.cache.folder, summary)
+            return Refreshed(tuple(changed))
+
+        return self.mending(attempt)
+
+    def _part(self, folder: str) -> Index:
+        return self._parts.setdefault(folder, Index(self.root / folder, self.report))
+
+    def _folders(self) -> list[str]:
+        layout = self._part(_LOOSE).read(lambda graph: graph.get(LAYOUT, Layout)) or Layout()
+        if len(layout.repositories) >= MAX_SLOTS:
+            raise CodeweftError(f"{self.root} has over {MAX_SLOTS - 1:,} repositories; give fewer")
+        return [_LOOSE, *layout.repositories]
+
+    def _merge(self, writer: Writer, revisions: dict[str, int | str]) -> None:
+        self.report(Progress("joining the repositories"))
+        before, members, whole = _members(writer), {}, _Whole(list(revisions))
+        for folder in before.keys() - revisions.keys():
+            Slot(writer, before.pop(folder).slot, folder).mirror(None)
+        free = iter(sorted({*range(MAX_SLOTS)} - {member.slot for member in before.values()}))
+        for folder, revision in revisions.items():
+            number = before[folder].slot if folder in before else next(free)
+            slot, members[folder] = Slot(writer, number, folder), _Member(number, revision)
+            if isinstance(revision, str):
+                slot.mirror(None)
+                whole.skipped[f"{folder}/"] = revision
+                continue
+            with self._part(folder).reading() as graph:
+                if members[folder] != before.get(folder):
+                    slot.mirror(graph)
+                if graph:
+                    whole.add(folder, graph)
+        whole.write(writer)
+        writer.put(_MEMBERS, members)
+        writer.put(GENERATION, time.time_ns())
+
+
+class _Whole:
+    """What the parts' ledgers say, put together."""
+
+    def __init__(self, folders: list[str]) -> None:
+        self.skipped: dict[str, str] = {}
+        self._repositories = list(filter(None, folders))
+        self._projects = set(self._repositories)
+        self._unsupported: Counter[str] = Counter()
+        self._excluded: list[str] = []
+        self._problems: dict[str, None] = {}
+
+    def add(self, folder: str, part: Ledger) -> None:
+        omissions = part.get(OMISSIONS, Omissions) or Omissions()
+        for path, reason in omissions.skipped.items():
+            if folder or path.rstrip("/") not in self._repositories:
+                self.skipped[posixpath.join(folder, path)] = reason
+        self._unsupported.update(omissions.unsupported)
+        self._excluded += (posixpath.join(folder, path) for path in omissions.excluded)
+        projects = (part.get(LAYOUT, Layout) or Layout()).projects
+        self._projects.update(posixpath.join(folder, each).rstrip("/") for each in projects)
+        self._problems |= dict.fromkeys(part.get(SERVER_PROBLEMS, list[str]) or ())
+
+    def write(self, writer: Writer) -> None:
+        writer.put(OMISSIONS, Omissions(self.skipped, dict(self._unsupported), self._excluded))
+        writer.put(LAYOUT, Layout(sorted(self._projects), self._repositories))
+        writer.put(SERVER_PROBLEMS, list(self._problems))
+
+
+def _members(ledger: Ledger) -> dict[str, _Member]:
+    return ledger.get(_MEMBERS, dict[str, _Member]) or {}
+
+
+def _revision_of(ledger: Ledger) -> int:
+    return ledger.get(REVISION, int) or 0

@@ -1,0 +1,1 @@
+"""Tracking the code that a note is about."""

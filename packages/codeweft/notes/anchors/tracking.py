@@ -1,0 +1,203 @@
+"""Finding the symbol that a note is about, wherever it has gone, and telling if it has changed.
+
+Only what the note itself keeps is used, so it works in a fresh clone, without history or cache.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from codeweft.notes.anchors.fingerprints import Print, mark, marks_in
+from codeweft.notes.anchors.tokens import tokens_of
+from codeweft.notes.note import Pin
+from codeweft.notes.requests.records import State, Tie
+from codeweft.query import handles
+from codeweft.query.context import Inquiry
+from codeweft.query.paths import Folder
+from codeweft.query.records import Unmatched, cite, cite_folder
+from codeweft.query.source_text import Texts
+from codeweft.store.graph.records import Node
+from codeweft.store.notes import numbers_of
+from codeweft.store.search.reader import TextIndex
+from codeweft_model.errors import CodeweftError, UsageError
+from codeweft_model.graph import CALLABLE_KINDS, DATA_KINDS, TYPE_KINDS
+
+# How alike a symbol must be to be taken for one that has gone, by what else they share.
+_SAME_OWNER_AND_NAME, _SAME_NAME, _OTHER_NAME = 0.4, 0.6, 0.75
+# Pairs of tokens. Less code than the first is the same by chance, and than the second, alike.
+_TELLING, _TELLING_ALONE = 12, 36
+_WORDS, _TRIED_WORDS, _MAX_HOLDERS, _MAX_NAMESAKES = 3, 24, 40, 200
+_KIN = (CALLABLE_KINDS, TYPE_KINDS, DATA_KINDS)
+
+
+class Followed(NamedTuple):
+    handle: str
+    state: State
+    place: Node | Folder | None = None
+
+    @property
+    def tie(self) -> Tie:
+        if isinstance(self.place, Folder):
+            return Tie(self.handle, self.state, cite_folder(self.place.path, len(self.place.files)))
+        return Tie(self.handle, self.state, cite(self.place) if self.place else None)
+
+
+class Ties:
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._inquiry = inquiry
+        self._graph = inquiry.graph
+        self._texts = Texts(inquiry)
+        self._tokens: dict[int, list[str]] = {}
+        self._prints: dict[tuple[int, str], Print] = {}
+        self._followed: dict[tuple[str, Pin | None], Followed] = {}
+
+    def places(self, asked: Iterable[str]) -> list[Node | Folder]:
+        """What some handles name. Each must name one thing, or the overloads of one."""
+        places: list[Node | Folder] = []
+        for handle in asked:
+            found = self.resolve(handle)
+            if isinstance(found, Unmatched):
+                raise UsageError(_refusal(found))
+            if not isinstance(found, Folder) and found[0].path is None:
+                raise UsageError(f"{handle} is not declared in this repository.")
+            places += [found] if isinstance(found, Folder) else found
+        return places
+
+    def resolve(self, handle: str) -> list[Node] | Folder | Unmatched:
+        """Apart from the request, whose audit is not about this handle."""
+        return handles.resolve(Inquiry(self._graph, self._inquiry.root, False), handle)
+
+    def pins(self, places: Iterable[Node | Folder]) -> dict[str, Pin | None]:
+        """By id. A folder has no code of its own to pin."""
+        return dict(
+            (f"{p.path or '.'}/", None) if isinstance(p, Folder) else (p.id, self._pin(p))
+            for p in places
+        )
+
+    def follow(self, handle: str, pin: Pin | None) -> Followed:
+        if (handle, pin) not in self._followed:
+            self._followed[handle, pin] = self._follow(handle, pin)
+        return self._followed[handle, pin]
+
+    def could_be(self, handle: str, pin: Pin | None, nodes: Collection[Node]) -> bool:
+        """Whether a handle may lead to one of some nodes, which is quicker told than where."""
+        return not pin or any(n.id == handle or self._fit(handle, pin, n) for n in nodes)
+
+    def _follow(self, handle: str, pin: Pin | None) -> Followed:
+        if not pin:
+            found = self.resolve(handle)
+            if isinstance(found, Unmatched):
+                return Followed(handle, "unchecked" if found.ambiguous else "gone")
+            return Followed(handle, "unchecked", found if isinstance(found, Folder) else found[0])
+        number = numbers_of(self._graph, [handle]).get(handle)
+        node = self._inquiry.node(number) if number else None
+        if not node:
+            node = self._heir(handle, pin)
+        elif not self._is_same(pin, node):
+            # Another may have taken its id: namesakes are numbered in the order of the text.
+            heir = self._heir(handle, pin)
+            is_namesake = heir and (heir.path, heir.name) == (node.path, node.name)
+            node = heir if heir and is_namesake and self._is_same(pin, heir) else node
+        if not node:
+            return Followed(handle, "gone")
+        return Followed(handle, "current" if self._is_same(pin, node) else "stale", node)
+
+    def _heir(self, handle: str, pin: Pin) -> Node | None:
+        """The one symbol that fits best, of those that did not fit already when it was pinned."""
+        twins = marks_in(pin.twins)
+        fits = {
+            (fit, _nearness(handle, node), node.number): node
+            for node in self._candidates(handle, pin)
+            if _twin_mark(handle, node) not in twins and (fit := self._fit(handle, pin, node))
+        }
+        best = sorted(fits, reverse=True)[:2]
+        is_clear = len(best) == 1 or (best and best[0][:2] != best[1][:2])
+        return fits[best[0]] if is_clear else None
+
+    def _candidates(self, handle: str, pin: Pin) -> set[Node]:
+        """Its namesakes, its file's symbols, and those with its rare words, with their owners."""
+        graph, index = self._graph, TextIndex(self._graph)
+        found = set(graph.named(pin.name)[:_MAX_NAMESAKES])
+        for file in graph.files_at([handle.partition("#")[0]]).values():
+            found.update(graph.in_file(file))
+        holders = (n for word in pin.words.split() for n in index.symbols_with(word, _MAX_HOLDERS))
+        level = self._inquiry.nodes(set(holders))
+        while level:
+            found.update(level)
+            level = self._inquiry.nodes({n.parent for n in level if n.parent and n.parent > 0})
+        return found
+
+    def _fit(self, handle: str, pin: Pin, node: Node) -> float:
+        """Its likeness, or 0 if that is not enough."""
+        is_akin = node.kind == pin.kind or any({node.kind, pin.kind} <= kinds for kinds in _KIN)
+        if not (is_akin and node.path):
+            return 0
+        path, _, qualified = handle.partition("#")
+        if node.name == pin.name and node.qualified == qualified:
+            need = _SAME_OWNER_AND_NAME
+        elif pin.size < _TELLING:
+            need = 1 if node.path == path else 2
+        elif pin.size < _TELLING_ALONE and node.path != path:
+            need = 1
+        else:
+            need = _SAME_NAME if node.name == pin.name else _OTHER_NAME
+        likeness = self._print(node, pin.name).likeness(pin) if need <= 1 else 0
+        return likeness if likeness >= need else 0
+
+    def _is_same(self, pin: Pin, node: Node) -> bool:
+        return self._print(node, pin.name).digest == pin.code
+
+    def _pin(self, node: Node) -> Pin:
+        own = self._print(node, node.name)
+        pin = Pin(node.kind, node.name, own.digest, len(own.marks), own.sample, self._words(node))
+        others = self._candidates(node.id, pin) - {node}
+        twins = {_twin_mark(node.id, other) for other in others if self._fit(node.id, pin, other)}
+        return replace(pin, twins="".join(sorted(twins)))
+
+    def _words(self, node: Node) -> str:
+        words = Counter(t for t in self._code(node) if t.isidentifier() and t != node.name)
+        longest = sorted(words, key=len, reverse=True)[:_TRIED_WORDS]
+        index = TextIndex(self._graph)
+        holders = {word: len(index.symbols_with(word, _MAX_HOLDERS)) for word in longest}
+        return " ".join(sorted(filter(holders.get, longest), key=holders.__getitem__)[:_WORDS])
+
+    def _print(self, node: Node, old_name: str) -> Print:
+        if (key := (node.number, old_name)) not in self._prints:
+            self._prints[key] = Print(self._code(node), {node.name, old_name})
+        return self._prints[key]
+
+    def _code(self, node: Node) -> list[str]:
+        if node.number not in self._tokens:
+            self._tokens[node.number] = tokens_of(self._lines(node))
+        return self._tokens[node.number]
+
+    def _lines(self, node: Node) -> list[str]:
+        try:
+            return self._texts.of(node).code_of(node)
+        except CodeweftError:
+            if os.path.lexists(os.path.join(self._inquiry.root, node.path or "")):
+                raise
+            return []  # an index that was not refreshed still has the file
+
+
+def _twin_mark(handle: str, node: Node) -> str:
+    """By its name if that tells it apart, so that it stays a twin when its file moves."""
+    return mark(node.id if node.qualified == handle.partition("#")[2] else node.qualified)
+
+
+def _nearness(handle: str, node: Node) -> tuple[bool, int]:
+    """Whether they have one name, and how many parts of their ids they share."""
+    was, now = (set(each.replace("#", "/").split("/")) for each in (handle, node.id))
+    return node.qualified == handle.partition("#")[2], len(was & now)
+
+
+def _refusal(unmatched: Unmatched) -> str:
+    ids = ", ".join(symbol.id for symbol in unmatched.candidates[:6])
+    if unmatched.ambiguous:
+        return f"{unmatched.handle} is ambiguous. Give one of {ids}."
+    if unmatched.not_indexed:
+        return f"a note cannot be about {unmatched.handle}: {unmatched.not_indexed}."
+    return f"no symbol is named {unmatched.handle}." + f" Did you mean {ids}?" * bool(ids)

@@ -1,0 +1,133 @@
+"""The library's part on notes: `Repository.notes`."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from codeweft.notes.note import MAX_BYTES, MAX_TITLE, Draft, keywords_of, one_line
+from codeweft.notes.profiles import Profiles
+from codeweft.notes.requests import editing
+from codeweft.notes.requests import listing as stock
+from codeweft.notes.requests.records import Classified, Learnt, Listed, Note, NoteStats, Saved
+from codeweft.notes.requests.session import Desk, at_desk
+from codeweft.notes.search.duplicates import clusters, duplicates_of, keywords_for
+from codeweft.query.context import Inquiry
+from codeweft.query.input import clean_handle, clean_text, clean_texts
+from codeweft_model.errors import UsageError
+
+T = TypeVar("T")
+_Texts = str | Sequence[str]
+_Groups = list[list[Note]]
+
+_MAX_SYMBOLS = 50
+
+
+class Notes:
+    """The notes of a repository, and those of the profile in use. `Repository.recall` finds them.
+
+    An `id` may be shortened to the six characters that end it.
+    """
+
+    def __init__(self, ask: Callable[[Callable[[Inquiry], Any]], Any]) -> None:
+        self._ask = ask
+
+    @property
+    def profiles(self) -> Profiles:
+        return Profiles()
+
+    def add(
+        self,
+        title: str,
+        body: str = "",
+        *,
+        about: _Texts = (),
+        keywords: _Texts = (),
+        supersedes: _Texts = (),
+        personal: bool = False,
+    ) -> Saved:
+        """Write a note `about` some handles, in the repository or, if `personal`, the profile."""
+        if not 0 < len(one_line(title)) <= MAX_TITLE:
+            raise UsageError(f"a title must have from 1 to {MAX_TITLE} characters")
+        draft = _draft(
+            title,
+            body,
+            about=tuple(_handles(about)),
+            keywords=keywords_of(clean_texts(keywords)),
+            supersedes=tuple(clean_texts(supersedes)),
+        )
+        return self._do(lambda desk: editing.add(desk, draft, personal), with_meaning=True)
+
+    def get(self, id: str) -> Note:
+        return self._do(lambda desk: desk.record(desk.shelf.named(clean_text(id))))
+
+    def list(self, *, keyword: str = "", about: str = "", stale: bool = False) -> Listed:
+        """All, or those with a keyword, about a symbol or what it holds, or that are stale."""
+        return self._do(
+            lambda desk: stock.listed(desk, clean_text(keyword), clean_text(about), stale)
+        )
+
+    def delete(self, id: str) -> Note:
+        """Gives the note as it was."""
+
+        def delete(desk: Desk) -> Note:
+            record = desk.record(note := desk.shelf.named(clean_text(id)))
+            desk.notebook_of(note).delete(note)
+            return record
+
+        return self._do(delete)
+
+    def confirm(self, id: str, *, about: _Texts = ()) -> Saved:
+        """Mark a note as true of the code as it now is. `about` replaces what it is about."""
+        handles = _handles(about)
+        return self._do(lambda desk: editing.confirm(desk, clean_text(id), handles))
+
+    def classify(self, title: str, body: str = "") -> Classified:
+        """Keywords that suit a draft, and the notes that say much the same. Nothing is written."""
+        if not (title.strip() or body.strip()):
+            raise UsageError("give a title or a body")
+        draft = _draft(title, body)
+
+        def classify(desk: Desk) -> Classified:
+            alike = [desk.record(note) for note in duplicates_of(desk.shelf, draft)]
+            return Classified(keywords_for(desk.shelf, draft), alike)
+
+        return self._do(classify, with_meaning=True)
+
+    def learn(
+        self, path: str | os.PathLike[str], *, apply: bool = False, personal: bool = False
+    ) -> Learnt:
+        """The plan for turning documents into notes, carried out if `apply`."""
+        place = Path(os.path.realpath(os.path.expanduser(path)))
+        return self._do(lambda desk: editing.learn(desk, place, apply, personal))
+
+    def consolidate(self) -> _Groups:
+        """Groups of notes that say much the same. Nothing is written."""
+        return self._do(
+            lambda desk: [[*map(desk.record, group)] for group in clusters(desk.shelf)],
+            with_meaning=True,
+        )
+
+    def merge(self, ids: Sequence[str]) -> Saved:
+        """Write one note that holds all of some others, and supersedes them."""
+        return self._do(lambda desk: editing.merge(desk, clean_texts(ids)))
+
+    def stats(self) -> NoteStats:
+        return self._do(stock.stats)
+
+    def _do(self, work: Callable[[Desk], T], with_meaning: bool = False) -> T:
+        done: T = self._ask(lambda inquiry: at_desk(inquiry, work, with_meaning))
+        return done
+
+
+def _draft(title: str, body: str, **more: Any) -> Draft:
+    if len(title) + len(body) > MAX_BYTES:
+        raise UsageError(f"a note can be at most {MAX_BYTES >> 10} KiB")
+    body = clean_text(body).replace("\r\n", "\n").replace("\r", "\n").strip("\n").rstrip()
+    return Draft(title=one_line(clean_text(title)), body=body, **more)
+
+
+def _handles(about: _Texts) -> Sequence[str]:
+    if len(handles := clean_texts(about)) > _MAX_SYMBOLS:
+        raise UsageError(f"a note can be about at most {_MAX_SYMBOLS} symbols")
+    return [clean_handle(each) for each in handles]

@@ -1,0 +1,72 @@
+"""A beam from the best notes, through symbols, keywords, supersession and the graph."""
+
+import heapq
+from collections.abc import Iterator
+
+from codeweft.notes.note import Note
+from codeweft.notes.requests.session import Desk
+from codeweft.notes.search.ranking import Hit
+from codeweft.query.records import cite
+from codeweft.store.graph.records import Node
+from codeweft_model.graph import EdgeKind
+
+_WIDTH, _DEPTH = 3, 3
+# What a step keeps of the worth of the note that it leaves.
+_SUPERSESSION, _SYMBOL, _EDGE, _KEYWORD = 0.8, 0.7, 0.55, 0.5
+_LEAST = 0.1
+_FAN_OUT = 50  # notes with one keyword, or edges of one symbol
+_PHRASES: dict[EdgeKind, tuple[str, str]] = {  # of the edge's target, and of its source
+    "calls": ("is called by", "calls"),
+    "instantiates": ("is made by", "makes"),
+    "accesses": ("is used by", "uses"),
+    "extends": ("is extended by", "extends"),
+    "implements": ("is implemented by", "implements"),
+    "overrides": ("is overridden by", "overrides"),
+    "contains": ("is in", "contains"),
+}
+
+_Steps = Iterator[tuple[Note, float, str]]
+
+
+def explore(desk: Desk, hits: list[Hit], limit: int) -> dict[Note, str]:
+    """The notes, best first, each with the step that led to it."""
+    found = {hit.note: (1 - 0.1 * at, "") for at, hit in enumerate(hits[:_WIDTH])}
+    beam = list(found)
+    for _ in range(_DEPTH):
+        reached: dict[Note, tuple[float, str]] = {}
+        for note in beam:
+            for other, share, how in (*_among_notes(desk, note), *_through_code(desk, note)):
+                worth = found[note][0] * share
+                if other not in found and worth > reached.get(other, (_LEAST,))[0]:
+                    reached[other] = worth, how
+        beam = heapq.nlargest(_WIDTH, reached, key=lambda each: reached[each][0])
+        found |= reached
+    desk.inquiry.cut("notes", len(found) - limit, "raise limit")
+    best = heapq.nlargest(limit, found, key=lambda each: found[each][0])
+    return {note: found[note][1] for note in best}
+
+
+def _among_notes(desk: Desk, note: Note) -> _Steps:
+    shelf = desk.shelf
+    yield from ((n, _SUPERSESSION, f"supersedes {note.id}") for n in shelf.successors(note))
+    yield from ((n, _SUPERSESSION, f"came before {note.id}") for n in shelf.predecessors(note))
+    for keyword in note.keywords:
+        others = shelf.linked("keyword", [keyword], _FAN_OUT)
+        share = _KEYWORD / max(1, len(others) - 1) ** 0.3  # a common keyword says little
+        yield from ((n, share, f"shares the keyword {keyword}") for n in shelf.current(others))
+
+
+def _through_code(desk: Desk, note: Note) -> _Steps:
+    inquiry, graph = desk.inquiry, desk.inquiry.graph
+    own = [each.place for each in desk.followed(note) if isinstance(each.place, Node)]
+    steps: dict[Node, tuple[float, str]] = {}
+    for node in own:
+        ways = graph.links_from([node.number], _PHRASES), graph.links_to([node.number], _PHRASES)
+        for is_source, every in enumerate(ways):
+            links = [link for link in every if link.basis != "guess"]
+            for end, (link, *_) in list(inquiry.by_end(links, not is_source).items())[:_FAN_OUT]:
+                phrase = _PHRASES[link.kind][is_source]
+                steps[end] = _EDGE, f"{cite(end).label} {phrase} {cite(node).label}"
+    steps |= {node: (_SYMBOL, f"also about {cite(node).label}") for node in own}
+    for node, notes in desk.about(steps).items():
+        yield from ((other, *steps[node]) for other in desk.shelf.current(notes))

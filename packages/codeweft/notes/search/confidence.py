@@ -1,0 +1,58 @@
+"""Whether the best note answers a query. STRONG needs every signal, since a wrong one misleads.
+
+A question that a note does not answer often shares its topic. It then fits the title better than
+the whole, and has a word for which the note has nothing like it. The thresholds were chosen on
+bench/notes/tuning.toml.
+"""
+
+from codeweft.notes.note import Grade
+from codeweft.notes.search.ranking import Hit
+from codeweft.notes.search.terms import terms_of, words_in
+from codeweft.notes.storage.collection import Shelf
+
+_TERMS, _COVERAGE = 2, 0.6
+_PASSAGE, _TITLE, _SYNONYM = 0.62, 0.9, 0.45  # likenesses
+_TERMS_ALONE, _COVERAGE_ALONE = 5, 0.8  # with no embedder
+_TERMS_OF_HEAD, _WHOLE = 3, 0.99  # fewer, where its title and keywords have the whole query
+_RIVAL_WORDS, _RIVAL_MEANING = 0.75, 0.1  # the most of its score that another has; its least lead
+_RELATED_MEANING, _RELATED_COVERAGE = 0.4, 0.45
+_MAX_WORDS = 100  # of a note, among which a synonym is sought
+
+
+def grade(shelf: Shelf, query: str, hits: list[Hit]) -> Grade:
+    if not (hits and is_related(hits[0])):
+        return "MISS"
+    best, *others = hits
+    is_strong = all(_leads(best, other) for other in others) and _fits(shelf, query, best)
+    return "STRONG" if is_strong else "WEAK"
+
+
+def is_related(hit: Hit) -> bool:
+    is_close = (hit.meaning or 0) >= _RELATED_MEANING or hit.coverage >= _RELATED_COVERAGE
+    return is_close or hit.is_named or bool(hit.replaces and is_related(hit.replaces))
+
+
+def _leads(best: Hit, other: Hit) -> bool:
+    is_nearer = best.meaning is None or best.meaning - (other.meaning or 0) >= _RIVAL_MEANING
+    return is_nearer and other.words <= _RIVAL_WORDS * best.words
+
+
+def _fits(shelf: Shelf, query: str, hit: Hit) -> bool:
+    if not (shelf.embedder and shelf.vectors):
+        is_titled_so = hit.shared >= _TERMS_OF_HEAD and hit.head_coverage >= _WHOLE
+        return is_titled_so or (hit.shared >= _TERMS_ALONE and hit.coverage >= _COVERAGE_ALONE)
+    if hit.shared < _TERMS or hit.coverage < _COVERAGE:
+        return False
+    title, passage = shelf.vectors.likeness_of_parts(hit.note.key, query)
+    if title < _TITLE and passage < _PASSAGE:
+        return False
+    head, body = shelf.terms(hit.note)
+    missing = _words_besides(query, {*head, *body})
+    own = _words_besides(f"{hit.note.title} {hit.note.body}", set())
+    return not missing or shelf.embedder.worst_match(missing, own) >= _SYNONYM
+
+
+def _words_besides(text: str, terms: set[str]) -> list[str]:
+    words = words_in(text)
+    pairs = zip(words, terms_of(words), strict=True)
+    return [word for word, own in pairs if own and terms.isdisjoint(own)][:_MAX_WORDS]

@@ -1,0 +1,133 @@
+"""Notes that say much the same, and the keywords that suit a draft."""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from codeweft.notes.note import Draft, Note
+from codeweft.notes.search.ranking import rank, rarity
+from codeweft.notes.search.terms import terms_of, terms_of_notes, words_in
+from codeweft.notes.storage.collection import Shelf
+
+_SAME_WORDS, _SAME_MEANING = 0.6, 0.8  # how alike two must be, by either, to be near-duplicates
+_PROBES, _RIVALS = 6, 6  # a note's rarest terms, and how many notes that have them it is held to
+_KEYWORDS, _NEIGHBOURS = 5, 5
+_LEAST_VOTE = 0.3
+
+_Weights = dict[str, float]
+
+
+def duplicates_of(shelf: Shelf, draft: Draft) -> list[Note]:
+    """The most alike first."""
+    [(head, body)] = terms_of_notes([draft])
+    own = _weights(shelf, head, body)
+    found = {note: _cosine(own, _weights_of(shelf, note)) for note in _rivals(shelf, own)}
+    found = {n: s for n, s in found.items() if s >= _SAME_WORDS or _share_title(n, draft)}
+    meanings = shelf.vectors.likeness_to_note(draft) if shelf.vectors else {}
+    for note in shelf.at([key for key, score in meanings.items() if score >= _SAME_MEANING]):
+        found[note] = max(found.get(note, 0), meanings[note.key])
+    return sorted(shelf.current(found), key=lambda note: -found[note])
+
+
+def clusters(shelf: Shelf) -> list[list[Note]]:
+    """Groups of near-duplicates. Each member is like the first, so no chain drifts."""
+    notes = {note.key: note for note in shelf.current(shelf.all())}
+    alike: dict[Note, set[Note]] = {note: set() for note in notes.values()}
+    pairs = list(_alike_in_words(shelf, list(alike)))
+    for first, second, _ in shelf.vectors.alike(_SAME_MEANING) if shelf.vectors else ():
+        pairs += [(notes[first], notes[second])] if first in notes and second in notes else []
+    for one, other in pairs:
+        if one.profile == other.profile:
+            alike[one].add(other)
+            alike[other].add(one)
+    groups, taken = [], set[Note]()
+    for note in sorted(alike, key=lambda each: -len(alike[each])):
+        if note not in taken and (others := alike[note] - taken):
+            groups.append([note, *sorted(others, key=lambda each: each.id)])
+            taken.update(groups[-1])
+    return groups
+
+
+def merged(notes: Sequence[Note]) -> Draft:
+    """One note in the place of several: the first's title, and every paragraph once."""
+    first, *others = notes
+    texts = [first.body]
+    for other in others:
+        texts += [other.body] if _share_title(first, other) else [other.title, other.body]
+    paragraphs = (paragraph for text in texts for paragraph in text.split("\n\n") if paragraph)
+    return Draft(
+        title=first.title,
+        body="\n\n".join(dict.fromkeys(paragraphs)),
+        keywords=tuple(dict.fromkeys(word for note in notes for word in note.keywords)),
+        about=tuple(dict.fromkeys(handle for note in notes for handle in note.about)),
+        supersedes=tuple(note.id for note in notes),
+        # The oldest pin of a symbol is kept, so that merging confirms nothing.
+        seen={
+            handle: pin
+            for note in sorted(notes, key=lambda each: each.created, reverse=True)
+            for handle, pin in note.seen.items()
+        },
+    )
+
+
+def keywords_for(shelf: Shelf, draft: Draft) -> list[str]:
+    """First those in use, which the draft or its neighbours have. Then its own telling words."""
+    text, votes = f"{draft.title}\n{draft.body}", dict[str, float]()
+    [(head, body)] = terms_of_notes([replace(draft, keywords=())])
+    weights, in_use = _weights(shelf, head, body), list(shelf.link_counts("keyword"))
+    for keyword, terms in zip(in_use, terms_of(in_use), strict=True):
+        votes[keyword] = 1 if terms and weights.keys() >= set(terms) else 0
+    for hit in rank(shelf, text)[:_NEIGHBOURS]:
+        for keyword in hit.note.keywords:
+            votes[keyword] += max(hit.coverage, hit.meaning or 0)
+    chosen = sorted((k for k in votes if votes[k] >= _LEAST_VOTE), key=lambda k: -votes[k])
+    taken = {term for terms in terms_of(chosen) for term in terms}
+    words = [word for word in words_in(text) if len(word) > 2 and not word.isdecimal()]
+    fresh: dict[str, str] = {}
+    for word, terms in zip(words, terms_of(words), strict=True):
+        if terms and terms[-1] not in taken:
+            fresh.setdefault(terms[-1], word.lower())
+    by_weight = sorted(fresh, key=lambda term: -weights.get(term, 0))
+    return [*chosen, *(fresh[term] for term in by_weight)][:_KEYWORDS]
+
+
+def _alike_in_words(shelf: Shelf, notes: list[Note]) -> Iterator[tuple[Note, Note]]:
+    terms = {note: shelf.terms(note) for note in notes}
+    frequencies = shelf.frequencies({t for head, body in terms.values() for t in head + body})
+    weights = {note: _weights(shelf, *terms[note], frequencies) for note in notes}
+    for note, own in weights.items():
+        for rival in _rivals(shelf, {t: w for t, w in own.items() if frequencies[t] > 1}):
+            if rival != note and rival in weights:
+                is_alike = _cosine(own, weights[rival]) >= _SAME_WORDS
+                yield from [(note, rival)] if is_alike or _share_title(note, rival) else []
+
+
+def _rivals(shelf: Shelf, weights: _Weights) -> list[Note]:
+    known = shelf.frequencies(weights)
+    return shelf.at(
+        shelf.matching(heapq.nlargest(_PROBES, known, key=weights.__getitem__), _RIVALS)
+    )
+
+
+def _weights_of(shelf: Shelf, note: Note) -> _Weights:
+    return _weights(shelf, *shelf.terms(note))
+
+
+def _weights(
+    shelf: Shelf, head: list[str], body: list[str], frequencies: Counter[str] | None = None
+) -> _Weights:
+    counts = Counter(head * 2 + body)
+    known = frequencies or shelf.frequencies(counts)
+    return {t: (1 + math.log(n)) * rarity(shelf, max(1, known[t])) for t, n in counts.items()}
+
+
+def _cosine(one: _Weights, other: _Weights) -> float:
+    lengths = math.hypot(*one.values()) * math.hypot(*other.values())
+    return sum(weight * other.get(term, 0) for term, weight in one.items()) / (lengths or 1)
+
+
+def _share_title(one: Draft, other: Draft) -> bool:
+    return one.title.casefold() == other.title.casefold()

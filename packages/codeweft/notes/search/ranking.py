@@ -1,0 +1,103 @@
+"""The notes that fit a query: BM25 and the embedder's ranking, fused by reciprocal rank."""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from codeweft.notes.note import Note
+from codeweft.notes.search.terms import compounds, terms_of, words_in
+from codeweft.notes.storage.collection import Shelf
+
+_POOL = 40  # notes that each ranking offers, at least
+_MAX_QUERY, _MAX_TERMS = 4_000, 48  # characters, and the rarest terms among them
+_HEAD_WEIGHT, _SATURATION, _LENGTH_WEIGHT = 3, 1.2, 0.5  # of BM25
+_RANK_OFFSET = 5  # small, since the first few of each ranking are far better than the rest
+_MEANING_WEIGHT = 1.5
+_RELATED = 0.25  # the likeness below which meaning alone does not bring a note up
+_LEAST_NOTES = 30  # fewer say little of how rare a word is
+
+
+@dataclass
+class Hit:
+    note: Note
+    words: float = 0  # BM25
+    coverage: float = 0  # the share of the query's terms that it has, each weighed by its rarity
+    head_coverage: float = 0  # the same, of its title, keywords and symbols
+    shared: int = 0  # how many of the terms it has
+    meaning: float | None = None  # its likeness to the query, if there is an embedder
+    is_named: bool = False  # the query names a symbol that it is about
+    replaces: "Hit | None" = None  # the superseded note that fitted in its place
+    score: float = 0
+
+
+def rank(shelf: Shelf, query: str, limit: int = 0, named: Sequence[Note] = ()) -> list[Hit]:
+    """The best first. `named` are the notes about the symbols that the query names."""
+    query, pool = query[:_MAX_QUERY], max(_POOL, limit)
+    weights, frequencies = _weighed_terms(shelf, query)
+    meanings = shelf.vectors.likeness_to_text(query) if shelf.vectors else {}
+    keys = shelf.matching([term for term in weights if frequencies[term]], pool)
+    keys += heapq.nlargest(pool, meanings, key=meanings.__getitem__)
+    hits = [_hit(shelf, note, weights) for note in dict.fromkeys([*shelf.at(keys), *named])]
+    for hit in hits:
+        hit.meaning, hit.is_named = meanings.get(hit.note.key), hit.note in named
+    hits = [h for h in hits if h.shared or h.is_named or (h.meaning or 0) >= _RELATED]
+    _fuse(hits, lambda hit: hit.words, 1)
+    _fuse(hits, lambda hit: hit.meaning or 0, _MEANING_WEIGHT)
+    _fuse(hits, lambda hit: hit.is_named * (1 + hit.words), 1)
+    hits.sort(key=lambda hit: -hit.score)
+    return _without_superseded(shelf, hits)
+
+
+def rarity(shelf: Shelf, frequency: int) -> float:
+    notes = max(shelf.size[0], _LEAST_NOTES)
+    return math.log(1 + (notes - frequency + 0.5) / (frequency + 0.5))
+
+
+def _weighed_terms(shelf: Shelf, query: str) -> tuple[dict[str, float], Counter[str]]:
+    """A word such as `GraphQL` counts whole if any note has it so, and otherwise by its parts."""
+    words, joined = words_in(query), set(compounds(query))
+    spellings = dict(zip(words, terms_of(words), strict=True))
+    frequencies = shelf.frequencies({term for terms in spellings.values() for term in terms})
+    weights = {}
+    for word, terms in spellings.items():
+        parts, whole = (terms[:-1], terms[-1:]) if word in joined else (terms, [])
+        for term in whole if whole and frequencies[whole[0]] else parts:
+            weights[term] = rarity(shelf, max(1, frequencies[term]))
+    rarest = heapq.nlargest(_MAX_TERMS, weights, key=weights.__getitem__)
+    return {term: weights[term] for term in rarest}, frequencies
+
+
+def _hit(shelf: Shelf, note: Note, weights: dict[str, float]) -> Hit:
+    """Scored here, since the scores of two notebooks' indexes cannot be compared."""
+    head, body = map(Counter, shelf.terms(note))
+    notes, terms = shelf.size
+    length = (head.total() + body.total()) * notes / max(terms, 1)
+    damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * length)
+    hit, total = Hit(note), sum(weights.values())
+    for term, weight in weights.items():
+        if count := _HEAD_WEIGHT * head[term] + body[term]:
+            hit.words += weight * count / (count + damping)
+            hit.coverage += weight / total
+            hit.head_coverage += weight / total * (term in head)
+            hit.shared += 1
+    return hit
+
+
+def _fuse(hits: list[Hit], measure: Callable[[Hit], float], weight: float) -> None:
+    ranked = sorted((hit for hit in hits if measure(hit) > 0), key=measure, reverse=True)
+    for position, hit in enumerate(ranked, 1):
+        hit.score += weight / (_RANK_OFFSET + position)
+
+
+def _without_superseded(shelf: Shelf, hits: list[Hit]) -> list[Hit]:
+    """A note that supersedes another takes its place, but is judged by its own words."""
+    own, kept = {hit.note: hit for hit in hits}, dict[Note, Hit]()
+    for hit in hits:
+        for note in shelf.latest(hit.note):
+            if note not in kept:
+                kept[note] = own.get(note) or Hit(note)
+                kept[note].score = hit.score
+                kept[note].replaces = None if note == hit.note else hit
+    return list(kept.values())

@@ -1,0 +1,1 @@
+"""Notes as files, and collections of them."""

@@ -1,0 +1,1 @@
+"""Graph algorithms that several requests share."""

@@ -1,0 +1,150 @@
+"""The calls around some functions, read as they are needed and many at a time."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from codeweft.query.context import Inquiry
+from codeweft.query.graph.traversal import Walk
+from codeweft.store.graph.records import Link, Node
+from codeweft_model.graph import TYPE_KINDS, EdgeKind
+
+_HUB = 24  # users; a function with more says nothing about any one of them
+_DEPTH = 3
+_FADING = 0.7
+_SHARING = 0.7  # the power of its users by which a function's work is divided among them
+_UNSURE = 0.6
+_CROWD = 8
+_HANDED_ON: list[EdgeKind] = ["dispatches", "references"]
+
+_Neighbours = dict[int, dict[int, list[Link]]]
+
+
+def sureness(links: list[Link]) -> float:
+    """Less than 1 if the call is only guessed, or the function only passed as a value."""
+    return 1 if any(e.basis != "guess" and e.kind != "references" for e in links) else _UNSURE
+
+
+class CallMap:
+    """Functions go by their numbers. Calls include dispatch, guesses and passing as a value."""
+
+    def __init__(self, inquiry: Inquiry, roles: set[str | None]) -> None:
+        self._inquiry = inquiry
+        self._roles = roles
+        self._down = Walk(inquiry, True, "execution")
+        self._up = Walk(inquiry, False, "execution")
+        self._callees: _Neighbours = {}
+        self._callers: _Neighbours = {}
+        self._users: dict[int, int] = {}
+        self._fame: dict[int, int] = {}
+        self._guessed_users: dict[int, set[int]] = defaultdict(set)
+
+    def callees(self, numbers: Iterable[int]) -> _Neighbours:
+        numbers = list(numbers)
+        if new := {n for n in numbers if n not in self._callees}:
+            self._callees |= {number: {} for number in new}
+            for link in self._taken(self._down.links(new)):
+                self._callees[link.source].setdefault(link.target, []).append(link)
+        return {number: self._callees[number] for number in numbers}
+
+    def next_from(self, number: int, arrival: Collection[Link] = ()) -> dict[int, list[Link]]:
+        """Its callees, without its overrides if it was reached through `super`."""
+        [callees] = self.callees([number]).values()
+        if arrival and all(link.is_direct for link in arrival):
+            return {n: links for n, links in callees.items() if links[0].kind != "dispatches"}
+        return callees
+
+    def callers(self, numbers: Iterable[int]) -> _Neighbours:
+        """A hub is given none."""
+        users = self.users(numbers)
+        if new := {n for n in users if n not in self._callers}:
+            self._callers |= {number: {} for number in new}
+            few = self._inquiry.nodes(number for number in new if users[number] <= _HUB)
+            sites = self._inquiry.graph.guessable_sites((node.name for node in few), self._roles)
+            links = self._up.links([node.number for node in few])
+            links += self._down.guesser.links(sites)
+            # An interface that nothing here calls is no way in.
+            bases = self.users(link.source for link in links if link.kind == "dispatches")
+            links = [e for e in links if e.kind != "dispatches" or bases[e.source]]
+            for link in self._taken([link for link in links if link.target in new]):
+                self._callers[link.target].setdefault(link.source, []).append(link)
+        users = self.users(users)
+        return {n: self._callers[n] if count <= _HUB else {} for n, count in users.items()}
+
+    def users(self, numbers: Iterable[int]) -> dict[int, int]:
+        """How many symbols outside the tests refer to each, with the guesses seen so far."""
+        numbers = list(numbers)
+        if new := {n: 0 for n in numbers if n not in self._users}:
+            self._users |= new | self._inquiry.graph.dependants(new)
+        return {n: self._users[n] + len(self._guessed_users.get(n, ())) for n in numbers}
+
+    def callbacks(self, numbers: Iterable[int]) -> set[int]:
+        """Those that are passed as values, to be called from we know not where."""
+        kinds = {
+            number: {link.kind for links in callers.values() for link in links}
+            for number, callers in self.callers(numbers).items()
+        }
+        return {n for n, each in kinds.items() if "references" in each and "dispatches" not in each}
+
+    def crowds(self, numbers: Iterable[int]) -> dict[int, int]:
+        """For those that are one of many overrides, or handlers of one table: what leads to all."""
+        links = self._inquiry.graph.links_to(numbers, _HANDED_ON)
+        links = [link for link in links if self.may_run(self._inquiry.node(link.source))]
+        sizes = {
+            number: sum(each[0].kind in _HANDED_ON for each in callees.values())
+            for number, callees in self.callees({link.source for link in links}).items()
+        }
+        links.sort(key=lambda link: sizes[link.source])
+        return {link.target: link.source for link in links if sizes[link.source] >= _CROWD}
+
+    def fame(self, numbers: Iterable[int]) -> dict[int, int]:
+        """How many other files refer to each, tests and examples included."""
+        numbers = list(numbers)
+        if new := {n: 0 for n in numbers if n not in self._fame}:
+            self._fame |= new | self._inquiry.graph.users(new)
+        return {number: self._fame[number] for number in numbers}
+
+    def work(self, numbers: Iterable[int]) -> dict[int, float]:
+        """How many lines each sets running. A shared function's lines are shared too."""
+        levels = [set(numbers)]
+        for _ in range(_DEPTH):
+            below = {callee for each in self.callees(levels[-1]).values() for callee in each}
+            levels.append({n for n, count in self.users(below).items() if count <= _HUB})
+        shares: dict[int, float] = {}
+        for level in reversed(levels):
+            work = {
+                node.number: node.lines
+                + _FADING * sum(shares.get(n, 0) for n in self._callees.get(node.number, ()))
+                for node in self._inquiry.nodes(level)
+            }
+            shares = {
+                n: work[n] / max(1, count) ** _SHARING for n, count in self.users(level).items()
+            }
+        return work
+
+    def _taken(self, links: list[Link]) -> list[Link]:
+        links = [link for link in links if link.source != link.target]
+        links = [link for link in links if link.manner != "compare"]
+        ends = self._inquiry.nodes({end for link in links for end in (link.source, link.target)})
+        wanted = {node.number for node in ends if self.may_run(node)}
+        links = [link for link in links if link.source in wanted and link.target in wanted]
+        # A getter and its setter are one node, so a read of it need not run what it touches.
+        accessors = {node.number for node in ends if node.kind == "property"}
+        trivial = {node.number for node in ends if node.kind == "property" and node.lines == 1}
+        links = [
+            link
+            for link in links
+            if link.kind != "accesses" or not (link.source in accessors or link.target in trivial)
+        ]
+        # A handler is entered by its route, and not from the function that registers it.
+        passed = {link.target for link in links if link.kind == "references"}
+        routed = {link.target for link in self._inquiry.graph.links_to(passed, ["handles"])}
+        links = [link for link in links if link.kind != "references" or link.target not in routed]
+        for link in links:
+            if link.basis == "guess":
+                self._guessed_users[link.target].add(link.source)
+        return links
+
+    def may_run(self, node: Node) -> bool:
+        """Tests may stand in a source file, and so may a namespace of them."""
+        is_code = node.kind not in TYPE_KINDS and node.kind != "namespace"
+        return is_code and node.role in self._roles and not node.is_test

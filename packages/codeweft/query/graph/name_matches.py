@@ -1,0 +1,142 @@
+"""What only a name suggests. Guesses are worked out when asked for, so no edit outdates one."""
+
+import posixpath
+from collections.abc import Iterable
+from functools import cache
+
+from codeweft.query.context import Inquiry
+from codeweft.query.records import Possible, cite
+from codeweft.store.graph.reader import Graph
+from codeweft.store.graph.records import Link, Node, OpenSite
+from codeweft_model.graph import CALLABLE_KINDS
+from codeweft_sitter.language import source_language
+
+_WHY_OPEN = {"member": "receiver unknown", "name": "name not resolved", "bare": "name not resolved"}
+
+
+class Guesser:
+    """A call is guessed to mean the one declaration of its name, not counting overrides."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._roots: dict[str, list[Node]] = {}
+        self._target = cache(self._only_fit)
+
+    def links(self, sites: Iterable[OpenSite]) -> list[Link]:
+        sites = [site for site in sites if site.may_guess]
+        if new := {site.name for site in sites if site.name not in self._roots}:
+            self._roots |= {name: [] for name in new}
+            for root in self._graph.overriding_nothing(new, CALLABLE_KINDS):
+                self._roots[root.name].append(root)
+        return [
+            Link("calls", site.source, node.number, site.path, site.line, site.column, "guess")
+            for site in sites
+            if (node := self._target(site.name, site.family, site.role, site.spelling))
+        ]
+
+    def _only_fit(self, name: str, family: str, role: str, spelling: str) -> Node | None:
+        fitting = [
+            node
+            for node in self._roots[name]
+            if node.family == family
+            and node.role in ("source", role)
+            and (
+                (node.kind == "method" and spelling != "name")
+                or (node.is_top_level and spelling != "member")
+            )
+        ]
+        return fitting[0] if len(fitting) == 1 else None
+
+
+def open_sites_for(
+    inquiry: Inquiry, nodes: Iterable[Node], elsewhere: Graph | None = None
+) -> list[OpenSite]:
+    """The unresolved sites that spell one of these symbols' names, in a way that could reach it.
+
+    They may be sought `elsewhere`: in the graph of another revision.
+    """
+    reachable: set[tuple[str, str | None, str]] = set()
+    for node in nodes:
+        named = inquiry.node(node.parent) if node.kind == "constructor" and node.parent else node
+        if named.kind != "function" or named.is_top_level or named.is_public:  # else it is local
+            reachable |= {(node.name, node.family, "member"), (named.name, node.family, "member")}
+            reachable.add((named.name, node.family, "bare"))
+        if named.is_top_level:
+            reachable |= {(named.name, node.family, spelling) for spelling in ("name", "bare")}
+    sites = (elsewhere or inquiry.graph).open_sites_named(name for name, _, _ in reachable)
+    return [site for site in sites if (site.name, site.family, site.spelling) in reachable]
+
+
+def open_tags_for(graph: Graph, files: Iterable[Node]) -> list[OpenSite]:
+    """A framework may import a component's file for whoever renders it."""
+    named = graph.open_sites_named(posixpath.splitext(file.name)[0] for file in files)
+    return [site for site in named if site.kind == "renders"]
+
+
+def possible_users(inquiry: Inquiry, node: Node) -> list[Possible]:
+    if node.kind == "file":
+        return as_possible(inquiry, open_tags_for(inquiry.graph, [node]))
+    sites = open_sites_for(inquiry, [node])
+    reasons = dict.fromkeys(_structural_calls(inquiry, node), "through an interface")
+    reasons |= dict.fromkeys(_calls_through_outside(inquiry, node), "through an outside type")
+    return as_possible(inquiry, sites, reasons)
+
+
+def as_possible(
+    inquiry: Inquiry, sites: list[OpenSite], calls: dict[Link, str] | None = None
+) -> list[Possible]:
+    """Those in the sources come first. Each of the `calls` has its reason."""
+    inquiry.unresolved += len(sites)
+    reasons: dict[OpenSite | Link, str] = {site: _WHY_OPEN[site.spelling] for site in sites}
+    reasons.update((calls or {}).items())
+    owners = dict(zip(reasons, inquiry.nodes(site.source for site in reasons), strict=True))
+    ranked = sorted(reasons, key=lambda site: owners[site].role != "source")
+    found = (Possible(s.path, s.line, cite(owners[s]).label, reasons[s]) for s in ranked)
+    return list(dict.fromkeys(found))
+
+
+def _structural_calls(inquiry: Inquiry, node: Node) -> list[Link]:
+    """An object can fit an interface that it never names, so calls to its namesake may arrive."""
+    # One declared apart from its type is of a language whose interfaces we match ourselves.
+    if not node.is_structural or _owner_kind(inquiry, node) in ("file", "interface"):
+        return []
+    graph = inquiry.graph
+    known = {node.number, *(link.source for link in graph.links_to([node.number], ["dispatches"]))}
+    namesakes = [
+        each.number
+        for each in graph.named(node.name)
+        if (each.name, each.family) == (node.name, node.family)
+        and each.number not in known
+        and _owner_kind(inquiry, each) in ("interface", "type")
+    ]
+    return graph.links_to(namesakes, ["calls"])
+
+
+def _calls_through_outside(inquiry: Inquiry, node: Node) -> list[Link]:
+    """We cannot see into an outside base or interface, so calls to its namesake may arrive."""
+    if not _may_override_outside(inquiry, node):
+        return []
+    graph = inquiry.graph
+    named = graph.named(node.name, external=True)
+    calls = graph.links_to(
+        (n.number for n in named if n.is_external and n.name == node.name), ["calls"]
+    )
+    callers = inquiry.nodes(call.source for call in calls)
+    pairs = zip(calls, callers, strict=True)
+    return [call for call, caller in pairs if caller.family == node.family and not call.is_direct]
+
+
+def _may_override_outside(inquiry: Inquiry, node: Node) -> bool:
+    if node.kind != "method" or not node.parent:
+        return False
+    if node.is_structural and _owner_kind(inquiry, node) == "file":  # its type names no interface
+        return node.is_public
+    language = None if node.is_public else source_language(node.path or "")
+    if language and language.overrides_are_public:
+        return False
+    owners = [node.parent, *(e.source for e in inquiry.graph.links_to([node.number], ["contains"]))]
+    return any(each.is_external for level in inquiry.ancestors(owners) for each in level)
+
+
+def _owner_kind(inquiry: Inquiry, member: Node) -> str:
+    return inquiry.node(member.parent).kind if member.parent else ""

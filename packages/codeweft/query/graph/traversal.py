@@ -1,0 +1,209 @@
+"""Stepping from symbols to their neighbours, along the edges that a focus takes in."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from codeweft.query.context import Inquiry
+from codeweft.query.graph.name_matches import Guesser
+from codeweft.query.records import Focus
+from codeweft.store.graph.records import Link, Node
+from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS, EdgeKind
+
+_RUNS: frozenset[EdgeKind] = frozenset({"calls", "instantiates", "dispatches", "renders"})
+_MAY_RUN: frozenset[EdgeKind] = frozenset({"decorates", "handles", "references", "accesses"})
+_EXECUTION = _RUNS | _MAY_RUN
+MODULES: frozenset[EdgeKind] = frozenset({"imports", "exports"})
+HIERARCHY: frozenset[EdgeKind] = frozenset({"extends", "implements", "overrides"})
+_TYPES: frozenset[EdgeKind] = HIERARCHY | {"type_ref"}
+KINDS: dict[Focus, frozenset[EdgeKind]] = {
+    "execution": _EXECUTION,
+    "types": _TYPES | {"instantiates"},
+    "all": _EXECUTION | _TYPES | MODULES,
+}
+
+
+class Reached(NamedTuple):
+    node: Node
+    links: list[Link]
+    parent: Node | None  # None next to the start
+    depth: int
+    is_repeat: bool = False  # it was reached before, by another way
+
+
+class Walk:
+    def __init__(self, inquiry: Inquiry, forward: bool, focus: Focus, external: bool = False):
+        self._inquiry = inquiry
+        self._forward = forward
+        self._focus = focus
+        self._external = external
+        self.guesser = Guesser(inquiry.graph)
+
+    def links(self, numbers: Collection[int]) -> list[Link]:
+        """Forward, guesses are included. In reverse they are shown apart, as possible callers."""
+        graph, kinds = self._inquiry.graph, KINDS[self._focus]
+        if not self._forward:
+            return self._taken(self._without_route_tables(graph.links_to(numbers, kinds)))
+        links = graph.links_from(numbers, kinds)
+        if self._focus != "types":
+            links += self.guesser.links(graph.open_sites_from(numbers, guessable=True))
+        return sorted(self._taken(links), key=lambda link: (link.kind == "dispatches", link.line))
+
+    def neighbours(self, node: Node, arrival: Collection[Link] = ()) -> dict[Node, list[Link]]:
+        """`arrival` is how the node was itself reached."""
+        links = (link for link in self.links([node.number]) if _can_follow(arrival, link))
+        return self._inquiry.by_end(links, self._forward)
+
+    def spread(
+        self, start: Collection[Node], max_depth: int, known: Iterable[int] = ()
+    ) -> Iterator[Reached]:
+        """Breadth first, and not beyond the `known` nodes.
+
+        A dispatch is part of the call that it serves, so it costs no depth. Nor does the step from
+        an abstract method to an implementation that is called directly.
+        """
+        roots = {node.number for node in start}
+        seen = roots.union(known)
+        level = {node.number: Reached(node, [], None, 0) for node in start}
+        while level:
+            following = {}
+            for near, far, links in self._steps(level, roots, max_depth):
+                is_call = any(link.kind != "dispatches" for link in links)
+                depth = near.depth + (is_call and not self._is_implementation(links))
+                parent = None if near.node.number in roots else near.node
+                reached = Reached(far, links, parent, depth, far.number in seen)
+                yield reached
+                # What imports a file is not affected by each of the file's own uses.
+                if far.number not in seen and far.path and far.kind != "file":
+                    following[far.number] = reached
+                seen.add(far.number)
+            level = following
+
+    def _steps(
+        self, level: dict[int, Reached], roots: set[int], max_depth: int
+    ) -> list[tuple[Reached, Node, list[Link]]]:
+        """The links out of a level, grouped by their two ends. All the roots are one end."""
+        groups: dict[tuple[int, int], list[Link]] = defaultdict(list)
+        first = next(iter(level))
+        for link in self.links(level) + self._implementations(roots.intersection(level)):
+            near, far = (link.source, link.target) if self._forward else (link.target, link.source)
+            has_room = level[near].depth < max_depth or link.kind == "dispatches"
+            is_inner = len(roots) > 1 and far in roots
+            arrival = level[near].links
+            is_aside = not self._forward and _leads_aside(arrival, link)
+            is_aside |= link.kind == "dispatches" and self._is_implementation(arrival)
+            if has_room and not is_inner and not is_aside and _can_follow(arrival, link):
+                groups[first if near in roots else near, far].append(link)
+        order = {number: position for position, number in enumerate(level)}
+        ends = sorted(groups, key=lambda pair: order[pair[0]])
+        nodes = self._inquiry.nodes(far for _, far in ends)
+        steps = [
+            (level[pair[0]], node, groups[pair]) for pair, node in zip(ends, nodes, strict=True)
+        ]
+        return sorted(steps, key=lambda step: _standing(step[1]))
+
+    def _implementations(self, numbers: set[int]) -> list[Link]:
+        """Whoever calls an implementation of an abstract method is a caller of that method too."""
+        if self._forward or self._focus != "execution":
+            return []
+        nodes = self._inquiry.nodes(numbers)
+        abstract = (node.number for node in nodes if _is_abstract(self._inquiry, node))
+        dispatches = self._inquiry.graph.links_from(abstract, ["dispatches"])
+        uses = self.links({link.target for link in dispatches})
+        called = {link.target for link in uses if link.kind != "dispatches"}
+        dispatches = [link for link in dispatches if link.target in called]
+        methods = self._inquiry.nodes(link.target for link in dispatches)
+        return [
+            Link(
+                "implements",
+                own.number,
+                link.source,
+                own.path or "",
+                own.line or 0,
+                own.column or 0,
+                link.basis,
+                server=link.server,
+            )
+            for link, own in zip(dispatches, methods, strict=True)
+        ]
+
+    def _is_implementation(self, links: list[Link]) -> bool:
+        return self._focus == "execution" and any(link.kind == "implements" for link in links)
+
+    def _taken(self, links: list[Link]) -> list[Link]:
+        pairs = list(zip(links, self._inquiry.nodes(link.target for link in links), strict=True))
+        if self._focus == "execution":
+            pairs = [(link, target) for link, target in pairs if _runs(link, target)]
+        if self._forward:
+            # A constructor stands for its class.
+            built = {link.site for link, target in pairs if target.kind == "constructor"}
+            pairs = [(e, n) for e, n in pairs if n.kind not in TYPE_KINDS or e.site not in built]
+            pairs = [(e, n) for e, n in pairs if self._external or not n.is_external]
+        return [as_shown(self._inquiry, link) for link, _ in pairs]
+
+    def _without_route_tables(self, links: list[Link]) -> list[Link]:
+        """A file that only hands a function to a route says no more than the route does."""
+        routed = {link.site for link in links if link.kind == "handles"}
+        return [
+            link
+            for link in links
+            if not (link.kind == "references" and link.site in routed)
+            or self._inquiry.node(link.source).kind != "file"
+        ]
+
+
+def as_shown(inquiry: Inquiry, link: Link) -> Link:
+    """An enum's variant is a field to the graph, but it is made or matched, and never read."""
+    if link.kind != "accesses" or link.manner == "write":
+        return link
+    field = inquiry.node(link.target)
+    is_untyped = field.kind == "field" and not field.signature.startswith(":")
+    is_variant = is_untyped and field.parent and inquiry.node(field.parent).kind == "enum"
+    return replace(link, kind="references") if is_variant else link
+
+
+def _is_abstract(inquiry: Inquiry, method: Node) -> bool:
+    return method.is_abstract or bool(
+        method.parent and inquiry.node(method.parent).kind == "interface"
+    )
+
+
+def _standing(node: Node) -> tuple[bool, bool, bool]:
+    """The sources come before examples and the like, and tests last."""
+    is_aside = node.role in ("example", "generated", "vendored")
+    return node.role == "test", is_aside, node.kind == "file"
+
+
+def _can_follow(arrival: Collection[Link], link: Link) -> bool:
+    """`super().f()` runs the base's `f`, and none of its overrides."""
+    if link.kind == "dispatches":
+        return not arrival or not all(each.is_direct for each in arrival)
+    came_from_override = all(e.kind == "dispatches" and e.source == link.target for e in arrival)
+    return not (link.is_direct and arrival and came_from_override)
+
+
+def _leads_aside(arrival: Collection[Link], link: Link) -> bool:
+    """What overrides a caller, or the same base, does not depend on where we started."""
+    is_descending = not arrival or any(each.kind in HIERARCHY for each in arrival)
+    return link.kind in ("overrides", "implements") and not is_descending
+
+
+def _runs(link: Link, target: Node) -> bool:
+    """A function passed as a value is likely to be run, and reading a property runs it."""
+    if link.kind == "references":
+        return target.kind in CALLABLE_KINDS and link.manner != "compare"
+    return link.kind != "accesses" or target.kind == "property"
+
+
+def with_members(inquiry: Inquiry, node: Node) -> list[Node]:
+    """A symbol and all that it contains, wherever that is declared."""
+    graph = inquiry.graph
+    if node.path is None:
+        return [node]
+    inside = graph.in_file(node)
+    if node.kind != "file":
+        inside = [each for each in inside if each.qualified.startswith(f"{node.qualified}.")]
+    added = inquiry.nodes(link.target for link in graph.links_from([node.number], ["contains"]))
+    return list(dict.fromkeys([node, *inside, *added]))

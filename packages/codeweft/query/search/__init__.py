@@ -1,0 +1,1 @@
+"""Ranking symbols and passages for a query."""

@@ -1,0 +1,81 @@
+"""The part of a hit's text that made it one."""
+
+import re
+from collections import Counter
+
+from codeweft.query.records import Data
+from codeweft.query.search import query_text as wording
+from codeweft.query.search.plain_text import is_key
+from codeweft.query.search.ranking import PROSE
+from codeweft.store.graph.records import Node
+from codeweft.store.search.reader import TextIndex
+from codeweft.store.search.tokenizer import stems
+
+_LENGTH = 240  # characters
+
+
+class Passage(Data, frozen=True):
+    line: int
+    text: str
+
+
+class Passages:
+    def __init__(self, index: TextIndex, query: str) -> None:
+        self._index = index
+        self._runs = [run for runs in wording.messages(query) for run in runs]
+        self._key = query.strip() if is_key(query) else ""
+        words = wording.wording(query).words
+        self._asked = {" ".join(stemmed): words[word] for word, stemmed in stems(words).items()}
+
+    def of(self, node: Node) -> Passage | None:
+        """Of prose, what fits best. Of code, only a line that has a message of the query."""
+        has_text = node.path is not None and not node.is_prototype
+        if not has_text or not (node.family == PROSE or self._runs):
+            return None
+        lines = self._index.lines(node.number)
+        if node.kind == "section":  # its title is shown anyway
+            lines.pop(node.line or 0, None)
+        lines = {number: line for number, line in lines.items() if wording.words_of(line)}
+        return self._fitting(lines) if node.family == PROSE else self._quoted(lines)
+
+    def with_key(self, node: Node) -> Passage | None:
+        """The first line that has the key which is all of the query."""
+        lines = self._index.lines(node.number) if self._key and node.path else {}
+        whole = re.compile(rf"(?<!\w){re.escape(self._key)}(?!\w)")
+        return next((Passage(n, clipped(s)) for n, s in lines.items() if whole.search(s)), None)
+
+    def _quoted(self, lines: dict[int, str]) -> Passage | None:
+        def runs(number: int) -> int:
+            words = f" {' '.join(wording.words_of(lines[number]))} "
+            return sum(f" {run} " in words for run in self._runs)
+
+        best = max(lines, key=runs, default=None)
+        return Passage(best, clipped(lines[best])) if best and runs(best) else None
+
+    def _fitting(self, lines: dict[int, str]) -> Passage | None:
+        """A paragraph may be one long line, so lines are cut into pieces first."""
+        pieces = [(n, piece) for n, line in lines.items() for piece in _pieces(line)]
+        stemmed = {p: f" {' '.join(s)} " for p, s in stems(p for _, p in pieces).items()}
+        held = [{word for word in self._asked if f" {word} " in stemmed[p]} for _, p in pieces]
+        holders = Counter(word for words in held for word in words)
+
+        def fit(start: int) -> tuple[bool, float]:
+            words = set().union(*held[start : start + 3])
+            return bool(held[start]), sum(self._asked[w] / holders[w] ** 0.5 for w in sorted(words))
+
+        if (start := max(range(len(pieces)), key=fit, default=None)) is None:
+            return None
+        text = " ".join(piece for _, piece in pieces[start : start + _LENGTH])
+        return Passage(pieces[start][0], clipped(text))
+
+
+def _pieces(line: str) -> list[str]:
+    if len(line) <= _LENGTH // 2:
+        return [line]
+    import textwrap
+
+    return textwrap.wrap(line, _LENGTH // 3, break_on_hyphens=False)
+
+
+def clipped(text: str) -> str:
+    return text if len(text) <= _LENGTH else text[: _LENGTH - 1].rstrip() + "…"

@@ -1,0 +1,93 @@
+"""The lines of templates, config and other plain text that have what a query asks for."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from codeweft.query.search import query_text as wording
+from codeweft.store.graph.reader import Graph
+from codeweft.store.search.plain_text import MATCH_END, MATCH_START, Match, PlainText
+from codeweft.store.search.reader import TextIndex
+from codeweft.workspace.files.plain_text import is_doc
+
+_MAX_ROWS = 200  # enough for a message's translations not to hide its template
+_MAX_WORDS, _SHORT = 40, 4
+_MAX_KEYS = 8
+_LEAD = 80  # characters before the match, in a long line
+_KEY = re.compile(r"\w+(?:[.-]\w+)*")
+_MATCHED = re.compile(f"{MATCH_START}([^{MATCH_END}]*)")
+_ENGLISH = re.compile(r"(?i)(?<![a-z])en(?![a-z])")
+
+
+class PlainHit(NamedTuple):
+    path: str
+    line: int
+    text: str
+    leads: bool  # it has the whole message or key, or a word of the query that no source has
+
+
+def plain_hits(graph: Graph, query: str, within: str) -> list[PlainHit]:
+    """The best line of each file, best first. Of a message's translations, one stands for all."""
+    for phrases, every, leads in _searches(TextIndex(graph), query):
+        rows = PlainText(graph).best(phrases, every, within, _MAX_ROWS)
+        lines = [(row.path, *_best_line(row)) for row in rows]
+        lines.sort(key=lambda each: (-_matched(each[2]), is_doc(each[0]), _is_translation(each[0])))
+        hits: dict[object, PlainHit] = {}
+        paths = set()
+        for path, number, line in lines:
+            if path not in paths and (
+                leads or not every or _matched(line) * 2 > len("".join(phrases))
+            ):
+                paths.add(path)
+                hit = PlainHit(path, number, _shown(line), leads)
+                hits.setdefault((posixpath.splitext(path)[1], hit.text), hit)
+        if hits:
+            return list(hits.values())
+    return []
+
+
+def _searches(index: TextIndex, query: str) -> Iterator[tuple[list[str], bool, bool]]:
+    """Phrases, whether all are needed, and whether their hits lead; the surest first."""
+    (title, _), _ = wording.parts(query)
+    words = wording.words_of(title)
+    telling = wording.telling(words)
+    is_new = len(telling) <= _SHORT and not all(index.symbols_with(word, 1) for word in telling)
+    if len(words) <= _MAX_WORDS and telling:
+        yield [title], False, is_key(title) or len(words) > 2 or not title.isascii() or is_new
+    yield (
+        [run for runs in wording.messages(query) for run in runs if _says_enough(run)],
+        False,
+        False,
+    )
+    keys = [key for key in _KEY.findall(title) if is_key(key)]
+    yield keys[:_MAX_KEYS], False, False
+    yield telling[:_MAX_WORDS], True, is_new
+
+
+def is_key(text: str) -> bool:
+    """Several words with no space between them, as in `MYSQL_URL` or `form.postcode`."""
+    return bool(_KEY.fullmatch(text.strip())) and len(wording.words_of(text)) > 1
+
+
+def _says_enough(run: str) -> bool:
+    return len(wording.telling(run.split())) > 1
+
+
+def _best_line(row: Match) -> tuple[int, str]:
+    return max(enumerate(row.text.split("\n"), row.line), key=lambda pair: _matched(pair[1]))
+
+
+def _matched(line: str) -> int:
+    return sum(map(len, {found.lower() for found in _MATCHED.findall(line)}))
+
+
+def _is_translation(path: str) -> bool:
+    is_catalog = re.search(r"(?i)locale|i18n|l10n|lang|translation|messages", path)
+    return bool(is_catalog) and not _ENGLISH.search(path)
+
+
+def _shown(line: str) -> str:
+    line = line.strip()
+    start = max(0, line.find(MATCH_START) - _LEAD)
+    return "…" * bool(start) + line[start:].replace(MATCH_START, "").replace(MATCH_END, "")

@@ -1,0 +1,215 @@
+"""Rank symbols for a name, a sentence or a bug report.
+
+A file is judged by its words, its pairs of words, its path, its size and its best symbols. A symbol
+is judged by its own words and by what mentions it, and stands on its file's score. Where a model
+has written summaries, their words count too.
+"""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from codeweft.query.context import Inquiry
+from codeweft.query.records import Next
+from codeweft.query.search import query_text as wording
+from codeweft.query.search.mentions import mentions
+from codeweft.query.summaries import fit_of_summaries, summarized_words
+from codeweft.store.graph.records import Node
+from codeweft.store.search.reader import Document, TextIndex, file_of
+from codeweft_model.graph import DATA_KINDS
+
+PROSE = "prose"  # the family of the files that hold no code
+
+# What each signal gives the file or symbol that has the most of it.
+_WORDS, _PAIRS, _PATH, _OWN_WORDS, _COVERAGE, _MENTION = 0.2, 0.18, 0.18, 0.3, 0.3, 0.2
+_SUMMARY = 0.2  # for a model's summary that has all of the words
+_SIZE = 0.05  # for each e-fold of lines: more code is more likely to hold what is sought
+_DEMOTED = 0.4  # what is left of the score of prose, a test, or generated or vendored code
+_DATA = 0.85  # and of a variable's or field's own words
+_RUNNERS_UP = (0.35, 0.15)  # what a file gains of its second and third symbols' scores
+_SATURATION, _LENGTH_NORM = 1.2, 0.75  # BM25's k1 and b
+_FILES, _SYMBOLS = 60, 300
+_STARTS = range(4, 10)  # letters
+_MAX_ABSENT, _MAX_COVERED = 6, 24
+_WEIGHT_STEP = 3
+
+_Scores = dict[int, float]
+
+
+def search(
+    inquiry: Inquiry, text: str, folder: str = "", names: Sequence[str] = (), tests: bool = False
+) -> dict[Node, float]:
+    """Scores, best first. `names` are expected to matter, and `tests` lifts the demotion."""
+    return Ranking(inquiry, text, folder, names, tests, in_one_place=True).scores
+
+
+class Ranking:
+    def __init__(
+        self,
+        inquiry: Inquiry,
+        text: str,
+        folder: str = "",
+        names: Sequence[str] = (),
+        tests: bool = False,
+        in_one_place: bool = False,
+    ) -> None:
+        """A fault is `in_one_place`, whereas the words of a flow are spread over its steps."""
+        self._shelf = shelf = _Shelf(TextIndex(inquiry.graph), folder, tests)
+        self.asked = wording.wording(" ".join([*names, text.strip()]))
+        self.mentioned = {
+            n: s for n, s in mentions(inquiry, text, names).items() if n.file in shelf
+        }
+        self._files = files = shelf.files(self.asked)
+        fits = fit_of_summaries(inquiry, self.asked.words, folder)
+        for file, fit in _best_by_file(fits).items():
+            files[file] += _SUMMARY * fit
+        chosen = {*shelf.best(files, _FILES), *(node.file for node in self.mentioned)}
+        self._own = own = shelf.symbols(self.asked, chosen)
+        for number, fit in fits.items():
+            if file_of(number) in chosen and number != file_of(number):
+                own[number] = own.get(number, 0) + _SUMMARY * fit
+        for file, score in shelf.coverage(self.asked, chosen).items() if in_one_place else ():
+            files[file] += score
+        by_file: dict[int, list[float]] = defaultdict(list)
+        for number, score in own.items():
+            by_file[file_of(number)].append(score)
+        for file, scores in by_file.items():
+            others = sorted(scores, reverse=True)[1:]
+            files[file] += sum(share * s for share, s in zip(_RUNNERS_UP, others, strict=False))
+        likely = shelf.best({n: s + files[file_of(n)] for n, s in own.items()}, _SYMBOLS)
+        likely += (node.number for node in self.mentioned)
+        # A file stands for itself where none of its symbols does.
+        nodes = inquiry.nodes({*likely, *chosen.difference(map(file_of, likely))})
+        scored = ((node, self.score(node)) for node in nodes)
+        self.scores = dict(sorted(scored, key=lambda pair: (-pair[1], pair[0].id)))
+
+    def score(self, node: Node) -> float:
+        """Of any symbol in the files searched, whether it was found or not."""
+        own = self._own.get(node.number, 0) * (_DATA if node.kind in DATA_KINDS else 1)
+        own += _MENTION * self.mentioned.get(node, 0)
+        ground = self._files.get(node.file, 0) + self._shelf.size(node.file)
+        return (ground + own) * self._shelf.weight(node.file)
+
+
+def absent_words(inquiry: Inquiry, text: str) -> list[str]:
+    """The words of a text's first line that no indexed file has."""
+    index = TextIndex(inquiry.graph)
+    return [word for word in _title_words(text) if not index.has(wording.forms(word))]
+
+
+def doubt(inquiry: Inquiry, text: str) -> Next | None:
+    """Note the words of a question that no file has. If most are, its hits are by chance."""
+    if absent := absent_words(inquiry, text):
+        inquiry.notes.append(f"no indexed file has: {' '.join(absent[:_MAX_ABSENT])}")
+    if in_summaries := summarized_words(inquiry, absent):
+        inquiry.notes.append(f"a model's summaries have: {' '.join(in_summaries[:_MAX_ABSENT])}")
+    if 2 * (len(absent) - len(in_summaries)) > len(_title_words(text)):
+        return Next(
+            "outside", "most of the words are in no indexed file; these only share the rest"
+        )
+    return None
+
+
+def _title_words(text: str) -> list[str]:
+    (title, _), _ = wording.parts(text)
+    return list(dict.fromkeys(wording.telling(wording.words_of(title))))[: wording.MAX_WORDS]
+
+
+def _best_by_file(scores: _Scores) -> _Scores:
+    return {file_of(number): scores[number] for number in sorted(scores, key=scores.__getitem__)}
+
+
+def _rarity(holders: int, files: int) -> float:
+    return math.log((files + 1) / (holders + 0.5))
+
+
+class _Shelf:
+    """The files that are searched. Scores go by the numbers of nodes."""
+
+    def __init__(self, index: TextIndex, folder: str, tests: bool) -> None:
+        self._index = index
+        self._documents = documents = index.documents(folder)
+        # FTS5 knows only how rare a word is in all the files.
+        self._all_files = index.size() if folder else 0
+        self._worths: dict[str, float] = {}
+        self._rarity_here: dict[str, float] = {}
+
+        def is_wanted(document: Document) -> bool:
+            return document.family != PROSE and (tests or document.role == "source")
+
+        self._wanted = {f for f, each in documents.items() if is_wanted(each)} or set(documents)
+        usual = sum(documents[file].lines for file in self._wanted) / (len(self._wanted) or 1) or 1
+        self._damping = {
+            file: _SATURATION * (1 - _LENGTH_NORM + _LENGTH_NORM * document.lines / usual)
+            for file, document in documents.items()
+        }
+
+    def __contains__(self, file: int) -> bool:
+        return file in self._documents
+
+    def weight(self, file: int) -> float:
+        return 1 if file in self._wanted else _DEMOTED
+
+    def size(self, file: int) -> float:
+        return _SIZE * math.log1p(self._documents[file].lines)
+
+    def best(self, scores: _Scores, limit: int) -> list[int]:
+        return heapq.nlargest(limit, scores, key=lambda n: scores[n] * self.weight(file_of(n)))
+
+    def files(self, asked: wording.Wording) -> _Scores:
+        words: _Scores = defaultdict(float)
+        pairs: _Scores = defaultdict(float)
+        paths: _Scores = defaultdict(float)
+        for word, weight in asked.words.items():
+            worth = self._worths[word] = self._add(words, word, weight)
+            # A path often has only the start of a word, as `auth` of authentication.
+            starts = [word[:length] for length in _STARTS if length < len(word) - 2]
+            fits = dict.fromkeys(self._index.paths_with(starts), 0.5)
+            fits |= dict.fromkeys(self._index.paths_with([word]), 1)
+            for file in self._documents.keys() & fits.keys():
+                paths[file] += worth * fits[file]
+        for pair, weight in asked.pairs.items():
+            self._add(pairs, pair, weight)
+        total: _Scores = defaultdict(float)
+        for scores, top in ((words, _WORDS), (pairs, _PAIRS), (paths, _PATH)):
+            for file, score in self._scaled(scores, top).items():
+                total[file] += score
+        return total
+
+    def symbols(self, asked: wording.Wording, files: set[int]) -> _Scores:
+        """FTS5 cannot weigh phrases, so those of about one weight are asked for together."""
+        groups: dict[int, dict[str, float]] = defaultdict(dict)
+        for word, weight in asked.words.items():
+            own = weight * self._rarity_here.get(word, 1)
+            groups[math.floor(math.log(own, _WEIGHT_STEP))][word] = own
+        total: _Scores = defaultdict(float)
+        for words in groups.values():
+            weight = math.fsum(words.values()) / len(words)
+            for number, score in self._index.scores(words, files).items():
+                total[number] += weight * score
+        return self._scaled(total, _OWN_WORDS)
+
+    def coverage(self, asked: wording.Wording, files: set[int]) -> _Scores:
+        """How much of the first line one symbol of each file has, however seldom it says it."""
+        words = [word for word, weight in asked.words.items() if weight >= 1][:_MAX_COVERED]
+        held: _Scores = defaultdict(float)
+        for word in words if len(words) > 1 else ():
+            for number in self._index.symbols_in(files, word):
+                held[number] += self._worths[word]
+        return self._scaled(_best_by_file(held), _COVERAGE)
+
+    def _add(self, scores: _Scores, phrase: str, weight: float) -> float:
+        """Add each file's BM25 score for a phrase, and give what the phrase is worth."""
+        counts = self._index.counts(phrase)
+        holders = len(self._wanted & counts.keys())
+        worth = weight * _rarity(holders, len(self._wanted))
+        if self._all_files:
+            self._rarity_here[phrase] = worth / weight / _rarity(len(counts), self._all_files)
+        for file in self._documents.keys() & counts.keys():
+            scores[file] += worth * counts[file] / (counts[file] + self._damping[file])
+        return worth
+
+    def _scaled(self, scores: _Scores, top: float) -> _Scores:
+        most = max((s * self.weight(file_of(n)) for n, s in scores.items()), default=0)
+        return {number: top * score / most for number, score in scores.items()} if most else {}

@@ -1,0 +1,256 @@
+"""The narrowest commands that run some tests, as far as the build files license any."""
+
+import posixpath
+import re
+import shlex
+from collections import defaultdict
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from codeweft.query.context import Inquiry, some
+from codeweft.query.graph.reachability import Ends, is_of_tests
+from codeweft.query.records import Data
+from codeweft.query.testing.build_files import Checkout, above, go_tags, maven_root, node_program
+from codeweft.query.testing.inherited_tests import classes_running, heirs, owners, runnable_in
+from codeweft.store.graph.records import Node
+from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS
+
+_MAX_TESTS, _MAX_FILES = 6, 12
+_FIELD = re.compile(r"\{(\w+)(?::([^}]*))?\}")
+
+
+class Command(Data, frozen=True):
+    command: str  # quoted for a POSIX shell
+    folder: str = ""  # to run it in
+    partial: bool = False  # it runs the nearest tests only, and a wider command follows
+
+
+class _Runner(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False):
+    endings: tuple[str, ...]
+    licence: dict[str, str]
+    program: list[str]
+    wrapper: str = ""
+    tests: list[str] = []
+    files: list[str] = []
+    everything: list[str] = []
+    shared: str = ""
+    named: str = r"[\w.]+"
+    benchmark: str = ""
+    benchmarks: list[str] = []
+    build: Literal["", "go", "maven", "node"] = ""
+
+
+class _Project(NamedTuple):
+    folder: str
+    runner: _Runner
+    options: tuple[str, ...] = ()  # without which the tests are not compiled
+
+
+def test_commands(inquiry: Inquiry, start: Iterable[Node], ends: Ends) -> list[Command]:
+    """For the tests among some symbols, and those that depend on them."""
+    start = list(start)
+    depths = {each.node: each.depth for each in ends.tests}
+    depths |= dict.fromkeys(filter(is_of_tests, start), 0)
+    classes: dict[Node, int] = {}
+    for node in sorted(depths, key=lambda node: -depths[node]):
+        classes |= dict.fromkeys(classes_running(inquiry, node), depths[node])
+    depths = classes | depths
+    files = _BuildFiles(Path(inquiry.root))
+    chosen = _by_project(inquiry, files, sorted(depths, key=lambda node: depths[node]), start)
+    unseen = [
+        n for n in start if (n.kind == "route" or not ends.is_complete) and not is_of_tests(n)
+    ]
+    served = _serving(inquiry, files, [each.node for each in ends.routes] + unseen)
+    commands = []
+    for project in dict.fromkeys([*chosen, *served]):
+        nodes, everything = chosen.get(project, []), project.runner.everything
+        arguments = _arguments(inquiry, project, nodes) if ends.is_complete else everything
+        first, nearest = arguments, nodes
+        if arguments == everything or any(word.endswith("/") for word in arguments or ()):
+            tests = (node for node in nodes if node.is_test or node in classes)
+            nearest = [node for node in tests if depths[node] <= max(1, depths[nodes[0]])]
+            first = _arguments(inquiry, project, nearest)
+        if project in served:
+            arguments = everything
+        if arguments is None:
+            continue
+        whole = files.command(project, arguments + _benchmarks(project.runner, nodes))
+        if first and first not in (arguments, everything):
+            part = files.command(project, first + _benchmarks(project.runner, nearest))
+            commands += [replace(part, partial=True)] * (part != whole)
+        commands.append(whole)
+    return commands
+
+
+def _by_project(
+    inquiry: Inquiry, files: "_BuildFiles", tests: list[Node], start: list[Node]
+) -> dict[_Project, list[Node]]:
+    sources = {node.path for node in start if node.path and not is_of_tests(node)}
+    paths = dict.fromkeys(node.path or "" for node in tests)
+    homes = {path: project for path in paths if (project := files.project_of(path))}
+    built = {path: files.building(project, path, sources) for path, project in homes.items()}
+    if unbuilt := [path for path, project in built.items() if not project]:
+        inquiry.notes.append(
+            f"no command runs {some(unbuilt)}: a build constraint excludes it here"
+        )
+    chosen: dict[_Project, list[Node]] = defaultdict(list)
+    for node in tests:
+        if project := built.get(node.path or ""):
+            chosen[project].append(node)
+    return chosen
+
+
+def _serving(inquiry: Inquiry, files: "_BuildFiles", nodes: list[Node]) -> list[_Project]:
+    """The projects that hold some symbols which any test may reach unseen, as it may a route."""
+    homes = {(node.family, folder) for node in nodes for folder in above(node.path or "")}
+    families = {family for family, _ in homes}
+    tests = inquiry.graph.file_nodes("role = 'test'") if nodes else []
+    found: dict[str, _Project] = {}
+    for test in (each for each in tests if each.family in families):
+        project = files.project_of(test.path or "")
+        if project and (test.family, project.folder) in homes:
+            # A helper may fit a runner that the tests do not.
+            key = f"{test.family} {project.folder}"
+            found[key] = min(project, found.get(key, project), key=_precedence)
+    return list(found.values())
+
+
+def _precedence(project: _Project) -> int:
+    return _runners().index(project.runner)
+
+
+def _arguments(inquiry: Inquiry, project: _Project, nodes: list[Node]) -> list[str] | None:
+    """A helper may be run by any test of its file, unseen by us, so it stands for them all."""
+    runner = project.runner
+    are_few = runner.tests and 0 < len(nodes) <= _MAX_TESTS
+    if are_few and all(_can_be_named(inquiry, runner, node) for node in nodes):
+        return _filled(runner.tests, [_fields(inquiry, project, node) for node in nodes])
+    tests = []
+    for file in inquiry.nodes(dict.fromkeys(node.file for node in nodes)):
+        tests += [file] if file.name == runner.shared else runnable_in(inquiry, file)
+    if not tests:
+        return None
+    values = [_fields(inquiry, project, test) for test in tests]
+    folders = tuple(each["path"] for each in values if each["path"].endswith("/"))
+    values = [v for v in values if v["path"] in folders or not v["path"].startswith(folders)]
+    arguments = _filled(runner.files, values)
+    is_narrow = arguments and "./" not in folders and _breadth(runner, values) <= _MAX_FILES
+    return arguments if is_narrow else runner.everything
+
+
+def _can_be_named(inquiry: Inquiry, runner: _Runner, node: Node) -> bool:
+    """A runner does not know an inherited test by its own name, nor one inside a function."""
+    if not (node.is_test and re.fullmatch(runner.named, node.qualified)):
+        return False
+    around = owners(inquiry, node)
+    return not any(each.kind in CALLABLE_KINDS for each in around) and not heirs(inquiry, around)
+
+
+def _benchmarks(runner: _Runner, nodes: list[Node]) -> list[str]:
+    """The arguments that run the benchmarks among some tests, which are otherwise passed over."""
+    pattern = runner.benchmark
+    names = [n.name for n in nodes if pattern and n.is_test and re.fullmatch(pattern, n.qualified)]
+    names = [pattern] if len(names) > _MAX_TESTS else names
+    return _filled(runner.benchmarks, [{"name": name} for name in names]) if names else []
+
+
+def _breadth(runner: _Runner, values: list[dict[str, str]]) -> int:
+    fields = [field for field, _ in _FIELD.findall(" ".join(runner.files))]
+    return len({tuple(each[field] for field in fields) for each in values})
+
+
+def _fields(inquiry: Inquiry, project: _Project, node: Node) -> dict[str, str]:
+    path = posixpath.relpath(f"/{node.path}", f"/{project.folder}")
+    folder, stem = posixpath.dirname(path), posixpath.splitext(path)[0]
+    types = [each.name for each in (node, *owners(inquiry, node)) if each.kind in TYPE_KINDS]
+    suite = types[-1] if types else posixpath.basename(stem)
+    return {
+        "path": f"{folder or '.'}/" if node.kind == "file" else path,
+        "folder": folder,
+        "module": stem.replace("/", "."),
+        "suite": suite,
+        "class": f"{suite}*" if len(types) > 1 else suite,
+        "name": node.name,
+        "nested": node.qualified.replace(".", "::"),
+    }
+
+
+def _filled(templates: list[str], values: list[dict[str, str]]) -> list[str]:
+    arguments = []
+    for template in templates:
+        field = _FIELD.search(template)
+        if field and field[2]:
+            joined = field[2].join(dict.fromkeys(each[field[1]] for each in values))
+            arguments.append(template.replace(field[0], joined))
+            continue
+        for word in dict.fromkeys(template.format_map(each) for each in values):
+            # A file's name must not pass for an option, or for a file of options.
+            arguments.append(f"./{word}" if template[0] == "{" and word[0] in "-@" else word)
+    return arguments
+
+
+class _BuildFiles:
+    def __init__(self, root: Path) -> None:
+        self._checkout = Checkout(root)
+        self._licensed: dict[_Project, bool] = {}
+
+    def project_of(self, path: str) -> _Project | None:
+        runners = [runner for runner in _runners() if path.endswith(runner.endings)]
+        projects = (_Project(folder, runner) for folder in above(path) for runner in runners)
+        return next(filter(self._is_licensed, projects), None)
+
+    def building(self, project: _Project, test: str, sources: set[str]) -> _Project | None:
+        """With the options that compile a test file and, if they can, the sources that it tests."""
+        if project.runner.build != "go":
+            return project
+        tested = [path for path in sources if path.endswith(project.runner.endings)]
+        choices = (go_tags(self._checkout, paths) for paths in ([test, *tested], [test]))
+        if (tags := next((each for each in choices if each is not None), None)) is None:
+            return None
+        return project._replace(options=(f"-tags={','.join(tags)}",) if tags else ())
+
+    def command(self, project: _Project, arguments: list[str]) -> Command:
+        folder, runner, options = project
+        if runner.build == "node" and arguments:
+            program = node_program(self._checkout, folder)
+            return Command(shlex.join(program + arguments if program else runner.program), folder)
+        if runner.build == "maven":
+            # Alone, a module would be tested against the jars that its siblings last installed.
+            folder = maven_root(self._checkout, project.folder)
+            if folder != project.folder:
+                module = posixpath.relpath(f"/{project.folder}", f"/{folder}")
+                options = ("-pl", module if module[0].isalnum() else f"./{module}", "-am")
+                options += ("-Dsurefire.failIfNoSpecifiedTests=false",) * bool(arguments)
+        return Command(shlex.join([*self._program(runner, folder), *options, *arguments]), folder)
+
+    def _program(self, runner: _Runner, folder: str) -> list[str]:
+        program, wrapper = runner.program, runner.wrapper
+        for levels, each in enumerate(above(posixpath.join(folder, wrapper))):
+            if wrapper and wrapper in self._checkout.names(each):
+                return [("../" * levels or "./") + wrapper, *program[1:]]
+        return program
+
+    def _is_licensed(self, project: _Project) -> bool:
+        if project not in self._licensed:
+            self._licensed[project] = any(
+                fnmatchcase(name, glob) and self._says(posixpath.join(project.folder, name), text)
+                for name in self._checkout.names(project.folder)
+                for glob, text in project.runner.licence.items()
+            )
+        return self._licensed[project]
+
+    def _says(self, path: str, pattern: str) -> bool:
+        text = self._checkout.text(path)
+        return text is not None and bool(re.search(pattern, text))
+
+
+@cache
+def _runners() -> list[_Runner]:
+    table = Path(__file__).with_suffix(".toml").read_bytes()
+    return msgspec.toml.decode(table, type=dict[str, list[_Runner]])["runner"]

@@ -1,0 +1,213 @@
+"""The lines that spell a name and are no known site: the net under all that the graph misses.
+
+The full-text index picks the passages, and a scan finds the lines. In code, a bare name is a local
+or a known site, so only strings, members and keywords count. In other files any whole word does.
+"""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+from codeweft.query.context import Inquiry
+from codeweft.query.search.query_text import words_of
+from codeweft.query.search.ranking import PROSE
+from codeweft.query.source_text import Texts
+from codeweft.query.text_matches.spellings import Term
+from codeweft.store.graph.records import Node
+from codeweft.store.search.plain_text import PlainText
+from codeweft.store.search.reader import Excerpt, TextIndex
+from codeweft.workspace.files.plain_text import is_doc
+from codeweft_model.graph import DATA_KINDS
+
+Medium = Literal["code", "text", "test", "doc"]
+_MEDIA: tuple[Medium, ...] = ("code", "text", "test", "doc")  # the most telling first
+
+_MAX_EXCERPTS = 400  # of code and docs, for one name; beyond that its owner must stand nearby
+
+_CALL_LINES = 8  # how far above a keyword its call may start
+_BESIDE = 120  # characters
+
+_STRING = re.compile(
+    r'''""".*?"""|\'\'\'.*?\'\'\'|`[^`]*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\'''', re.DOTALL
+)
+_AFTER_RECEIVER = re.compile(r"(?:(?<!\.)\.|->|::)$")
+_AFTER_SEPARATOR = re.compile(r"(?:^|[(,{]|__)\s*$")
+_BEFORE_VALUE = re.compile(r"(?:__\w+)?(?:=(?!=)|:(?![:=]))")
+# As templates use a name: a member, a filter, a tag or a function.
+_IN_EXPRESSION = re.compile(r"(?:[\w)\]$ ]\.|\| ?|\{[{%]-?\s*|\$\{)$")
+_DECLARES = re.compile(r"\b(?:def|fn|fun|func|function)\b[^(]*\($")  # parameters follow
+
+
+class Spelling(NamedTuple):
+    path: str
+    line: int
+    name: str
+    medium: Medium
+    within: Node | None  # None in a file that has no symbols
+    is_likely: bool  # if not, it only has a common name
+
+
+class Found(NamedTuple):
+    spellings: list[Spelling]  # sources first, and docs last
+    is_complete: bool  # a name may be too common for all the code to be scanned
+
+
+class Speller:
+    def __init__(self, inquiry: Inquiry, texts: Texts | None = None) -> None:
+        self._graph = inquiry.graph
+        self._inquiry = inquiry
+        self._texts = texts or Texts(inquiry)
+        self._code: dict[str, _Code] = {}
+
+    def find(self, term: Term, in_code: bool = True) -> Found:
+        """Without `in_code`, only the files that have no symbols are searched, which is quick."""
+        found = list(_in_text(term, PlainText(self._graph).excerpts(term.phrase)))
+        index = TextIndex(self._graph)
+        excerpts = index.excerpts(term.phrase, (), _MAX_EXCERPTS + 1) if in_code else []
+        is_complete = len(excerpts) <= _MAX_EXCERPTS or not term.is_common
+        if len(excerpts) > _MAX_EXCERPTS:
+            beside, limit = ((), -1) if is_complete else (term.owners, _MAX_EXCERPTS)
+            excerpts = index.excerpts(term.phrase, beside, limit)
+        numbers: dict[str, set[int]] = defaultdict(set)
+        for excerpt in excerpts:
+            for number, _ in _matching_lines(term, excerpt):
+                numbers[excerpt.path].add(number)
+        files = self._graph.files_at(numbers)
+        docs = (
+            each for each in excerpts if each.path in files and files[each.path].family == PROSE
+        )
+        found += _in_text(term, docs, "doc")
+        for path, file in files.items():
+            if file.family != PROSE and file.role != "vendored":
+                found += self._in_code(term, file, numbers[path])
+        found.sort(key=lambda each: (_MEDIA.index(each.medium), each.path, each.line))
+        return Found(
+            [each for each in found if each.is_likely or not term.needs_owner], is_complete
+        )
+
+    def _in_code(self, term: Term, file: Node, numbers: set[int]) -> Iterator[Spelling]:
+        symbols = self._graph.in_file(file)
+        if not (numbers := numbers - self._known_lines(term, file, symbols)):
+            return
+        if file.id not in self._code:
+            self._code[file.id] = _Code(self._texts.of(file).code)
+        for number in numbers:
+            verdicts = list(self._code[file.id].verdicts(term, number, file))
+            if verdicts:
+                around = (s for s in symbols if number in s.span and s.kind not in DATA_KINDS)
+                within = min(around, key=lambda symbol: len(symbol.span), default=file)
+                medium: Medium = "test" if file.role == "test" or within.is_test else "code"
+                yield Spelling(file.id, number, term.name, medium, within, any(verdicts))
+
+    def _known_lines(self, term: Term, file: Node, symbols: list[Node]) -> set[int | None]:
+        """Those on which the graph says what the name means."""
+        links = self._graph.links_in(file)
+        known: set[int | None] = {link.line for link in links if link.kind == "imports"}
+        if not term.symbol:
+            return known | {symbol.line for symbol in symbols if symbol.kind == "route"}
+        # What a library returns may be one of ours, as the rows of a query are.
+        may_be_ours = bool(term.symbol.owner) and not term.is_common
+        targets = self._graph.nodes(link.target for link in links).values()
+        named = {
+            n.number for n in targets if n.name == term.name and not (n.is_external and may_be_ours)
+        }
+        known |= {link.line for link in links if link.target in named}
+        if term.is_common:
+            known |= {s.line for s in self._graph.open_sites_in(file) if s.name == term.name}
+        return known | {symbol.line for symbol in symbols if symbol.name == term.name}
+
+
+class _Code:
+    """A source's lines without comments, and where its strings are."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
+        self._offsets = [0, *accumulate(len(line) + 1 for line in lines)]
+        self._bounds = [at for found in _STRING.finditer("\n".join(lines)) for at in found.span()]
+
+    def verdicts(self, term: Term, number: int, file: Node) -> Iterator[bool]:
+        """For each match on a line that could be a use, whether it is likely to be one."""
+        for match in term.pattern.finditer("".join(self._lines[number - 1 : number])):
+            before, after = _around(match)
+            offset = self._offsets[number - 1] + match.start()
+            is_quoted = bisect_right(self._bounds, offset) % 2 == 1
+            if not term.symbol:
+                yield from [True] * is_quoted
+                continue
+            is_telling = not (term.is_common or term.needs_owner)
+            is_field = term.symbol.kind in DATA_KINDS and bool(term.symbol.owner)
+            is_foreign = file.family != term.symbol.family
+            if is_foreign and term.is_common and not _follows_owner(term, before):
+                continue
+            if is_quoted:
+                is_name = before[-1:] in "\"'`" and after[:1] in "\"'`"
+                if is_telling or _follows_owner(term, before):
+                    yield True
+                elif is_name or _AFTER_RECEIVER.search(before):
+                    yield False
+            elif term.needs_owner or (is_foreign and not is_field):
+                continue
+            elif _AFTER_RECEIVER.search(before):
+                yield is_telling or _follows_owner(term, before)
+            elif is_field and _AFTER_SEPARATOR.search(before) and _BEFORE_VALUE.match(after):
+                above = self._lines[max(0, number - 1 - _CALL_LINES) : number - 1]
+                call = _open_call("\n".join([*above, before]))
+                if call and not _DECLARES.search(call):
+                    yield is_telling or not {*re.findall(r"\w+", call)}.isdisjoint(term.owners)
+
+
+def _open_call(code: str) -> str:
+    """What stands before the innermost bracket that is still open, on that bracket's line."""
+    depth = 0
+    for at in reversed(range(len(code))):
+        depth += (code[at] in ")]}") - (code[at] in "([{")
+        if depth < 0:
+            return code[: at + 1].rpartition("\n")[2]
+    return ""
+
+
+def _in_text(
+    term: Term, excerpts: Iterable[Excerpt], medium: Medium = "text"
+) -> Iterator[Spelling]:
+    for excerpt in excerpts:
+        own: Medium = "doc" if is_doc(excerpt.path) else medium
+        for number, line in _matching_lines(term, excerpt):
+            verdicts = [v for m in term.pattern.finditer(line) for v in _text_verdict(term, m, own)]
+            if verdicts:
+                yield Spelling(excerpt.path, number, term.name, own, None, any(verdicts))
+
+
+def _text_verdict(term: Term, match: re.Match[str], medium: Medium) -> Iterator[bool]:
+    before, after = _around(match)
+    if not (term.is_common or term.needs_owner) or _follows_owner(term, before):
+        yield True
+    elif medium == "text" and not after.startswith("-"):
+        if after.startswith("(") and term.symbol and term.symbol.kind in DATA_KINDS:
+            return
+        is_member = before.endswith(".")
+        fits = term.symbol is not None and is_member == bool(term.symbol.owner)
+        if _IN_EXPRESSION.search(before) or after.startswith("("):
+            yield fits and term.is_unique and not term.needs_owner
+        elif before[-1:] in ("'", '"') and after[:1] == before[-1]:
+            yield False
+
+
+def _matching_lines(term: Term, excerpt: Excerpt) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(excerpt.text.split("\n"), excerpt.line):
+        if term.phrase in line and term.pattern.search(line):  # the first test is much quicker
+            yield number, line
+
+
+def _around(match: re.Match[str]) -> tuple[str, str]:
+    line, (start, end) = match.string, match.span()
+    return line[max(0, start - _BESIDE) : start], line[end : end + _BESIDE]
+
+
+def _follows_owner(term: Term, before: str) -> bool:
+    """A variable is often named after its type, as in `check.name` or `old_check.name`."""
+    receiver = re.search(r"(\w+)(?:\.|::?|->|#|__)$", before)
+    words = words_of(receiver[1]) if receiver else []
+    return any(words[-len(owner) :] == owner for owner in map(words_of, term.owners))

@@ -1,0 +1,67 @@
+"""The skipped, linked and excluded files that bear on a question about a name's uses."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from codeweft.query.context import Inquiry, omissions, skipped_files, some
+from codeweft.query.text_matches.spellings import Term
+from codeweft.workspace.files.plain_text import is_doc, may_be_text
+from codeweft.workspace.files.reading import decode, read_bytes
+from codeweft_model.errors import UnindexableError
+from codeweft_sitter.language import PROSE, source_language
+
+_MAX_EXCLUDED = 1_000  # files that one request reads
+
+
+def note_unread(inquiry: Inquiry, terms: list[Term]) -> bool:
+    """Name them in the audit. Gives whether there are any."""
+    families = {term.symbol.family if term.symbol else None for term in terms}
+    unreadable = [path for path in _unreadable(inquiry) if _may_use(path, families)]
+    inquiry.note_skipped(unreadable)
+    root = Path(inquiry.root)
+    code = (path for path in _excluded(inquiry) if not is_doc(path))
+    excluded = list(islice(code, _MAX_EXCLUDED + 1))
+    spelling = [path for path in excluded[:_MAX_EXCLUDED] if _spells(root, path, terms)]
+    if spelling:
+        inquiry.notes.append(f"the name is also in {some(spelling)}, which the config excludes")
+    elif len(excluded) > _MAX_EXCLUDED:
+        inquiry.notes.append("the config excludes too many files to search them all")
+    return bool(unreadable or spelling) or len(excluded) > _MAX_EXCLUDED
+
+
+def _unreadable(inquiry: Inquiry) -> Iterator[str]:
+    """What was skipped and is not indexed as text either. A minified file is only a copy."""
+    searched = inquiry.graph.skipped_though_read()
+    for path, reason in skipped_files(inquiry.graph).items():
+        if path not in searched and path != ".git/" and not reason.startswith("minified"):
+            yield path
+
+
+def _may_use(path: str, families: set[str | None]) -> bool:
+    """`None` stands for a route or a path, which any language may spell."""
+    language = source_language(path)
+    if not language or language.family == PROSE:
+        return path.endswith("/")
+    return language.family in families or None in families
+
+
+def _excluded(inquiry: Inquiry) -> Iterator[str]:
+    root = Path(inquiry.root)
+    for path in omissions(inquiry.graph).excluded:
+        if not path.endswith("/"):
+            yield path
+            continue
+        for folder, _, names in os.walk(root / path):
+            files = (Path(folder, name).relative_to(root).as_posix() for name in sorted(names))
+            yield from (file for file in files if may_be_text(file))
+
+
+def _spells(root: Path, path: str, terms: list[Term]) -> bool:
+    with suppress(UnindexableError):
+        text = decode(read_bytes(root, path))
+        uses = (term for term in terms if term.phrase in text and term.pattern.search(text))
+        return any(not t.is_common or t.is_unique or any(o in text for o in t.owners) for t in uses)
+    return False

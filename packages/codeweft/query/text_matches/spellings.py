@@ -1,0 +1,102 @@
+"""How a symbol, a file, a route or a key is spelled in text."""
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from codeweft.query.context import Inquiry
+from codeweft.query.search.query_text import words_of
+from codeweft.query.search.ranking import PROSE
+from codeweft.store.graph.records import Node
+from codeweft_model.graph import CALLABLE_KINDS
+
+_MAX_NAMESAKES = 2  # a name with more is common, however long it is
+
+# A double underscore joins the steps of a lookup, as in `owner__name__gt`.
+_START, _END = r"(?:(?<!\w)|(?<=[^\W_]__))", r"(?:(?!\w)|(?=__[^\W_]))"
+_PAGE = re.compile(r"(?:^|/)(?:app|routes)/(.+)/\+?(?:route|page|server)\.\w+$")
+_PARAMETER = re.compile(r"\{[^}]*\}|<[^>]*>|\[[^]]*\]|:\w+|\*\w*|\([^)]*\)")
+
+
+class Term(NamedTuple):
+    """What to look for."""
+
+    name: str
+    phrase: str  # text that every match has
+    pattern: re.Pattern[str]
+    symbol: Node | None = None  # None for a path or a key, which code can only spell in a string
+    owners: tuple[str, ...] = ()  # its type or module, which tell a use from a namesake's
+    is_common: bool = False  # then a match says little without an owner
+    is_unique: bool = False  # nothing else in the repository has its name
+    needs_owner: bool = False
+
+
+def name_term(home: Inquiry, node: Node, now: Inquiry | None = None) -> Term | None:
+    """None if no text can name the symbol. It is of `home`, and is sought in the graph of `now`."""
+    if node.kind == "route":
+        return url_term(route_path(node))
+    if node.kind == "file":
+        return path_term(node.id)
+    parent = home.node(node.parent) if node.parent else None
+    if node.kind == "constructor" or node.is_implicit or not parent or not words_of(node.name):
+        return None
+    if parent.kind in CALLABLE_KINDS or node.family == PROSE:
+        return None
+    named = (now or home).graph.named(node.name)
+    namesakes = {n.id for n in named if n.name == node.name and n.role == "source"} - {node.id}
+    owners = (node.owner.rpartition(".")[2],) if node.owner else _module_names(node.path or "")
+    is_common = len(words_of(node.name)) == 1 or len(namesakes) > _MAX_NAMESAKES
+    pattern = re.compile(_START + re.escape(node.name) + _END)
+    return Term(node.name, node.name, pattern, node, owners, is_common, not namesakes)
+
+
+def path_term(path: str) -> Term | None:
+    """A file is named with its folder, as `front/base.html` or `lib.mail`, or in quotes alone."""
+    folder, name = posixpath.split(path)
+    stem, above = posixpath.splitext(name)[0], re.escape(posixpath.basename(folder))
+    forms = [rf"""(?:(?<=["'`\s=])|^)(?:\./)?{re.escape(name)}"""]
+    forms += [rf"{above}/{re.escape(name)}", rf"{above}\.{re.escape(stem)}"] * bool(folder)
+    pattern = re.compile(rf"(?<![\w-])(?:{'|'.join(forms)})(?![\w-])")
+    return Term(name, stem, pattern) if words_of(stem) else None
+
+
+def key_term(key: str) -> Term:
+    """One of a single word counts only within the braces of a template's expression."""
+    whole = rf"(?<![\w-]){re.escape(key)}(?![\w-])"
+    in_braces = rf"""\{{[{{%][^}}]{{0,200}}?(?<![."']){whole}"""
+    return Term(key, key, re.compile(whole if len(words_of(key)) > 1 else in_braces))
+
+
+def quoted_term(key: str) -> Term:
+    return Term(key, key, re.compile(rf"""(?<=["']){re.escape(key)}(?=["'])"""))
+
+
+def route_path(route: Node) -> str:
+    return route.name.rpartition(" ")[2]
+
+
+def page_path(file: str) -> str:
+    """The end of the URL that a file serves, where folders are routes; else nothing."""
+    page = _PAGE.search(file)
+    steps = [step for step in page[1].split("/") if step[0] not in "(@"] if page else []
+    return "".join(f"/{step}" for step in steps[-2:])
+
+
+def url_shape(path: str) -> str:
+    """With `{}` for each parameter."""
+    return _PARAMETER.sub("{}", path).strip("/^$")
+
+
+def url_term(path: str) -> Term | None:
+    """A prefix may stand before the path, and anything in the place of a parameter."""
+    parts = url_shape(path).split("{}")
+    phrase = max(parts, key=lambda part: len("".join(words_of(part))))
+    steps = r"[^/\n]{1,80}?".join(map(re.escape, parts))
+    pattern = re.compile(rf"(?<!<)/{steps}/?(?![\w/.-])")
+    return Term(path, phrase, pattern) if words_of(phrase) else None
+
+
+def _module_names(path: str) -> tuple[str, ...]:
+    folder, name = posixpath.split(path)
+    names = posixpath.splitext(name)[0], posixpath.basename(folder)
+    return tuple(name for name in names if words_of(name))

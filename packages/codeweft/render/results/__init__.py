@@ -1,0 +1,1 @@
+"""The text layout of each request's result."""

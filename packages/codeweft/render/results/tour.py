@@ -1,0 +1,84 @@
+"""The layout of a tour. It is kept small: what room the steps leave goes to their doc lines."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, zip_longest
+
+from codeweft.query.records import Relation, Step, Symbol
+from codeweft.query.search.query_text import telling, words_of
+from codeweft.render import lines
+from codeweft.render.budget import Block
+from codeweft.render.lines import brief, gist, joined, listing, place, remark
+from codeweft.render.results.notes import title_blocks
+from codeweft.render.results.summaries import MARK, UNCHECKED
+from codeweft.requests.tour.tour import Flow, Tour
+
+_BYTES = 5_400
+_BYTES_PER_LINE = 90  # where a longer tour was asked for
+
+
+def tour_blocks(tour: Tour) -> Iterator[Block]:
+    bare = [
+        text
+        for block in _blocks(tour, {})
+        for text in (block.title, *(line.text for line in block.lines))
+    ]
+    room = max(_BYTES, _BYTES_PER_LINE * len(bare)) - len("\n".join(bare).encode())
+    docs, summaries = {}, {each.id: f"{MARK} {each.text}" for each in tour.summaries}
+    for symbol in _most_telling_first(tour):
+        doc = _doc(symbol) or summaries.get(symbol.id, "")  # its author's words come first
+        if doc and symbol.id not in docs and (size := len(doc.encode()) + 2) <= room:
+            docs[symbol.id] = doc
+            room -= size
+    yield from _blocks(tour, docs)
+    if any(docs.get(id_) == text for id_, text in summaries.items()):
+        yield Block(f"{MARK} {UNCHECKED}")
+
+
+def _blocks(tour: Tour, docs: dict[str, str]) -> Iterator[Block]:
+    numbers = {flow.entry.id: number for number, flow in enumerate(tour.flows, 1)}
+    for number, flow in enumerate(tour.flows, 1):
+        yield _flow(flow, number, numbers, docs)
+    side_paths = (joined(brief(symbol), docs.get(symbol.id, "")) for symbol in tour.side_paths)
+    yield from listing("side paths:", side_paths, "use lookup", weight=4)
+    tests = (brief(test.symbol) for test in tour.tests)
+    yield from listing("tests:", tests, "trace a step in reverse", weight=4)
+    yield from title_blocks(tour.notes)
+
+
+def _flow(flow: Flow, number: int, numbers: dict[str, int], docs: dict[str, str]) -> Block:
+    def write(relation: Relation) -> str:
+        symbol, how = relation.symbol, remark(relation, forward=True)
+        if symbol.id in numbers:
+            return joined(lines.shown(symbol.label), how, f"-> flow {numbers[symbol.id]}")
+        # The folder goes without saying where the caller's line gave it.
+        is_near = symbol.file == files[symbol.id] and symbol.file in plain
+        where = posixpath.basename(place(symbol)) if is_near else place(symbol)
+        return joined(lines.shown(symbol.label), where, how, docs.get(symbol.id, ""))
+
+    symbols = [step.relation.symbol for step in flow.steps]
+    files = {
+        symbol.id: (flow.entry if step.parent is None else symbols[step.parent]).file
+        for symbol, step in zip(symbols, flow.steps, strict=True)
+    }
+    paths = {symbol.file or "" for symbol in (flow.entry, *symbols)}
+    names = Counter(map(posixpath.basename, paths))
+    plain = {path for path in paths if names[posixpath.basename(path)] == 1}
+    steps = [Step(step.relation, step.parent) for step in flow.steps]
+    title = f"flow {number}: {joined(brief(flow.entry), docs.get(flow.entry.id, ''))}"
+    return Block(title, lines.tree(steps, write, in_call_order=True), "trace from a step")
+
+
+def _most_telling_first(tour: Tour) -> Iterator[Symbol]:
+    steps = ([flow.entry, *(step.relation.symbol for step in flow.steps)] for flow in tour.flows)
+    return chain(filter(None, chain.from_iterable(zip_longest(*steps))), tour.side_paths)
+
+
+def _doc(symbol: Symbol) -> str:
+    """Without the name that some styles open with, and only if it says more than the name."""
+    doc = gist(symbol)
+    if len(words_of(symbol.name)) > 1:  # one word may be the sentence's verb
+        doc = doc.removeprefix(f"{symbol.name} ")
+    news = set(telling(words_of(doc))).difference(words_of(symbol.label))
+    return doc if len(news) > 1 else ""

@@ -1,0 +1,1 @@
+"""The `changes` request: what a diff touches, breaks and reaches."""

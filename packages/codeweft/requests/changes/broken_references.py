@@ -1,0 +1,193 @@
+"""The sites that a change breaks: they led to something that is gone, and now lead nowhere."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from codeweft.query.graph.traversal import KINDS, MODULES
+from codeweft.query.source_text import Text
+from codeweft.requests.changes.declarations import Side
+from codeweft.store.graph.records import Link, Node, OpenSite
+from codeweft_model.graph import EdgeKind
+
+_MAX_QUALIFIER = 80  # characters
+_QUALIFIER = re.compile(r"[\w$.:>-]*$")
+_SPECIFIER = re.compile(r"[^\s,;(){}]*")
+_NAME = re.compile(r".?[\w$]*")
+_WORD = re.compile(r"[\w$]+")
+
+# The symbol that a site is in, and how the site is spelled.
+_Key = tuple[str, str]
+
+
+class Breakage(NamedTuple):
+    """Each link has its site and source in the new graph, and its target in the old one."""
+
+    broken: list[Link]
+    outside: list[Link]  # now left to a library or a base from outside, which may have a namesake
+
+
+def breakage(
+    before: Side,
+    after: Side,
+    gone: Iterable[Node],
+    successors: Mapping[Node, Node],
+    resolved: Collection[str],
+) -> Breakage:
+    """An import can also lose a symbol that is still there, when a file stops passing it on.
+
+    That shows only in the files that were `resolved` again.
+    """
+    links = before.graph.links_to((node.number for node in gone), KINDS["all"] - {"dispatches"})
+    for file in before.graph.files_at(resolved).values():
+        links += before.graph.links_in(file, MODULES)
+    targets = before.inquiry.nodes(link.target for link in links)
+    by_file: dict[str, dict[Link, None]] = defaultdict(dict)
+    for link, target in zip(links, targets, strict=True):
+        if not target.is_external:
+            by_file[link.path][link] = None
+    found = Breakage([], [])
+    for path, old in before.graph.files_at(by_file).items():
+        if new := successors.get(old) or after.graph.files_at([path]).get(path):
+            sides = before, after, old, new, by_file[path], successors
+            broken = list(_broken_in(*sides))
+            found.broken.extend(broken)
+            seen = {link.site for link in broken}
+            new_words = _new_words(before.texts.of(old), after.texts.of(new))
+            for link in _gone_outside(*sides):
+                # What was only renamed or moved has hardly given way to a library's namesake.
+                target = before.inquiry.node(link.target)
+                if link.site not in seen:
+                    is_sure = target in successors and not target.owner
+                    is_sure = is_sure and (link.kind == "calls" or target.name not in new_words)
+                    (found.broken if is_sure else found.outside).append(link)
+                    seen.add(link.site)
+    return found
+
+
+def _new_words(old: Text, new: Text) -> set[str]:
+    """Those of the lines that were added. Any may be a new local, to which no link leads."""
+    return {word for line in {*new.code} - {*old.code} for word in _WORD.findall(line)}
+
+
+def _broken_in(
+    before: Side,
+    after: Side,
+    old_file: Node,
+    new_file: Node,
+    links: Iterable[Link],
+    successors: Mapping[Node, Node],
+) -> Iterator[Link]:
+    def old_key(site: Link | OpenSite) -> _Key:
+        source = before.inquiry.node(site.source)
+        return successors.get(source, source).qualified, _spelling(before, site)
+
+    def new_key(site: Link | OpenSite) -> _Key:
+        return after.inquiry.node(site.source).qualified, _spelling(after, site)
+
+    led_to = {old_key(link): link for link in sorted(links, key=lambda e: e.kind != "calls")}
+    was_open = set(map(old_key, before.graph.open_sites_in(old_file)))
+    is_open = after.graph.open_sites_in(new_file)
+    modules = (s for s in is_open if s.kind in MODULES and not s.name.isidentifier())
+    # What it imported may now come from a module that is new to it, and that we cannot see.
+    is_redirected = not set(map(new_key, modules)) <= was_open | led_to.keys()
+    imported = {link.target for link in led_to.values() if link.kind in MODULES and is_redirected}
+    led_to = {k: e for k, e in led_to.items() if k not in was_open and e.target not in imported}
+    sites: list[Link | OpenSite] = [*is_open]
+    # An import of a module that is gone looks like one of a library, and so do its uses.
+    imports = ((led_to.get(new_key(link)), link) for link in _outward(after, new_file, MODULES))
+    if any(old and _is_same_import(before, old, after, new) for old, new in imports):
+        sites += _outward(after, new_file, KINDS["all"])
+    defined = {key for key, e in led_to.items() if not before.inquiry.node(e.target).is_prototype}
+    sites += (link for link in _to_bare_prototypes(after, new_file) if new_key(link) in defined)
+    for site in sites:
+        if link := led_to.get(new_key(site)):
+            place = {"path": site.path, "line": site.line, "column": site.column}
+            yield replace(link, source=site.source, **place)
+
+
+def _gone_outside(
+    before: Side,
+    after: Side,
+    old_file: Node,
+    new_file: Node,
+    links: Iterable[Link],
+    successors: Mapping[Node, Node],
+) -> Iterator[Link]:
+    """The sites that now pass for uses of a library, as a name that nothing here declares does.
+
+    A call of that sort is a link. Other uses leave none, so they are sought by their line's text.
+    """
+    old_text = before.texts.of(old_file)
+    old_lines = set(old_text.lines)
+    outward = _outward(after, new_file, KINDS["all"])
+    # Unless it is a member, a new import may have brought what takes its place.
+    has_new_import = any(e.kind in MODULES and _line(after, e) not in old_lines for e in outward)
+    links = [
+        link
+        for link in links
+        if link.kind not in MODULES and (_is_of_member(before, link) or not has_new_import)
+    ]
+    called = {_spelling(before, link): link for link in links if link.kind == "calls"}
+    as_before = {_place(before, call) for call in _outward(before, old_file, ["calls"])}
+    for call in (e for e in outward if e.kind == "calls" and _place(after, e) not in as_before):
+        if link := called.get(_spelling(after, call)):
+            yield replace(call, target=link.target)
+    inward = set(after.graph.links_in(new_file)).difference(outward)
+    sites: list[Link | OpenSite] = [*inward, *after.graph.open_sites_in(new_file)]
+    kept = {(site.line, site.column) for site in sites}
+    numbers: dict[str, list[int]] = defaultdict(list)
+    for number, text in enumerate(after.texts.of(new_file).code, 1):
+        numbers[text].append(number)
+    for link in links:
+        was = before.inquiry.node(link.source)
+        source = successors.get(was) or after.graph.nodes([was.number]).get(was.number)
+        for line in numbers["".join(old_text.code[link.line - 1 : link.line])]:
+            if source and line in source.span and (line, link.column) not in kept:
+                yield replace(link, source=source.number, path=source.path or "", line=line)
+
+
+def _place(side: Side, link: Link) -> tuple[str, str, int]:
+    """Where a site is, in terms that outlast an edit elsewhere in its file."""
+    return side.inquiry.node(link.source).qualified, _line(side, link), link.column
+
+
+def _is_of_member(side: Side, link: Link) -> bool:
+    return bool(side.inquiry.node(link.target).owner)
+
+
+def _outward(side: Side, file: Node, kinds: Collection[EdgeKind]) -> list[Link]:
+    links = side.graph.links_in(file, kinds)
+    targets = side.inquiry.nodes(link.target for link in links)
+    return [link for link, target in zip(links, targets, strict=True) if target.is_external]
+
+
+def _to_bare_prototypes(side: Side, file: Node) -> list[Link]:
+    """A prototype may outlast its definition."""
+    links = side.graph.links_in(file, ["calls", "references"])
+    bare = {n.number for n in side.inquiry.nodes(e.target for e in links) if n.is_prototype}
+    bare -= {link.source for link in side.graph.links_from(bare, ["dispatches"])}
+    return [link for link in links if link.target in bare]
+
+
+def _is_same_import(before: Side, old: Link, after: Side, new: Link) -> bool:
+    """A name alone on its line does not show where it is from, so that may have changed."""
+    line = _line(before, old)
+    names_a_module = before.inquiry.node(old.target).kind in ("file", "package")
+    return line == _line(after, new) and (names_a_module or "." in _spelling(before, old))
+
+
+def _spelling(side: Side, site: Link | OpenSite) -> str:
+    """A name with what qualifies it, or a module's specifier."""
+    line, start = _line(side, site), site.column - 1
+    qualifier = _QUALIFIER.search(line, max(0, start - _MAX_QUALIFIER), start)
+    name = (_SPECIFIER if site.kind in MODULES else _NAME).match(line, start)
+    return "".join(found[0] for found in (qualifier, name) if found)
+
+
+def _line(side: Side, site: Link | OpenSite) -> str:
+    text = side.texts.at(site.path)
+    return "".join(text.lines[site.line - 1 : site.line])

@@ -1,0 +1,243 @@
+"""`changes`: the symbols that a diff touches, what it breaks and reaches, and the tests to run."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from codeweft.index.index import LAYOUT, Index
+from codeweft.index.revision import Revision, revision
+from codeweft.query.context import Inquiry, some
+from codeweft.query.graph.co_change import companions, owners, recent_commits
+from codeweft.query.graph.name_matches import as_possible, open_sites_for, open_tags_for
+from codeweft.query.graph.reachability import Grower, far_ends, is_of_tests, relations
+from codeweft.query.graph.switches import switches_missing
+from codeweft.query.graph.traversal import KINDS, MODULES
+from codeweft.query.records import Next, Reply, cite
+from codeweft.query.testing.commands import test_commands
+from codeweft.query.text_matches.report import IN_DOCS, Unproven, note_hidden_tests
+from codeweft.query.text_matches.scan import Speller
+from codeweft.query.text_matches.spellings import name_term
+from codeweft.requests.changes.comparison import Comparison, whole
+from codeweft.requests.changes.declarations import Entity, Side
+from codeweft.requests.changes.records import Break, Change, ChangedFile, Changes, How
+from codeweft.requests.changes.removed_names import terms_gone
+from codeweft.requests.changes.symbol_matching import Difference
+from codeweft.store.graph.records import Link, Node, OpenSite
+from codeweft.workspace.git.history import History, Old
+from codeweft.workspace.layout import Layout, is_federation
+from codeweft_model.errors import UsageError
+from codeweft_model.graph import CALLABLE_KINDS
+
+_GRAVEST_FIRST: tuple[How, ...] = ("removed", "renamed", "signature", "moved", "body", "added")
+_MAX_SOUGHT = 100  # of the symbols that a change reaches, those sought in templates and config
+_UNLESS_OUTSIDE = "unless a library has it"
+
+
+class ChangesOptions(NamedTuple):
+    base: str | None
+    head: str | None
+    max_depth: int
+    owners: bool
+
+
+def changes(inquiry: Inquiry, index: Index, options: ChangesOptions) -> Reply[Changes]:
+    inquiry.require_sources("finding changes")
+    inner = (inquiry.graph.get(LAYOUT, Layout) or Layout()).repositories
+    if is_federation(index.root):
+        raise UsageError(
+            f"changes are found in one repository at a time: set `root`, or DIR, to {some(inner)}"
+        )
+    if inner:
+        inquiry.notes.append(f"changes within {some(inner)} are not compared; set `root` to one")
+    history = History(index.root)
+    base, head = history.ends(options.base, options.head)
+    differences = history.differences(base, head)
+    paths = sorted(differences)
+    if not paths:
+        hint = "" if options.base or head else "; set base to take in what is committed"
+        step = Next("answer", f"nothing differs{hint}")
+        return inquiry.reply(Changes(base, head), step, reads_graph=False)
+    since_head = history.differences(head) if head else {}
+    with (
+        revision(index, Revision(inquiry.graph), since_head, with_text=True) as new,
+        revision(index, new, differences) as old,
+    ):
+        comparison = Comparison(inquiry, old, new, differences)
+        files = [_file(path, differences[path], path in comparison.compared) for path in paths]
+        result, doubt = _filled(Changes(base, head, files), comparison, options.max_depth)
+        after = comparison.after.inquiry
+        if options.max_depth or options.owners:
+            commits = recent_commits(after, paths, base)
+            code = {each.symbol.file or "" for each in result.changes if not each.test}
+            found = companions(after, commits, code, differences) if options.max_depth else []
+            result = replace(result, companions=found, owners=owners(commits) * options.owners)
+        return after.reply(result, _next(result, doubt))
+
+
+def _file(path: str, old: Old, is_indexed: bool) -> ChangedFile:
+    shown = path.encode("utf-8", "backslashreplace").decode()
+    if old.blob and old.remains:
+        return ChangedFile(shown, "modified", is_indexed)
+    return ChangedFile(shown, "removed" if old.blob else "added", is_indexed)
+
+
+def _filled(result: Changes, comparison: Comparison, depth: int) -> tuple[Changes, Next | None]:
+    """Also gives what speaks against an all-clear, if anything does."""
+    inquiry, start = comparison.after.inquiry, comparison.start
+    ends = far_ends(inquiry, comparison.walk, start)
+    added = [each.nodes[0] for each in comparison.origins if not each.difference.old]
+    possible = _possible(comparison)
+    outside = dict.fromkeys(comparison.outside + _now_outside(comparison), _UNLESS_OUTSIDE)
+    suspects = inquiry.nodes([*(s.source for s in possible), *(e.source for e in outside)])
+    listed = {(site.path, site.line) for site in (*comparison.broken, *outside)}
+    listed |= {(site.path, site.line) for site in possible}
+    terms = terms_gone(comparison, result.files, _names_gone(comparison))
+    unproven = Unproven(inquiry, terms, listed, comparison.after.texts)
+    if note_hidden_tests(inquiry, [*unproven.hiding_tests(), *_texts_that_use(comparison)]):
+        ends = ends._replace(is_complete=False)
+    inquiry.note_skipped(file.path for file in result.files)
+    result = replace(
+        result,
+        changes=_changes(comparison, depth),
+        broken=_breaks(comparison),
+        possible=as_possible(inquiry, possible, outside) + unproven.possible(),
+        switches=switches_missing(inquiry, added),
+        test_commands=test_commands(inquiry, start + suspects + unproven.tests(), ends),
+    )
+    if not depth:
+        return result, unproven.step()
+    functions = [node for node in start if node.kind in CALLABLE_KINDS and not is_of_tests(node)]
+    if names := {site.name for site in _unsure(comparison, open_sites_for(inquiry, functions))}:
+        inquiry.notes.append(f"unresolved sites may also call {some(sorted(names))}")
+    routes, tests = relations(inquiry, ends.routes), relations(inquiry, ends.tests)
+    return replace(result, routes=routes, tests=tests), unproven.step()
+
+
+def _texts_that_use(comparison: Comparison) -> Iterator[str]:
+    """The templates and config files that spell a changed symbol, or a near dependant of one."""
+    inquiry = comparison.after.inquiry
+    speller = Speller(inquiry, comparison.after.texts)
+    near = (reached.node for reached in comparison.walk.spread(comparison.start, 2))
+    nodes = (n for n in chain(comparison.start, near) if n.role == "source" and n.kind != "file")
+    for node in islice(nodes, _MAX_SOUGHT):
+        if node.kind != "route" and (term := name_term(inquiry, node)):
+            found = speller.find(term, in_code=False).spellings
+            yield from (each.path for each in found if each.is_likely and each.medium == "text")
+
+
+def _changes(comparison: Comparison, depth: int) -> list[Change]:
+    described = [(_change(comparison, each.difference), each.nodes) for each in comparison.origins]
+    described.sort(key=lambda pair: _order(pair[0]))
+    if not depth:
+        return [change for change, _ in described]
+    grower = Grower(comparison.after.inquiry, comparison.walk, depth)
+    grower.known.update(node.number for node in comparison.start)
+    found = []
+    for change, nodes in described:
+        # What uses an added symbol has mostly changed too, and is listed for that.
+        repeats = -1 if change.how == ["added"] else 1
+        is_top_level = change.symbol.kind == "file" and change.how == ["body"]
+        steps = [] if change.test else grower.grow(nodes, repeats, imports=is_top_level).steps
+        found.append(replace(change, reached=steps))
+    grower.report_cuts()
+    return found
+
+
+def _change(comparison: Comparison, difference: Difference) -> Change:
+    how, old, new = difference
+
+    def dependants(side: Side, entity: Entity) -> int:
+        own = {n.number for n in (whole(entity) if difference.is_of_whole else [entity.node])}
+        kinds = KINDS["all"] if how == ["body"] and not entity.parent else KINDS["all"] - MODULES
+        return len({e.source for e in side.graph.links_to(own, kinds, without_role="test")} - own)
+
+    counts = [dependants(comparison.after, new)] if new else []
+    may_have_lost = difference.is_of_whole or "signature" in how
+    counts += [dependants(comparison.before, old)] if old and may_have_lost else []
+    entity = new or old
+    assert entity
+    was = cite(old.node) if old and new and how != ["body"] else None
+    return Change(how, cite(entity.node), was, is_of_tests(entity.node), max(counts))
+
+
+def _order(change: Change) -> tuple[bool, int, int, str, int]:
+    gravity, symbol = min(map(_GRAVEST_FIRST.index, change.how)), change.symbol
+    return change.test, gravity, -change.dependants, symbol.file or "", symbol.line or 0
+
+
+def _breaks(comparison: Comparison) -> list[Break]:
+    inquiry, found = comparison.after.inquiry, []
+    for target, links in comparison.before.inquiry.by_end(comparison.broken, forward=True).items():
+        users = inquiry.by_end(links, forward=False)
+        ranked = sorted(users, key=lambda user: (user.role != "source", user.kind == "file"))
+        found.append(Break(cite(target), [inquiry.relation(user, users[user]) for user in ranked]))
+    return sorted(found, key=lambda each: each.symbol.kind in ("file", "package"))
+
+
+def _names_gone(comparison: Comparison) -> list[Node]:
+    """An override leaves its name to its base."""
+    differences = (origin.difference for origin in comparison.origins)
+    gone = [old.node for how, old, _ in differences if old and how[0] in ("removed", "renamed")]
+    links = comparison.before.graph.links_from((node.number for node in gone), ["overrides"])
+    overriding = {link.source for link in links}
+    return [node for node in gone if node.number not in overriding]
+
+
+def _files_gone(comparison: Comparison) -> list[Node]:
+    """Those that were removed, or have another name."""
+    pairs = (origin.difference[1:] for origin in comparison.origins)
+    lost = (old.node for old, new in pairs if old and not (new and new.node.name == old.node.name))
+    return [node for node in lost if node.kind == "file"]
+
+
+def _now_outside(comparison: Comparison) -> list[Link]:
+    """Calls that were open while we had a symbol of their name, and now pass for a library's."""
+    graph = comparison.after.graph
+    sites = open_sites_for(comparison.before.inquiry, _names_gone(comparison))
+    callers: dict[str, set[int]] = defaultdict(set)
+    for site in sites:
+        callers[site.name].add(site.source)
+    return [
+        call
+        for name, sources in callers.items()
+        for node in graph.named(name, external=True)
+        for call in graph.links_to([node.number] * node.is_external, ["calls"])
+        if call.source in sources and node.qualified == name
+    ]
+
+
+def _possible(comparison: Comparison) -> list[OpenSite]:
+    """Any unknown receiver may have meant a member. Other names count where they are newly lost."""
+    before, after = comparison.before.inquiry, comparison.after.inquiry
+    gone = _names_gone(comparison)
+    members = {node.name for node in gone if node.owner and node.role == "source"}
+    as_before = {(s.source, s.name) for s in open_sites_for(before, gone) if s.name not in members}
+    sites = _unsure(comparison, open_sites_for(before, gone, after.graph))
+    sites = [site for site in sites if (site.source, site.name) not in as_before]
+    # A name that libraries use too, such as `get`, would bury the rest.
+    likely = [site for site in sites if site.may_guess or site.kind != "calls"]
+    after.cut("unresolved calls of common names", len(sites) - len(likely), "grep for them")
+    tags = _unsure(comparison, open_tags_for(after.graph, _files_gone(comparison)))
+    return list(dict.fromkeys(likely + tags))
+
+
+def _unsure(comparison: Comparison, sites: list[OpenSite]) -> list[OpenSite]:
+    sure = {link.site for link in comparison.broken}
+    return [site for site in sites if (site.path, site.line, site.column) not in sure]
+
+
+def _next(result: Changes, doubt: Next | None) -> Next:
+    if result.broken:
+        return Next("answer", "the broken sites led to these symbols before, and now lead nowhere")
+    if any(not site.reason.startswith(IN_DOCS) for site in result.possible):
+        return Next("answer", "the possible sites are unproven; read them to be complete")
+    if doubt:
+        return doubt
+    if not result.changes and not any(file.indexed for file in result.files):
+        return Next("outside", "no indexed code differs; `git diff` shows the rest")
+    if any("signature" in change.how and not change.test for change in result.changes):
+        return Next("answer", "whether callers fit the new signatures is not checked")
+    return Next("answer", "no known use is left without its symbol")

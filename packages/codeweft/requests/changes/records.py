@@ -1,0 +1,53 @@
+"""What the reply to `changes` is made of. The work is apart, as it is slow to import."""
+
+from typing import Literal
+
+from codeweft.query.graph.co_change import Companion, Owner
+from codeweft.query.graph.switches import Switch
+from codeweft.query.records import Data, Possible, Relation, Result, Step, Symbol
+from codeweft.query.testing.commands import Command
+
+How = Literal["added", "removed", "renamed", "moved", "signature", "body"]
+
+
+class ChangedFile(Data, frozen=True):
+    path: str
+    status: Literal["added", "removed", "modified"]
+    indexed: bool = False
+
+
+class Change(Data, frozen=True):
+    how: list[How]
+    symbol: Symbol  # as it is or, if it is removed, as it was
+    was: Symbol | None = None  # if its name, place or signature has changed
+    test: bool = False
+    dependants: int = 0  # direct ones, outside the tests
+    reached: list[Step] = []
+
+
+class Break(Data, frozen=True):
+    """The sites that still ask for a symbol as it was."""
+
+    symbol: Symbol
+    users: list[Relation]
+
+
+class Area(Data, frozen=True):
+    name: str  # written by a model
+    files: list[str]
+
+
+class Changes(Result, frozen=True, tag="changes"):
+    base: str
+    head: str | None  # None for the working tree
+    files: list[ChangedFile] = []
+    changes: list[Change] = []
+    broken: list[Break] = []
+    possible: list[Possible] = []  # unresolved sites that spell a name that is gone
+    switches: list[Switch] = []  # those with no arm for an added variant
+    routes: list[Relation] = []
+    tests: list[Relation] = []
+    test_commands: list[Command] = []
+    companions: list[Companion] = []
+    owners: list[Owner] = []
+    areas: list[Area] = []  # only from `blast --name`

@@ -1,0 +1,105 @@
+"""The names, keys, paths and routes that a change takes away, and that text may still spell."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from codeweft.query.context import Inquiry
+from codeweft.query.graph.reachability import is_of_tests
+from codeweft.query.text_matches.scan import Speller
+from codeweft.query.text_matches.spellings import (
+    Term,
+    key_term,
+    name_term,
+    page_path,
+    path_term,
+    quoted_term,
+    route_path,
+    url_shape,
+    url_term,
+)
+from codeweft.requests.changes.comparison import Comparison
+from codeweft.requests.changes.records import ChangedFile
+from codeweft.store.graph.records import Node
+
+_QUOTED_KEY = re.compile(r"""(?<=["'])[^\W\d][\w.:-]{2,80}(?=["'])""")
+_MAX_KEYS = 50  # of one file; more are a table of data
+
+
+def terms_gone(comparison: Comparison, files: list[ChangedFile], lost: list[Node]) -> list[Term]:
+    """`lost` are the symbols that were removed or renamed."""
+    keys = map(key_term, _renamed_keys(comparison))
+    return [term for term in (*_symbols(comparison, {*lost}), *_files(files), *keys) if term]
+
+
+def _files(files: list[ChangedFile]) -> Iterator[Term | None]:
+    added = {page_path(file.path) for file in files if file.status == "added"}
+    for path in (file.path for file in files if file.status == "removed"):
+        yield path_term(path)
+        if page_path(path) not in added:
+            yield url_term(page_path(path))
+
+
+def _symbols(comparison: Comparison, lost: Collection[Node]) -> Iterator[Term | None]:
+    before, after = comparison.before.inquiry, comparison.after.inquiry
+    differences = [origin.difference for origin in comparison.origins]
+    routes = (new.node for _, _, new in differences if new and new.node.kind == "route")
+    served = {url_shape(route_path(route)) for route in routes}
+    for how, old, new in differences:
+        if not old:
+            continue
+        inside = [each.node for each in old.children] if old.node.kind == "file" and not new else []
+        for node in inside or [old.node]:
+            if node.kind == "file" or is_of_tests(node) or _is_declared(after, node):
+                continue
+            if node.kind == "route":
+                if url_shape(route_path(node)) not in served:
+                    yield name_term(before, node, after)
+            elif node in lost or inside:
+                yield name_term(before, node, after)
+            elif "moved" in how and new:
+                yield _old_place(name_term(before, node, after), name_term(after, new.node))
+
+
+def _old_place(old: Term | None, new: Term | None) -> Term | None:
+    """Of a symbol that has moved, only the name with its old owner is gone."""
+    owners = tuple(each for each in old.owners if each not in new.owners) if old and new else ()
+    return old._replace(owners=owners, needs_owner=True) if old and owners else None
+
+
+def _is_declared(inquiry: Inquiry, node: Node) -> bool:
+    """An overload may outlast the one that was removed."""
+    named = inquiry.graph.named(node.name)
+    return any((n.path, n.owner, n.name) == (node.path, node.owner, node.name) for n in named)
+
+
+def _renamed_keys(comparison: Comparison) -> Iterator[str]:
+    """A string may declare a name, as that of a template's function or an environment variable.
+
+    It counts as renamed if no code had the string that took its place. Otherwise its line has
+    only come to use another key.
+    """
+    before, after = comparison.before, comparison.after
+    speller = Speller(before.inquiry, before.texts)
+    news = after.graph.files_at(comparison.compared)
+    for path, file in before.graph.files_at(news).items():
+        if file.role != "source":
+            continue
+        pairs = dict(_replaced_keys(before.texts.of(file).code, after.texts.of(news[path]).code))
+        for old, new in pairs.items() if len(pairs) <= _MAX_KEYS else ():
+            if all(each.medium != "code" for each in speller.find(quoted_term(new)).spellings):
+                yield old
+
+
+def _replaced_keys(old: list[str], new: list[str]) -> Iterator[tuple[str, str]]:
+    """Each key that a file has lost, with its successor on a line that is otherwise alike."""
+
+    def frame(line: str) -> str:
+        return "".join(_QUOTED_KEY.sub("", line).split())
+
+    kept = set(_QUOTED_KEY.findall("\n".join(new)))
+    old_lines, new_lines = set(old), set(new)
+    added = {frame(line): line for line in new if line not in old_lines}
+    for line in old:
+        if line not in new_lines and (successor := added.get(frame(line))):
+            pairs = zip(_QUOTED_KEY.findall(line), _QUOTED_KEY.findall(successor), strict=False)
+            yield from ((was, now) for was, now in pairs if was not in kept)

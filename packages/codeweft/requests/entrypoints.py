@@ -1,0 +1,122 @@
+"""`entrypoints`: where execution starts."""
+
+import math
+import re
+
+from codeweft.query.context import Inquiry
+from codeweft.query.graph.call_graph import CallMap
+from codeweft.query.graph.public_api import public_api
+from codeweft.query.graph.traversal import Walk
+from codeweft.query.records import Data, Next, Relation, Reply, Result, Symbol, cite
+from codeweft.query.search.ranking import doubt, search
+from codeweft.store.graph import aggregates as structure
+from codeweft.store.graph.records import Node
+from codeweft_model.graph import CALLABLE_KINDS
+
+_NEIGHBOURS = 4
+_API_CONSIDERED = 200
+_PROGRAM_DEPTH, _ENOUGH_CALLS, _FEW_FILES = 6, 150, 2
+_UNASKED = 0.05  # the fit of an entry that has none of the query's words
+_ASIDE = 0.3  # what is left of an entry in examples, or in generated or vendored code
+# Decorators that hand a function to a framework, which then calls it.
+_REGISTERS = re.compile(
+    r"route|get|post|put|patch|delete|websocket|api_view|action|command|group|task|tool|resource"
+    r"|receiver|subscribe|listener|on_\w+|\w*handler|\w*message|\w*pattern|query|mutation|cron",
+    re.IGNORECASE,
+)
+
+
+class Entrypoint(Data, frozen=True):
+    symbol: Symbol
+    why: str
+    calls: list[Relation] = []  # of a route, its handlers
+
+
+class Entrypoints(Result, frozen=True, tag="entrypoints"):
+    entries: list[Entrypoint]
+
+
+# The candidates of one sort, each with a weight and the reason to show.
+_Candidates = dict[Node, tuple[float, str]]
+
+
+def entrypoints(inquiry: Inquiry, query: str, limit: int, neighbors: bool) -> Reply[Entrypoints]:
+    scores = search(inquiry, query)
+    found = _public(inquiry, scores) | _registered(inquiry) | _declared(inquiry)
+    handles = inquiry.graph.links_from((n.number for n in found if n.kind == "route"), ["handles"])
+    roles: dict[Node, str | None] = {}
+    for link, handler in zip(handles, inquiry.nodes(e.target for e in handles), strict=True):
+        found.pop(handler, None)  # its route stands for it
+        route = inquiry.node(link.source)
+        roles[route] = handler.role if route.role == "manifest" else route.role
+        scores[route] = max(scores.get(route, 0), scores.get(handler, 0))
+    best = max(scores.values(), default=0) or 1
+
+    def rank(node: Node) -> tuple[float, str, int]:
+        weight = found[node][0] * (
+            1 if roles.get(node, node.role) in ("source", "manifest") else _ASIDE
+        )
+        fit = _UNASKED + (scores.get(node, 0) / best) ** 2
+        return -weight * fit, node.path or "", node.line or 0
+
+    inquiry.cut("entry points", len(found) - limit, "raise limit")
+    walk = Walk(inquiry, True, "execution")
+    entries = []
+    for node in sorted(found, key=rank)[:limit]:
+        callees = walk.neighbours(node) if neighbors or node.kind == "route" else {}
+        calls = [inquiry.relation(*each) for each in list(callees.items())[:_NEIGHBOURS]]
+        entries.append(Entrypoint(cite(node), found[node][1], calls))
+    if not entries:
+        step = Next("inspect", "no main, script, route or public symbol", {"type": "overview"})
+    elif query.strip():
+        step = doubt(inquiry, query) or Next("answer", "ranked by the query")
+    else:
+        step = Next("answer", "programs first, then routes and handlers, then the public API")
+    return inquiry.reply(Entrypoints(entries), step)
+
+
+def _declared(inquiry: Inquiry) -> _Candidates:
+    """The program that runs the most of the sources comes first, and a lone script late."""
+    entries = [node for node in inquiry.graph.entries() if node.role != "test"]
+    calls = CallMap(inquiry, {"source"})
+    spread = {node: _files_run(inquiry, calls, node) for node in entries if node.kind != "route"}
+    widest = max([_FEW_FILES, *spread.values()])
+
+    def sort(node: Node) -> tuple[float, str]:
+        if node.kind == "route":
+            return (1.6, "command") if node.role == "manifest" else (1.3, "route")
+        if node.kind == "file":
+            return 0.6 + 0.9 * math.sqrt(spread[node] / widest), "script"
+        return 1.1 + 0.45 * math.sqrt(spread[node] / widest), "main"
+
+    return {node: sort(node) for node in entries}
+
+
+def _files_run(inquiry: Inquiry, calls: CallMap, program: Node) -> int:
+    """How many other files its first few calls reach."""
+    seen = level = {program.number}
+    for _ in range(_PROGRAM_DEPTH):
+        level = {callee for each in calls.callees(level).values() for callee in each} - seen
+        seen = seen | level
+        if not level or len(seen) > _ENOUGH_CALLS:
+            break
+    return len({node.path for node in inquiry.nodes(seen)}) - 1
+
+
+def _registered(inquiry: Inquiry) -> _Candidates:
+    decorations = structure.decorations(inquiry.graph)
+    names = {number: name for number, name in decorations if _REGISTERS.fullmatch(name)}
+    nodes = (node for node in inquiry.nodes(names) if node.kind in CALLABLE_KINDS)
+    return {node: (1.2, f"registered by @{names[node.number]}") for node in nodes}
+
+
+def _public(inquiry: Inquiry, scores: dict[Node, float]) -> _Candidates:
+    """The public API, and what else is public, fits the query, and is called only from outside."""
+    api = [n for n in public_api(inquiry) if n.kind in ("function", "class")][:_API_CONSIDERED]
+    # A constructor that nothing calls is most often one that a container injects.
+    runnable = (node for node in scores if node.kind in ("function", "method"))
+    fitting = [node for node in runnable if node.is_public and node.role == "source"]
+    used = inquiry.graph.dependants(node.number for node in fitting)
+    uncalled = (1.0, "public, with no known caller in the sources")
+    found = {node: uncalled for node in fitting if node.number not in used}
+    return found | {node: (0.4 + 0.6 * 0.97**rank, "public API") for rank, node in enumerate(api)}

@@ -1,0 +1,179 @@
+"""`grep`: every line that matches a pattern, grouped by the symbol around it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from codeweft.query.context import Inquiry, omissions, some
+from codeweft.query.paths import files_of_any_kind, is_outside, relative_path
+from codeweft.query.projects import Projects
+from codeweft.query.records import Data, Next, Reply, Result, Symbol, cite, cite_file
+from codeweft.query.source_text import is_in_comment
+from codeweft.store.graph.reader import Span
+from codeweft.store.graph.records import Link, Node
+from codeweft.workspace.files.regex_search import Found, Searched, compiled, search_files
+from codeweft_model.graph import CALLABLE_KINDS
+from codeweft_model.positions import Position
+
+Mark = Literal["declaration", "use", "doc", "text"]
+
+_MAX_LINES = 20_000
+_PROSE = re.compile(r"\.(mdx?|markdown|rst|adoc)$|(^|/)(docs?/.*\.txt|README|LICENSE)$", re.I)
+_HAS_NO_TEXT = ("binary", "a symbolic link", "not a regular file", "cannot be read: No such")
+
+
+class Match(Data, frozen=True):
+    line: int
+    column: int
+    mark: Mark  # `text` is in a file whose syntax is not known
+    text: str
+
+
+class Group(Data, frozen=True):
+    symbol: Symbol
+    matches: list[Match]
+    dependants: int = 0
+
+
+class Grep(Result, frozen=True, tag="grep"):
+    lines: int = 0
+    files: int = 0
+    searched: int = 0
+    groups: list[Group] = []
+
+
+def grep(
+    inquiry: Inquiry, pattern: str, fixed: bool, ignore_case: bool, within: str
+) -> Reply[Grep]:
+    inquiry.require_sources("grep")
+    expression, place = compiled(pattern, fixed, ignore_case), relative_path(inquiry, within)
+    if is_outside(place):
+        reason = f"{within} is outside the root, {inquiry.root}"
+        return inquiry.reply(Grep(), Next("outside", reason), reads_graph=False)
+    every = files_of_any_kind(inquiry)
+    projects = Projects(inquiry.graph).folders_named(within) if within else []
+    paths = sorted({path for each in projects or [place] for path in _paths_in(every, each)})
+    if not paths:
+        reason = f"no file is in {within or inquiry.root}, unless it is ignored"
+        return inquiry.reply(Grep(), Next("clarify", reason), reads_graph=False)
+    files = inquiry.graph.files_at(paths)
+    paths.sort(key=lambda path: _standing(files.get(path)))
+    searched = search_files(Path(inquiry.root), paths, expression, _MAX_LINES)
+    unread = (each for each in searched if each.skipped)
+    skipped = [each.path for each in unread if not each.skipped.startswith(_HAS_NO_TEXT)]
+    unlisted = sorted(omissions(inquiry.graph).skipped.keys() - every)
+    if skipped := skipped + _paths_in(unlisted, place):
+        inquiry.notes.append(f"{len(skipped)} not searched ({some(skipped)})")
+    lines = sum(each.total for each in searched)
+    inquiry.cut("lines", lines - _MAX_LINES, "narrow the pattern, or set `in`")
+    counts = sum(bool(each.total) for each in searched), sum(not each.skipped for each in searched)
+    result = Grep(lines, *counts, _groups(inquiry, searched, files))
+    reason = "the most depended-on first" if lines else _why_none(pattern, fixed)
+    return inquiry.reply(result, Next("answer", reason), reads_graph=False)
+
+
+def _paths_in(paths: list[str], place: str) -> list[str]:
+    """Under a folder, or else under those that end so. A place may also be a glob."""
+    if found := [path for path in paths if not place or f"{path}/".startswith(f"{place}/")]:
+        return found
+    if not re.search(r"[*?]", place):
+        return [path for path in paths if f"/{place}/" in f"/{path}/"]
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return list(filter(GitIgnoreSpec.from_lines([place]).match_file, paths))
+    except ValueError:
+        return []
+
+
+def _standing(file: Node | None) -> int:
+    """The sources, other code, and then the rest."""
+    return 2 if file is None or _PROSE.search(file.id) else int(file.role != "source")
+
+
+def _groups(inquiry: Inquiry, searched: list[Searched], files: dict[str, Node]) -> list[Group]:
+    by_symbol: dict[Node, list[Match]] = defaultdict(list)
+    others = []
+    for each in (each for each in searched if each.found):
+        if each.path in files:
+            for node, match in _placed(inquiry, files[each.path], each.found):
+                by_symbol[node].append(match)
+        else:
+            mark: Mark = "doc" if _PROSE.search(each.path) else "text"
+            others.append(Group(cite_file(each.path), [_match(f, mark) for f in each.found]))
+    # What depends on a file does not depend on its import lines.
+    used = inquiry.graph.dependants(node.number for node in by_symbol if node.kind != "file")
+
+    def order(node: Node) -> tuple[int, int, bool, bool]:
+        declares = any(match.mark == "declaration" for match in by_symbol[node])
+        return _standing(node), -used.get(node.number, 0), not declares, node.kind == "file"
+
+    ranked = sorted(by_symbol, key=order)
+    return [Group(cite(n), by_symbol[n], used.get(n.number, 0)) for n in ranked] + others
+
+
+def _placed(inquiry: Inquiry, file: Node, lines: list[Found]) -> Iterator[tuple[Node, Match]]:
+    symbols, comments = inquiry.graph.in_file(file), inquiry.graph.comments(file)
+    declared: dict[int | None, list[Node]] = defaultdict(list)
+    for symbol in symbols:
+        declared[symbol.line].append(symbol)
+    around = _enclosing(symbols, comments)
+    # A prototype is no node. It shows as an export of its definition.
+    exports = [
+        link for link in inquiry.graph.links_in(file, ["exports"]) if not declared[link.line]
+    ]
+    exported = {link.line: link for link in exports}
+    for found in lines:
+        owner = around.get(found.line, file)
+        starts = (Position(found.line, start) for start, _ in found.spans)
+        if _PROSE.search(file.id) or all(is_in_comment(comments, start) for start in starts):
+            yield owner, _match(found, "doc")
+        elif named := next(
+            (s for s in declared[found.line] if _is_matched(found, s.name, s.column)), None
+        ):
+            yield named, _match(found, "declaration")
+        elif (link := exported.get(found.line)) and _is_prototype(inquiry, link, found):
+            yield owner, _match(found, "declaration")
+        else:
+            yield owner, _match(found, "use")
+
+
+def _enclosing(symbols: list[Node], comments: list[Span]) -> dict[int, Node]:
+    """The innermost symbol at each line. `self.x = 1` is a line of its method."""
+    around: dict[int, Node] = {}
+    for symbol in sorted(symbols, key=lambda symbol: -len(symbol.span)):
+        outer = around.get(symbol.span.start)
+        if not (symbol.kind == "field" and outer and outer.kind in CALLABLE_KINDS):
+            around |= dict.fromkeys(symbol.span, symbol)
+    # A comment that stands right above a declaration, and not after other code, is a part of it.
+    below = {symbol.span.start: symbol for symbol in reversed(symbols)}
+    for start, end in reversed(comments):
+        owner = below.get(end.line + 1)
+        if owner and start.column <= (owner.column or 0) and around[owner.span.start] == owner:
+            around |= dict.fromkeys(range(start.line, end.line + 1), owner)
+            below[start.line] = owner
+    return around
+
+
+def _is_matched(found: Found, name: str, column: int | None) -> bool:
+    first = column or 0
+    return any(start < first + len(name) and first < end for start, end in found.spans)
+
+
+def _is_prototype(inquiry: Inquiry, export: Link, found: Found) -> bool:
+    name = inquiry.node(export.target).name
+    return f"{name}(" in found.text and _is_matched(found, name, export.column)
+
+
+def _match(found: Found, mark: Mark) -> Match:
+    return Match(found.line, found.spans[0][0], mark, found.text)
+
+
+def _why_none(pattern: str, fixed: bool) -> str:
+    if not fixed and "\\|" in pattern:
+        return r"no line matches; \| is a bar itself, and | means or"
+    if not fixed and re.search(r"(?<!\\)[()\[\]$+?]", pattern):
+        return "no line matches it as a regular expression; `fixed` takes it as it is"
+    return "no line matches"

@@ -1,0 +1,1 @@
+"""Output about the whole index: counts, health and exports."""

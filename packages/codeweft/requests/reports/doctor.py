@@ -1,0 +1,134 @@
+"""What is installed, waiting or broken, and the fix. It builds nothing and runs nothing."""
+
+from contextlib import suppress
+from typing import Literal
+
+from msgspec import Struct
+
+from codeweft.index.drift import drift
+from codeweft.index.index import SERVER_FAILURES, Index
+from codeweft.index.lsp.servers import Servers
+from codeweft.query.context import skipped_files, some
+from codeweft.workspace.config import CONFIG
+from codeweft.workspace.user_config import user_config
+from codeweft_lsp.servers.registry import LANGUAGES
+from codeweft_model.errors import CodeweftError, DamagedCacheError
+
+_EXCLUDE = f"if it should not count, add it to `exclude` in {CONFIG}"
+# By words in the reason for which a file was skipped.
+_FIXES = {
+    "--follow-": f"run that command or, {_EXCLUDE}",
+    "cannot be read": f"give yourself the right to read it or, {_EXCLUDE}",
+    "git tracks it": f"take it out of the ignore rules or, {_EXCLUDE}",
+    "its name is not": "rename it",
+    "not valid": "mend its syntax",
+    "symbolic link": f"its target is indexed if it is in the repository; {_EXCLUDE}",
+    "fault in codeweft": "report it, with the file if you can",
+}
+
+
+class Problem(Struct, frozen=True):
+    what: str
+    fix: str
+
+
+class IndexCheck(Struct, frozen=True):
+    state: Literal["current", "stale", "missing", "blocked"]
+    folder: str
+    files: int = 0
+    skipped: dict[str, Problem] = {}  # by path
+    problems: list[Problem] = []
+
+
+class AgentCheck(Struct, frozen=True):
+    id: str
+    name: str
+    detected: bool
+    wired: list[str]  # of server, guide, hooks and status line
+    problems: list[Problem]
+
+
+class Handshake(Struct, frozen=True):
+    """With our own MCP server."""
+
+    tools: list[str]
+    problems: list[Problem]
+
+
+class ServerCheck(Struct, frozen=True, rename="camel"):
+    language: str
+    state: Literal["found", "missing", "waiting for trust", "off", "failed"]
+    server: str | None  # the one that goes first, or that would
+    program: str | None
+    untried: bool  # it has never been run against the real program
+    problems: list[str]
+    install: str | None  # the command, if it is missing
+    fix: str | None  # if it failed
+
+
+class Doctor(Struct, frozen=True, rename="camel"):
+    """Each field is a section."""
+
+    index: IndexCheck
+    trusted: bool
+    servers: list[ServerCheck]
+    agents: list[AgentCheck]
+    mcp: Handshake
+
+
+def doctor(index: Index, agents: list[AgentCheck], mcp: Handshake) -> Doctor:
+    servers, failures = Servers.of(index.root, {}), _failures(index)
+    checks = [_check(language, servers, failures) for language in sorted(LANGUAGES)]
+    return Doctor(_index(index), servers.finder.is_trusted, checks, agents, mcp)
+
+
+def _index(index: Index) -> IndexCheck:
+    folder = str(index.cache.folder)
+    try:
+        found = drift(index)
+    except CodeweftError as error:
+        problem = Problem(str(error), "mend that, and run `codeweft build`")
+        return IndexCheck("blocked", folder, problems=[problem])
+    if not found.indexed:
+        problem = Problem("there is no index that this version can read", "run `codeweft build`")
+        return IndexCheck("missing", folder, problems=[problem])
+    files, skipped = index.read(lambda g: (len(g.files_under("")), skipped_files(g)), refresh=False)
+    problems = []
+    if stale := [*found.added, *found.changed, *found.removed]:
+        problems.append(Problem(f"it lags behind {some(stale)}", "any query refreshes it"))
+    if not files:
+        fix = f"give another folder, or check .gitignore and {CONFIG}"
+        problems.append(Problem("no file is indexed", fix))
+    explained = {path: Problem(why, _fix_for(why)) for path, why in skipped.items()}
+    return IndexCheck("stale" if stale else "current", folder, files, explained, problems)
+
+
+def _fix_for(reason: str) -> str:
+    return next((fix for words, fix in _FIXES.items() if words in reason), _EXCLUDE)
+
+
+def _failures(index: Index) -> dict[str, str]:
+    with suppress(DamagedCacheError), index.reading() as graph:
+        return (graph and graph.get(SERVER_FAILURES, dict[str, str])) or {}
+    return {}
+
+
+def _check(language: str, servers: Servers, failures: dict[str, str]) -> ServerCheck:
+    choice = servers.choice(language)
+    server = choice.server
+    failed = [failures[p.server.name] for p in choice.programs if p.server.name in failures]
+    return ServerCheck(
+        language,
+        "failed" if server and choice.programs and server.name in failures else choice.state,
+        server.name if server else None,
+        str(choice.programs[0].executable) if choice.programs else None,
+        server is not None and not server.is_tried,
+        [choice.problem] if choice.problem else failed,
+        (server.install or None) if server and choice.state == "missing" else None,
+        _fix_for_server(language, server.install) if server and failed else None,
+    )
+
+
+def _fix_for_server(language: str, install: str) -> str:
+    mend = f"install it again ({install})" if install else "mend it"
+    return f"{mend} and run `codeweft build --lsp`, or set {language} in {user_config()}"

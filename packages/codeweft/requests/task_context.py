@@ -1,0 +1,183 @@
+"""`source` with a query: the best code for a task, and what a change to it must keep in mind."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import accumulate, islice
+
+from codeweft.query.context import Inquiry
+from codeweft.query.excerpts import Piece, Source, room_for_source, title_cost
+from codeweft.query.graph.traversal import Reached, Walk
+from codeweft.query.records import Next, Reply, cite
+from codeweft.query.search.query_text import wording
+from codeweft.query.search.ranking import doubt, search
+from codeweft.query.source_text import Shape, Texts, likeness, shape
+from codeweft.store.graph.records import Node
+from codeweft.store.search.tokenizer import stems
+from codeweft_model.graph import CALLABLE_KINDS
+
+_MATCH = "match"
+_MAX_HITS = 60
+_WORTH_SHOWING = 0.5  # of the best hit's score
+_LEADING, _CALLERS, _TWINS, _RELATED = 3, 3, 2, 5
+_MAX_COMPARED = 80
+_ALIKE = 0.6
+_MIN_TWIN = 16  # pairs of tokens; shorter functions are all alike
+_CONTEXT, _CALL_CONTEXT = 3, 8  # lines on each side of a matching word, and of a call
+_MAX_HEAD, _MAX_DOC = 6, 3  # lines of a signature, and of the comment above it
+_TEST_DEPTH = 3
+# The most that one excerpt may take of the budget.
+_BEST_SHARE, _HIT_SHARE, _SIDE_SHARE = 0.45, 0.2, 0.12
+
+
+def pack(inquiry: Inquiry, query: str, budget: int | None) -> Reply[Source]:
+    scores = search(inquiry, query)
+    enough = _WORTH_SHOWING * max(scores.values(), default=0)
+    hits = [node for node, score in islice(scores.items(), _MAX_HITS) if score >= enough]
+    if not hits:
+        step = Next("outside", "no indexed file has any of these words; try others, or grep")
+        return inquiry.reply(Source(budget), step)
+    step = doubt(inquiry, query) or Next("answer", "best first; … marks lines left out")
+    packer = _Packer(inquiry, query, budget, hits)
+    packer.add(hits[0], "best match", _BEST_SHARE)
+    for hit in hits[1:_LEADING]:
+        packer.add(hit, _MATCH, _HIT_SHARE)
+    subject = next((hit for hit in hits[:_LEADING] if hit.kind in CALLABLE_KINDS), hits[0])
+    packer.add_company(subject, hits)
+    for hit in hits[_LEADING:]:
+        packer.add(hit, _MATCH, _SIDE_SHARE)
+    if not packer.pieces:
+        step = Next("clarify", "not one line fits; raise budget")
+    excerpts = [piece.excerpt() for piece in packer.pieces]
+    return inquiry.reply(Source(budget, excerpts, list(map(cite, packer.related()))), step)
+
+
+class _Packer:
+    def __init__(self, inquiry: Inquiry, query: str, budget: int | None, hits: list[Node]) -> None:
+        self._inquiry = inquiry
+        self._texts = Texts(inquiry)
+        self._asked = {stem for each in stems(wording(query).words).values() for stem in each}
+        self._whole = room_for_source(inquiry, budget)
+        longest = max(title_cost(cite(hit)) for hit in hits)
+        self._kept_back = min(_RELATED * longest, self._whole // 20)
+        self._room = self._whole - self._kept_back
+        self._shown: set[tuple[int, int]] = set()  # files and lines
+        self._left_out: dict[Node, None] = {}
+        self.pieces: list[Piece] = []
+
+    def add(self, node: Node, why: str, share: float, sites: Iterable[int] = ()) -> bool:
+        """All of a symbol if that is within its share, or else the parts that matter most."""
+        text = self._texts.of(node)
+        if (node.file, node.line) in self._shown:
+            return self._explain(node, why)
+        lines = text.documented(node)
+        numbers = [n for n in lines if n in node.span or n < lines.start + _MAX_DOC]
+        numbers = [n for n in numbers if (node.file, n) not in self._shown]
+        piece = Piece(cite(node), text.lines, numbers, why)
+        room = min(self._room, max(int(share * self._whole), 600))
+        if piece.cost > room:
+            piece = piece.within(room, self._by_interest(node, piece, list(sites)))
+        least = min(len(numbers), 2 + 2 * _CONTEXT) if self.pieces else 1
+        if not piece.numbers or len(piece.numbers) < least:
+            self._left_out[node] = None
+            return False
+        self.pieces.append(piece)
+        self._room -= piece.cost
+        self._shown.update((node.file, number) for number in piece.numbers)
+        return True
+
+    def add_company(self, subject: Node, hits: list[Node]) -> None:
+        """Its covering test, the functions that may need the same change, and its callers."""
+        walk = Walk(self._inquiry, False, "execution" if subject.kind in CALLABLE_KINDS else "all")
+        users = [each for each in walk.spread([subject], _TEST_DEPTH) if not each.is_repeat]
+        tests = [each for each in users if each.node.is_test]
+        callers = [
+            each
+            for each in users
+            if each.depth == 1 and each.node.role == "source" and each.node.kind != "file"
+            if each.links[0].kind != "dispatches" and not each.node.is_test
+        ]
+        callers.sort(key=lambda each: each.node not in hits)
+        for caller in callers[:1]:
+            self._add_user(caller, f"uses {subject.name}")
+        for twin in self._twins(subject, hits)[:_TWINS]:
+            self.add(twin, f"much like {subject.name}", _SIDE_SHARE)
+        if tests:
+            shared = self._asked_in(each.node.id for each in tests)
+            test = min(tests, key=lambda each: (each.depth, -len(shared[each.node.id])))
+            through = f" through {test.parent.name}" if test.parent else ""
+            self._add_user(test, f"tests {subject.name}{through}")
+        for caller in callers[1:_CALLERS]:
+            self._add_user(caller, f"uses {subject.name}")
+        self._inquiry.cut(f"users of {subject.name}", len(callers) - _CALLERS, "trace it")
+
+    def related(self) -> list[Node]:
+        room, named = self._room + self._kept_back, []
+        for node in islice(self._left_out, _RELATED):
+            if (room := room - title_cost(cite(node))) >= 0:
+                named.append(node)
+        self._inquiry.cut("matches", len(self._left_out) - len(named), "raise budget")
+        return named
+
+    def _explain(self, node: Node, why: str) -> bool:
+        """Give a mere match the better reason that it turns out to have."""
+        for position, piece in enumerate(self.pieces):
+            if (piece.symbol.id, piece.why) == (node.id, _MATCH) and len(why) < self._room:
+                self.pieces[position] = piece._replace(why=why)
+                self._room -= self.pieces[position].cost - piece.cost
+                return True
+        return False
+
+    def _add_user(self, user: Reached, why: str) -> None:
+        if self.add(user.node, why, _HIT_SHARE, (link.line for link in user.links)):
+            self._inquiry.relation(user.node, user.links)
+
+    def _by_interest(self, node: Node, piece: Piece, sites: list[int]) -> list[int]:
+        """Its declaration, then what is around its sites or else the query's rarest words."""
+        context = _CALL_CONTEXT if sites else _CONTEXT
+        if not sites:
+            by_text = self._asked_in(piece.lines[n - 1] for n in piece.numbers)
+            found = {n: by_text[piece.lines[n - 1]] for n in piece.numbers}
+            counts = Counter(term for each in found.values() for term in each)
+            worth = {n: sum(1 / counts[term] for term in each) for n, each in found.items() if each}
+            sites = sorted(worth, key=lambda number: -worth[number])
+        steps = sorted(range(-context, context + 1), key=abs)
+        wanted = [*_head(node, piece.lines), *(site + step for site in sites for step in steps)]
+        if not sites or (node.kind in CALLABLE_KINDS and not self.pieces):
+            wanted += node.span
+        available = set(piece.numbers)
+        return [number for number in wanted if number in available]
+
+    def _twins(self, subject: Node, hits: list[Node]) -> list[Node]:
+        """Near-duplicates among its namesakes, the other hits and its neighbours in the file."""
+        graph = self._inquiry.graph
+        own = self._shape(subject)
+        if subject.kind not in CALLABLE_KINDS or len(own) < _MIN_TWIN:
+            return []
+        nearby = dict.fromkeys([*hits, *graph.in_file(subject), *graph.named(subject.name)])
+        candidates = (
+            node
+            for node in nearby
+            if node != subject and node.kind in CALLABLE_KINDS and node.role == subject.role
+            if subject.lines <= 3 * node.lines <= 9 * subject.lines
+        )
+        scores = {
+            node: likeness(own, self._shape(node)) for node in islice(candidates, _MAX_COMPARED)
+        }
+        return sorted((node for node in scores if scores[node] >= _ALIKE), key=lambda n: -scores[n])
+
+    def _shape(self, node: Node) -> Shape:
+        """Of its body, since unlike functions often share a signature."""
+        text = self._texts.of(node)
+        return shape(text.code[_head(node, text.lines).stop - 1 : node.end_line], node.name)
+
+    def _asked_in(self, texts: Iterable[str]) -> dict[str, set[str]]:
+        return {text: self._asked.intersection(found) for text, found in stems(texts).items()}
+
+
+def _head(node: Node, lines: list[str]) -> range:
+    """From its decorators to the line that closes its parameters."""
+    if node.kind == "file" or not node.line:
+        return range(1, 1)
+    depths = accumulate(each.count("(") - each.count(")") for each in lines[node.line - 1 :])
+    closed = (more for more, depth in enumerate(islice(depths, _MAX_HEAD)) if depth <= 0)
+    return range(node.span.start, node.line + 1 + next(closed, 0))

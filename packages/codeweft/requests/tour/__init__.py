@@ -1,0 +1,1 @@
+"""The `tour` request: the flows of calls behind a question."""

@@ -1,0 +1,130 @@
+"""How much each function has to do with a question: by its words, its work, and its callers."""
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection
+
+from codeweft.query.context import Inquiry
+from codeweft.query.graph.call_graph import CallMap, sureness
+from codeweft.query.search.ranking import Ranking
+from codeweft.store.search.tokenizer import stems
+
+_CANDIDATES, _SEEDS, _WAVE, _KEPT = 150, 40, 30, 200
+
+# Factors of a function's fit. A search's scores are logarithms of odds, in about this unit.
+_STEEPNESS = 7
+_NAMED = 2.0  # for a name that has a word of the question
+_KINDS = {"function": 1, "method": 1, "route": 1, "property": 0.15, "constructor": 0.1}
+_OTHER_KIND = 0.02
+_CALLBACK = 1.5
+
+# The power to which each measure is raised, where measures are multiplied.
+_BREVITY, _WORK, _FAME = 0.6, 0.7, 0.2
+_MERIT, _TRAFFIC, _ENTRY_FIT = 0.5, 0.6, 0.4
+
+_NEXT_OF_CROWD = 0.5
+_ENOUGH_USERS = 4
+_FADING, _ROUNDS = 0.85, 7
+_AT_SEED, _ANYWHERE = 0.3, 0.001  # traffic that no call brings
+_ASKED_FOR = 0.7  # the least relevance of a function that the question spells out
+
+
+class Relevance:
+    def __init__(self, inquiry: Inquiry, calls: CallMap, ranking: Ranking) -> None:
+        self._inquiry = inquiry
+        self._calls = calls
+        self._ranking = ranking
+        self._asked = {stem for stemmed in stems(ranking.asked.words).values() for stem in stemmed}
+        found = [node for node in ranking.scores if node.kind in _KINDS and calls.may_run(node)]
+        merit = self._thinned(self._merit([node.number for node in found[:_CANDIDATES]]))
+        traffic = _best(self._traffic(_best(merit, _SEEDS)), _KEPT)
+        merit |= self._merit([number for number in traffic if number not in merit])
+        values = {
+            number: each**_MERIT * (_ANYWHERE + traffic.get(number, 0)) ** _TRAFFIC
+            for number, each in merit.items()
+        }
+        top = max(values.values(), default=1)
+        for node in found:
+            if ranking.mentioned.get(node, 0) >= _ASKED_FOR:
+                values[node.number] = max(values.get(node.number, 0), top * _ASKED_FOR)
+        # Between 0 and 1, the highest first.
+        self.values = {n: value / top for n, value in _best(values, len(values)).items()}
+
+    def as_entries(self, numbers: Collection[int]) -> dict[int, float]:
+        """How likely each is to be where the flow is entered."""
+        fame, callbacks = self._calls.fame(numbers), self._calls.callbacks(numbers)
+        return {
+            number: fit**_ENTRY_FIT
+            * (1 + fame[number]) ** _FAME
+            * (_CALLBACK if number in callbacks else 1)
+            for number, fit in self._fit(sorted(numbers)).items()
+        }
+
+    def _fit(self, numbers: list[int]) -> dict[int, float]:
+        """By its text, and by its name: a short one is more likely to be a key step's."""
+        nodes = self._inquiry.nodes(numbers)
+        stemmed = stems(node.name for node in nodes)
+        return {
+            node.number: math.exp(_STEEPNESS * self._ranking.score(node))
+            * (1 if self._asked.isdisjoint(stemmed[node.name]) else _NAMED)
+            / (1 + len(stemmed[node.name])) ** _BREVITY
+            * _KINDS.get(node.kind, _OTHER_KIND)
+            for node in nodes
+        }
+
+    def _merit(self, numbers: list[int]) -> dict[int, float]:
+        """The odds that each is a key step: one that fits, sets much going, and is much used."""
+        calls = self._calls
+        work, users, fame = calls.work(numbers), calls.users(numbers), calls.fame(numbers)
+        return {
+            number: fit
+            * work[number] ** _WORK
+            * (1 + min(max(users[number], fame[number]), _ENOUGH_USERS))
+            * (1 + fame[number]) ** _FAME
+            for number, fit in self._fit(numbers).items()
+        }
+
+    def _thinned(self, merit: dict[int, float]) -> dict[int, float]:
+        """Of a crowd of handlers, the best few show what the rest are like."""
+        crowds = self._calls.crowds(merit)
+        taken: Counter[int] = Counter()
+        thinned = dict(merit)
+        for number in sorted(crowds, key=lambda number: (-merit[number], number)):
+            thinned[number] *= _NEXT_OF_CROWD ** taken[crowds[number]]
+            taken[crowds[number]] += 1
+        return thinned
+
+    def _traffic(self, seeds: dict[int, float]) -> dict[int, float]:
+        """How often a walk down from the seeds passes each function.
+
+        It goes where the work is, and seldom to a utility that many call. So it stays strong
+        along a chain of any length, and is spent where the calls fan out.
+        """
+        total = sum(seeds.values())
+        wave = {number: merit / total for number, merit in seeds.items()}
+        traffic = defaultdict(float, {number: _AT_SEED * share for number, share in wave.items()})
+        for _ in range(_ROUNDS):
+            callees = self._calls.callees(wave)
+            work = self._calls.work({number for each in callees.values() for number in each})
+            users = self._calls.users(work)
+            pull = {
+                node.number: work[node.number] ** _WORK
+                / max(1, users[node.number])
+                * _KINDS.get(node.kind, 1)
+                for node in self._inquiry.nodes(work)
+            }
+            gained: dict[int, float] = defaultdict(float)
+            for number, below in callees.items():
+                ways = {callee: pull[callee] * sureness(e) ** 2 for callee, e in below.items()}
+                rivals = sum(ways.values())
+                for callee, weight in ways.items():
+                    gained[callee] += _FADING * wave[number] * weight / rivals
+            for number, share in gained.items():
+                traffic[number] += share
+            wave = _best(gained, _WAVE)
+        return traffic
+
+
+def _best(values: dict[int, float], limit: int) -> dict[int, float]:
+    return dict(heapq.nlargest(limit, values.items(), key=lambda pair: pair[1]))

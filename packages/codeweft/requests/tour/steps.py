@@ -1,0 +1,108 @@
+"""Which functions a tour stops at on its way down from its starts, and the trees that they form."""
+
+import heapq
+import math
+from collections import Counter
+from typing import NamedTuple
+
+from codeweft.query.context import Inquiry
+from codeweft.query.graph.call_graph import CallMap, sureness
+from codeweft.requests.tour.entry_selection import Start
+from codeweft.store.graph.records import Link
+
+_WORTH_A_STOP = 0.003
+_BRIDGE = 0.3  # the relevance of the only caller of a flow's entry
+_MAX_DETOUR = 2  # functions that are visited only to get from one stop to another
+# What is left of a goal's relevance for each of those, and for each stop of its name but the
+# first: a few overrides show what the rest are like.
+_DETOUR, _NAMESAKE = 0.6, 0.7
+
+
+class Stop(NamedTuple):
+    number: int
+    parent: int | None  # None for an entry
+    links: list[Link]
+
+
+Tree = list[Stop]  # the entry first, and each stop after its parent
+
+
+def itinerary(
+    inquiry: Inquiry, calls: CallMap, values: dict[int, float], starts: list[Start], limit: int
+) -> list[Tree]:
+    """The most relevant first. `values` give each function's relevance."""
+    first = [number for start in starts for number in start.way][:limit]
+    goals = values | {n: max(v, values.get(n, 0)) for n, v in _bridges(calls, starts).items()}
+    trees = _trees(calls, values, starts, _stops(inquiry, calls, goals, first, limit))
+    return sorted(trees, key=lambda tree: -sum(math.sqrt(values.get(s.number, 0)) for s in tree))
+
+
+def _bridges(calls: CallMap, starts: list[Start]) -> dict[int, float]:
+    """The callers of each flow's entry, since one of them may join it to another flow."""
+    callers = calls.callers(start.way[0] for start in starts)
+    return {caller: _BRIDGE / len(each) for each in callers.values() for caller in each}
+
+
+def _stops(
+    inquiry: Inquiry, calls: CallMap, values: dict[int, float], added: list[int], limit: int
+) -> set[int]:
+    """Keep taking the most relevant function that is a short way below a stop."""
+    stops: set[int] = set()
+    ways: dict[int, list[int]] = {}  # the shortest to each function from a stop, without the stop
+    names: Counter[str] = Counter()
+    bases: dict[int, str] = {}
+
+    def sort(number: int) -> str:
+        """Its name, or that of the field through which it is called."""
+        return bases.get(number) or inquiry.node(number).name
+
+    def worth(goal: int) -> float:
+        namesakes = max(0, names[sort(goal)] - 1)
+        return values[goal] * _DETOUR ** (len(ways[goal]) - 1) * _NAMESAKE**namesakes
+
+    while added:
+        stops.update(added)
+        names.update(map(sort, added))
+        for base in inquiry.nodes(added):
+            callees = calls.next_from(base.number).items()
+            bases |= {n: base.name for n, links in callees if links[0].kind == "dispatches"}
+        level: dict[int, list[int]] = {number: [] for number in added}
+        for length in range(1, _MAX_DETOUR + 2):
+            # Of ways as short as each other the last is kept, which is the most relevant.
+            callers = sorted(level, key=lambda number: values.get(number, 0))
+            level = {
+                callee: [*level[number], callee]
+                for number, callees in calls.callees(callers).items()
+                for callee in callees
+                if callee not in stops and (callee not in ways or length < len(ways[callee]))
+            }
+            ways |= level
+        room = limit - len(stops)
+        goals = (n for n in values if n in ways and n not in stops and len(ways[n]) <= room)
+        goal = max(goals, key=worth, default=None)
+        added = ways[goal] if goal is not None and worth(goal) > _WORTH_A_STOP else []
+    return stops
+
+
+def _trees(
+    calls: CallMap, values: dict[int, float], starts: list[Start], stops: set[int]
+) -> list[Tree]:
+    """A function with several callers is put under the most relevant, in the most telling flow."""
+    settled = {pair for start in starts for pair in zip(start.way, start.way[1:], strict=False)}
+    homes: dict[int | None, Tree] = {}
+    below = {number for start in starts for number in start.way[1:]}
+    entries = {start.way[0]: start.gain for start in reversed(starts) if start.way[0] not in below}
+    choices = [(-math.inf, 0.0, Stop(entry, None, []), gain) for entry, gain in entries.items()]
+    heapq.heapify(choices)
+    while choices:
+        _, _, stop, gain = heapq.heappop(choices)
+        if stop.number in homes:
+            continue
+        homes[stop.number] = homes.get(stop.parent, [])
+        homes[stop.number].append(stop)
+        for callee, links in calls.next_from(stop.number, stop.links).items():
+            if callee in stops and callee not in homes:
+                claim = gain * sureness(links) * (_WORTH_A_STOP + values.get(stop.number, 0))
+                order = -(2 if (stop.number, callee) in settled else claim), -values.get(callee, 0)
+                heapq.heappush(choices, (*order, Stop(callee, stop.number, links), gain))
+    return [homes[entry] for entry in entries]

@@ -1,0 +1,1 @@
+"""Access control: who may ask, from where, and how much."""

@@ -1,0 +1,1 @@
+"""The graph's tables: their schema, the writer and the readers."""

@@ -1,0 +1,132 @@
+"""Facts and links as table rows. Workers make these, so that the one writer only inserts."""
+
+import hashlib
+from array import array
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from codeweft.store.graph.schema import (
+    ABSTRACT,
+    ENTRY,
+    IMPLICIT,
+    KEY_BITS,
+    PROTOTYPE,
+    PUBLIC,
+    STRUCTURAL,
+    TEST,
+    TEXT,
+    node_number,
+)
+from codeweft.store.search.tables import TextRows, plain_rows, text_rows
+from codeweft_model.facts import Links, Symbol
+from codeweft_model.graph import Address, Target, Unowned
+
+Row = tuple[Any, ...]
+
+
+class FileRow(Struct, frozen=True):
+    id: int
+    path: str
+    stamp: int
+    digest: str | None = None
+    language: str | None = None
+    family: str | None = None
+    role: str | None = None
+    has_errors: bool = False
+    skipped: str | None = None
+    server: str | None = None
+    package: str | None = None
+
+    @property
+    def has_facts(self) -> bool:
+        return self.language is not None
+
+    @property
+    def is_text(self) -> bool:
+        return self.role == TEXT
+
+
+class Declarations(Struct):
+    nodes: list[Row] = []
+    text: TextRows = field(default_factory=TextRows)
+
+
+class Relations(Struct):
+    file: int
+    edges: list[Row] = []
+    unresolved: list[Row] = []
+    unowned: list[Row] = []
+    reads: bytes = b""
+    nodes: list[Row] = []  # in place of any with the same number
+    joined: list[tuple[int]] = []  # the numbers of prototypes that are no nodes
+
+
+def declarations(file: int, path: str, symbols: list[Symbol], text: str) -> Declarations:
+    """A prototype is not searched, since resolving its file mostly takes its node away."""
+    lasting = [symbol for symbol in symbols if not symbol.prototype]
+    return Declarations(_node_rows(file, symbols), text_rows(file, path, lasting, text))
+
+
+def with_plain_text(rows: Declarations, file: int, text: str) -> Declarations:
+    return Declarations(rows.nodes, replace(rows.text, plain=plain_rows(file, text)))
+
+
+def _node_rows(file: int, symbols: list[Symbol]) -> list[Row]:
+    base = file << KEY_BITS
+    return [
+        (
+            base | s.key,
+            base | s.parent if s.key else None,
+            *(s.kind, s.name, s.qualified, s.line, s.column, s.first_line, s.end_line),
+            *(s.signature, s.doc),
+            _flags(s),
+            array("I", s.comments).tobytes() if s.comments else None,
+        )
+        for s in symbols
+    ]
+
+
+def _flags(s: Symbol) -> int:
+    usual = PUBLIC * s.public | TEST * s.test | ENTRY * s.entry | IMPLICIT * s.implicit
+    return usual | PROTOTYPE * s.prototype | STRUCTURAL * s.structural | ABSTRACT * s.abstract
+
+
+def relations(
+    file: int, links: Links, files: Mapping[str, int], common: Collection[str]
+) -> Relations:
+    """`common` are names so usual outside the repository that nothing is guessed from them."""
+    unowned: set[Row] = set()
+
+    def number(target: Target) -> int:
+        if isinstance(target, Address):
+            return files[target.path] << KEY_BITS | target.key
+        row = unowned_row(target)
+        unowned.add(row)
+        return int(row[0])
+
+    edges = [
+        (file, e.line, e.column, e.kind, number(e.source), number(e.target), e.basis, e.manner)
+        for e in links.edges
+    ]
+    unresolved = [
+        (
+            *(file, u.line, u.column, u.kind, node_number(file, u.owner), u.name, u.spelling),
+            u.kind == "calls" and u.spelling != "local" and u.name not in common,
+        )
+        for u in links.unresolved
+    ]
+    reads, nodes = array("I", links.reads).tobytes(), _node_rows(file, links.symbols)
+    joined = [(node_number(file, key),) for key in links.joined]
+    return Relations(file, edges, unresolved, list(unowned), reads, nodes, joined)
+
+
+@lru_cache(maxsize=4096)
+def unowned_row(node: Unowned) -> Row:
+    digest = hashlib.blake2b(f"{node.kind} {node.name}".encode(), digest_size=7).digest()
+    separator = "/" if node.kind == "package" else "."
+    bare = node.name.rpartition(separator)[2] or node.name or "."
+    return -1 - int.from_bytes(digest), node.kind, bare, node.name

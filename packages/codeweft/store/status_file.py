@@ -1,0 +1,65 @@
+"""A few counts of the graph, in a small file beside it, for a reader with no time for SQLite."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+TYPE_CHECKING = False  # importing `typing` would take longer than all else that the reader does
+if TYPE_CHECKING:
+    from codeweft.store.graph.writer import Ledger
+
+_NAME = "summary"
+_MAX_PATHS = 1_500
+_MAX_BYTES = 1 << 20
+_COUNTS = """SELECT
+    (SELECT count(*) FROM files WHERE role IS NOT 'text'),
+    (SELECT count(*) FROM nodes) - (SELECT count(*) FROM nodes WHERE id < 0),
+    (SELECT count(*) FROM edges),
+    (SELECT count(*) FROM files WHERE family IS NOT NULL),
+    (SELECT count(*) FROM files WHERE family != 'prose'),
+    (SELECT count(*) FROM answers WHERE is_whole)"""
+_PATHS = f"""
+    SELECT path FROM files WHERE role IS NOT 'text'
+    ORDER BY family IS 'prose', role IS NOT 'source', id DESC LIMIT {_MAX_PATHS}"""
+
+
+class Summary:
+    def __init__(self, data: bytes) -> None:
+        numbers, *self.paths = data.decode("utf-8").split("\0")  # sources first, and maybe not all
+        since, files, nodes, edges, file_nodes, code, settled = map(int, numbers.split())
+        self.since = since  # when the files were looked at, in nanoseconds
+        self.files = files
+        self.symbols = nodes - file_nodes
+        self.edges = edges
+        self.settled = settled / (code or 1)  # the share with no question left for a server
+
+
+def summarize(ledger: Ledger, since: int) -> bytes:
+    counts = ledger.connection.execute(_COUNTS).fetchone()
+    paths = (path for (path,) in ledger.connection.execute(_PATHS))
+    return "\0".join([" ".join(map(str, (since, *counts))), *paths]).encode("utf-8")
+
+
+def write_summary(cache: os.PathLike[str], data: bytes) -> None:
+    """Call this with the write lock held, once the graph is committed."""
+    fresh = os.path.join(cache, f"{_NAME}.new")
+    try:
+        if os.path.lexists(fresh):
+            os.unlink(fresh)
+        with open(fresh, "xb") as file:
+            file.write(data)
+        os.replace(fresh, os.path.join(cache, _NAME))
+    except OSError:
+        return  # no answer rests on it
+
+
+def read_summary(cache: str | os.PathLike[str]) -> Summary | None:
+    path = os.path.join(cache, _NAME)
+    try:
+        if not stat.S_ISREG(os.lstat(path).st_mode):
+            return None
+        with open(path, "rb") as file:
+            return Summary(file.read(_MAX_BYTES))
+    except (OSError, ValueError, OverflowError):
+        return None

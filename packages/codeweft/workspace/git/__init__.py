@@ -1,0 +1,1 @@
+"""Running git: the files of a checkout, its history, and remote repositories."""

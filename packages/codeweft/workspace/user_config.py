@@ -1,0 +1,65 @@
+"""The user's own settings, and the repositories that they trust. Both are kept outside of any."""
+
+import os
+import sys
+import tomllib
+from pathlib import Path
+
+import msgspec
+
+from codeweft.workspace.files.reading import decode, digest
+from codeweft_model.errors import CodeweftError, UnindexableError
+
+
+class _Settings(msgspec.Struct, forbid_unknown_fields=True):
+    servers: dict[str, str | list[str]] = {}
+
+
+def user_config() -> Path:
+    variables = ("XDG_CONFIG_HOME", "APPDATA") if sys.platform == "win32" else ("XDG_CONFIG_HOME",)
+    chosen = next(filter(os.path.isabs, (os.environ.get(name, "") for name in variables)), None)
+    return Path(chosen or os.path.expanduser("~/.config"), "codeweft", "config.toml")
+
+
+def server_commands(root: Path) -> dict[str, str | list[str]]:
+    path = user_config()
+    if _is_inside(root) or not os.path.exists(path):
+        return {}
+    try:
+        text = decode(path.read_bytes()).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a page
+        return msgspec.convert(tomllib.loads(text), _Settings).servers
+    except (OSError, UnindexableError, ValueError, RecursionError, msgspec.MsgspecError) as error:
+        raise CodeweftError(
+            f"{path} is not valid: {error}. It takes a table [servers], "
+            'with lines such as python = "pyright-langserver --stdio".'
+        ) from None
+
+
+def is_trusted(root: Path) -> bool:
+    return not _is_inside(root) and os.path.isfile(_trust_record(root))
+
+
+def set_trust(root: Path, trusted: bool) -> None:
+    record = _trust_record(root)
+    if trusted and _is_inside(root):
+        raise CodeweftError(
+            f"trust cannot be recorded in {record.parent}, which is inside the repository. "
+            "Set XDG_CONFIG_HOME to a folder outside it."
+        )
+    try:
+        if trusted:
+            record.parent.mkdir(parents=True, exist_ok=True)
+            record.write_bytes(os.fsencode(root) + b"\n")
+        else:
+            record.unlink(missing_ok=True)
+    except OSError as error:
+        raise CodeweftError(f"cannot record trust in {record.parent}: {error.strerror}") from None
+
+
+def _trust_record(root: Path) -> Path:
+    return user_config().with_name("trusted") / digest(os.fsencode(root))
+
+
+def _is_inside(root: Path) -> bool:
+    """Then the repository could have written them."""
+    return Path(os.path.realpath(user_config().parent)).is_relative_to(root)

@@ -1,0 +1,1 @@
+"""The language server protocol, from the client's side."""

@@ -1,0 +1,124 @@
+"""A running server, asked from ordinary blocking code. Its event loop has a thread of its own."""
+
+import concurrent.futures
+import functools
+import re
+import tempfile
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TypeVar
+
+from anyio.from_thread import start_blocking_portal
+
+from codeweft_lsp.client.connection import Connection
+from codeweft_lsp.client.locations import Location
+from codeweft_lsp.client.session import Document, Session
+from codeweft_lsp.process.launch import Launch, running
+from codeweft_lsp.process.limits import limits
+from codeweft_lsp.servers.discovery import Finder, Installed
+from codeweft_lsp.servers.setup_context import Scope, Source
+from codeweft_model.errors import ServerError
+
+__all__ = ["Document", "Harvester", "Location", "StoppedError"]
+
+_T = TypeVar("_T")
+_Found = list[list[Location]]
+
+_STOP_POLL_SECONDS = 0.05
+_AHEAD = 4  # documents that the caller prepares while the server is busy
+# Servers garble a file name that is not UTF-8, and ty dies of it.
+_UNDECODABLE = re.compile(r"[\ud800-\udfff]")
+
+
+class StoppedError(Exception):
+    """The caller set `stop`."""
+
+
+class Harvester:
+    """Starts a server without waiting for it. `close` ends it, with all its children."""
+
+    def __init__(
+        self,
+        program: Installed,
+        finder: Finder,
+        sources: Mapping[str, Source],
+        stop: threading.Event | None = None,
+    ) -> None:
+        self._stop = stop or threading.Event()
+        self._ahead = program.server.open_files + _AHEAD
+        with ExitStack() as stack:
+            try:
+                self._launch(stack, program, finder, sources)
+            except OSError as error:
+                raise ServerError(f"{program.server.name} did not start: {error}") from error
+            self.close = stack.pop_all().close
+
+    @property
+    def has_started(self) -> bool:
+        return self._session.has_started
+
+    def hold(self, documents: Iterable[Document]) -> None:
+        """Show it some files that were edited after it started."""
+        for document in documents:
+            self._result(self._portal.start_task_soon(self._session.hold, document))
+
+    def ask(self, documents: Iterable[Document]) -> Iterator[tuple[Document, _Found]]:
+        """Each document in turn, with the locations for its sites and then its declarations.
+
+        Raises ServerError if the server does not start, dies, hangs or answers nonsense.
+        """
+        asked: deque[tuple[Document, concurrent.futures.Future[_Found]]] = deque()
+        unasked = iter(documents)
+        try:
+            while True:
+                is_waiting = not (asked and asked[0][1].done())
+                if is_waiting and len(asked) < self._ahead and (document := next(unasked, None)):
+                    asked.append((document, self._portal.start_task_soon(self._ask, document)))
+                elif asked:
+                    found = self._result(asked[0][1])
+                    yield asked.popleft()[0], found
+                else:
+                    return
+        finally:
+            for _, future in asked:
+                future.cancel()
+
+    async def _ask(self, document: Document) -> _Found:
+        if _UNDECODABLE.search(document.path):
+            return [[] for _ in (*document.sites, *document.declarations)]
+        return await self._session.ask(document)
+
+    def _launch(
+        self, stack: ExitStack, program: Installed, finder: Finder, sources: Mapping[str, Source]
+    ) -> None:
+        server, root, bounds = program.server, finder.root.resolve(), limits()
+        folder = tempfile.TemporaryDirectory(prefix="codeweft-", ignore_cleanup_errors=True)
+        scratch, environment = Path(stack.enter_context(folder)).resolve(), finder.environment()
+        sources = {path: each for path, each in sources.items() if not _UNDECODABLE.search(path)}
+        places = program.executable, program.companion, environment
+        setup = server.setup(Scope(root, sources, scratch, finder.is_trusted, *places))
+        self.follows_edits = setup.follows_edits and server.is_tried
+        launch = Launch(
+            [str(program.executable), *program.arguments, *setup.arguments],
+            {**environment, **setup.environment},
+            root if server.unsafe else scratch,
+            scratch,
+            bounds.mebibytes,
+        )
+        portal = self._portal = stack.enter_context(start_blocking_portal())
+        # Cancelling its tasks ends the server, which the portal then waits for.
+        stack.callback(portal.call, portal.stop, True)
+        connection = portal.call(Connection, server.name, bounds.seconds)
+        self._session = portal.call(Session, connection, server, setup, root)
+        portal.start_task_soon(connection.serve, functools.partial(running, launch))
+        portal.start_task_soon(self._session.start)
+        stack.callback(portal.call, self._session.end)
+
+    def _result(self, future: concurrent.futures.Future[_T]) -> _T:
+        while not self._stop.is_set():
+            if concurrent.futures.wait([future], _STOP_POLL_SECONDS).done:
+                return future.result()
+        raise StoppedError

@@ -1,0 +1,204 @@
+"""The language server protocol, as far as we speak it."""
+
+import functools
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import anyio
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException, JsonRpcMethodNotFound
+
+from codeweft_lsp.client.connection import Connection
+from codeweft_lsp.client.locations import Location, locations_in, path_of, relative_path
+from codeweft_lsp.servers.registry import LANGUAGE_IDS
+from codeweft_lsp.servers.spec import Server, Setup
+from codeweft_model.errors import ServerError
+from codeweft_model.positions import Position, utf16_offset
+
+# Requests that we have no use for, but that some servers cannot bear to have refused.
+_ACKNOWLEDGED = (
+    lsp.CLIENT_REGISTER_CAPABILITY,
+    lsp.CLIENT_UNREGISTER_CAPABILITY,
+    lsp.WINDOW_SHOW_MESSAGE_REQUEST,
+    lsp.WINDOW_WORK_DONE_PROGRESS_CREATE,
+    lsp.WORKSPACE_DIAGNOSTIC_REFRESH,
+)
+
+
+class Document(NamedTuple):
+    path: str
+    """Relative to the root, with forward slashes."""
+    language: str
+    text: str
+    """Decoded, with line feeds for line ends and no byte order mark."""
+    sites: Sequence[Position] = ()
+    """Where names start whose declarations are wanted."""
+    declarations: Sequence[Position] = ()
+    """Where names start whose implementations are wanted."""
+
+
+class Session:
+    """Make and use it on the event loop's thread."""
+
+    def __init__(self, connection: Connection, server: Server, setup: Setup, root: Path) -> None:
+        self._connection = connection
+        self._server = server
+        self._setup = setup
+        self._root = root
+        self._folders = list(setup.folders or [root])
+        self._locate = functools.cache(functools.partial(relative_path, root))
+        self._settings = functools.cache(setup.settings)
+        self.has_started = False
+        self._turn = anyio.Event()  # starting is over, for good or ill
+        self._room = anyio.Semaphore(server.open_files)
+        self._held: set[str] = set()
+        self._finds_implementations = False
+        self._credit = 0  # sound replies, less nonsensical ones
+
+    async def start(self) -> None:
+        """A failure is kept for whoever asks something."""
+        with suppress(ServerError):
+            await self._initialize()
+            self.has_started = True
+        self._turn.set()
+
+    async def end(self) -> None:
+        if self.has_started:
+            await self._connection.part()
+
+    async def hold(self, document: Document) -> None:
+        """Keep an edited file open. A server may miss a change on disk, but not this."""
+        await self._turn.wait()
+        async with self._room:
+            self._open(document)
+            self._held.add(document.path)
+            # To pyright, an opening alone is no reason to look again at the files that import it.
+            identifier = lsp.VersionedTextDocumentIdentifier(2, self._uri(document))
+            whole = lsp.TextDocumentContentChangeWholeDocument(document.text)
+            params = lsp.DidChangeTextDocumentParams(identifier, [whole])
+            self._connection.protocol.notify(lsp.TEXT_DOCUMENT_DID_CHANGE, params)
+
+    async def ask(self, document: Document) -> list[list[Location]]:
+        """The locations for each site, and then for each declaration."""
+        await self._turn.wait()
+        async with self._room:  # ty fails requests that overlap an opening or a closing
+            self._open(document)
+            try:
+                found = await self._locations(self._server.question, document, document.sites)
+                if not self._finds_implementations:
+                    return found + [[] for _ in document.declarations]
+                method = lsp.TEXT_DOCUMENT_IMPLEMENTATION
+                return found + await self._locations(method, document, document.declarations)
+            finally:
+                if document.path not in self._held:
+                    self._close(document)
+
+    async def _initialize(self) -> None:
+        connection, ready = self._connection, anyio.Event()
+        self._listen(ready)
+        params = lsp.InitializeParams(
+            process_id=os.getpid(),
+            client_info=lsp.ClientInfo(name="codeweft"),
+            root_uri=self._folders[0].as_uri(),
+            workspace_folders=self._workspace_folders(),
+            capabilities=_capabilities(self._server),
+            initialization_options=self._setup.options,
+        )
+        match await connection.ask(lsp.INITIALIZE, [params]):
+            case [{"capabilities": dict(offered)}]:
+                provider = offered.get("implementationProvider")  # its options may be empty
+                self._finds_implementations = provider not in (None, False)
+                connection.protocol.notify(lsp.INITIALIZED, lsp.InitializedParams())
+            case [JsonRpcException() as refusal]:
+                raise connection.error(f"did not start: {refusal.message}")
+            case _:
+                raise connection.error("broke the protocol: it named no capabilities")
+        if self._server.ready:
+            await connection.wait_until(ready)
+
+    async def _locations(
+        self, method: str, document: Document, names: Sequence[Position]
+    ) -> list[list[Location]]:
+        identifier = lsp.TextDocumentIdentifier(self._uri(document))
+        lines = document.text.split("\n")
+        questions = [lsp.DefinitionParams(identifier, _position(name, lines)) for name in names]
+        replies = await self._connection.ask(method, questions)
+        found = [self._understood(reply) for reply in replies]
+        self._credit += len(found) - 2 * found.count(None)
+        if self._credit < 0:
+            raise self._connection.error(f"answered nonsense: {replies[found.index(None)]!r:.500}")
+        return [locations or [] for locations in found]
+
+    def _understood(self, reply: object) -> list[Location] | None:
+        if isinstance(reply, JsonRpcException):  # often only that there is nothing to find
+            return None if isinstance(reply, JsonRpcMethodNotFound) else []
+        return locations_in(reply, self._locate)
+
+    def _open(self, document: Document) -> None:
+        if document.path in self._held:
+            self._close(document)
+        language = LANGUAGE_IDS.get(document.language, document.language)
+        item = lsp.TextDocumentItem(self._uri(document), language, 1, document.text)
+        params = lsp.DidOpenTextDocumentParams(item)
+        self._connection.protocol.notify(lsp.TEXT_DOCUMENT_DID_OPEN, params)
+
+    def _close(self, document: Document) -> None:
+        params = lsp.DidCloseTextDocumentParams(lsp.TextDocumentIdentifier(self._uri(document)))
+        self._connection.protocol.notify(lsp.TEXT_DOCUMENT_DID_CLOSE, params)
+
+    def _uri(self, document: Document) -> str:
+        return (self._root / document.path).as_uri()
+
+    def _workspace_folders(self) -> list[lsp.WorkspaceFolder]:
+        return [lsp.WorkspaceFolder(folder.as_uri(), folder.name) for folder in self._folders]
+
+    def _listen(self, ready: anyio.Event) -> None:
+        connection = self._connection
+        for method in _ACKNOWLEDGED:
+            connection.feature(method)(lambda params: None)
+        connection.feature(lsp.WORKSPACE_WORKSPACE_FOLDERS)(lambda _: self._workspace_folders())
+        connection.feature(lsp.WORKSPACE_CONFIGURATION)(
+            lambda params: [self._setting(item) for item in params.items]
+        )
+        if signal := self._server.ready:
+
+            @connection.feature(signal.method)
+            def notice(params: Mapping[str, object]) -> None:
+                with suppress(LookupError, TypeError):  # a notification of some other shape
+                    if signal.holds(params):
+                        ready.set()
+
+    def _setting(self, item: lsp.ConfigurationItem) -> object:
+        asked = path_of(item.scope_uri or "", Path) or self._folders[0]
+        around = (each for each in (asked, *asked.parents) if each in self._folders)
+        value: object = self._settings(next(around, self._folders[0]))
+        for key in item.section.split(".") if item.section else ():
+            value = value.get(key) if isinstance(value, Mapping) else None
+        return value
+
+
+def _capabilities(server: Server) -> lsp.ClientCapabilities:
+    # Offering no position encoding means UTF-16, the only one that every server has.
+    pull = lsp.DiagnosticClientCapabilities(dynamic_registration=True)
+    retried = [server.question, lsp.TEXT_DOCUMENT_IMPLEMENTATION]
+    return lsp.ClientCapabilities(
+        general=lsp.GeneralClientCapabilities(
+            stale_request_support=lsp.StaleRequestSupportOptions(False, retried)
+        ),
+        workspace=lsp.WorkspaceClientCapabilities(configuration=True, workspace_folders=True),
+        text_document=lsp.TextDocumentClientCapabilities(
+            definition=lsp.DefinitionClientCapabilities(link_support=True),
+            implementation=lsp.ImplementationClientCapabilities(link_support=True),
+            diagnostic=pull if server.pulls_diagnostics else None,
+        ),
+        window=lsp.WindowClientCapabilities(work_done_progress=bool(server.ready)),
+        experimental={"serverStatusNotification": True} if server.ready else None,
+    )
+
+
+def _position(site: Position, lines: Sequence[str]) -> lsp.Position:
+    line = lines[site.line - 1] if site.line <= len(lines) else ""
+    return lsp.Position(line=site.line - 1, character=utf16_offset(line, site.column))

@@ -1,0 +1,1 @@
+"""Starting server processes, holding them to their limits, and ending them."""

@@ -1,0 +1,1 @@
+"""The servers that we know, and finding and choosing among them."""

@@ -1,0 +1,86 @@
+import json
+import os
+import posixpath
+import re
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from codeweft_lsp.servers.setup_context import Scope, read_manifest
+from codeweft_lsp.servers.setups import compilation
+from codeweft_lsp.servers.spec import Setup
+
+_BUILD_FILES = ("CMakeLists.txt", "Makefile", "meson.build", "configure.ac", "BUILD", "BUILD.bazel")
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc")
+_DIALECTS = {"c": ("-xc",), "cpp": ("-xc++", "-std=gnu++20")}
+_MOST_FOLDERS = 200  # each #include is looked for in all of them
+_INCLUDE = re.compile(
+    r"""(#\s*include|__has_include\s*\()\s*["<]((?:\w[\w.+-]*/)*\w[\w.+-]*)[">]"""
+)
+# The compiler's own headers look for another of the same name, and would prefer an empty one.
+_STANDARD = re.compile(r"\w+|(std\w+|float|inttypes|limits|tgmath|unwind|intrin|vadefs)\.h")
+
+
+def clangd(scope: Scope) -> Setup:
+    # The background index would be written beside the compilation database.
+    arguments = ["--background-index=false", "--clang-tidy=false", "--log=error"]
+    described = {
+        folder
+        for folder in scope.folders()
+        if any(os.path.isfile(folder / name) for name in compilation.NAMES)
+    }
+    if not scope.is_trusted:
+        arguments.append("--enable-config=false")  # .clangd can turn that index on again
+        # The innermost first, since clangd takes a file's first entry.
+        found = {each: compilation.entries(scope, each) for each in sorted(described, reverse=True)}
+        described = {folder for folder in found if found[folder]}
+        merged = [entry for entries in found.values() for entry in entries]
+        copy = scope.write("database/compile_commands.json", json.dumps(merged, ensure_ascii=False))
+        arguments.append(f"--compile-commands-dir={copy.parent}")
+    commands, flags = {}, _Flags(scope)
+    for path, source in scope.sources.items():
+        file = scope.root / path
+        if described.isdisjoint(file.parents):
+            command = ["clang", *_DIALECTS[source.language], flags.of(file), str(file)]
+            directory = str(scope.scratch)
+            commands[str(file)] = {"workingDirectory": directory, "compilationCommand": command}
+    return Setup(arguments=arguments, options={"compilationDatabaseChanges": commands})
+
+
+class _Flags:
+    """Where to look for headers when no database says: in a file's own project first."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._projects = dict.fromkeys(scope.projects(*_BUILD_FILES), "")
+        holding = {posixpath.dirname(p) for p in scope.sources if p.endswith(_HEADERS)}
+        public = [folder for folder in scope.folders() if folder.name == "include"]
+        self._others = [*public, *(scope.root / folder for folder in sorted(holding))]
+
+    def of(self, file: Path) -> str:
+        """An argument that names a file of flags, which a project's files share."""
+        around = [folder for folder in file.parents if folder in self._projects]
+        if not self._projects[around[0]]:
+            own = [project / name for project in around for name in ("", "include", "src")]
+            nearest = sorted(self._others, key=lambda folder: not folder.is_relative_to(around[0]))
+            flags = [f"-I{folder}" for folder in own if os.path.isdir(folder)]
+            # After the system's, or a project's own time.h would hide the real one.
+            flags += (f"-idirafter{folder}" for folder in nearest[:_MOST_FOLDERS])
+            flags.append(f"-idirafter{self._stand_ins}")
+            text = "\n".join(json.dumps(flag, ensure_ascii=False) for flag in flags)
+            name = f"flags/{around[0].relative_to(self._scope.root)}/.flags"
+            self._projects[around[0]] = f"@{self._scope.write(name, text)}"
+        return self._projects[around[0]]
+
+    @cached_property
+    def _stand_ins(self) -> Path:
+        """An empty file for each header. After a missing one, no template is instantiated."""
+        scope = self._scope
+        has_templates = any(source.language == "cpp" for source in scope.sources.values())
+        texts = (read_manifest(scope.root / path) for path in scope.sources if has_templates)
+        found = {pair for text in texts for pair in _INCLUDE.findall(text)}
+        tested = {name for how, name in found if not how.startswith("#")}
+        for name in {name for _, name in found if not _STANDARD.fullmatch(name)} - tested:
+            with suppress(OSError):
+                scope.write(f"absent/{name}", "")
+        return scope.scratch / "absent"

@@ -1,0 +1,50 @@
+import json
+import os
+import re
+from pathlib import Path
+
+from codeweft_lsp.servers.setup_context import Scope, read_manifest
+from codeweft_lsp.servers.spec import Setup
+
+_OFFLINE = {
+    "GOPROXY": "off",
+    "GONOPROXY": "none",  # private modules would be fetched despite GOPROXY
+    "GOSUMDB": "off",
+    "GOTOOLCHAIN": "local",
+    "GO_TELEMETRY_CHILD": "2",  # no telemetry daemon, which leaves the process group
+}
+_RUNNING_NOTHING = {
+    "GOFLAGS": "-buildvcs=false",  # also displaces -mod=mod, which rewrites go.mod
+    "GOPACKAGESDRIVER": "off",
+    "CGO_ENABLED": "0",  # cgo runs a C compiler with flags from the repository
+}
+_QUOTED_OR_BARE_RELATIVE_PATH = re.compile(
+    r"""(["`])(\.\.?(?:[/\\].*?)?)\1 | (?<![^\s(])(\.\.?(?:[/\\][^\s)]*)?)(?![^\s)])""", re.VERBOSE
+)
+
+
+def gopls(scope: Scope) -> Setup:
+    modules = scope.projects("go.mod")
+    if scope.is_trusted:
+        return Setup(environment=_OFFLINE, folders=modules)
+    return Setup(
+        environment=_OFFLINE | _RUNNING_NOTHING,
+        folders=modules,
+        settings=lambda folder: {"gopls": {"env": {"GOWORK": _workspace(scope, folder)}}},
+    )
+
+
+def _workspace(scope: Scope, module: Path) -> str:
+    """GOWORK for a module: a copy of its go.work, since go writes go.work.sum beside that file."""
+    for folder in (module, *module.parents):
+        if folder.is_relative_to(scope.root) and (text := read_manifest(folder / "go.work")):
+            name = f"go/{folder.relative_to(scope.root)}/go.work"
+            return str(scope.write(name, _with_absolute_paths(text, folder)))
+    return "off"
+
+
+def _with_absolute_paths(text: str, folder: Path) -> str:
+    def absolute(found: re.Match[str]) -> str:
+        return json.dumps(os.path.normpath(folder / (found[2] or found[3])), ensure_ascii=False)
+
+    return _QUOTED_OR_BARE_RELATIVE_PATH.sub(absolute, text)

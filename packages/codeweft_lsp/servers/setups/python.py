@@ -1,0 +1,91 @@
+import os
+import sys
+import venv
+from pathlib import Path
+from typing import Any
+
+from codeweft_lsp.servers.setup_context import Scope
+from codeweft_lsp.servers.spec import Json, Setup
+
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
+_INTERPRETER = "Scripts/python.exe" if sys.platform == "win32" else "bin/python"
+_SAFE_PATH = {"PYTHONSAFEPATH": "1"}  # they start Python in the project's folder
+
+
+def ty(scope: Scope) -> Setup:
+    projects = scope.projects(*_MANIFESTS)
+
+    def settings(folder: Path) -> Json:
+        environment = {"root": _import_roots(folder, projects)}
+        return {"ty": {"diagnosticMode": "off", "configuration": {"environment": environment}}}
+
+    # In a trusted workspace it may run uv. It reads an environment without running it, anyway.
+    options = {"untrustedWorkspace": True, "diagnosticMode": "off"}
+    return _setup(projects, options=options, settings=settings)
+
+
+def pyright(scope: Scope) -> Setup:
+    projects = scope.projects(*_MANIFESTS)
+
+    def settings(folder: Path) -> Json:
+        analysis = {"extraPaths": _search_path(scope, folder, projects)}
+        python = {"pythonPath": _interpreter(scope, folder), "analysis": analysis}
+        return {"python": python, "basedpyright": {"analysis": analysis}}
+
+    return _setup(projects, environment=_SAFE_PATH, settings=settings)
+
+
+def pyrefly(scope: Scope) -> Setup:
+    projects = scope.projects(*_MANIFESTS)
+
+    def settings(folder: Path) -> Json:
+        own = {"extraPaths": _search_path(scope, folder, projects)}
+        return {"python": {"pythonPath": _interpreter(scope, folder), "pyrefly": own}}
+
+    # With these as options too, it answers nothing before it has them.
+    options = settings(scope.root)["python"]
+    assert isinstance(options, dict)
+    return _setup(projects, environment=_SAFE_PATH, options=options, settings=settings)
+
+
+def _setup(projects: list[Path], **rest: Any) -> Setup:
+    # One project goes on seeing another's file as it first read it.
+    return Setup(folders=projects, follows_edits=len(projects) == 1, **rest)
+
+
+def _import_roots(project: Path, projects: list[Path]) -> list[str]:
+    """Where absolute imports start: in the project itself, then those around it, then the rest."""
+    enclosing = [folder for folder in project.parents if folder in projects]
+    ordered = dict.fromkeys([project, *enclosing, *projects])
+    return [
+        str(folder)
+        for each in ordered
+        for folder in (each / "src", each)
+        if os.path.isdir(folder)
+        and (folder in ordered or not os.path.isfile(folder / "__init__.py"))
+    ]
+
+
+def _search_path(scope: Scope, project: Path, projects: list[Path]) -> list[str]:
+    """Installed packages are read, not run. They go last, as the project may be among them."""
+    home = _environment(scope, project)
+    installed = [*home.glob("lib/*/site-packages"), *home.glob("Lib/site-packages")] if home else []
+    return [*_import_roots(project, projects), *map(str, installed)]
+
+
+def _environment(scope: Scope, project: Path) -> Path | None:
+    around = (each for each in (project, *project.parents) if each.is_relative_to(scope.root))
+    homes = [folder / name for folder in around for name in (".venv", "venv")]
+    if active := scope.environment.get("VIRTUAL_ENV"):
+        homes.append(Path(active))
+    return next((home for home in homes if os.path.isfile(home / "pyvenv.cfg")), None)
+
+
+def _interpreter(scope: Scope, project: Path) -> str:
+    """The server runs it. Without trust it is our own, in an environment with nothing installed."""
+    if scope.is_trusted and (home := _environment(scope, project)):
+        return str(home / _INTERPRETER)
+    home = scope.scratch / "python"
+    if not home.exists():
+        venv.create(home, symlinks=sys.platform != "win32")
+    return str(home / _INTERPRETER)

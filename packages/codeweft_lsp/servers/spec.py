@@ -1,0 +1,59 @@
+"""What a row of the server table can say."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from codeweft_lsp.servers.setup_context import Scope
+
+Json = Mapping[str, object]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """How one run of a server is set up."""
+
+    arguments: Sequence[str] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+    folders: Sequence[Path] = ()
+    """Its workspace folders, of which the first is its root. By default, the repository."""
+    options: Json = field(default_factory=dict)
+    """Its `initializationOptions`."""
+    settings: Callable[[Path], Json] = lambda folder: {}
+    """What `workspace/configuration` reads, for one workspace folder."""
+    follows_edits: bool = True
+    """Whether all its folders see a file that is opened with new text. If not, it is restarted."""
+
+
+class Signal(NamedTuple):
+    """A notification, and what its parameters must hold."""
+
+    method: str
+    holds: Callable[[Mapping[str, Any]], bool] = lambda params: True
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Server:
+    name: str
+    languages: tuple[str, ...]
+    install: str
+    """The command that a user would run to get it."""
+    program: str
+    arguments: tuple[str, ...] = ()
+    minimum_version: int | None = None
+    """The lowest major version, as `--version` prints it, that is a server at all."""
+    companion: str | None = None
+    """A file that the server cannot do without, looked for in the folders above the program."""
+    unsafe: str = ""
+    """What it does that no setting prevents. Such a server waits for the user's trust."""
+    is_tried: bool = True
+    """Whether the row has been run against the real program."""
+    setup: Callable[[Scope], Setup] = lambda scope: Setup()
+    ready: Signal | None = None
+    """Until this comes, it would answer from half a project."""
+    pulls_diagnostics: bool = False
+    """Whether to claim that we pull diagnostics. We never do, so it computes none."""
+    question: str = "textDocument/definition"
+    open_files: int = 1
+    """How many files to ask about at once."""

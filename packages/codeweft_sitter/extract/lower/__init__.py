@@ -1,0 +1,1 @@
+"""Lower syntax to the language-neutral expressions that the resolver evaluates."""

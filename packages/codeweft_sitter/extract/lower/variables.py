@@ -1,0 +1,205 @@
+"""The expression for a name: the values that its bindings give it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tree_sitter import Node
+
+from codeweft_model import expressions as ex
+from codeweft_model.expressions import NOTHING, OPAQUE, Ref, Wants
+from codeweft_sitter.extract.scopes.lookup import NO_BINDINGS, Reach, is_type
+from codeweft_sitter.extract.scopes.patterns import ARRAY, LOST, WHOLE, Step
+from codeweft_sitter.extract.scopes.reaching_definitions import MAX_CONSIDERED
+from codeweft_sitter.extract.scopes.scope_tree import Binding, Scope
+from codeweft_sitter.extract.syntax.captures import Match
+
+if TYPE_CHECKING:
+    from codeweft_sitter.extract.lower.lowering import Lowering
+
+_REBINDS = ("assignment", "attribute", "narrowing")
+
+
+class Variables:
+    def __init__(self, lowering: Lowering) -> None:
+        self._lowering = lowering
+        self._captures = lowering.captures
+        self._language = lowering.captures.language
+        self._scopes = lowering.scopes
+        self._table = lowering.table
+        self._add = lowering.table.add
+        self._reach = Reach(lowering.captures, lowering.scopes)
+        self._values: dict[Binding, Ref] = {}
+        self._found: dict[int, tuple[str, list[Binding], list[Binding]]] = {}
+
+    def name(self, node: Node) -> Ref:
+        surroundings = self._lowering.surroundings
+        name, reaching, every = self._found.get(node.id) or self._look_up(node)
+        if prefix := surroundings.prefix(node):
+            return self._add(
+                ex.Member(self._lowering.value(prefix), name, surroundings.wants(node))
+            )
+        if reaching and self._language.sequential and not self.is_local(node):
+            ref = self._binding(reaching[0])
+            opened = surroundings.opened_between(reaching[0].effective, node.start_byte)
+            wants = surroundings.wants(node)
+            return self._add(ex.Name(name, opened, wants, otherwise=ref)) if opened else ref
+        if reaching:
+            return self._any_of(reaching, every)
+        wants, generics = surroundings.sort(node)
+        within = surroundings.within(node.start_byte, wants)
+        return self._add(ex.Name(name, within, wants, generics))
+
+    def spelled(self, name: str, wants: Wants, byte: int) -> Ref:
+        """Like `name`, for one that is no node of its own."""
+        reaching, every = self._reach.find(name, wants, byte)
+        if reaching:
+            return self._any_of(reaching, every)
+        return self._add(ex.Name(name, self._lowering.surroundings.within(byte, wants), wants))
+
+    def rooted(self, name: str, wants: Wants, byte: int) -> Ref:
+        """What the file itself binds above a byte, or else a name of the outermost namespace."""
+        if found := self._reach.last_above(name, wants, byte):
+            return self._binding(found[0])
+        return self._add(ex.Member(self._add(ex.Space("")), name, wants))
+
+    def is_local(self, node: Node) -> bool:
+        """Whether a name is a parameter or local variable, rather than a symbol or an import."""
+        _, reaching, _ = self._found.get(node.id) or self._look_up(node)
+        for binding in reaching:
+            if binding.symbol or binding.role in ("import", "loaded"):
+                return False
+        return bool(reaching)
+
+    def entry(self, scope: Scope, name: str, bindings: list[Binding]) -> Ref:
+        """What other code finds under a name, once the scope has run."""
+        declared = [b for b in bindings if b.role not in ("attribute", "narrowing")]
+        if self._language.sequential:
+            lasting = list({is_type(each): each for each in declared}.values())
+        elif self._language.declarations_coexist:
+            lasting = declared
+        else:
+            lasting = self._reach.flow.reaching(declared, scope.end) or declared
+        if not any(b.role == "declaration" for b in declared):
+            lasting = lasting + [b for b in bindings if b.role == "attribute"]
+        ref = self._any_of(lasting, bindings)
+        entry = self._table.expressions[ref]
+        if not isinstance(entry, ex.Declared) or scope.key is None:
+            return ref
+        first = declared[0] if declared else None
+        is_constant = first and first.role != "declaration" and "type" not in first.match.parts
+        if scope.symbol and scope.symbol.kind == "enum" and is_constant:
+            return self._add(ex.Declared(entry.symbol, self._table.instance(scope.key)))
+        if declared or not scope.bases or bindings[0].body:
+            return ref
+        # `self.x = unknown` does not hide what a base class says about `x`.
+        inherited = self._add(ex.Member(self._add(ex.Super(scope.key)), name))
+        return self._add(ex.Declared(entry.symbol, self._add(ex.First((entry.value, inherited)))))
+
+    def imported(self, match: Match) -> Ref:
+        if match.rule.role in ("path", "open"):
+            return self._lowering.value(match.node)
+        module = self._lowering.module(match)
+        name = match.rule.settings.get("name")
+        if not name and match.rule.role == "name":
+            name = self._captures.text(match.node)
+        return self._add(ex.Member(module, name)) if name else module
+
+    def _look_up(self, node: Node) -> tuple[str, list[Binding], list[Binding]]:
+        name = self._captures.name(node)
+        reaching, every = NO_BINDINGS
+        if name in self._reach.in_doubt:
+            reaching, every = self._reach.find(
+                name, self._lowering.surroundings.wants(node), node.start_byte
+            )
+        found = self._found[node.id] = name, reaching, every
+        return found
+
+    def _any_of(self, reaching: list[Binding], every: list[Binding]) -> Ref:
+        if len(every) == 1:
+            return self._binding(every[0])
+        if self._language.declarations_coexist and not any(b.role in _REBINDS for b in every):
+            return self._table.either(map(self._binding, reaching))
+        first = every[:MAX_CONSIDERED]
+        typed = next(filter(self._is_typed, first), None)
+        options = []
+        for binding in reaching:
+            if not typed or binding.role == "declaration" or "type" in binding.match.parts:
+                options.append(self._binding(binding))
+            elif self._language.assignment_changes_type and not binding.symbol:
+                options.append(self._add(ex.First((self._binding(binding), self._binding(typed)))))
+            else:
+                options.append(self._binding(typed))
+        return self._table.either(options)
+
+    def _is_typed(self, binding: Binding) -> bool:
+        if binding.role == "member" and self._lowering.documented.binding(binding):
+            return True
+        return binding.role != "narrowing" and "type" in binding.match.parts
+
+    def _binding(self, binding: Binding) -> Ref:
+        ref = self._values.get(binding)
+        if ref is None:
+            # What a definition that refers to itself finds.
+            symbol, add = binding.symbol, self._add
+            self._values[binding] = add(ex.Declared(symbol.key, OPAQUE)) if symbol else OPAQUE
+            value = self.value(binding)
+            ref = self._values[binding] = add(ex.Declared(symbol.key, value)) if symbol else value
+        return ref
+
+    def value(self, binding: Binding) -> Ref:
+        match, lowering, definitions = binding.match, self._lowering, self._lowering.definitions
+        annotation, settings = match.part("type"), match.rule.settings
+        if binding.role == "import":
+            return self.imported(match)
+        if binding.role == "generic":
+            clauses = self._scopes.at(binding.node.start_byte).names.get(binding.name, [binding])
+            bounds = [node for each in clauses for node in each.match.parts.get("type", ())]
+            bound = self._table.either(map(lowering.annotation, bounds)) if bounds else OPAQUE
+            return self._add(ex.TypeVariable(binding.name, bound))
+        if binding.role == "receiver" and not annotation:
+            holder = self._scopes.at(binding.node.start_byte).holder
+            return definitions.self_of(holder, "type" in settings)
+        if binding.body and (binding.role == "declaration" or not annotation):
+            ref = definitions.body(binding.body, binding.overloads)
+            is_getter = binding.symbol and binding.symbol.kind == "property"
+            return self._add(ex.Call(ref, ())) if is_getter else ref
+        if binding.role == "member" and "returns" in match.parts:
+            return definitions.returning(match["returns"])
+        if documented := lowering.documented.binding(binding):
+            declared = [lowering.annotation(annotation)] if annotation else []
+            return self._add(ex.First((*declared, documented)))
+        if annotation:
+            ref = lowering.annotation(annotation)
+        elif binding.role == "parameter":
+            ref = lowering.context.parameter(match)
+        elif "value" in match.parts:
+            value = lowering.type(match["value"], "alias" in settings)
+            ref = self._table.through(value, settings.get("via"))
+        else:
+            return NOTHING if "empty" in settings else OPAQUE
+        if container := settings.get("container"):
+            ref = self._table.library_value(container, [ref])
+        for step in binding.steps:
+            if step == LOST:
+                return OPAQUE
+            ref = self._step(ref, step)
+        return ref
+
+    def _step(self, ref: Ref, step: Step) -> Ref:
+        if isinstance(step, tuple):
+            maker, position = step
+            if isinstance(maker, str) and position == WHOLE:
+                return self._add(ex.First((self._add(ex.Member(ref, maker)), ref)))
+            if isinstance(maker, str):
+                ref = self._add(ex.Member(ref, maker))
+            else:
+                ref = self._lowering.type(maker) if maker else self._add(ex.TypeOf(ref))
+            return self._add(ex.Parameter(ref, position))
+        if step == ARRAY:
+            array = self._language.protocols.array_type
+            return self._table.library_value(array, [ref]) if array else ref
+        if isinstance(step, int):
+            return self._add(ex.Item(ref, step))
+        # Where a field and a method may share a name, a pattern takes the field.
+        return self._add(ex.Member(ref, step, "value" if self._language.overloads else ""))

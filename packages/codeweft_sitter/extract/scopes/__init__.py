@@ -1,0 +1,1 @@
+"""A file's scopes, and the names that are bound in them."""

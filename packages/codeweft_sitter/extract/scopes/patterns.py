@@ -1,0 +1,61 @@
+"""The names in a pattern such as `a, (b, *c)` or `{ a, b: [c] }`, and the way to each."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from codeweft_sitter.extract.syntax.captures import Captures, children
+
+# What leads from a value to one part of it: members, positions, and positions among the
+# parameters of a variant, or of the constructor of a type or of the value's own.
+Step = str | int | tuple[str | Node | None, int]
+Steps = tuple[Step, ...]
+
+LOST = -1  # a step that we do not follow, such as to `*rest`
+ARRAY = -2  # from a type to an array of it
+WHOLE = -3  # as a position in a variant: the variant itself, if the value has one of that name
+_MAX_DEPTH = 8
+
+
+def unpack(captures: Captures, node: Node, steps: Steps) -> Iterator[tuple[Node, Steps]]:
+    form = captures.forms.get(node.id)
+    is_name = node.type in captures.language.names or (not form and node.child_count == 0)
+    if is_name and not (form and form.rule.role in ("opaque", "member")):
+        yield node, steps
+    if not form or len(steps) > _MAX_DEPTH:
+        return
+    match form.rule.role:
+        case "tuple":
+            items = children(node)
+            is_single = len(items) == 1 and "collapses" in form.rule.settings
+            is_lost = False
+            for position, item in enumerate(items):
+                is_lost = is_lost or captures.form_of(item) == "rest"
+                step = () if is_single else (LOST if is_lost else position,)
+                yield from unpack(captures, item, steps + step)
+        case "record":
+            if made := form.part("name"):
+                steps = (*steps, (captures.text(captures.last_name(made)), WHOLE))
+            for item in (each for each in children(node) if each != made):
+                shorthand = (captures.text(item),) if item.child_count == 0 else ()
+                yield from unpack(captures, item, steps + shorthand)
+        case "field":
+            yield from unpack(captures, form["value"], (*steps, captures.text(form["name"])))
+        case "variant":
+            name, label = form["name"], captures.text(captures.last_name(form["name"]))
+            items = form.parts.get("argument") or children(form.part("arguments") or node)
+            items = [each for each in items if captures.form_of(each) != "absent"]
+            for position, item in enumerate(each for each in items if each != name):
+                yield from unpack(captures, item, (*steps, (label, position)))
+        case "unpacked":
+            made = form.part("type")
+            for position, item in enumerate(each for each in children(node) if each != made):
+                yield from unpack(captures, item, (*steps, (made, position)))
+        case "array":
+            yield from unpack(captures, form["value"], (*steps, ARRAY))
+        case "either":
+            yield from unpack(captures, children(node)[0], steps)
+        case "same":
+            yield from unpack(captures, form["value"], steps)
+        case "rest":
+            yield from unpack(captures, form["value"], (*steps, LOST))

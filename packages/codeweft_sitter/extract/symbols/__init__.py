@@ -1,0 +1,1 @@
+"""Declarations as symbols: their kinds, ids, signatures and doc comments."""

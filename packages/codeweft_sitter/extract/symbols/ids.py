@@ -1,0 +1,96 @@
+"""Give symbols and namespaces their ids and keys, which hold no position."""
+
+import re
+import zlib
+from collections import Counter, defaultdict
+
+from codeweft_model.facts import EXPORTS, TOP_LEVEL
+from codeweft_model.graph import CALLABLE_KINDS, DATA_KINDS
+from codeweft_sitter.extract.scopes.scope_tree import Draft, Scope, Scopes
+from codeweft_sitter.extract.syntax.captures import Captures, Match
+
+_MAX_SUFFIX = 60
+
+
+class Ids:
+    def __init__(self) -> None:
+        self._seen: Counter[str] = Counter()
+        self._taken = {TOP_LEVEL, EXPORTS}
+
+    def unique(self, qualified: str) -> tuple[str, int]:
+        """An id, with a suffix if it is taken, and its key."""
+        self._seen[qualified] += 1
+        if self._seen[qualified] > 1:
+            return self.unique(f"{qualified}~{self._seen[qualified]}")
+        key = zlib.crc32(qualified.encode())
+        while key in self._taken:
+            key = (key + 1) % 2**32
+        self._taken.add(key)
+        return qualified, key
+
+
+def give_ids(captures: Captures, scopes: Scopes, drafts: list[Draft]) -> None:
+    unique = Ids().unique
+
+    def prefix(scope: Scope) -> str:
+        if scope.extended:
+            return f"{captures.text(captures.last_name(scope.extended))}."
+        owner = scope.owner()
+        if owner and owner.kind == "module":  # it may share its name with a type
+            return re.sub(r"~\d+$", "", qualify(owner)) + "."
+        return f"{qualify(owner)}." if owner else ""
+
+    def qualify(draft: Draft) -> str:
+        if not draft.qualified:
+            draft.qualified = draft.name  # in case it turns out to be its own owner
+            suffix = _overload_suffix(captures, draft) if draft in overloaded else ""
+            draft.qualified, draft.key = unique(prefix(draft.home) + draft.name + suffix)
+        return draft.qualified
+
+    overloaded = _overloaded(captures, drafts) if captures.language.overloads else set()
+    if captures.language.declarations_coexist:
+        # The plain id goes to a method before its field, and to neither's prototype.
+        drafts = sorted(drafts, key=lambda d: (is_prototype(captures, d), d.kind in DATA_KINDS))
+    for draft in drafts:
+        qualify(draft)
+    scopes.file.key, scopes.exports.key = TOP_LEVEL, EXPORTS
+    for scope in scopes.all:
+        if scope.key is None and (scope.members or scope.kind not in ("function", "block")):
+            scope.key = unique(prefix(scope) + "{}")[1]
+
+
+def is_prototype(captures: Captures, draft: Draft) -> bool:
+    is_bare = draft.body is not None and draft.body.has("prototype")
+    return is_bare or captures.marked(draft.extent, "prototype")
+
+
+def _overloaded(captures: Captures, drafts: list[Draft]) -> set[Draft]:
+    namesakes: dict[object, list[Draft]] = defaultdict(list)
+    for draft in drafts:
+        if draft.kind in CALLABLE_KINDS:
+            extended = draft.home.extended
+            home = captures.text(captures.last_name(extended)) if extended else draft.home.owner()
+            namesakes[home, draft.name, is_prototype(captures, draft)].append(draft)
+    return {draft for each in namesakes.values() if len(each) > 1 for draft in each}
+
+
+def _overload_suffix(captures: Captures, draft: Draft) -> str:
+    """What tells it from its namesakes: the trait that it is for, its labels, or its types."""
+    parameters = draft.body.parameters if draft.body else []
+    if draft.home.has("yields"):
+        parts = [captures.text(base) for base in draft.home.bases]
+    elif captures.language.labels == "required":
+        parts = [captures.text(each.part("label") or each.node) for each in parameters]
+    else:
+        parts = [_type_text(captures, each) for each in parameters]
+    if draft.body and draft.body.has("also") and (receiver := draft.body.part("object")):
+        parts.insert(0, captures.text(receiver))
+    # A dot would read as the start of a member's name.
+    text = re.sub(r"\w+(\.|::)|[\s.]", "", ",".join(parts))
+    return f"({text[:_MAX_SUFFIX]})"
+
+
+def _type_text(captures: Captures, parameter: Match) -> str:
+    written = captures.text(parameter["type"]) if "type" in parameter.parts else "_"
+    marks = "".join(each for each in captures.text(parameter.node) if each in "*&")
+    return written + marks + "[]" * ("variadic" in parameter.rule.settings)

@@ -1,0 +1,1 @@
+"""Calls: choosing among overloads, and the types that calls return."""

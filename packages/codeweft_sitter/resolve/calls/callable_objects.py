@@ -1,0 +1,44 @@
+"""Calls of what is no function, in a language where arguments choose the method that runs."""
+
+from codeweft_model.expressions import Ref
+from codeweft_model.graph import TYPE_KINDS
+from codeweft_sitter.resolve.core.candidates import is_module
+from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.values import (
+    UNKNOWN,
+    Object,
+    Value,
+    declarations,
+    is_function,
+    options,
+    union,
+)
+from codeweft_sitter.resolve.interface import Part
+
+
+class Objects(Part):
+    def applied(self, callee: Value, caller: Unit, arguments: tuple[Ref, ...]) -> Value | None:
+        """The call method of an object, or else the type of its name that is constructed."""
+        members, overloads = self.resolver.members, self.resolver.overloads
+        protocols, force = caller.language.protocols, self.resolver.types.force
+        if any(map(is_function, options(callee))):
+            return None
+        types = [each for each in declarations(callee) if each.symbol.kind in TYPE_KINDS]
+        objects = (
+            members.companion(each) if isinstance(each, Object) and not each.is_instance else each
+            for each in options(force(callee))
+        )
+        found = (members.declared(each, protocols.call, "function") for each in objects if each)
+        if not (methods := list(filter(None, found))):
+            return union(types) if types and any(map(is_module, options(callee))) else None
+        classes = [each for each in types if each.symbol.kind == "class"]
+        makers = [
+            maker
+            for each in classes
+            for maker in declarations(members.declared(force(each), protocols.construct))
+        ]
+        rivals = overloads.merged(union(methods), union(makers))
+        chosen = overloads.choose(rivals, caller, arguments, is_strict=bool(classes))
+        if chosen in makers or (chosen is UNKNOWN and classes and not (makers or arguments)):
+            return union(classes)
+        return chosen

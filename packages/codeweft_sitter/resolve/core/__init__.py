@@ -1,0 +1,1 @@
+"""Values, memoization, and the tracked reads that invalidation relies on."""

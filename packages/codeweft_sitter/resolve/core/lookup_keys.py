@@ -1,0 +1,80 @@
+"""The words under which a file can be found by those that do not know its path."""
+
+from collections.abc import Iterator
+
+from codeweft_model.facts import EXPORTS, TOP_LEVEL, Facts, Symbol
+from codeweft_sitter.language import Language
+from codeweft_sitter.resolve.core.source_file import declared_keys
+
+BASES = "<bases>"  # offered like a member, by each part of a type that names some
+MODULE = "<module>"  # and this by the declaration of a namespace that is a symbol
+
+
+def name_offer(language: Language, space: str, name: str) -> str:
+    return f"name {language.family} {space} {name}"
+
+
+def space_offer(language: Language, space: str) -> str:
+    return f"space {language.family} {space}"
+
+
+def symbol_offer(language: Language, name: str) -> str:
+    return f"symbol {language.family} {name}"
+
+
+def wildcard_offer(language: Language) -> str:
+    return f"wildcard {language.family}"
+
+
+def extension_offer(language: Language, facts: Facts, type_name: str) -> str:
+    """By a file that adds members to a type. Where a folder is a package, only it can."""
+    home = facts.namespaces[TOP_LEVEL].space if language.spaces == "folder" else ""
+    return f"extension {language.family} {home} {type_name}"
+
+
+def member_offer(language: Language, name: str) -> str:
+    return f"member {language.family} {name}"
+
+
+def default_offer(language: Language, name: str) -> str:
+    return f"default {language.family} {name}"
+
+
+def defaults(facts: Facts) -> list[Symbol]:
+    """The methods of interfaces that have a body."""
+    interfaces = {symbol.key for symbol in facts.symbols if symbol.kind == "interface"}
+    methods = (each for each in facts.symbols if each.kind == "method" and not each.bodiless)
+    return [each for each in methods if each.parent in interfaces]
+
+
+def interface_offer(first_method: str) -> str:
+    return f"interface {first_method}"
+
+
+def declared_offers(language: Language, facts: Facts) -> Iterator[str]:
+    interfaces = {symbol.key for symbol in facts.symbols if symbol.kind == "interface"}
+    modules = {symbol.key for symbol in facts.symbols if symbol.kind == "module"}
+    for key, namespace in facts.namespaces.items():
+        if (space := namespace.space) is not None:
+            for name, ref in namespace.entries.items():
+                if declared_keys(facts, ref):  # an import is the file's own
+                    yield name_offer(language, space, name)
+            if namespace.bases:
+                yield name_offer(language, space, BASES)
+            if namespace.symbol in modules:
+                yield name_offer(language, space, MODULE)
+            while space and language.spaces == "declared":
+                yield space_offer(language, space)
+                space = space.rpartition(".")[0]
+        if namespace.extends is not None:
+            yield extension_offer(language, facts, namespace.name)
+            if language.spaces != "folder":
+                yield from (member_offer(language, name) for name in namespace.entries)
+        elif language.inheritance == "embedding" and namespace.symbol in interfaces:
+            yield interface_offer(min(namespace.entries, default=""))
+        elif key == EXPORTS and (namespace.wildcards or namespace.entries) and language.spaces:
+            yield wildcard_offer(language)
+    if language.extensions_are == "members" and not language.open_types:
+        yield from (default_offer(language, method.name) for method in defaults(facts))
+    if language.declarations_coexist:
+        yield from (symbol_offer(language, symbol.name) for symbol in facts.symbols[1:])

@@ -1,0 +1,1 @@
+"""Members that are declared outside their type: extensions, traits and conformances."""

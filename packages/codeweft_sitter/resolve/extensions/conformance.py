@@ -1,0 +1,109 @@
+"""Open types: an extension may give any type overloads, constructors and interfaces, and an
+interface its defaults."""
+
+from itertools import groupby
+from operator import itemgetter
+
+from codeweft_model.expressions import SELF, Ref, Wants
+from codeweft_sitter.resolve.core.project import OUTLINE
+from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.substitution import substitute
+from codeweft_sitter.resolve.core.values import (
+    External,
+    Object,
+    Value,
+    declarations,
+    instance_of,
+    is_function,
+    is_standard,
+    options,
+    union,
+)
+from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.types.assignability import is_vague
+
+
+class Conformance(Part):
+    def known(self, owner: Value, name: str, asker: Unit, wants: Wants) -> Value | None:
+        """A standard type, or one from outside, does not know of the members that we give it."""
+        found = self.resolver.members.declared(owner, name, wants)
+        holder = self.resolver.members.holder(owner)
+        found = self._settled(found, holder) if found and holder else None
+        if found and any(d.unit.path or not is_function(d) for d in declarations(found)):
+            return self._seen(found, asker) or found
+        added = self._added(owner, name, asker, wants)
+        return self.resolver.overloads.merged(added, found) if found and added else found or added
+
+    def constructor(self, callee: Value, asker: Unit, arguments: tuple[Ref, ...]) -> Value | None:
+        """One that we give to a type from outside."""
+        made = self.resolver.types.force(callee)
+        is_theirs = isinstance(made, External) or is_standard(made)
+        added = is_theirs and self._added(made, asker.language.protocols.construct, asker, "")
+        if not added:
+            return None
+        chosen = self.resolver.overloads.choose(added, asker, arguments, is_strict=True)
+        return chosen if declarations(chosen) else None
+
+    def may_have(self, owner: Value, name: str, asker: Unit) -> bool:
+        """Whether an extension might give a value a member, through bases that we cannot see."""
+        receiver = instance_of(owner)
+        return any(
+            is_vague(receiver)
+            or self._is_interface(extended)
+            or self.resolver.fits.cost(extended, receiver)
+            for extended, _ in self._offered(name, asker, "")
+        )
+
+    def _added(self, owner: Value, name: str, asker: Unit, wants: Wants) -> Value | None:
+        """Those for a nearer type hide their namesakes."""
+        receiver, ranked = instance_of(owner), []
+        if wants == "type" or is_vague(receiver):
+            return None
+        for extended, value in self._offered(name, asker, wants):
+            if (fit := self.resolver.fits.cost(extended, receiver)) and fit.is_sure:
+                given = (
+                    *self.resolver.inference.unified(extended, receiver).items(),
+                    (SELF, receiver),
+                )
+                ranked.append((fit.least, substitute(value, given)))
+        found: Value | None = None
+        for _, alike in groupby(sorted(ranked, key=itemgetter(0)), key=itemgetter(0)):
+            value = union(value for _, value in alike)
+            found = self.resolver.overloads.merged(found, value) if found else value
+        return found
+
+    def _offered(self, name: str, asker: Unit, wants: Wants) -> list[tuple[Value, Value]]:
+        """Each type that is given a member which a file can see, with that member."""
+        extensions, entry = self.resolver.extensions, self.resolver.names.entry
+        return [
+            (extensions.extended(home, key), seen)
+            for home, key in extensions.having(asker.language, name)
+            if (value := entry(home, key, name, wants)) and (seen := self._seen(value, asker))
+        ]
+
+    def _seen(self, members: Value, asker: Unit) -> Value | None:
+        hidden = []
+        for each in declarations(members):
+            if each.unit.path and each.unit is not asker:
+                self.project.read(each.unit.path, OUTLINE)
+                is_apart = asker.facts.role == "source" and each.unit.facts.role == "test"
+                is_seen = not is_apart and self.resolver.spaces.reaches(asker, each.unit)
+                hidden += [each] * (each.symbol.local or not is_seen)
+        kept = [each for each in options(members) if each not in hidden]
+        return union(kept) if kept else None
+
+    def _settled(self, members: Value, holder: Object) -> Value:
+        """Of an interface's requirement and the default for it, a value of the interface has the
+        first, and one of any other type the second."""
+        every, same = declarations(members), self.resolver.overloads.have_same_parameters
+        required = [d for d in every if d.unit.symbols[d.symbol.parent].kind == "interface"]
+        others = [each for each in every if each not in required]
+        lesser, greater = (others, required) if self._is_interface(holder) else (required, others)
+        dropped = [each for each in lesser if any(same(each, rival) for rival in greater)]
+        return union(each for each in options(members) if each not in dropped)
+
+    def _is_interface(self, value: Value) -> bool:
+        if not isinstance(value, Object):
+            return False
+        symbol = self.project.namespace(value.unit, value.namespace).symbol
+        return symbol is not None and value.unit.symbols[symbol].kind == "interface"

@@ -1,0 +1,234 @@
+"""The edges that no site spells out: overrides, dispatch, and structural implementation."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from codeweft_model.expressions import OPAQUE
+from codeweft_model.facts import Symbol
+from codeweft_model.graph import TYPE_KINDS, Address, Basis, Edge, EdgeKind
+from codeweft_sitter.resolve.core.lookup_keys import interface_offer
+from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.substitution import substitute
+from codeweft_sitter.resolve.core.values import (
+    Declaration,
+    Function,
+    Object,
+    Value,
+    declarations,
+    head,
+    is_function,
+    options,
+)
+from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.types.assignability import may_be_equal
+
+_OVERRIDING = ("method", "property")
+
+
+class Hierarchy(Part):
+    def edges(self, unit: Unit) -> Iterator[Edge]:
+        is_structural = unit.language.inheritance == "embedding"
+        for key, namespace in unit.facts.namespaces.items():
+            symbol = None if namespace.symbol is None else unit.symbols[namespace.symbol]
+            if namespace.extends is not None:
+                yield from self._extension(unit, key)
+            elif not is_structural:
+                if namespace.bases or (
+                    symbol and (namespace.space or unit.language.extensions_are == "members")
+                ):
+                    yield from self._overrides(unit, key, self._ancestors(Object(unit, key))[1:])
+                if namespace.bases and symbol and symbol.kind in TYPE_KINDS:
+                    yield from self._mixed_in(unit, key, symbol)
+            elif symbol and symbol.kind in TYPE_KINDS - {"interface"}:
+                yield from self._implemented(unit, key, symbol)
+
+    def _extension(self, unit: Unit, key: int) -> Iterator[Edge]:
+        namespace, language = unit.facts.namespaces[key], unit.language
+        if language.extensions_are == "scoped":
+            return
+        owners = options(self.resolver.extensions.extended(unit, key))
+        for owner in (each for each in owners if isinstance(each, Object) and each.unit.path):
+            symbol = self.project.namespace(owner.unit, owner.namespace).symbol
+            for name in namespace.entries if symbol is not None else ():
+                for member in _declarations(self.resolver.names.entry(unit, key, name)):
+                    yield self._edge(
+                        "contains",
+                        Declaration(owner.unit, symbol or 0, OPAQUE),
+                        member,
+                        member.symbol,
+                    )
+        if language.extensions_are == "members" and language.inheritance != "embedding":
+            bases = self.resolver.ancestry.named_bases(unit, key) + list(owners) * (
+                not namespace.yields
+            )
+            lines = (self._ancestors(each) for each in bases if isinstance(each, Object))
+            ancestors = [
+                each for line in lines for each in line if head(each) not in map(head, owners)
+            ]
+            # What is added to an interface is the default for its requirement.
+            ancestors += (o for o in owners if isinstance(o, Object) and self._is_interface(o))
+            yield from self._overrides(unit, key, ancestors)
+
+    def _overrides(self, unit: Unit, key: int, ancestors: list[Object]) -> Iterator[Edge]:
+        for name in unit.facts.namespaces[key].entries if ancestors else ():
+            if name == unit.language.protocols.construct:
+                continue
+            for own in _declarations(self.resolver.names.entry(unit, key, name)):
+                if own.unit is unit and own.symbol.kind in _OVERRIDING:
+                    yield from self._override(own, ancestors, name)
+
+    def _override(self, own: Declaration, ancestors: list[Object], name: str) -> Iterator[Edge]:
+        """It overrides the nearest of each line of ancestors, and is dispatched to from all."""
+        hidden: set[object] = set()
+        for ancestor in ancestors:
+            found = self.resolver.members.own(ancestor.unit, ancestor.namespace, name)
+            for base in _declarations(found):
+                if not self._replaces(own, base, ancestor):
+                    continue
+                yield self._edge("dispatches", base, own, own.symbol)
+                if head(ancestor) not in hidden:
+                    kind: EdgeKind = "implements" if self._is_interface(ancestor) else "overrides"
+                    yield self._edge(kind, own, base, own.symbol)
+                hidden.update(map(head, self._ancestors(ancestor)))
+
+    def _replaces(self, own: Declaration, base: Declaration, ancestor: Object) -> bool:
+        if base.symbol.static != own.symbol.static or base.symbol.final:
+            return False
+        if base.unit is own.unit and base.key == own.key:
+            return False
+        if not own.unit.language.overloads:
+            return not own.unit.language.declarations_coexist or base.symbol.kind in _OVERRIDING
+        if own.symbol.static and not base.symbol.bodiless:
+            return False
+        if (
+            is_function(own)
+            and own.unit.language.overloads == "own"
+            and base.symbol.bodiless
+            and self._is_interface(ancestor)
+        ):
+            return True
+        seen = substitute(base, self.resolver.ancestry.generics(ancestor))
+        return self.resolver.overloads.have_same_parameters(own, seen)
+
+    def _mixed_in(self, unit: Unit, key: int, symbol: Symbol) -> Iterator[Edge]:
+        """In a class with several bases, one's method can take the calls made to another's."""
+        if len(self.resolver.ancestry.bases(unit, key)) < 2:
+            return
+        winners: dict[str, tuple[Object, list[Declaration]]] = {}
+        for ancestor in self._ancestors(Object(unit, key)):
+            for name, methods in self._methods(ancestor).items():
+                owner, chosen = winners.setdefault(name, (ancestor, methods))
+                related = map(head, self._ancestors(owner))
+                if head(ancestor) not in related and not self._is_interface(owner):
+                    pairs = (
+                        (a, b) for a in methods for b in chosen if self._replaces(b, a, ancestor)
+                    )
+                    yield from (self._edge("dispatches", a, b, symbol) for a, b in pairs)
+
+    def _implemented(self, unit: Unit, key: int, symbol: Symbol) -> Iterator[Edge]:
+        """The interfaces whose methods a type has, though it names none of them."""
+        methods = self._method_set(Object(unit, key))
+        for name in ["", *methods] if methods else ():
+            for home in map(self.project.unit, self.project.offering(interface_offer(name))):
+                for interface in self._interfaces(home, name):
+                    yield from self._implements(
+                        Address(unit.path, symbol.key), symbol, methods, interface
+                    )
+
+    def _interfaces(self, unit: Unit, first_method: str) -> Iterator[Object]:
+        for key, namespace in unit.facts.namespaces.items():
+            if namespace.name and min(self.project.names(unit, key), default="") == first_method:
+                interface = Object(unit, key)
+                if self._is_interface(interface):
+                    yield interface
+
+    def _implements(
+        self,
+        address: Address,
+        symbol: Symbol,
+        methods: dict[str, list[Declaration]],
+        interface: Object,
+    ) -> Iterator[Edge]:
+        required = self._method_set(interface)
+        pairs = [
+            (wanted, own)
+            for name, [wanted, *_] in required.items()
+            for own in methods.get(name, ())
+            if self._satisfies(own, wanted)
+        ]
+        if not required or len({wanted for wanted, _ in pairs}) < len(required):
+            return
+        # We cannot see what an embedded interface from outside requires.
+        everything = self.resolver.ancestry.ancestors(interface.unit, interface.namespace)
+        basis: Basis = "static" if all(isinstance(a, Object) for a in everything) else "guess"
+        declared = interface.unit.facts.namespaces[interface.namespace].symbol
+        assert declared is not None
+        target = Address(interface.unit.path, declared)
+        yield Edge("implements", address, target, symbol.line, symbol.column, basis)
+        for wanted, own in pairs:
+            if own.key != wanted.key or own.unit is not wanted.unit:
+                yield self._edge("dispatches", wanted, own, symbol, basis)
+                yield self._edge("implements", own, wanted, symbol, basis)
+
+    def _satisfies(self, own: Declaration, wanted: Declaration) -> bool:
+        folders = {posixpath.dirname(each.unit.path) for each in (own, wanted)}
+        if len(folders) > 1 and re.match(own.unit.language.private, own.symbol.name):
+            return False
+        mine, theirs = self._types(own), self._types(wanted)
+        return len(mine) == len(theirs) and all(map(may_be_equal, mine, theirs))
+
+    def _types(self, method: Declaration) -> list[Value]:
+        types = self.resolver.types
+        function = types.force(method)
+        if not isinstance(function, Function):
+            return []
+        [signature, *_] = self.resolver.callables.signatures_of(function)
+        refs = (*signature.parameters, signature.returns)
+        return [types.force(types.meaning(function.unit, ref)) for ref in refs]
+
+    def _method_set(self, owner: Object) -> dict[str, list[Declaration]]:
+        found: dict[str, list[Declaration]] = {}
+        for ancestor in self._ancestors(owner):
+            found = self._methods(ancestor) | found
+        return dict(sorted(found.items()))
+
+    def _methods(self, owner: Object) -> dict[str, list[Declaration]]:
+        members = self.resolver.members
+        bodies = [(owner.unit, owner.namespace)]
+        if owner.unit.language.extensions_are == "members":
+            bodies += self.resolver.extensions.bodies(owner.unit, owner.namespace)
+        names = sorted({name for body in bodies for name in self.project.names(*body)})
+        found = {
+            name: [
+                d
+                for d in _declarations(members.own(owner.unit, owner.namespace, name))
+                if d.symbol.kind in _OVERRIDING
+            ]
+            for name in names
+        }
+        return {name: methods for name, methods in found.items() if methods}
+
+    def _ancestors(self, owner: Object) -> list[Object]:
+        every = self.resolver.ancestry.ancestors(owner.unit, owner.namespace)
+        return [each for each in every if isinstance(each, Object) and each.unit.path]
+
+    def _edge(
+        self,
+        kind: EdgeKind,
+        source: Declaration,
+        target: Declaration,
+        at: Symbol,
+        basis: Basis = "static",
+    ) -> Edge:
+        nodes = map(self.resolver.prototypes.node, (source, target))
+        ends = (Address(each.unit.path, each.key) for each in nodes)
+        return Edge(kind, next(ends), next(ends), at.line, at.column, basis)
+
+    def _is_interface(self, owner: Object) -> bool:
+        symbol = self.project.namespace(owner.unit, owner.namespace).symbol
+        return symbol is not None and owner.unit.symbols[symbol].kind == "interface"
+
+
+def _declarations(value: Value | None) -> list[Declaration]:
+    return [each for each in declarations(value) if each.unit.path]

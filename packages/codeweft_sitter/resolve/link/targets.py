@@ -1,0 +1,195 @@
+"""The kind and the target of each edge that a site has, given the value that it names."""
+
+from collections.abc import Iterator
+
+from codeweft_model import expressions as ex
+from codeweft_model.facts import WHOLE_MODULE, Site
+from codeweft_model.graph import (
+    CALLABLE_KINDS,
+    DATA_KINDS,
+    FILE_KEY,
+    TYPE_KINDS,
+    Address,
+    EdgeKind,
+    Target,
+    Unowned,
+)
+from codeweft_sitter.resolve.core.lookup_keys import MODULE
+from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.values import (
+    UNKNOWN,
+    Declaration,
+    External,
+    Module,
+    Object,
+    Space,
+    Super,
+    Value,
+    Variable,
+    declarations,
+    is_function,
+    options,
+)
+from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.modules import strategy_of
+
+INVOKING: frozenset[EdgeKind] = frozenset({"calls", "instantiates", "decorates", "renders"})
+_NOT_KEPT_IF_EXTERNAL: frozenset[EdgeKind] = frozenset({"references", "accesses", "type_ref"})
+_MAX_ALIASES = 8
+End = tuple[EdgeKind, Target]
+
+
+class Ends(Part):
+    def declaration(self, address: Address) -> Declaration:
+        unit = self.project.unit(address.path)
+        self.project.read(unit.path, unit.symbols[address.key].name)
+        return Declaration(unit, address.key, unit.values.get(address.key, ex.OPAQUE))
+
+    def of_site(self, unit: Unit, site: Site, value: Value) -> tuple[list[End], bool]:
+        """A site's edges, and whether they are all that it can have."""
+        if value is UNKNOWN:
+            return [], False
+        choices = _fitting(options(value), site.kind)
+        each = [list(self.of(unit, site, choice)) for choice in choices]
+        found = [end for ends in each for end in ends]
+        is_complete = UNKNOWN not in choices and (site.kind not in INVOKING or all(each))
+        if unit.language.reopens:
+            # Left unknown, such a use is still a possible one of what the repository adds.
+            kept = [end for end in found if not self._is_only_reopened(end[1])]
+            found, is_complete = kept, is_complete and kept == found
+        ours = [end for end in found if isinstance(end[1], Address)]
+        return list(dict.fromkeys(ours or found)), is_complete
+
+    def _is_only_reopened(self, target: Target) -> bool:
+        if not isinstance(target, Address):
+            return False
+        home = self.project.unit(target.path)
+        if not (space := home.partial.get(target.key)):
+            return False
+        return strategy_of(home.language).is_dependency(self.project, home, space)
+
+    def of(self, unit: Unit, site: Site, value: Value) -> Iterator[End]:
+        kind = site.kind
+        if kind in INVOKING or kind in ("extends", "handles"):
+            value = self._unaliased(value)
+        match value:
+            case Declaration() if value.unit.path:
+                yield from self._ends_at(unit, site, self.resolver.prototypes.node(value))
+            case Declaration():
+                yield from self.of(unit, site, External(value.symbol.qualified.partition("(")[0]))
+            case External(name) if kind not in _NOT_KEPT_IF_EXTERNAL:
+                yield kind, Unowned("external_symbol", name)
+            case Module(path, _, is_folder) if kind in ("imports", "exports", "renders", "handles"):
+                yield kind, Unowned("package", path) if is_folder else Address(path, FILE_KEY)
+            case Module(path, language) if kind == "type_ref" and language.modules_are_types:
+                yield kind, Address(path, FILE_KEY)
+            case Module(path, language, False) if kind == "type_ref" and language.imports_by_use:
+                yield "imports", Address(path, FILE_KEY)
+            case Space(name) if kind in ("imports", "type_ref"):
+                for home, key in self.resolver.spaces.parts(unit.language, name, MODULE):
+                    if (symbol := self.project.namespace(home, key).symbol) is not None:
+                        yield kind, Address(home.path, symbol)
+            case Module() if kind == "references":  # a module that is one function, passed on
+                if isinstance(whole := self._unaliased(value), Declaration):
+                    yield from self.of(unit, site, whole)
+            case Super() if kind == "calls":
+                found = self.resolver.members.member(value, unit.language.protocols.construct, unit)
+                for each in options(self._chosen(found, unit, site)):
+                    yield from self.of(unit, site, each)
+            case Object() | Variable() if kind in INVOKING and not value.is_instance:
+                yield from self.of(unit, site, self.declaration_of_type(value))
+
+    def _ends_at(self, unit: Unit, site: Site, target: Declaration) -> Iterator[End]:
+        kind, address, declared = (
+            site.kind,
+            Address(target.unit.path, target.key),
+            target.symbol.kind,
+        )
+        if kind == "renders" and declared in ("interface", "type"):
+            return  # it only describes a component that is registered under the same name
+        is_variant = (
+            declared == "field" and target.unit.symbols[target.symbol.parent].kind == "enum"
+        )
+        if kind == "calls" and declared in TYPE_KINDS:
+            kind = "instantiates" if unit.language.calls_construct else "type_ref"
+        elif declared in DATA_KINDS and (kind == "references" or (is_variant and kind in INVOKING)):
+            kind = "accesses"
+        elif kind == "extends" and declared == "interface" and unit.language.declarations_coexist:
+            kind = "extends" if unit.symbols[site.owner].kind == "interface" else "implements"
+        if declared == "constructor" and (kind == "instantiates" or _makes_by_name(unit, site)):
+            if owner := self.resolver.prototypes.owner(target):
+                yield "instantiates", Address(owner.unit.path, owner.key)
+            kind = "calls"
+        yield kind, address
+        if kind == "instantiates" and declared in CALLABLE_KINDS:
+            yield "calls", address
+        elif kind == "instantiates" and (construct := unit.language.protocols.construct):
+            made = self.resolver.types.force(target)
+            found = self.resolver.members.declared(made, construct) or UNKNOWN
+            for each in map(
+                self.resolver.prototypes.node, declarations(self._chosen(found, unit, site))
+            ):
+                if each.unit.path and not _is_requirement(each):
+                    yield "calls", Address(each.unit.path, each.key)
+
+    def _chosen(self, constructors: Value, unit: Unit, site: Site) -> Value:
+        if site.arguments is None:
+            return constructors
+        return self.resolver.overloads.choose(constructors, unit, site.arguments, is_strict=True)
+
+    def declaration_of_type(self, value: Value) -> Value:
+        holder = self.resolver.members.holder(value)
+        if not holder or not holder.unit.path:
+            return UNKNOWN
+        key = self.project.namespace(holder.unit, holder.namespace).symbol
+        return UNKNOWN if key is None else self.declaration(Address(holder.unit.path, key))
+
+    def _unaliased(self, value: Value) -> Value:
+        """Follow `const a = f`, and a module that is one function, to what they stand for."""
+        for _ in range(_MAX_ALIASES):
+            if isinstance(value, Module):
+                aliased = self.resolver.imports.exported(value, WHOLE_MODULE)
+            elif isinstance(value, Declaration) and value.symbol.kind == "variable":
+                aliased = self.resolver.types.meaning(value.unit, value.ref)
+            else:
+                break
+            is_outside = isinstance(aliased, External) and not (
+                aliased.is_instance or aliased.opaque
+            )
+            is_ours = isinstance(aliased, Declaration) and aliased.symbol.kind != "field"
+            if not aliased or not (is_outside or is_ours or isinstance(aliased, Module)):
+                break
+            value = aliased
+        return value
+
+
+def _is_requirement(member: Declaration) -> bool:
+    return member.unit.symbols[member.symbol.parent].kind == "interface" and member.symbol.bodiless
+
+
+def _makes_by_name(unit: Unit, site: Site) -> bool:
+    """Whether a constructor is called on its type, and not on the instance being made."""
+    expressions = unit.facts.expressions
+    callee = expressions[site.ref]
+    if (
+        site.kind != "calls"
+        or not unit.language.named_constructors
+        or type(callee) is not ex.Member
+    ):
+        return False
+    owner = expressions[callee.of]
+    return type(owner) not in (ex.Super, ex.Instance) or (
+        type(owner) is ex.Instance and type(expressions[owner.of]) is not ex.TypeVariable
+    )
+
+
+def _fitting(choices: tuple[Value, ...], kind: EdgeKind) -> tuple[Value, ...]:
+    """Of a type and a value that share a name, the one that a site of this kind means."""
+    if len(choices) == 1 or kind in ("imports", "exports"):
+        return choices
+    wants_type = kind in ("type_ref", "implements")
+    unfit = DATA_KINDS | CALLABLE_KINDS if wants_type else {"interface", "type", "namespace"}
+    kept = [c for c in choices if not (isinstance(c, Declaration) and c.symbol.kind in unfit)]
+    if any(map(is_function, kept)):
+        kept = [each for each in kept if not isinstance(each, Module)]
+    return tuple(kept) or choices

@@ -1,0 +1,25 @@
+"""How an import finds its module. This is all that varies between languages in the resolver."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+
+from codeweft_model.facts import Facts
+from codeweft_sitter.language import Language, language_named
+from codeweft_sitter.resolve.core.lookup_keys import declared_offers
+from codeweft_sitter.resolve.modules.strategy import Strategy
+
+
+@cache
+def strategy_of(language: Language) -> Strategy:
+    module = import_module(f"{__name__}.{language.modules}")
+    name = language.modules.rpartition(".")[2].title().replace("_", "")
+    found: Strategy = getattr(module, f"{name}Strategy")()
+    return found
+
+
+def offers(path: str, facts: Facts) -> Iterator[str]:
+    """The words under which other files can find this one without knowing its path."""
+    language = language_named(facts.language)
+    yield from strategy_of(language).offers(path, facts)
+    yield from dict.fromkeys(declared_offers(language, facts))

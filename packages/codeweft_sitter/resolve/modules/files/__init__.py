@@ -1,0 +1,1 @@
+"""Import strategies for languages that import files by path or by declared name."""

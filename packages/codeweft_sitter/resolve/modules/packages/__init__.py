@@ -1,0 +1,1 @@
+"""Import strategies for package systems, one module each."""

@@ -1,0 +1,193 @@
+"""A tree of modules, as in Rust: each file declares its children, and Cargo.toml names the root."""
+
+import posixpath
+import tomllib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from codeweft_model import expressions as ex
+from codeweft_model.errors import UnindexableError
+from codeweft_model.expressions import Wants
+from codeweft_model.facts import Facts, Symbol
+from codeweft_model.graph import FILE_KEY
+from codeweft_sitter.language import Language
+from codeweft_sitter.resolve.core.memo import question
+from codeweft_sitter.resolve.core.project import Project
+from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.values import UNKNOWN, Declaration, External, Module, Value
+from codeweft_sitter.resolve.modules.strategy import Strategy, dig, join, nearness, strings, upward
+
+_FOLDER_FILE = "mod"
+_ROOT_FILES = ("lib", "main", "build")
+_ROOT_FOLDERS = ("bin", "benches", "examples", "tests")  # each file in these is a crate
+_DEPENDENCIES = ("dependencies", "dev-dependencies", "build-dependencies")
+_LENDS_MACROS = "!"
+_MAX_DEPTH = 32
+
+
+class CargoStrategy(Strategy):
+    """A specifier is `crate`, `..` for each level up, the name of a child, or its file.
+
+    A child's name ends with `!` if its macros serve its parent, as `#[macro_use]` has it.
+    """
+
+    def origin(self, path: str) -> str:
+        return path
+
+    def locate(self, project: Project, language: Language, path: str, specifier: str) -> Value:
+        found: str | None = path
+        if specifier == "crate":
+            found = _root(project, language, path)
+        elif not specifier.strip("./"):
+            for _ in specifier.split("/"):
+                found = found and _parent(project, language, found)
+        else:
+            found = _child(project, path, specifier)
+        return Module(found, language) if found else UNKNOWN
+
+    def submodule(self, project: Project, module: Module, name: str) -> Value | None:
+        """`#[macro_export]` puts a macro in the root of its crate, wherever it stands."""
+        language = module.language
+        return _macro(project, name, lambda path: _root(project, language, path) == module.path)
+
+    def unimported(self, project: Project, unit: Unit, name: str, wants: Wants) -> Value | None:
+        if wants == "function":  # only a macro's name is called so, with no receiver
+            return _macro(project, name, lambda path: _serves(project, path, unit))
+        return _crate(project, unit.language, posixpath.dirname(unit.path), name)
+
+    def read_manifest(self, path: str, text: str) -> dict[str, Any]:
+        try:
+            data = tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            raise UnindexableError(f"not valid TOML: {error}") from None
+        targets = dig(data, "target")
+        holders = [data, *(targets.values() if isinstance(targets, dict) else ())]
+        tables = [dig(holder, each) for holder in holders for each in _DEPENDENCIES]
+        names = strings([dig(data, "lib", "name"), dig(data, "package", "name")])
+        return {
+            "name": _spelled(names[0]) if names else "",
+            "lib": next(iter(strings(dig(data, "lib", "path"))), "src/lib.rs"),
+            "dependencies": {
+                _spelled(alias): _spelled(next(iter(strings(dig(about, "package"))), alias))
+                for table in tables
+                if isinstance(table, dict)
+                for alias, about in table.items()
+            },
+        }
+
+    def offers(self, path: str, facts: Facts) -> Iterator[str]:
+        if facts.manifest is not None:
+            yield f"crate {facts.manifest['name']}"
+        for specifier in _children(facts):
+            yield f"parent {_name_of(specifier)}"
+        for macro in _macros(facts):
+            yield f"macro {macro.name}"
+
+
+def _spelled(package: str) -> str:
+    return package.replace("-", "_")
+
+
+def _name_of(path: str) -> str:
+    stem = posixpath.splitext(path)[0].removesuffix(f"/{_FOLDER_FILE}")
+    return posixpath.basename(stem).removesuffix(_LENDS_MACROS)
+
+
+def _children(facts: Facts) -> list[str]:
+    specifiers = (each.specifier for each in facts.expressions if isinstance(each, ex.Module))
+    return [each for each in specifiers if each.strip("./") not in ("", "crate", ex.OWN_FILE)]
+
+
+def _is_root(path: str) -> bool:
+    folder = posixpath.basename(posixpath.dirname(path))
+    return _name_of(path) in _ROOT_FILES or folder in _ROOT_FOLDERS
+
+
+def _child(project: Project, path: str, specifier: str) -> str | None:
+    folder, (stem, ending) = posixpath.dirname(path), posixpath.splitext(path)
+    if specifier.endswith(ending):
+        candidates = [join(folder, specifier)]
+    else:
+        places = [join(each, specifier.removesuffix(_LENDS_MACROS)) for each in (stem, folder)]
+        candidates = [p + tail + ending for p in places for tail in ("", f"/{_FOLDER_FILE}")]
+    return next((each for each in candidates if each != path and project.has_file(each)), None)
+
+
+@question(None)
+def _parent(project: Project, language: Language, path: str) -> str | None:
+    """Of several that declare it, a library comes before a program."""
+    name = _name_of(path)
+    for each in sorted(project.offering(f"parent {name}"), key=lambda p: _name_of(p) != "lib"):
+        project.read(each, name)
+        specifiers = (s for s in _children(project.unit(each).facts) if _name_of(s) == name)
+        if any(_child(project, each, specifier) == path for specifier in specifiers):
+            return each
+    return None
+
+
+def _lineage(project: Project, language: Language, path: str) -> list[str]:
+    """A file, the one that declares it, and so on."""
+    found = [path]
+    while len(found) <= _MAX_DEPTH and (parent := _parent(project, language, found[-1])):
+        found.append(parent)
+    return found
+
+
+@question(None)
+def _root(project: Project, language: Language, path: str) -> str | None:
+    path = _lineage(project, language, path)[-1]
+    if _is_root(path):
+        return path
+    # Nothing that we can read declares it, so it is most likely the library's.
+    home, manifest = _package(project, language, posixpath.dirname(path))
+    return library if project.has_file(library := join(home, manifest.get("lib", ""))) else path
+
+
+def _macros(facts: Facts) -> Iterator[Symbol]:
+    """A macro is a function with no list of parameters."""
+    outermost = (each for each in facts.symbols if each.parent == FILE_KEY)
+    return (each for each in outermost if each.kind == "function" and not each.signature)
+
+
+def _macro(project: Project, name: str, serves: Callable[[str], bool]) -> Value | None:
+    """One in a file that `serves`. Of several, only the order of the text would tell which."""
+    found = []
+    for path in project.offering(f"macro {name}"):
+        if serves(path):
+            project.read(path, name)
+            home = project.unit(path)
+            keys = (each.key for each in _macros(home.facts) if each.name == name)
+            found += [Declaration(home, key, home.values.get(key, ex.OPAQUE)) for key in keys]
+    return UNKNOWN if len(found) > 1 else next(iter(found), None)
+
+
+def _serves(project: Project, path: str, unit: Unit) -> bool:
+    """Whether a file's macros need no import in another."""
+    return _reach(project, unit.language, path) in _lineage(project, unit.language, unit.path)
+
+
+def _reach(project: Project, language: Language, path: str) -> str:
+    """The outermost module within which a file's macros serve."""
+    for parent in _lineage(project, language, path)[1:]:
+        if _name_of(path) + _LENDS_MACROS not in _children(project.unit(parent).facts):
+            break
+        path = parent
+    return path
+
+
+def _package(project: Project, language: Language, folder: str) -> tuple[str, dict[str, Any]]:
+    found = ((each, project.manifest(join(each, language.manifests[0]))) for each in upward(folder))
+    return next(((home, manifest) for home, manifest in found if manifest), ("", {}))
+
+
+@question(None)
+def _crate(project: Project, language: Language, folder: str, name: str) -> Value | None:
+    _, own = _package(project, language, folder)
+    package = own.get("dependencies", {}).get(name)
+    if not package and own.get("name") != name:
+        return None
+    manifests = project.offering(f"crate {package or name}")
+    for path in sorted(manifests, key=lambda each: -nearness(folder, each))[:1]:
+        library = join(posixpath.dirname(path), (project.manifest(path) or {})["lib"])
+        return Module(library, language) if project.has_file(library) else UNKNOWN
+    return External(name)

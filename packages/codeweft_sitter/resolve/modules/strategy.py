@@ -1,0 +1,110 @@
+"""What a module strategy is, and what strategies share."""
+
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from codeweft_model.expressions import Wants
+from codeweft_model.facts import Facts
+from codeweft_sitter.language import Language
+from codeweft_sitter.resolve.core.project import Project
+from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.values import Module, Value
+
+
+class Command(NamedTuple):
+    """A program that a manifest installs."""
+
+    name: str
+    written: str  # its target, as the manifest has it
+    specifiers: Sequence[str]  # of the module that it runs, the likeliest first
+    members: Sequence[str] = ()  # from there to the function
+
+
+class Strategy(ABC):
+    default_export = ""
+
+    @abstractmethod
+    def locate(self, project: Project, language: Language, origin: str, specifier: str, /) -> Value:
+        """The module that a file means: one of ours, external, or unknown."""
+
+    def origin(self, path: str) -> str:
+        """What `locate` needs to know of the file that imports."""
+        return posixpath.dirname(path)
+
+    def read_manifest(self, path: str, text: str) -> dict[str, Any]:
+        """What a manifest says about modules, and nothing else, so other edits change no key."""
+        return {}
+
+    def commands(self, path: str, text: str) -> Iterator[Command]:
+        """Of a manifest that `read_manifest` has accepted."""
+        yield from ()
+
+    @abstractmethod
+    def offers(self, path: str, facts: Facts) -> Iterator[str]: ...
+
+    def submodule(self, project: Project, module: Module, name: str) -> Value | None:
+        return None
+
+    def unimported(self, project: Project, unit: Unit, name: str, wants: Wants) -> Value | None:
+        """What a name means without any import."""
+        return None
+
+    def project_of(self, project: Project, folder: str) -> str:
+        """The folder within which an import for all files holds."""
+        return ""
+
+    def opened(self, project: Project, language: Language, root: str) -> list[str]:
+        """The spaces that a project's manifests open for all its files."""
+        return []
+
+    def reaches(self, project: Project, unit: Unit, home: Unit) -> bool:
+        """Where files share their names: whether one can see those of another."""
+        return True
+
+    def is_dependency(self, project: Project, unit: Unit, space: str) -> bool:
+        """Whether a type that a file declares is that of a package from outside."""
+        return False
+
+    def names(self, specifier: str, name: str) -> bool:
+        """Whether an external module, imported without a name, is likely to call itself this."""
+        return False
+
+
+def upward(folder: str) -> Iterator[str]:
+    """A folder and those above it, ending with the root, which is empty."""
+    while folder:
+        yield folder
+        folder = posixpath.dirname(folder)
+    yield ""
+
+
+def join(*parts: str) -> str:
+    path = posixpath.normpath(posixpath.join(*parts))
+    return "" if path == "." else path
+
+
+def nearness(one: str, other: str) -> int:
+    """How many folders two paths share, from the root."""
+    return len(posixpath.commonprefix([one.split("/"), other.split("/")]))
+
+
+def dig(data: Any, *keys: str) -> Any:
+    """A value deep in parsed data of any shape, or None."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def written_paths(data: Any) -> list[str]:
+    """Like `strings`, for paths, which people on Windows may write with backslashes."""
+    return [path.replace("\\", "/") for path in strings(data)]
+
+
+def strings(data: Any) -> list[str]:
+    """Every string in parsed data of any shape, without the keys."""
+    if isinstance(data, str):
+        return [data]
+    values = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
+    return [text for value in values for text in strings(value)]

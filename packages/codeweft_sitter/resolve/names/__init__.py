@@ -1,0 +1,1 @@
+"""Name resolution: scopes, imports, namespaces and forward declarations."""

@@ -1,0 +1,1 @@
+"""Type inference: evaluating expressions, and finding members and bases."""

@@ -1,0 +1,262 @@
+"""What a value's member is, through bases, embedded types and extensions."""
+
+from codeweft_model.expressions import BOUND, SELF, Wants
+from codeweft_sitter.language import Language
+from codeweft_sitter.resolve.core.candidates import tries, wanted
+from codeweft_sitter.resolve.core.memo import question
+from codeweft_sitter.resolve.core.project import ANYWHERE, OUTLINE
+from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.substitution import substitute
+from codeweft_sitter.resolve.core.values import (
+    NOTHING,
+    UNKNOWN,
+    Declaration,
+    External,
+    Function,
+    Generics,
+    Module,
+    Object,
+    Space,
+    Super,
+    Template,
+    Union,
+    Value,
+    Variable,
+    instance_of,
+    is_function,
+    options,
+    type_of,
+    union,
+)
+from codeweft_sitter.resolve.interface import Part
+
+_MAX_DELEGATES = 4
+
+
+class Members(Part):
+    def member(self, owner: Value, name: str, asker: Unit, wants: Wants = "") -> Value:
+        # An option that lacks the member cannot be what the code had in hand.
+        owner = self.resolver.types.force(owner)
+        if type(owner) is Union:
+            found = [v for each in owner.options if (v := self._member(each, name, asker, wants))]
+            value = union(found) if found else UNKNOWN
+        else:
+            value = self._member(owner, name, asker, wants) or UNKNOWN
+        if UNKNOWN in options(value):
+            self.project.read(ANYWHERE, name)
+        return value
+
+    def _member(self, owner: Value, name: str, asker: Unit, wants: Wants) -> Value | None:
+        language = asker.language
+        if owner is UNKNOWN:
+            return UNKNOWN
+        if isinstance(owner, Template):  # an alias, given no arguments
+            return self.member(type_of(self.resolver.types.instance(owner)), name, asker, wants)
+        if isinstance(owner, Module):
+            exported = (self.resolver.imports.exported(owner, name, sort) for sort in tries(wants))
+            return next(filter(None, exported), None)
+        if isinstance(owner, Space):
+            return self._in_space(owner.name, name, asker, wants)
+        if isinstance(owner, Variable) and isinstance(owner.bound, Union):
+            each = (Variable(owner.name, bound, owner.is_instance) for bound in owner.bound.options)
+            found = (self.known(option, name, asker, wants) for option in each)
+            return next(filter(None, found), UNKNOWN)
+        for sort in tries(wants):
+            if known := self.known(owner, name, asker, sort):
+                return known
+        if language.open_types and self.resolver.conformance.may_have(owner, name, asker):
+            return UNKNOWN
+        if isinstance(owner, External):
+            return self._external(owner, name, language)
+        if isinstance(owner, Variable) and isinstance(owner.bound, External) and language.overloads:
+            return self._external(owner.bound, name, language)
+        holder = self.holder(owner)
+        if not holder:
+            return None if owner == NOTHING else UNKNOWN
+        return self._beyond(owner, holder, name, asker, wants)
+
+    def _in_space(self, space: str, name: str, asker: Unit, wants: Wants) -> Value:
+        names, language = self.resolver.names, asker.language
+        for sort in tries(wants):
+            if found := self.resolver.spaces.member(asker, space, name, sort):
+                return found
+        if space in language.prelude_modules or (not space and name in language.builtins):
+            return self._external(External(space), name, language) if space else External(name)
+        found = None if space else wanted(names.library(language, name), wants)
+        return found or names.undeclared(language, space, name, wants)
+
+    def known(self, owner: Value, name: str, asker: Unit, wants: Wants) -> Value | None:
+        """A member that is declared for a value: in its type, or as an extension of it."""
+        if asker.language.open_types:
+            return self.resolver.conformance.known(owner, name, asker, wants)
+        found = self.declared(owner, name, wants)
+        if not (found and owner == instance_of(owner)) and (companion := self.companion(owner)):
+            found = self.declared(companion, name, wants) or found
+        style = asker.language.extensions_are
+        is_overloaded = style == "scoped" and found and all(map(is_function, options(found)))
+        if not style or (found and not is_overloaded):
+            return found
+        added = self.resolver.extensions.member(owner, name, asker, wants)
+        if found and added and added is not UNKNOWN:
+            return self.resolver.overloads.merged(found, added)
+        return found or added
+
+    def companion(self, owner: Value) -> Value | None:
+        holder = self.holder(owner)
+        name = holder.unit.language.protocols.companion if holder else ""
+        found = self.declared(owner, name) if name else None
+        return found and self.resolver.types.force(found)
+
+    def _beyond(
+        self, owner: Value, holder: Object, name: str, asker: Unit, wants: Wants
+    ) -> Value | None:
+        """A member that no ancestor is known to have."""
+        language, types = asker.language, self.resolver.types
+        root = types.library_instance(language, language.protocols.root_type)
+        if found := self.declared(Variable(SELF, root, True), name, wants, receiver=owner):
+            return found
+        for _ in range(_MAX_DELEGATES if language.protocols.delegate else 0):
+            if not (delegate := self.declared(owner, language.protocols.delegate)):
+                break
+            owner = self.resolver.calls.result(types.force(delegate))
+            if not (target := self.holder(owner)):
+                return self._member(owner, name, asker, wants)
+            if found := self.known(owner, name, asker, wants):
+                return found
+            holder = target
+        ancestors = self.resolver.ancestry.ancestors(holder.unit, holder.namespace)
+        if language.inheritance == "mixins":  # it is more likely the superclass's than a mixin's
+            ancestors = (UNKNOWN,) if UNKNOWN in ancestors else ancestors[::-1]
+        for ancestor in ancestors:
+            if isinstance(ancestor, Object) and not ancestor.unit.path:
+                ancestor = External(ancestor.unit.facts.namespaces[ancestor.namespace].name, True)  # noqa: PLW2901
+            if isinstance(ancestor, External):
+                return self._external(ancestor, name, language)
+            if ancestor == UNKNOWN:
+                return UNKNOWN
+        return None
+
+    def _external(self, owner: External, name: str, language: Language) -> Value:
+        if owner.opaque:
+            return UNKNOWN
+        if name == language.protocols.factory:
+            return External(owner.name)
+        if owner.name in language.prelude_modules and (
+            found := self.resolver.names.library(language, name)
+        ):
+            return found
+        return External(
+            f"{owner.name}.{name}", opaque=owner.is_instance and not language.closed_types
+        )
+
+    def holder(self, value: Value) -> Object | None:
+        """The type or instance in which a value's members are looked up."""
+        match value:
+            case Object():
+                return value
+            case Variable(_, Object() as bound, is_instance):
+                return Object(bound.unit, bound.namespace, bound.arguments, is_instance)
+            case Variable(name, Variable(_, bound), is_instance):
+                return self.holder(Variable(name, bound, is_instance))
+            case Function(unit, _, int(namespace)):
+                return Object(unit, namespace)
+            case Super(unit, namespace, is_instance):
+                return Object(unit, namespace, (), is_instance)
+        return None
+
+    def declared(
+        self, owner: Value, name: str, wants: Wants = "", receiver: Value | None = None
+    ) -> Value | None:
+        """A member that the repository or the prelude declares, with its generics filled in."""
+        holder, is_super = self.holder(owner), type(owner) is Super
+        if not holder:
+            return None
+        language, generics = holder.unit.language, self.resolver.ancestry.generics
+        if language.metaclasses:
+            found = self.resolver.sides.find(holder, name, is_super, wants)
+        else:
+            found = self.find(holder.unit, holder.namespace, name, is_super, wants)
+        if not found:
+            makes = name and name == language.protocols.factory and not holder.is_instance
+            return (holder if is_super else owner) if makes and self._is_class(holder) else None
+        receiver = Variable(SELF, holder, True) if is_super else instance_of(receiver or owner)
+        given: Generics = ((SELF, receiver),)
+        if holder.is_instance and language.overloads and language.extensions_are == "members":
+            given += ((BOUND, NOTHING),)
+        values = []
+        for ancestor, value in found:
+            fitting = value
+            if type(value) is Union and not language.overloads:
+                fitting = _static_or_not(value, static=not holder.is_instance)
+            seen_as = substitute(ancestor, generics(holder)) if holder.arguments else ancestor
+            values.append(substitute(fitting, (*generics(seen_as), *given)))
+        return values[0] if len(values) == 1 else union(values)
+
+    def _is_class(self, holder: Object) -> bool:
+        """One of ours. A module makes nothing, unless it is a library's that we only reopen."""
+        if not holder.unit.path:
+            return False
+        key = self.project.namespace(holder.unit, holder.namespace).symbol
+        return key is None or holder.unit.symbols[key].kind != "module"
+
+    @question(())
+    def find(
+        self, unit: Unit, namespace: int, name: str, inherited: bool, wants: Wants
+    ) -> tuple[tuple[Value, Value], ...]:
+        """The nearest ancestor that has a member, and that member; then any inherited overloads."""
+        ancestry, language = self.resolver.ancestry, unit.language
+        own = None if inherited else self.own(unit, namespace, name, wants)
+        is_constructor = name == language.protocols.construct
+        goes_on = language.overloads == "inherited" and (not is_constructor or language.open_types)
+        found = [(ancestry.generic_instance(unit, namespace), own)] if own else []
+        if is_constructor and not language.inherits_constructors:
+            bases = ancestry.bases(unit, namespace) if inherited else ()
+            every = (
+                (b, self.own(b.unit, b.namespace, name)) for b in bases if isinstance(b, Object)
+            )
+            return tuple(found or [(base, value) for base, value in every if value][:1])
+        if own and not (goes_on and all(map(is_function, options(own)))):
+            return tuple(found)
+        nearer = own
+        for ancestor in ancestry.ancestors(unit, namespace)[1:]:
+            if not isinstance(ancestor, Object):
+                continue
+            if not (value := self.own(ancestor.unit, ancestor.namespace, name, wants)):
+                continue
+            if not nearer and not (goes_on and all(map(is_function, options(value)))):
+                return ((ancestor, value),)
+            generics = ancestry.generics(ancestor)
+            for each in filter(is_function, options(value)):
+                seen = substitute(each, generics)
+                if not (nearer and self.resolver.overloads.is_hidden(seen, nearer)):
+                    found.append((ancestor, each))
+            nearer = union([nearer or NOTHING, substitute(value, generics)])
+        return tuple(found)
+
+    def own(self, unit: Unit, namespace: int, name: str, wants: Wants = "") -> Value | None:
+        names, held = self.resolver.names, unit.facts.namespaces[namespace]
+        self.project.read(unit.path, OUTLINE)
+        found = None
+        if held.space is not None:  # a standard type too may be reopened
+            shared = self.resolver.spaces.declared(unit.language, held.space, name)
+            found = wanted(union(shared), wants) if shared else None
+        if held.space is None or not (found or unit.path):
+            found = names.entry(unit, namespace, name, wants)
+        if unit.language.extensions_are == "members":
+            found = self.resolver.extensions.with_added(found, unit, namespace, name, wants)
+        if (
+            not found
+            and unit.language.declarations_coexist
+            and self.project.namespace(unit, namespace).wildcards
+        ):
+            return self.resolver.imports.in_wildcards(unit, namespace, name, wants)
+        return found
+
+
+def _static_or_not(members: Union, static: bool) -> Value:
+    fitting = [
+        each
+        for each in members.options
+        if not isinstance(each, Declaration) or each.symbol.static == static
+    ]
+    return union(fitting) if fitting else members
