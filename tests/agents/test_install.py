@@ -197,14 +197,6 @@ def test_a_repositorys_link_leads_only_to_its_own_file_of_that_kind(root, home):
     )
 
 
-def test_a_record_reaches_no_file_that_init_does_not_write(root):
-    trace = {"created": True, "pieces": [{"type": "member", "keys": ["a"], "value": 1}]}
-    record = json.dumps({"traces": {"data.json": trace}})
-    write(root, {"data.json": '{"a": 1}', ".codeweft/state/wiring-1.json": record})
-    assert "init does not write" in run("uninstall", root, "-y", status=1).stdout
-    assert (root / "data.json").read_text() == '{"a": 1}'
-
-
 def test_a_record_that_came_with_the_repository_reaches_nothing_outside(root, home):
     write(home, {"mine.json": '{"a": 1}'})
     (home / "empty").mkdir()

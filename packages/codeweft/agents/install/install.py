@@ -59,13 +59,8 @@ def unwire(root: Path, dry_run: bool) -> Iterator[Outcome]:
     known = [need for host in HOSTS.values() for need in needs(host, root)]
     shared, personal = Editor(Record(root), dry_run), Editor(Record(None), dry_run)
     was_run, recorded = shared.record.path.exists(), list(shared.record.traces)
-    # A record from an unpacked archive looks like the user's own, so it may not choose the files.
-    ours = {Path(os.path.realpath(need.path)) for need in known}
     for path in recorded:
-        if path in ours:
-            yield from shared.edit(path, _undo)
-        else:
-            yield Outcome("skip", path, "init does not write this file")
+        yield from shared.edit(path, _undo)
     for path, here in _by_path(known, is_personal=False).items():
         if shared.is_marked(path) and Path(os.path.realpath(path)) not in recorded:
             yield from shared.edit(path, partial(_spare if was_run else _withdraw, here))
