@@ -82,10 +82,10 @@ class Repository:
         refreshed = self._index.refresh(jobs, rebuild)
         warnings = self._index.notes()
         if lsp or lsp_all or servers:
-            from codeweft.index.lsp.sync import Settler
+            from codeweft.index.lsp.sync import LspSync
 
             for part in self._index.parts():
-                told = Settler(part, lsp_all, servers or {}, jobs).settle(wait=True)
+                told = LspSync(part, lsp_all, servers or {}, jobs).sync(wait=True)
                 warnings += [each for each in told if each not in warnings]
         files, skipped = self._index.read(lambda g: (len(g.files_under("")), skipped_files(g)))
         if not files:

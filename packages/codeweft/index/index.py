@@ -11,7 +11,7 @@ from codeweft.index.progress import Progress, Report
 from codeweft.store.cache import Cache
 from codeweft.store.connection import transaction
 from codeweft.store.graph.reader import Graph
-from codeweft.store.graph.writer import REVISION, Ledger, Writer, writing
+from codeweft.store.graph.writer import REVISION, IndexMetadata, Writer, writing
 from codeweft.store.status_file import summarize, write_summary
 from codeweft.workspace.files.reading import UNSURE
 from codeweft.workspace.files.scan import Listing, Survey, still_holds, survey
@@ -88,7 +88,7 @@ class Index:
             with self._exclusively() as token:
                 return self._update(token, jobs, rebuild, glance)
 
-        return self.mending(attempt)
+        return self.retry_if_corrupt(attempt)
 
     def read(self, ask: Callable[[Graph], T], refresh: bool = True) -> T:
         """Ask about the graph as it is at one moment. `ask` may be called twice."""
@@ -103,9 +103,9 @@ class Index:
                 raise DamagedCacheError(f"the cache in {self.cache.folder} keeps being removed")
             raise CodeweftError(f"{self.root} has no index yet. Run `codeweft build`.")
 
-        return self.mending(attempt)
+        return self.retry_if_corrupt(attempt)
 
-    def mending(self, attempt: Callable[[], T]) -> T:
+    def retry_if_corrupt(self, attempt: Callable[[], T]) -> T:
         """If the cache turns out to be damaged, discard it and try once more."""
         token = self.cache.token()
         try:
@@ -132,7 +132,7 @@ class Index:
             yield graph
 
     @contextmanager
-    def amending(self) -> Iterator[Writer]:
+    def write_transaction(self) -> Iterator[Writer]:
         """Refresh the graph, and change it before anyone else can."""
         with self._exclusively() as token:
             started = time.time_ns()
@@ -156,9 +156,9 @@ class Index:
         with self.cache.lock(name, keep_waiting) as is_ours:
             yield is_ours
 
-    def survey(self, ledger: Ledger) -> Survey:
-        listing = self._kept_listing(ledger) or self._list().listing
-        return survey(self.root, listing, ledger.stamps())
+    def survey(self, metadata: IndexMetadata) -> Survey:
+        listing = self._kept_listing(metadata) or self._list().listing
+        return survey(self.root, listing, metadata.stamps())
 
     def _require_root(self) -> None:
         existing_folder(self.root)
@@ -201,8 +201,8 @@ class Index:
         update.forget_old_facts()
         return Refreshed(tuple(update.changed), tuple(update.resolved))
 
-    def _kept_listing(self, ledger: Ledger) -> Listing | None:
-        listing = ledger.remembered(LISTING, lambda: ledger.get(LISTING, Listing))
+    def _kept_listing(self, metadata: IndexMetadata) -> Listing | None:
+        listing = metadata.remembered(LISTING, lambda: metadata.get(LISTING, Listing))
         return listing if listing and still_holds(self.root, listing) else None
 
     def _list(self, across: bool = False) -> "Listed":
@@ -227,14 +227,14 @@ class Index:
             return _Glance(found, graph.get(REVISION, int) or 0, started)
 
 
-def generation_of(ledger: Ledger) -> int:
-    return ledger.get(GENERATION, int) or 0
+def generation_of(metadata: IndexMetadata) -> int:
+    return metadata.get(GENERATION, int) or 0
 
 
-def _require_facts(ledger: Ledger, facts: Path) -> None:
+def _require_facts(metadata: IndexMetadata, facts: Path) -> None:
     """An emptied database would pass for a sound one in which no file declares anything."""
     from codeweft.store.facts import FactsReader
 
-    if file := next((file for file in ledger.files().values() if file.has_facts), None):
+    if file := next((file for file in metadata.files().values() if file.has_facts), None):
         with closing(FactsReader(facts, {file.path: file.digest or ""})) as reader:
             reader.facts(file.path)

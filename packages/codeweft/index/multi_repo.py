@@ -14,7 +14,7 @@ from codeweft.index.index import GENERATION, LAYOUT, OMISSIONS, SERVER_PROBLEMS,
 from codeweft.index.progress import Progress, Report
 from codeweft.store.cache import Cache
 from codeweft.store.graph.merging import MAX_SLOTS, Slot
-from codeweft.store.graph.writer import REVISION, Ledger, Writer, writing
+from codeweft.store.graph.writer import REVISION, IndexMetadata, Writer, writing
 from codeweft.store.status_file import summarize, write_summary
 from codeweft.workspace.files.scan import Omissions, Survey, survey
 from codeweft.workspace.layout import Layout
@@ -39,8 +39,8 @@ class Federation(Index):
     def parts(self) -> list[Index]:
         return [self._part(folder) for folder in self._folders()]
 
-    def survey(self, ledger: Ledger) -> Survey:
-        return survey(self.root, self._list(across=True).listing, ledger.stamps())
+    def survey(self, metadata: IndexMetadata) -> Survey:
+        return survey(self.root, self._list(across=True).listing, metadata.stamps())
 
     def refresh(self, jobs: int | None = None, rebuild: bool = False) -> Refreshed:
         started, changed = time.time_ns(), list(self._part(_LOOSE).refresh(jobs, rebuild).changed)
@@ -65,7 +65,7 @@ class Federation(Index):
                 write_summary(self.cache.folder, summary)
             return Refreshed(tuple(changed))
 
-        return self.mending(attempt)
+        return self.retry_if_corrupt(attempt)
 
     def _part(self, folder: str) -> Index:
         return self._parts.setdefault(folder, Index(self.root / folder, self.report))
@@ -110,7 +110,7 @@ class _Whole:
         self._excluded: list[str] = []
         self._problems: dict[str, None] = {}
 
-    def add(self, folder: str, part: Ledger) -> None:
+    def add(self, folder: str, part: IndexMetadata) -> None:
         omissions = part.get(OMISSIONS, Omissions) or Omissions()
         for path, reason in omissions.skipped.items():
             if folder or path.rstrip("/") not in self._repositories:
@@ -127,9 +127,9 @@ class _Whole:
         writer.put(SERVER_PROBLEMS, list(self._problems))
 
 
-def _members(ledger: Ledger) -> dict[str, _Member]:
-    return ledger.get(_MEMBERS, dict[str, _Member]) or {}
+def _members(metadata: IndexMetadata) -> dict[str, _Member]:
+    return metadata.get(_MEMBERS, dict[str, _Member]) or {}
 
 
-def _revision_of(ledger: Ledger) -> int:
-    return ledger.get(REVISION, int) or 0
+def _revision_of(metadata: IndexMetadata) -> int:
+    return metadata.get(REVISION, int) or 0

@@ -66,22 +66,22 @@ class Checkout:
             self._index.refresh(upkeep.jobs)
         if not upkeep.lsp or self._index.is_snapshot:
             return
-        from codeweft.index.lsp.sync import Settler
+        from codeweft.index.lsp.sync import LspSync
 
-        settlers: dict[Index, Settler] = {}
+        syncs: dict[Index, LspSync] = {}
         while True:
             for part in self._parts():
-                if part not in settlers:
-                    settlers[part] = Settler(part, upkeep.every_site, upkeep.servers, upkeep.jobs)
-                    settlers[part].wanted = partial(self._wanted_in, part)
+                if part not in syncs:
+                    syncs[part] = LspSync(part, upkeep.every_site, upkeep.servers, upkeep.jobs)
+                    syncs[part].wanted = partial(self._wanted_in, part)
                 with self._telling_errors():
-                    for problem in settlers[part].settle(wait=False):
+                    for problem in syncs[part].sync(wait=False):
                         self._tell(problem)
-                if len(settlers) > 1 and not self._wanted_in(part):
-                    settlers[part].rest()  # or each of many repositories would hold its servers
-            was_preempted = any(each.was_preempted for each in settlers.values())
+                if len(syncs) > 1 and not self._wanted_in(part):
+                    syncs[part].rest()  # or each of many repositories would hold its servers
+            was_preempted = any(each.was_preempted for each in syncs.values())
             if not self._was_asked.wait(_RETRY_SECONDS if was_preempted else _IDLE_SECONDS):
-                for each in settlers.values():
+                for each in syncs.values():
                     each.rest()
                 if was_preempted:
                     continue

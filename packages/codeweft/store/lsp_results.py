@@ -13,7 +13,7 @@ from codeweft_model.graph import Address
 Offset = tuple[int, int]
 
 
-class Told(Struct, array_like=True):
+class DeclarationResults(Struct, array_like=True):
     """The answers about one declaration."""
 
     text: str  # a digest of its lines
@@ -34,9 +34,9 @@ class Terms(Struct, frozen=True, array_like=True):
     is_trusted: bool
 
 
-class Settled(Struct, array_like=True):
+class FileResults(Struct, array_like=True):
     terms: Terms
-    told: dict[int, Told] = {}  # by the declaration's key
+    told: dict[int, DeclarationResults] = {}  # by the declaration's key
 
 
 def create_answers(connection: sqlite3.Connection) -> None:
@@ -59,15 +59,17 @@ class Answers:
         rows = self._run("SELECT file, terms FROM answers WHERE is_whole")
         return {file: msgspec.msgpack.decode(terms, type=Terms) for file, terms in rows}
 
-    def of(self, files: Iterable[int]) -> dict[int, Settled]:
+    def of(self, files: Iterable[int]) -> dict[int, FileResults]:
         query = "SELECT file, terms, told FROM answers JOIN json_each(?) ON file = value"
         decode = msgspec.msgpack.decode
         return {
-            file: Settled(decode(terms, type=Terms), decode(told, type=dict[int, Told]))
+            file: FileResults(
+                decode(terms, type=Terms), decode(told, type=dict[int, DeclarationResults])
+            )
             for file, terms, told in self._run(query, (json.dumps(list(files)),))
         }
 
-    def put(self, file: int, settled: Settled, is_whole: bool) -> None:
+    def put(self, file: int, settled: FileResults, is_whole: bool) -> None:
         parts = map(msgspec.msgpack.encode, (settled.terms, settled.told))
         self._run("REPLACE INTO answers VALUES (?, ?, ?, ?)", (file, is_whole, *parts))
 

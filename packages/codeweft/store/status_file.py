@@ -7,7 +7,7 @@ import stat
 
 TYPE_CHECKING = False  # importing `typing` would take longer than all else that the reader does
 if TYPE_CHECKING:
-    from codeweft.store.graph.writer import Ledger
+    from codeweft.store.graph.writer import IndexMetadata
 
 _NAME = "summary"
 _MAX_PATHS = 1_500
@@ -35,9 +35,9 @@ class Summary:
         self.settled = settled / (code or 1)  # the share with no question left for a server
 
 
-def summarize(ledger: Ledger, since: int) -> bytes:
-    counts = ledger.connection.execute(_COUNTS).fetchone()
-    paths = (path for (path,) in ledger.connection.execute(_PATHS))
+def summarize(metadata: IndexMetadata, since: int) -> bytes:
+    counts = metadata.connection.execute(_COUNTS).fetchone()
+    paths = (path for (path,) in metadata.connection.execute(_PATHS))
     return "\0".join([" ".join(map(str, (since, *counts))), *paths]).encode("utf-8")
 
 

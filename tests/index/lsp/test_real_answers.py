@@ -4,7 +4,7 @@ import pytest
 
 import codeweft
 from codeweft.index.index import Index
-from codeweft.index.lsp.sync import Settler
+from codeweft.index.lsp.sync import LspSync
 from codeweft.workspace.user_config import set_trust
 from real_servers import program_of, servers_for
 from support import calls, write
@@ -105,12 +105,12 @@ def test_a_running_server_sees_a_type_change_in_another_file(root, server, proje
     app = "from lib import made\ndef main():\n    made().pay()\n"
     write(root, {f"{project}/pyproject.toml": "", f"{project}/app.py": app})
     index = Index(root)
-    settler = Settler(index, commands={"python": [str(program_of(server, root).executable)]})
+    lsp_sync = LspSync(index, commands={"python": [str(program_of(server, root).executable)]})
     try:
         for made in ("Cart", "Loan"):
             write(root, {"lib.py": library.format(made)})
-            assert settler.settle(wait=False) == []
+            assert lsp_sync.sync(wait=False) == []
             told = {to for _, to, basis in calls(root) if basis == "lsp"}
             assert told == {f"lib.py#{made}.pay"}
     finally:
-        settler.rest()
+        lsp_sync.rest()

@@ -10,7 +10,7 @@ import codeweft
 import scripted_server
 from codeweft.api import Repository
 from codeweft.index.index import Index
-from codeweft.index.lsp import sync as settle
+from codeweft.index.lsp import sync as sync
 from codeweft.index.lsp import sync_pass as rounds
 from scripted_server import OUTSIDE, opened, pids
 from support import PAIR, at_rest, calls, cold_export, data, export, run, write
@@ -230,21 +230,21 @@ def test_a_server_that_fails_once_is_restarted(app, server):
 
 def test_a_server_that_keeps_failing_is_left_alone(app, server, only_tools):
     server(fault="crash")
-    settler = settle.Settler(Index(app))
+    lsp_sync = sync.LspSync(Index(app))
     for number in range(5):
         write(app, {"other.py": f"x = {number}\n"})
-        assert len(settler.settle(wait=True)) == 1
+        assert len(lsp_sync.sync(wait=True)) == 1
     assert len(pids(only_tools, "ty")) == 3
 
 
 def test_a_server_that_failed_goes_last_and_only_after_an_edit(app, server, only_tools):
     server(fault="crash")
-    settler = settle.Settler(Index(app))
-    settler.settle(wait=True)
-    settler.settle(wait=True)
+    lsp_sync = sync.LspSync(Index(app))
+    lsp_sync.sync(wait=True)
+    lsp_sync.sync(wait=True)
     server("pyright-langserver")
     write(app, {"other.py": PAIR})
-    assert settler.settle(wait=True) == problems(app) == []
+    assert lsp_sync.sync(wait=True) == problems(app) == []
     assert by_line(app) == SETTLED
     assert len(pids(only_tools, "ty")) == 1
 
@@ -350,10 +350,10 @@ def test_endless_edits_end_the_attempt(app, server):
 
 def test_the_work_is_left_to_whoever_is_at_it(app, server):
     server()
-    settler = settle.Settler(Index(app))
+    lsp_sync = sync.LspSync(Index(app))
     with Index(app).lock("servers"):
-        settler.settle(wait=False)
+        lsp_sync.sync(wait=False)
     assert by_line(app) == STATIC
-    settler.settle(wait=False)
-    settler.rest()
+    lsp_sync.sync(wait=False)
+    lsp_sync.rest()
     assert by_line(app) == SETTLED

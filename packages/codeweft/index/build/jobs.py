@@ -19,7 +19,7 @@ from codeweft.store.graph.rows import (
     with_plain_text,
 )
 from codeweft.store.graph.schema import TEXT
-from codeweft.store.lsp_results import Settled
+from codeweft.store.lsp_results import FileResults
 from codeweft.workspace.files.plain_text import MAX_TEXT_BYTES
 from codeweft.workspace.files.reading import decode, digest, first_line_of, read_bytes
 from codeweft_model.errors import CodeweftError, UnindexableError
@@ -54,7 +54,7 @@ class Catalog(Struct):
     facts: Path
     digests: dict[str, str]
     numbers: dict[str, int]
-    answers: dict[int, Settled] = {}  # for the files that are to be linked
+    answers: dict[int, FileResults] = {}  # for the files that are to be linked
 
     @classmethod
     def of(cls, facts: Path, files: Mapping[str, FileRow]) -> "Catalog":
@@ -150,7 +150,7 @@ class Linking:
             gc.collect()
         return self._resolver
 
-    def run(self, file: FileRow, settled: Settled | None = None) -> Linked:
+    def run(self, file: FileRow, settled: FileResults | None = None) -> Linked:
         settled = settled or self._answers.get(file.id)
         try:
             links = link_with(self.resolver(), file.path, settled.told if settled else {})

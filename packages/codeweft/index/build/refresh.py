@@ -8,7 +8,7 @@ from pathlib import Path
 
 from codeweft.index.build.jobs import Catalog, Extracted, Extracting, Linking
 from codeweft.index.build.pool import Workers, usable_cores
-from codeweft.index.lsp.invalidation import Aftermath
+from codeweft.index.lsp.invalidation import LspInvalidator
 from codeweft.index.progress import Progress, Report
 from codeweft.store.facts import FactsReader, FactsWriter, decode_facts, folders_of, writing_facts
 from codeweft.store.graph.rows import Declarations, FileRow
@@ -130,7 +130,7 @@ class Update:
             changes.offered(before, after)
             stale = writer.readers(changes.keys)
             if writer.answers.exist():
-                stale |= Aftermath(self._root, writer, self._files, after).drop(changes, stale)
+                stale |= LspInvalidator(self._root, writer, self._files, after).drop(changes, stale)
         return stale
 
     def _worker_count(self, worth: float) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from codeweft.store.lsp_results import Offset, Told
+from codeweft.store.lsp_results import DeclarationResults, Offset
 from codeweft.workspace.files.reading import digest
 from codeweft_model.facts import Facts, Links, Site, Symbol
 from codeweft_model.graph import FILE_KEY, TYPE_KINDS, Address, Edge, EdgeKind
@@ -44,7 +44,7 @@ def text_digest(symbol: Symbol, lines: Sequence[str]) -> str:
     return digest("\n".join(own).encode("utf-8", "replace"))
 
 
-def link_with(resolver: Resolver, path: str, told: Mapping[int, Told]) -> Links:
+def link_with(resolver: Resolver, path: str, told: Mapping[int, DeclarationResults]) -> Links:
     if not told:
         return Linker(resolver).link(path)
     facts = resolver.project.unit(path).facts

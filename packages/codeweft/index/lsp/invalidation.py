@@ -15,7 +15,7 @@ from codeweft.index.lsp.anchors import Holders, text_digest
 from codeweft.store.facts import FactsReader
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.writer import Writer
-from codeweft.store.lsp_results import Told
+from codeweft.store.lsp_results import DeclarationResults
 from codeweft.workspace.files.reading import decode, digest, read_bytes
 from codeweft_model.errors import UnindexableError
 from codeweft_sitter.language import PROSE, manifest_language, source_language
@@ -26,7 +26,7 @@ from codeweft_sitter.resolve.core.project import ANYWHERE, OUTLINE, key
 _Names = dict[str, set[str]]  # by file
 
 
-class Aftermath:
+class LspInvalidator:
     def __init__(
         self, root: Path, writer: Writer, files: Mapping[str, FileRow], facts: FactsReader
     ) -> None:
@@ -112,7 +112,9 @@ class Aftermath:
                 if file.family == language.family and file.path.startswith(folder):
                     self._tainted[file.path].add(OUTLINE)
 
-    def _standing(self, path: str, told: dict[int, Told]) -> dict[int, Told]:
+    def _standing(
+        self, path: str, told: dict[int, DeclarationResults]
+    ) -> dict[int, DeclarationResults]:
         names = self._tainted[path]
         if not told or OUTLINE in names:
             return {}
@@ -126,7 +128,9 @@ class Aftermath:
             if names.isdisjoint(symbol.name for symbol in holders.lineage(holder)[1:-1])
         }
 
-    def _unedited(self, path: str, told: dict[int, Told]) -> dict[int, Told]:
+    def _unedited(
+        self, path: str, told: dict[int, DeclarationResults]
+    ) -> dict[int, DeclarationResults]:
         try:
             data = read_bytes(self._root, path)
         except UnindexableError:

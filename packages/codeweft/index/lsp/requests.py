@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from codeweft.index.build.jobs import Linking
 from codeweft.index.lsp.anchors import Holders, text_digest
 from codeweft.store.graph.rows import FileRow
-from codeweft.store.lsp_results import Settled, Told
+from codeweft.store.lsp_results import DeclarationResults, FileResults
 from codeweft.workspace.files.reading import decode, digest, read_bytes
 from codeweft_lsp.client.blocking_client import Document, Location
 from codeweft_model.errors import UnindexableError
@@ -72,7 +72,7 @@ class Questions:
     """Those that `settled` does not yet answer: about some sites, and some types' methods."""
 
     def __init__(
-        self, holders: Holders, settled: Settled, sites: Sequence[Site], types: Collection[int]
+        self, holders: Holders, settled: FileResults, sites: Sequence[Site], types: Collection[int]
     ) -> None:
         self.settled = settled
         self._holders = holders
@@ -90,9 +90,9 @@ class Questions:
         """Add the replies to `settled`. Gives whether any of them said something."""
         lines, has_news = text.split("\n"), False
 
-        def told(holder: Symbol) -> Told:
+        def told(holder: Symbol) -> DeclarationResults:
             if holder.key not in self.settled.told:
-                self.settled.told[holder.key] = Told(text_digest(holder, lines))
+                self.settled.told[holder.key] = DeclarationResults(text_digest(holder, lines))
             return self.settled.told[holder.key]
 
         for site, locations in zip(self._sites.values(), replies, strict=False):
@@ -124,7 +124,7 @@ class Questions:
 
 
 def unasked_methods(
-    symbols: Collection[Symbol], settled: Settled, types: Collection[int]
+    symbols: Collection[Symbol], settled: FileResults, types: Collection[int]
 ) -> list[Symbol]:
     asked = {key for key, told in settled.told.items() if told.implementations is not None}
     return [

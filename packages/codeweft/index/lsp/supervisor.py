@@ -7,7 +7,7 @@ from functools import partial
 
 from codeweft.index.index import Index
 from codeweft.index.lsp.requests import indexed_text
-from codeweft.index.lsp.sync_pass import Brief, Round
+from codeweft.index.lsp.sync_pass import SyncOptions, SyncPass
 from codeweft.index.progress import Progress
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.lsp_results import Terms
@@ -23,7 +23,7 @@ _MAX_IDLE_ROUNDS = 4  # each edit made while a server is at work costs a round
 _MAX_HELD = 32  # edited files that a server keeps open, before a fresh one is cheaper
 
 
-class Post:
+class ServerSupervisor:
     def __init__(
         self,
         index: Index,
@@ -40,14 +40,14 @@ class Post:
         self._suspects: set[str] = set()
         self.failures: dict[str, str] = {}  # by server
 
-    def settle(self, languages: Collection[str], choice: Choice, finder: Finder) -> None:
+    def sync(self, languages: Collection[str], choice: Choice, finder: Finder) -> None:
         exhausted = {p.server.name for p in choice.programs if self._strikes[p] >= _MAX_FAILURES}
         self.failures = {name: self.failures[name] for name in exhausted & self.failures.keys()}
         # One that has failed goes last, since it may take long to fail again.
         for program in sorted(choice.programs, key=lambda each: self._strikes[each] > 0):
             terms = Terms(program.server.name, self._every_site, finder.is_trusted)
             hints = self._wanted, self._suspects, self._stop.is_set
-            if self._serve(program, finder, Brief(languages, terms, choice.is_users, *hints)):
+            if self._serve(program, finder, SyncOptions(languages, terms, choice.is_users, *hints)):
                 return
 
     def rest(self) -> None:
@@ -55,11 +55,11 @@ class Post:
         if running:
             running.harvester.close()
 
-    def _serve(self, program: Installed, finder: Finder, brief: Brief) -> bool:
+    def _serve(self, program: Installed, finder: Finder, options: SyncOptions) -> bool:
         name = program.server.name
         while self._strikes[program] < _MAX_FAILURES:
             try:
-                if not self._go_round(brief, partial(self._harvester, program, finder, brief)):
+                if not self._go_round(options, partial(self._harvester, program, finder, options)):
                     self.failures[name] = f"files kept changing, so {name} did not settle them all"
                 elif name in self.failures:
                     self.failures[name] += "; it was restarted, and finished"
@@ -74,19 +74,21 @@ class Post:
                     break
         return False
 
-    def _go_round(self, brief: Brief, server: Callable[[Mapping[str, FileRow]], Harvester]) -> bool:
+    def _go_round(
+        self, options: SyncOptions, server: Callable[[Mapping[str, FileRow]], Harvester]
+    ) -> bool:
         idle = 0
         while idle < _MAX_IDLE_ROUNDS:
-            this = Round(self._index, brief)
+            this = SyncPass(self._index, options)
             if not this.run(server):
                 return True
             idle = 0 if this.written else idle + 1
         return False
 
     def _harvester(
-        self, program: Installed, finder: Finder, brief: Brief, files: Mapping[str, FileRow]
+        self, program: Installed, finder: Finder, options: SyncOptions, files: Mapping[str, FileRow]
     ) -> Harvester:
-        families = {language_named(language).family for language in brief.languages}
+        families = {language_named(language).family for language in options.languages}
         seen = {
             path: file
             for path, file in files.items()

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from codeweft.index.build.pool import usable_cores
 from codeweft.index.index import SERVER_FAILURES, SERVER_PROBLEMS, Index, generation_of
 from codeweft.index.lsp.servers import Servers
-from codeweft.index.lsp.supervisor import Post
+from codeweft.index.lsp.supervisor import ServerSupervisor
 from codeweft.index.progress import Progress
 from codeweft.store.graph.reader import Graph
 from codeweft_lsp.process.limits import limits
@@ -20,7 +20,7 @@ _Languages = tuple[str, ...]
 _NOTABLE_SHARE = 0.1  # of the files. A stray script's missing server is not worth each audit.
 
 
-class Settler:
+class LspSync:
     def __init__(
         self,
         index: Index,
@@ -32,13 +32,13 @@ class Settler:
         self._every_site = every_site
         self._commands = commands or {}
         self._jobs = jobs or usable_cores()
-        self._posts: dict[_Languages, Post] = {}
+        self._supervisors: dict[_Languages, ServerSupervisor] = {}
         self._stop = threading.Event()
         self._tried: tuple[int, Servers] | None = None  # the generation, and with what
         self.wanted: Callable[[], Collection[str]] = tuple  # the files that go first just now
         self.was_preempted = False
 
-    def settle(self, wait: bool) -> list[str]:
+    def sync(self, wait: bool) -> list[str]:
         """Give what the user should be told. The index keeps the gist until the next time.
 
         With `wait`, it waits for another process that is at it, and ends the servers afterwards.
@@ -56,13 +56,13 @@ class Settler:
             if not is_ours:
                 return []
             self._tried = attempt
-            return index.mending(lambda: self._settle_all(servers, keep=not wait))
+            return index.retry_if_corrupt(lambda: self._sync_all(servers, keep=not wait))
 
     def rest(self) -> None:
-        for post in self._posts.values():
-            post.rest()
+        for supervisor in self._supervisors.values():
+            supervisor.rest()
 
-    def _settle_all(self, servers: Servers, keep: bool) -> list[str]:
+    def _sync_all(self, servers: Servers, keep: bool) -> list[str]:
         files = self._index.read(Graph.files)
         sizes = Counter(file.language or "" for file in files.values() if file.family)
         wanted = [files[path].language or "" for path in self.wanted() if path in files]
@@ -75,12 +75,12 @@ class Settler:
         failures = {
             name: failure
             for languages in sorted(groups)
-            for name, failure in self._posts[languages].failures.items()
+            for name, failure in self._supervisors[languages].failures.items()
         }
         weights = {c: sum(sizes[each] for each in shared[c]) for c in shared if c.server}
         least = _NOTABLE_SHARE * sum(weights.values())
         notable = {choice: shared[choice] for choice in weights if weights[choice] >= least}
-        with self._index.amending() as writer:
+        with self._index.write_transaction() as writer:
             writer.put(SERVER_PROBLEMS, [*failures.values(), *_absences(notable)])
             writer.put(SERVER_FAILURES, failures)
         return [*failures.values(), *_absences(shared)]
@@ -88,13 +88,15 @@ class Settler:
     def _run(self, groups: Mapping[_Languages, Choice], finder: Finder, keep: bool) -> None:
         def serve(languages: _Languages) -> None:
             try:
-                self._posts[languages].settle(languages, groups[languages], finder)
+                self._supervisors[languages].sync(languages, groups[languages], finder)
             finally:
                 if not keep:
-                    self._posts[languages].rest()
+                    self._supervisors[languages].rest()
 
-        for languages in groups.keys() - self._posts.keys():
-            self._posts[languages] = Post(self._index, self._every_site, self.wanted, self._stop)
+        for languages in groups.keys() - self._supervisors.keys():
+            self._supervisors[languages] = ServerSupervisor(
+                self._index, self._every_site, self.wanted, self._stop
+            )
         self._index.report(Progress("looking for open questions"))
         self._stop.clear()
         with ThreadPoolExecutor(self._jobs) as threads:

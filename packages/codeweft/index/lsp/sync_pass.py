@@ -15,7 +15,7 @@ from codeweft.index.progress import Progress
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.schema import KEY_BITS, node_number
-from codeweft.store.lsp_results import Settled, Terms
+from codeweft.store.lsp_results import FileResults, Terms
 from codeweft_lsp.client.blocking_client import Document, Harvester, StoppedError
 from codeweft_model.errors import DamagedCacheError, ServerError
 from codeweft_sitter.resolve.link.uncertain_references import doubtful, every_site
@@ -23,7 +23,7 @@ from codeweft_sitter.resolve.link.uncertain_references import doubtful, every_si
 _SECONDS_BETWEEN_WRITES = 2.0
 
 
-class Brief(NamedTuple):
+class SyncOptions(NamedTuple):
     """What a round is to do."""
 
     languages: Collection[str]
@@ -34,12 +34,12 @@ class Brief(NamedTuple):
     is_stopped: Callable[[], bool]
 
 
-class Round:
-    def __init__(self, index: Index, brief: Brief) -> None:
+class SyncPass:
+    def __init__(self, index: Index, options: SyncOptions) -> None:
         self._index = index
-        self._brief = brief
+        self._options = options
         self._asked: dict[str, Questions] = {}
-        self._unwritten: dict[str, Settled] = {}
+        self._unwritten: dict[str, FileResults] = {}
         self._to_link: set[str] = set()
         self._written_at = time.monotonic()
         self.written = 0  # files
@@ -65,7 +65,7 @@ class Round:
         self._ours = [
             file
             for file in self._files.values()
-            if file.family and file.language in self._brief.languages and not file.skipped
+            if file.family and file.language in self._options.languages and not file.skipped
         ]
         self._done = {file for file, terms in answers.whole().items() if self._suffice(terms)}
         self._open_types: dict[int, set[int]] = defaultdict(set)
@@ -78,9 +78,9 @@ class Round:
         self._declared = {family: graph.declared_names(family) for family in families}
 
     def _suffice(self, terms: Terms) -> bool:
-        wanted = self._brief.terms
+        wanted = self._options.terms
         return (
-            (terms.server == wanted.server or not self._brief.is_users)
+            (terms.server == wanted.server or not self._options.is_users)
             and terms.every_site >= wanted.every_site
             and terms.is_trusted >= wanted.is_trusted
         )
@@ -96,7 +96,7 @@ class Round:
             return bool(types and unasked_methods(symbols, self._settled[file.id], types))
 
         pending = list(filter(has_questions, self._ours))
-        suspects = self._brief.suspects
+        suspects = self._options.suspects
         pending.sort(key=lambda f: (f.path in suspects, f.role != "source", f.path), reverse=True)
         return {file.path: file for file in pending}
 
@@ -111,19 +111,19 @@ class Round:
                         self._to_link.add(document.path)
                     self._finish(document.path, questions.settled)
                     is_due = time.monotonic() - self._written_at >= _SECONDS_BETWEEN_WRITES
-                    if (is_due or document.path in self._brief.wanted()) and not self._write():
+                    if (is_due or document.path in self._options.wanted()) and not self._write():
                         return
         except (ServerError, StoppedError):
-            self._brief.suspects.update(itertools.islice(self._asked, 1))
+            self._options.suspects.update(itertools.islice(self._asked, 1))
             self._write()  # what it answered is kept
             raise
         self._write()
 
     def _documents(self) -> Iterator[Document]:
         while self._queue:
-            if self._brief.is_stopped():
+            if self._options.is_stopped():
                 raise StoppedError
-            wanted = (p for p in self._brief.wanted() if p not in self._brief.suspects)
+            wanted = (p for p in self._options.wanted() if p not in self._options.suspects)
             path = next((p for p in wanted if p in self._queue), None)
             file = self._queue.pop(path) if path else self._queue.popitem()[1]
             if not (questions := self._questions(file)):
@@ -133,8 +133,8 @@ class Round:
                 yield questions.document(file, text)
 
     def _questions(self, file: FileRow) -> Questions:
-        terms, earlier = self._brief.terms, self._settled.get(file.id)
-        settled = Settled(terms)
+        terms, earlier = self._options.terms, self._settled.get(file.id)
+        settled = FileResults(terms)
         if earlier and (earlier.terms.server, earlier.terms.is_trusted) == (
             terms.server,
             terms.is_trusted,
@@ -147,7 +147,7 @@ class Round:
         sites = (every_site if terms.every_site else doubtful)(resolver, unit, declared)
         return Questions(Holders(unit.facts), settled, sites, self._open_types.get(file.id, ()))
 
-    def _finish(self, path: str, settled: Settled) -> None:
+    def _finish(self, path: str, settled: FileResults) -> None:
         self._unwritten[path] = settled
         done = self.written + len(self._unwritten)
         self._index.report(Progress(f"asking {self._brief.terms.server}", done, self._total))
@@ -160,7 +160,7 @@ class Round:
                 self._keep_only_news(graph, answers)
         relinked = self._to_link & answers.keys()
         linked = [self._linking.run(self._files[path], answers[path]) for path in sorted(relinked)]
-        with self._index.amending() as writer:
+        with self._index.write_transaction() as writer:
             if generation_of(writer) != self._generation:
                 return False
             for path, settled in answers.items():
@@ -171,7 +171,7 @@ class Round:
         self._written_at = time.monotonic()
         return True
 
-    def _keep_only_news(self, graph: Graph, answers: Mapping[str, Settled]) -> None:
+    def _keep_only_news(self, graph: Graph, answers: Mapping[str, FileResults]) -> None:
         """An implementation that the static layer is sure of has its edges already."""
         for path, settled in answers.items():
             for key, told in settled.told.items():

@@ -10,7 +10,7 @@ from codeweft.index.snapshots.container import Contents, InconsistentError
 from codeweft.store.graph.rows import Declarations, FileRow, declarations, relations
 from codeweft.store.graph.schema import KEY_BITS
 from codeweft.store.graph.writer import Writer
-from codeweft.store.lsp_results import Settled, Terms
+from codeweft.store.lsp_results import FileResults, Terms
 from codeweft.workspace.files.reading import UNSURE
 from codeweft.workspace.files.scan import Omissions
 from codeweft.workspace.layout import Layout
@@ -87,7 +87,7 @@ class _Loading:
         self._writer.put_relations(rows, file.server, file.skipped)
         if answers := links.answers:  # only for `stats`, since the edges already hold them
             terms = Terms(answers.server, answers.every_site, answers.is_trusted)
-            self._writer.answers.put(file.id, Settled(terms), answers.is_whole)
+            self._writer.answers.put(file.id, FileResults(terms), answers.is_whole)
 
     def _node(self, number: int) -> Target:
         if number >= len(self.nodes):

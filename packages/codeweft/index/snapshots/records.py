@@ -99,7 +99,7 @@ class OpenSite(Compact, frozen=True):
     may_guess: bool = False
 
 
-class Told(Compact, frozen=True):
+class DeclarationResults(Compact, frozen=True):
     """What a server said within one declaration. No targets means outside, and None no answer."""
 
     holder: str
@@ -113,7 +113,7 @@ class Answers(Named, frozen=True):
     every_site: bool = False
     is_trusted: bool = False
     is_whole: bool = False  # no question was left
-    told: list[Told] = []
+    told: list[DeclarationResults] = []
 
 
 class Links(Record, frozen=True, tag="links"):

@@ -13,13 +13,13 @@ from typing import NamedTuple
 from codeweft.index.build.jobs import Catalog, Linking
 from codeweft.index.index import Index
 from codeweft.index.lsp.anchors import Holders, text_digest
-from codeweft.index.lsp.invalidation import Aftermath
+from codeweft.index.lsp.invalidation import LspInvalidator
 from codeweft.index.multi_repo import Federation
 from codeweft.index.progress import Progress
 from codeweft.index.snapshots import container, records
 from codeweft.store.facts import FactsReader
 from codeweft.store.graph.writer import Writer
-from codeweft.store.lsp_results import Settled, Terms, Told
+from codeweft.store.lsp_results import DeclarationResults, FileResults, Terms
 from codeweft.version import VERSION
 from codeweft.workspace.files.reading import decode, digest, read_bytes
 from codeweft.workspace.git.history import History
@@ -78,12 +78,12 @@ def seed(index: Index, snapshot: Path, jobs: int | None = None, rebuild: bool = 
     refreshed = index.refresh(jobs, rebuild)
 
     def attempt() -> Seeded:
-        with index.amending() as writer:
+        with index.write_transaction() as writer:
             catalog = Catalog.of(index.cache.facts(index.cache.token() or ""), writer.files())
             with closing(FactsReader(catalog.facts, catalog.digests)) as facts:
                 return _Seeding(index, writer, catalog, facts, harvest).run()
 
-    return index.mending(attempt)._replace(changed=len(refreshed.changed))
+    return index.retry_if_corrupt(attempt)._replace(changed=len(refreshed.changed))
 
 
 class _Seeding:
@@ -136,14 +136,14 @@ class _Seeding:
             is_whole = given.is_whole and len(told) == len(given.told)
             # Another version may have other questions.
             is_whole &= self._harvest.header.version == VERSION
-            settled = Settled(Terms(given.server, given.every_site, given.is_trusted), told)
+            settled = FileResults(Terms(given.server, given.every_site, given.is_trusted), told)
             answers.put(files[path].id, settled, is_whole)
         self._link(paths)
         if changes.names:
             # The checkout's own answers are of the files as they are, so nothing fells them.
             earlier, stale = answers.of(own), self._writer.readers(changes.keys)
-            aftermath = Aftermath(self._index.root, self._writer, files, self._facts)
-            losers = aftermath.drop(changes, stale)
+            invalidator = LspInvalidator(self._index.root, self._writer, files, self._facts)
+            losers = invalidator.drop(changes, stale)
             for file, settled in earlier.items():
                 answers.put(file, settled, is_whole=True)
             self._link(sorted(losers))
@@ -155,7 +155,9 @@ class _Seeding:
                 self._writer.put_relations(linked.rows, linked.server, linked.problem)
                 self._index.report(Progress("taking the snapshot's answers", done, len(paths)))
 
-    def _told(self, path: str, given: Iterable[records.Told]) -> Iterator[tuple[int, Told]]:
+    def _told(
+        self, path: str, given: Iterable[records.DeclarationResults]
+    ) -> Iterator[tuple[int, DeclarationResults]]:
         """Another version may hold a site in another declaration. Such answers are left out."""
         facts, lines = self._facts.facts(path), (self._text(path) or "").split("\n")
         holders = Holders(facts)
@@ -167,7 +169,7 @@ class _Seeding:
                 if all(around == holder for (around, _), _ in placed):
                     sites = {offset: self._addresses(found) for (_, offset), found in placed}
                     rest = self._addresses(each.implementations), set(each.names)
-                    yield holder.key, Told(text_digest(holder, lines), sites, *rest)
+                    yield holder.key, DeclarationResults(text_digest(holder, lines), sites, *rest)
 
     def _addresses(self, found: list[records.Declaration] | None) -> list[Address] | None:
         if not self._matching.issuperset(path for path, _ in found or ()):

@@ -11,7 +11,7 @@ from codeweft.index.index import GENERATION, ORIGIN, Index, Origin, Refreshed
 from codeweft.index.progress import Report
 from codeweft.index.snapshots import container
 from codeweft.store.cache import cache_elsewhere
-from codeweft.store.graph.writer import Ledger, writing
+from codeweft.store.graph.writer import IndexMetadata, writing
 from codeweft.workspace.files.reading import UNSURE, stamp
 
 _STAMP, _CHECKSUM = "snapshot's stamp", "snapshot's checksum"
@@ -36,7 +36,7 @@ class Snapshot(Index):
         return []
 
     def refresh(self, jobs: int | None = None, rebuild: bool = False) -> Refreshed:
-        return self.mending(self._unpack)
+        return self.retry_if_corrupt(self._unpack)
 
     def _require_root(self) -> None:
         pass
@@ -71,5 +71,5 @@ class Snapshot(Index):
                     shutil.rmtree(whose.parent, ignore_errors=True)
 
 
-def _holds(ledger: Ledger | None, checksum: str) -> bool:
-    return ledger is not None and ledger.get(_CHECKSUM, str) == checksum
+def _holds(metadata: IndexMetadata | None, checksum: str) -> bool:
+    return metadata is not None and metadata.get(_CHECKSUM, str) == checksum

@@ -17,7 +17,7 @@ from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.records import Node
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.schema import ENTRY, IMPLICIT, PROTOTYPE, PUBLIC, STRUCTURAL, TEST
-from codeweft.store.lsp_results import Told
+from codeweft.store.lsp_results import DeclarationResults
 from codeweft.version import VERSION
 from codeweft.workspace.files.reading import decode, digest, read_bytes
 from codeweft.workspace.files.scan import Omissions
@@ -67,7 +67,7 @@ def take(index: Index, out: Path, name: str | None = None, recipe: str = "") -> 
 
     for _ in range(_ATTEMPTS):
         try:
-            return index.mending(attempt)
+            return index.retry_if_corrupt(attempt)
         except _EditedError:
             continue
     raise CodeweftError(f"files in {index.root} kept changing, so no snapshot was taken")
@@ -204,7 +204,9 @@ class _Taking:
             terms.server, terms.every_site, terms.is_trusted, is_whole, list(filter(None, told))
         )
 
-    def _told(self, path: str, key: int, told: Told) -> records.Told | None:
+    def _told(
+        self, path: str, key: int, told: DeclarationResults
+    ) -> records.DeclarationResults | None:
         def named(addresses: list[Address] | None) -> list[records.Declaration] | None:
             found = [(a.path, self._declared(a.path)[a.key].qualified) for a in addresses or ()]
             return None if addresses is None else found
@@ -218,7 +220,9 @@ class _Taking:
             implementations = named(told.implementations)
         except KeyError:  # of a declaration that has gone
             return None
-        return records.Told(holder.qualified, sites, sorted(told.names), implementations)
+        return records.DeclarationResults(
+            holder.qualified, sites, sorted(told.names), implementations
+        )
 
     def _declarations(self, path: str) -> dict[int, Symbol]:
         return {symbol.key: symbol for symbol in self._facts.facts(path).symbols}

@@ -7,7 +7,7 @@ import msgspec
 
 from codeweft.store.graph.rows import unowned_row
 from codeweft.store.graph.schema import KEY_BITS, node_range
-from codeweft.store.graph.writer import Ledger, Writer
+from codeweft.store.graph.writer import IndexMetadata, Writer
 from codeweft.store.search.tokenizer import name_words
 from codeweft_model.graph import Unowned
 
@@ -29,7 +29,7 @@ class Slot:
         self._range = self._first, self._first + 2**_FILE_BITS - 1
         self._packages: dict[int, int] = {}
 
-    def mirror(self, original: Ledger | None) -> None:
+    def mirror(self, original: IndexMetadata | None) -> None:
         """Copy only the files that differ. With no original, empty the slot."""
         run = self._writer.connection.execute
         held = set(run(_VERSIONS, (0, "", *self._range)))
@@ -47,7 +47,7 @@ class Slot:
             answers = original.connection.execute(query, (self._first, _NOTHING_TOLD)).fetchall()
             self._writer.insert("INSERT INTO answers", answers)
 
-    def _copy_unowned(self, original: Ledger) -> None:
+    def _copy_unowned(self, original: IndexMetadata) -> None:
         query = "SELECT id, kind, name, qualified FROM nodes WHERE id < 0"
         rows = original.connection.execute(query).fetchall()
         for at, (number, kind, _, folder) in enumerate(rows):
@@ -61,7 +61,7 @@ class Slot:
             return node and self._packages.get(node, node)
         return node + (self._first << KEY_BITS)
 
-    def _rows_of(self, original: Ledger, file: int) -> Iterator[tuple[str, list[Any]]]:
+    def _rows_of(self, original: IndexMetadata, file: int) -> Iterator[tuple[str, list[Any]]]:
         run, moved, new = original.connection.execute, self._moved, self._first + file
         rows = run("SELECT * FROM files WHERE id = ?", (file,))
         yield "files", [(new, self._prefix + path, *rest) for _, path, *rest in rows]

@@ -12,7 +12,7 @@ from codeweft.store.graph.schema import (
     PUBLIC,
     node_range,
 )
-from codeweft.store.graph.writer import Ledger
+from codeweft.store.graph.writer import IndexMetadata
 from codeweft_model.graph import EdgeKind, NodeKind
 from codeweft_model.positions import Position
 
@@ -36,7 +36,7 @@ _SITES = """
     FROM unresolved u JOIN files f ON f.id = u.file"""
 
 
-class Graph(Ledger):
+class Graph(IndexMetadata):
     def rows(self, query: str, *parameters: object) -> Iterator[Any]:
         values = [
             json.dumps(list(p)) if isinstance(p, set | frozenset | list) else p for p in parameters

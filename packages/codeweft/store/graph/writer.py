@@ -22,7 +22,7 @@ T = TypeVar("T")
 REVISION = "revision"  # in the ledger: a new number whenever anything is written
 
 
-class Ledger:
+class IndexMetadata:
     """What was indexed, and from what."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
@@ -79,7 +79,7 @@ class Ledger:
         return self.connection.execute(query, (json.dumps(list(names)),)).fetchall()
 
 
-class Writer(Ledger):
+class Writer(IndexMetadata):
     def __init__(self, connection: sqlite3.Connection, afresh: bool) -> None:
         super().__init__(connection)
         self._revision = time.time_ns()  # a count would restart with a rebuild
