@@ -10,7 +10,7 @@ from msgspec import Struct
 from codeweft.index.index import Index
 from codeweft.index.opening import open_index, place_of
 from codeweft.notes.requests.records import Mode, Recall
-from codeweft.query.context import Inquiry, skipped_files
+from codeweft.query.context import QueryContext, skipped_files
 from codeweft.query.excerpts import MIN_BUDGET, Source
 from codeweft.query.input import clean_handle, clean_text, clean_texts
 from codeweft.query.records import Aspect, Direction, Focus, Reply
@@ -89,7 +89,7 @@ class Repository:
                 warnings += [each for each in told if each not in warnings]
         files, skipped = self._index.read(lambda g: (len(g.files_under("")), skipped_files(g)))
         if not files:
-            warnings.append(self._ask(Inquiry.why_empty))
+            warnings.append(self._ask(QueryContext.why_empty))
         return Built(files, len(refreshed.changed), skipped, warnings)
 
     def tour(
@@ -229,21 +229,23 @@ class Repository:
         `match` gives at most one, and `explore` also those that the best ones lead to.
         """
         from codeweft.notes.requests.recall import recall
-        from codeweft.notes.requests.session import at_desk
+        from codeweft.notes.requests.session import notes_session
 
         _require_positive(limit=limit)
         _require_choice("mode", mode, Mode)
         if not (query := clean_text(query).strip()):
             raise UsageError("a query cannot be empty")
-        return self._ask(lambda i: at_desk(i, lambda desk: recall(desk, query, mode, limit), True))
+        return self._ask(
+            lambda i: notes_session(i, lambda session: recall(session, query, mode, limit), True)
+        )
 
     def escape(self, reason: str, *, next_step: str | None = None) -> Reply[Escape]:
         """Say that the answer is not in the graph. It touches no index."""
         return escape(clean_text(reason), next_step and clean_text(next_step))
 
-    def _ask(self, query: Callable[[Inquiry], T]) -> T:
+    def _ask(self, query: Callable[[QueryContext], T]) -> T:
         index, root, refresh = self._index, str(self.root), self._refresh
-        return index.read(lambda g: query(Inquiry(g, root, refresh, index.notes())), refresh)
+        return index.read(lambda g: query(QueryContext(g, root, refresh, index.notes())), refresh)
 
 
 def open(path: str | os.PathLike[str] = ".", *, refresh: bool = True) -> Repository:

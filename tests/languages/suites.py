@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codeweft.index.index import Index
-from codeweft.query.context import Inquiry, skipped_files
+from codeweft.query.context import QueryContext, skipped_files
 from codeweft.requests.reports.export import records
 
 FOLDER = Path(__file__).parent
@@ -61,7 +61,7 @@ def exported(root, may_skip=False):
             assert "fault in codeweft" not in reason
         files = graph.files_under("")
         unresolved = [site for file in files for site in graph.open_sites_in(file)]
-        return list(records(Inquiry(graph, str(root), True))), unresolved
+        return list(records(QueryContext(graph, str(root), True))), unresolved
 
     return Index(root).read(read)
 

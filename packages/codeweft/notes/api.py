@@ -10,9 +10,9 @@ from codeweft.notes.profiles import Profiles
 from codeweft.notes.requests import editing
 from codeweft.notes.requests import listing as stock
 from codeweft.notes.requests.records import Classified, Learnt, Listed, Note, NoteStats, Saved
-from codeweft.notes.requests.session import Desk, at_desk
+from codeweft.notes.requests.session import NotesSession, notes_session
 from codeweft.notes.search.duplicates import clusters, duplicates_of, keywords_for
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.input import clean_handle, clean_text, clean_texts
 from codeweft_model.errors import UsageError
 
@@ -29,7 +29,7 @@ class Notes:
     An `id` may be shortened to the six characters that end it.
     """
 
-    def __init__(self, ask: Callable[[Callable[[Inquiry], Any]], Any]) -> None:
+    def __init__(self, ask: Callable[[Callable[[QueryContext], Any]], Any]) -> None:
         self._ask = ask
 
     @property
@@ -56,23 +56,23 @@ class Notes:
             keywords=keywords_of(clean_texts(keywords)),
             supersedes=tuple(clean_texts(supersedes)),
         )
-        return self._do(lambda desk: editing.add(desk, draft, personal), with_meaning=True)
+        return self._do(lambda session: editing.add(session, draft, personal), with_meaning=True)
 
     def get(self, id: str) -> Note:
-        return self._do(lambda desk: desk.record(desk.shelf.named(clean_text(id))))
+        return self._do(lambda session: session.record(session.collection.named(clean_text(id))))
 
     def list(self, *, keyword: str = "", about: str = "", stale: bool = False) -> Listed:
         """All, or those with a keyword, about a symbol or what it holds, or that are stale."""
         return self._do(
-            lambda desk: stock.listed(desk, clean_text(keyword), clean_text(about), stale)
+            lambda session: stock.listed(session, clean_text(keyword), clean_text(about), stale)
         )
 
     def delete(self, id: str) -> Note:
         """Gives the note as it was."""
 
-        def delete(desk: Desk) -> Note:
-            record = desk.record(note := desk.shelf.named(clean_text(id)))
-            desk.notebook_of(note).delete(note)
+        def delete(session: NotesSession) -> Note:
+            record = session.record(note := session.collection.named(clean_text(id)))
+            session.notebook_of(note).delete(note)
             return record
 
         return self._do(delete)
@@ -80,7 +80,7 @@ class Notes:
     def confirm(self, id: str, *, about: _Texts = ()) -> Saved:
         """Mark a note as true of the code as it now is. `about` replaces what it is about."""
         handles = _handles(about)
-        return self._do(lambda desk: editing.confirm(desk, clean_text(id), handles))
+        return self._do(lambda session: editing.confirm(session, clean_text(id), handles))
 
     def classify(self, title: str, body: str = "") -> Classified:
         """Keywords that suit a draft, and the notes that say much the same. Nothing is written."""
@@ -88,9 +88,9 @@ class Notes:
             raise UsageError("give a title or a body")
         draft = _draft(title, body)
 
-        def classify(desk: Desk) -> Classified:
-            alike = [desk.record(note) for note in duplicates_of(desk.shelf, draft)]
-            return Classified(keywords_for(desk.shelf, draft), alike)
+        def classify(session: NotesSession) -> Classified:
+            alike = [session.record(note) for note in duplicates_of(session.collection, draft)]
+            return Classified(keywords_for(session.collection, draft), alike)
 
         return self._do(classify, with_meaning=True)
 
@@ -99,24 +99,26 @@ class Notes:
     ) -> Learnt:
         """The plan for turning documents into notes, carried out if `apply`."""
         place = Path(os.path.realpath(os.path.expanduser(path)))
-        return self._do(lambda desk: editing.learn(desk, place, apply, personal))
+        return self._do(lambda session: editing.learn(session, place, apply, personal))
 
     def consolidate(self) -> _Groups:
         """Groups of notes that say much the same. Nothing is written."""
         return self._do(
-            lambda desk: [[*map(desk.record, group)] for group in clusters(desk.shelf)],
+            lambda session: [
+                [*map(session.record, group)] for group in clusters(session.collection)
+            ],
             with_meaning=True,
         )
 
     def merge(self, ids: Sequence[str]) -> Saved:
         """Write one note that holds all of some others, and supersedes them."""
-        return self._do(lambda desk: editing.merge(desk, clean_texts(ids)))
+        return self._do(lambda session: editing.merge(session, clean_texts(ids)))
 
     def stats(self) -> NoteStats:
         return self._do(stock.stats)
 
-    def _do(self, work: Callable[[Desk], T], with_meaning: bool = False) -> T:
-        done: T = self._ask(lambda inquiry: at_desk(inquiry, work, with_meaning))
+    def _do(self, work: Callable[[NotesSession], T], with_meaning: bool = False) -> T:
+        done: T = self._ask(lambda context: notes_session(context, work, with_meaning))
         return done
 
 

@@ -84,7 +84,9 @@ class Profiles:
 
     def export(self, name: str) -> Archive:
         notebook = existing(name)
-        notes, skipped = consult([notebook], lambda shelf: (shelf.all(), shelf.problems()))
+        notes, skipped = consult(
+            [notebook], lambda collection: (collection.all(), collection.problems())
+        )
         try:
             return Archive(_FORMAT, {note.id: notebook.text(note.id) for note in notes}, skipped)
         except UnindexableError as error:

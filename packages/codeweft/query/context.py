@@ -22,7 +22,7 @@ _VAGUE: dict[EdgeKind, int] = {"references": 1, "imports": 2}
 _EXAMPLES = 2
 
 
-class Inquiry:
+class QueryContext:
     def __init__(self, graph: Graph, root: str, refreshed: bool, notes: Iterable[str] = ()) -> None:
         self.graph = graph
         self.root = root
@@ -35,9 +35,9 @@ class Inquiry:
         self._cut: list[Cut] = []
         self._skipped: set[str] = set()
 
-    def about(self, graph: Graph) -> "Inquiry":
+    def about(self, graph: Graph) -> "QueryContext":
         """The same request, of another revision's graph."""
-        return Inquiry(graph, self.root, self._index == "current", self.notes)
+        return QueryContext(graph, self.root, self._index == "current", self.notes)
 
     def require_sources(self, request: str) -> None:
         if self.snapshot:

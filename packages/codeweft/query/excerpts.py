@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.records import Data, Next, Result, Symbol, Unmatched
 
 # Fewer than the tokenizers of today's models average on code, so that a budget holds for them.
@@ -83,7 +83,7 @@ def title_cost(symbol: Symbol, why: str = "") -> int:
     return _TITLE + len(f"{symbol.label}{symbol.file}{why}".encode())
 
 
-def room_for_source(inquiry: Inquiry, budget: int | None, reads_graph: bool = True) -> int:
+def room_for_source(context: QueryContext, budget: int | None, reads_graph: bool = True) -> int:
     """The bytes that are left once the audit and the next step are said."""
-    notes = inquiry.reply(Source(budget), Next("answer", ""), reads_graph).audit.notes
+    notes = context.reply(Source(budget), Next("answer", ""), reads_graph).audit.notes
     return (budget or DEFAULT_BUDGET) * BYTES_PER_TOKEN - _HEAD - len("; ".join(notes).encode())

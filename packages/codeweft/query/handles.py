@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import islice
 
-from codeweft.query.context import Inquiry, skipped_files
 from codeweft.query.paths import (
     Folder,
     files_at,
@@ -17,6 +16,7 @@ from codeweft.query.paths import (
     relative_path,
 )
 from codeweft.query.records import Next, Unmatched, cite
+from codeweft.query.scopes import QueryContext, skipped_files
 from codeweft.query.source_text import Texts
 from codeweft.store.graph.records import Node
 from codeweft.workspace.files.scan import why_skipped
@@ -39,33 +39,33 @@ _NOISE = re.compile(f"{_ARGUMENTS}|{_PREFIX}")
 
 
 def resolve(
-    inquiry: Inquiry, handle: str, external: bool = False
+    context: QueryContext, handle: str, external: bool = False
 ) -> list[Node] | Folder | Unmatched:
     """Several nodes are the overloads of one function."""
     text = handle.strip()
-    path, named = relative_path(inquiry, text), _by_name(inquiry, text, external)
+    path, named = relative_path(context, text), _by_name(context, text, external)
     found = (
-        _by_place(inquiry, text)
-        or _spelled_so(inquiry, text, named)
-        or folder_at(inquiry, path)
+        _by_place(context, text)
+        or _spelled_so(context, text, named)
+        or folder_at(context, path)
         or (named if len(_parts(text)) == 1 else None)  # a dotted name is a module's first
-        or _by_module(inquiry, text)
+        or _by_module(context, text)
         or named
-        or _by_package(inquiry, text)
-        or _by_name(inquiry, text, external=True)
-        or [node for node in inquiry.graph.named(text) if node.kind == "section"]
-        or _by_receiver(inquiry, text)
-        or _by_frame(inquiry, text)
+        or _by_package(context, text)
+        or _by_name(context, text, external=True)
+        or [node for node in context.graph.named(text) if node.kind == "section"]
+        or _by_receiver(context, text)
+        or _by_frame(context, text)
     )
     if found:
-        return found if isinstance(found, Folder) else _choose(inquiry, handle, found)
-    if reason := why_skipped(skipped_files(inquiry.graph), path):
+        return found if isinstance(found, Folder) else _choose(context, handle, found)
+    if reason := why_skipped(skipped_files(context.graph), path):
         return Unmatched(handle, False, [], f"it was skipped: {reason}")
     if is_outside(path):
-        return Unmatched(handle, False, [], f"it is outside the root, {inquiry.root}")
-    if os.path.lexists(os.path.join(inquiry.root, path)):
+        return Unmatched(handle, False, [], f"it is outside the root, {context.root}")
+    if os.path.lexists(os.path.join(context.root, path)):
         return Unmatched(handle, False, [], "it is ignored, or in no language that codeweft reads")
-    return Unmatched(handle, False, [cite(node) for node in _near_misses(inquiry, text)])
+    return Unmatched(handle, False, [cite(node) for node in _near_misses(context, text)])
 
 
 def next_after(unmatched: Unmatched) -> Next:
@@ -79,49 +79,49 @@ def next_after(unmatched: Unmatched) -> Next:
     return Next("inspect", "nothing in the index has that name", request)
 
 
-def _spelled_so(inquiry: Inquiry, text: str, named: list[Node]) -> list[Node]:
+def _spelled_so(context: QueryContext, text: str, named: list[Node]) -> list[Node]:
     """A test is often titled like the symbol that it tests, which is then the likelier meaning."""
     exact = [node for node in named if text in (node.name, node.qualified)]
     if exact and all(node.is_test and node.name == text for node in exact):
-        return [*named, *_named(inquiry, _parts(text)[-1], external=False)]
-    return exact and _with_inherited(inquiry, text, exact)
+        return [*named, *_named(context, _parts(text)[-1], external=False)]
+    return exact and _with_inherited(context, text, exact)
 
 
-def _by_place(inquiry: Inquiry, text: str) -> list[Node]:
+def _by_place(context: QueryContext, text: str) -> list[Node]:
     """`app.py`, `app.py:120`, or `app.py#Flask.run`."""
-    graph = inquiry.graph
-    if files := files_at(inquiry, text):
+    graph = context.graph
+    if files := files_at(context, text):
         return files
     if at := _AT_LINE.fullmatch(text):
-        files = [f for f in files_at(inquiry, at[1]) if int(at[2]) <= (f.end_line or 0)]
+        files = [f for f in files_at(context, at[1]) if int(at[2]) <= (f.end_line or 0)]
         return [at_line(graph.in_file(file), int(at[2])) or file for file in files]
-    if (within := _IN_FILE.fullmatch(text)) and (files := files_at(inquiry, within[1])):
+    if (within := _IN_FILE.fullmatch(text)) and (files := files_at(context, within[1])):
         exact = [n for file in files for n in graph.in_file(file) if n.qualified == within[2]]
         paths = {file.path for file in files}
-        return exact or [node for node in _named(inquiry, within[2], False) if node.path in paths]
+        return exact or [node for node in _named(context, within[2], False) if node.path in paths]
     return []
 
 
-def _by_receiver(inquiry: Inquiry, text: str) -> list[Node]:
+def _by_receiver(context: QueryContext, text: str) -> list[Node]:
     """`String.slug`, for an extension: only its declaration spells the type that it extends."""
     *owners, name = _parts(text)
-    if not owners or inquiry.snapshot:
+    if not owners or context.snapshot:
         return []
     receiver = re.compile(rf"\b{re.escape(owners[-1].rstrip('?'))}(?:<.*>)?\??\.$")
-    texts = Texts(inquiry)
+    texts = Texts(context)
 
     def extends_it(node: Node) -> bool:
         line = "".join(texts.of(node).lines[(node.line or 1) - 1 : node.line])
         return bool(receiver.search(line[: (node.column or 1) - 1]))
 
-    namesakes = (node for node in _named(inquiry, name, external=False) if node.path)
+    namesakes = (node for node in _named(context, name, external=False) if node.path)
     return [node for node in islice(namesakes, _MAX_READ) if extends_it(node)]
 
 
-def _by_frame(inquiry: Inquiry, text: str) -> list[Node]:
+def _by_frame(context: QueryContext, text: str) -> list[Node]:
     """A line of a stack trace. Its names come first, since its place may be of another version."""
     frame = _FRAME.search(text)
-    return _by_place(inquiry, f"{frame[1]}:{frame[2]}") if frame else []
+    return _by_place(context, f"{frame[1]}:{frame[2]}") if frame else []
 
 
 def at_line(symbols: list[Node], line: int) -> Node | None:
@@ -137,20 +137,20 @@ def _parts(text: str) -> list[str]:
     return parts[-_MAX_PARTS:] or [text]
 
 
-def _by_name(inquiry: Inquiry, text: str, external: bool) -> list[Node]:
+def _by_name(context: QueryContext, text: str, external: bool) -> list[Node]:
     *owners, name = parts = _parts(text)
-    found = _named(inquiry, text, external)
+    found = _named(context, text, external)
     exact = [node for node in found if owners and f"{node.owner}.{node.name}" == ".".join(parts)]
-    numbered = [node for node in inquiry.graph.named(name.partition("~")[0]) if "~" in text]
+    numbered = [node for node in context.graph.named(name.partition("~")[0]) if "~" in text]
     exact += [node for node in numbered if node.qualified.endswith(".".join(parts))]
-    return _with_inherited(inquiry, text, exact or found)
+    return _with_inherited(context, text, exact or found)
 
 
-def _named(inquiry: Inquiry, text: str, external: bool) -> list[Node]:
+def _named(context: QueryContext, text: str, external: bool) -> list[Node]:
     """Those spelled exactly so or, if there are none, spelled so but for case."""
     *owners, name = _parts(text)
-    nodes = inquiry.graph.named(name, external) + (
-        inquiry.graph.named(text) if text != name else []
+    nodes = context.graph.named(name, external) + (
+        context.graph.named(text) if text != name else []
     )
     nodes = [node for node in nodes if node.kind not in ("file", "package", "section")]
 
@@ -174,82 +174,82 @@ def _is_within(owners: list[str], node: Node, fold: Callable[[str], str]) -> boo
     own = [fold(owner) for owner in _parts(node.qualified)[:-1]]
     if owners and own and owners[-1] != own[-1]:
         return False
-    context = iter([*map(fold, path), *own])
-    return all(owner in context for owner in owners)
+    scopes = iter([*map(fold, path), *own])
+    return all(owner in scopes for owner in owners)
 
 
-def _with_inherited(inquiry: Inquiry, text: str, declared: list[Node]) -> list[Node]:
+def _with_inherited(context: QueryContext, text: str, declared: list[Node]) -> list[Node]:
     """`Flask.route` is declared by a base class, even if another `Flask` has its own `route`."""
     *owners, name = _parts(text)
-    members = [node for node in inquiry.graph.named(name) if node.name == name] if owners else []
+    members = [node for node in context.graph.named(name) if node.name == name] if owners else []
     if not set(members) - set(declared) or (declared and "~" in text):
         return declared
-    types = [n for n in _by_name(inquiry, ".".join(owners), external=False) if n.kind in TYPE_KINDS]
+    types = [n for n in _by_name(context, ".".join(owners), external=False) if n.kind in TYPE_KINDS]
     if any(node.role == "source" for node in (*declared, *types)):
         types = [node for node in types if node.role == "source" or not declared]
     inherited = (
         member
         for each in types
-        if not _held(inquiry, [each], declared)
-        for member in _nearest(inquiry, each, members)
+        if not _held(context, [each], declared)
+        for member in _nearest(context, each, members)
     )
     return list(dict.fromkeys([*declared, *inherited]))
 
 
-def _nearest(inquiry: Inquiry, subtype: Node, members: list[Node]) -> list[Node]:
-    levels = (_held(inquiry, bases, members) for bases in inquiry.ancestors([subtype.number]))
+def _nearest(context: QueryContext, subtype: Node, members: list[Node]) -> list[Node]:
+    levels = (_held(context, bases, members) for bases in context.ancestors([subtype.number]))
     return next(filter(None, levels), [])
 
 
-def _held(inquiry: Inquiry, types: list[Node], members: list[Node]) -> list[Node]:
+def _held(context: QueryContext, types: list[Node], members: list[Node]) -> list[Node]:
     """Those of the members that one of the types declares."""
     owners = {each.number for each in types}
-    added = {link.target for link in inquiry.graph.links_from(owners, ["contains"])}
+    added = {link.target for link in context.graph.links_from(owners, ["contains"])}
     return [node for node in members if node.parent in owners or node.number in added]
 
 
-def _by_module(inquiry: Inquiry, text: str) -> list[Node] | Folder | None:
+def _by_module(context: QueryContext, text: str) -> list[Node] | Folder | None:
     """`flask.app`, or the end of a folder's path."""
     tail = "/" + "/".join(_parts(text))
-    every = inquiry.graph.files_under("")
+    every = context.graph.files_under("")
     if files := [file for file in every if posixpath.splitext(f"/{file.id}")[0].endswith(tail)]:
         return files
-    folders = folders_ending(inquiry, tail)
-    return folder_at(inquiry, folders[0]) if len(folders) == 1 else None
+    folders = folders_ending(context, tail)
+    return folder_at(context, folders[0]) if len(folders) == 1 else None
 
 
-def _by_package(inquiry: Inquiry, text: str) -> list[Node] | Folder | None:
+def _by_package(context: QueryContext, text: str) -> list[Node] | Folder | None:
     """`shop.Cart`, `shop::Cart` or `example.com/shop/billing`, by the names of packages."""
     text = re.sub(r"::|\\", ".", text).lstrip(".")
-    named = inquiry.graph.packages_starting(text)
+    named = context.graph.packages_starting(text)
     for package, folder in dict.fromkeys((name, posixpath.dirname(path)) for name, path in named):
         rest = text[len(package) :]
-        if rest[:1] in ("", "/") and (found := folder_at(inquiry, (folder + rest).strip("/"))):
+        if rest[:1] in ("", "/") and (found := folder_at(context, (folder + rest).strip("/"))):
             return found
-        nodes = _by_name(inquiry, rest, external=False) if rest[:1] in (".", "/") else []
+        nodes = _by_name(context, rest, external=False) if rest[:1] in (".", "/") else []
         inside = [n for n in nodes if not folder or n.id.startswith(f"{folder}/")]
         if inside:
             return [n for n in inside if posixpath.dirname(n.path or "") == folder] or inside
     return None
 
 
-def _choose(inquiry: Inquiry, handle: str, nodes: list[Node]) -> list[Node] | Unmatched:
+def _choose(context: QueryContext, handle: str, nodes: list[Node]) -> list[Node] | Unmatched:
     typed = "".join(handle[handle.rfind("(") :].split())
     nodes = [node for node in nodes if _has_parameters(node, typed)] or nodes
-    nodes = without_copies(_without_variants(inquiry, nodes))
+    nodes = without_copies(_without_variants(context, nodes))
     types = {node.qualified for node in nodes if node.kind in TYPE_KINDS}
     nodes = [node for node in nodes if node.kind != "constructor" or node.owner not in types]
     overloads: dict[str, list[Node]] = defaultdict(list)
-    for node in _ranked(inquiry, nodes):
+    for node in _ranked(context, nodes):
         overloads[_without_types(node)].append(node)
     ranked = [first for first, *_ in overloads.values()]
     if len(ranked) > 1 and _standing(ranked[0]) >= min(_standing(ranked[1]), _OUTSIDE_SOURCES):
-        inquiry.cut("candidates", len(ranked) - _MAX_CANDIDATES, "add the owner or the file")
+        context.cut("candidates", len(ranked) - _MAX_CANDIDATES, "add the owner or the file")
         return Unmatched(handle, True, [cite(node) for node in ranked[:_MAX_CANDIDATES]])
     if len(ranked) > 1:
-        inquiry.notes.append(f"{handle} also names {len(ranked) - 1} more, such as {ranked[1].id}")
+        context.notes.append(f"{handle} also names {len(ranked) - 1} more, such as {ranked[1].id}")
     chosen = sorted(overloads[_without_types(ranked[0])], key=lambda node: node.line or 0)
-    return inquiry.nodes(node.number for node in chosen)
+    return context.nodes(node.number for node in chosen)
 
 
 def _has_parameters(node: Node, typed: str) -> bool:
@@ -260,10 +260,10 @@ def _has_parameters(node: Node, typed: str) -> bool:
     return _is_overload(node) and typed.endswith(")") and signature.startswith(typed)
 
 
-def _without_variants(inquiry: Inquiry, nodes: list[Node]) -> list[Node]:
+def _without_variants(context: QueryContext, nodes: list[Node]) -> list[Node]:
     """A prototype stands for its definitions, where each platform has one."""
     prototypes = [node.number for node in nodes if node.is_prototype]
-    variants = {link.target for link in inquiry.graph.links_from(prototypes, ["dispatches"])}
+    variants = {link.target for link in context.graph.links_from(prototypes, ["dispatches"])}
     return [node for node in nodes if node.number not in variants] or nodes
 
 
@@ -296,9 +296,9 @@ def _standing(node: Node) -> int:
     return 0 if node.kind in TYPE_KINDS and node.is_top_level else 1
 
 
-def _ranked(inquiry: Inquiry, nodes: list[Node]) -> list[Node]:
+def _ranked(context: QueryContext, nodes: list[Node]) -> list[Node]:
     """By standing, then code before data, and then the most used."""
-    used = inquiry.graph.dependants(node.number for node in nodes) if len(nodes) > 1 else {}
+    used = context.graph.dependants(node.number for node in nodes) if len(nodes) > 1 else {}
 
     def order(node: Node) -> tuple[int, bool, int]:
         return _standing(node), node.kind in DATA_KINDS, -used.get(node.number, 0)
@@ -306,13 +306,13 @@ def _ranked(inquiry: Inquiry, nodes: list[Node]) -> list[Node]:
     return sorted(dict.fromkeys(nodes), key=order)
 
 
-def _near_misses(inquiry: Inquiry, text: str) -> list[Node]:
+def _near_misses(context: QueryContext, text: str) -> list[Node]:
     from difflib import get_close_matches
 
-    graph, file = inquiry.graph, posixpath.basename(text).partition(":")[0]
+    graph, file = context.graph, posixpath.basename(text).partition(":")[0]
     nodes: list[Node] = []
     for name in dict.fromkeys([_parts(text)[-1][:200], file[:200]]):
         names = graph.names(len(name) * 2 // 3, len(name) * 3 // 2 + 1)
         for close in get_close_matches(name, names, _MAX_NEAR_MISSES, cutoff=0.75):
-            nodes += _ranked(inquiry, graph.named(close))[:3]
+            nodes += _ranked(context, graph.named(close))[:3]
     return list(dict.fromkeys(nodes))[:_MAX_NEAR_MISSES]

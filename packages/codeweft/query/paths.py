@@ -5,7 +5,7 @@ import posixpath
 from pathlib import Path
 from typing import NamedTuple
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.projects import Projects
 from codeweft.store.graph.records import Node
 from codeweft.workspace.layout import is_federation
@@ -16,10 +16,10 @@ class Folder(NamedTuple):
     files: list[Node]
 
 
-def relative_path(inquiry: Inquiry, text: str) -> str:
+def relative_path(context: QueryContext, text: str) -> str:
     if os.path.isabs(text):
-        text = os.path.realpath(text).removeprefix(inquiry.root + os.sep)
-    path = posixpath.normpath("." if text == inquiry.root else text.replace("\\", "/"))
+        text = os.path.realpath(text).removeprefix(context.root + os.sep)
+    path = posixpath.normpath("." if text == context.root else text.replace("\\", "/"))
     return "" if path == "." else path
 
 
@@ -28,36 +28,36 @@ def is_outside(path: str) -> bool:
     return os.path.isabs(path) or f"{path}/".startswith("../") or bool(os.path.splitdrive(path)[0])
 
 
-def matching(inquiry: Inquiry, text: str) -> list[str]:
+def matching(context: QueryContext, text: str) -> list[str]:
     """The paths of the folder or the files that a path, its end, or a project's name means."""
-    path = relative_path(inquiry, text)
-    if not path or folder_at(inquiry, path):
+    path = relative_path(context, text)
+    if not path or folder_at(context, path):
         return [path]
-    if projects := Projects(inquiry.graph).folders_named(text):
+    if projects := Projects(context.graph).folders_named(text):
         return projects
-    return [file.id for file in files_at(inquiry, text)] or folders_ending(inquiry, f"/{path}")
+    return [file.id for file in files_at(context, text)] or folders_ending(context, f"/{path}")
 
 
-def files_of_any_kind(inquiry: Inquiry) -> list[str]:
+def files_of_any_kind(context: QueryContext) -> list[str]:
     """All that are not ignored, whether they are indexed or not."""
     from codeweft.workspace.files.listing import every_file
 
-    root = Path(inquiry.root)
+    root = Path(context.root)
     return every_file(root, is_federation(root))
 
 
-def folder_at(inquiry: Inquiry, path: str) -> Folder | None:
-    files = inquiry.graph.files_under(path)
+def folder_at(context: QueryContext, path: str) -> Folder | None:
+    files = context.graph.files_under(path)
     return Folder(path, files) if files else None
 
 
-def files_at(inquiry: Inquiry, text: str) -> list[Node]:
+def files_at(context: QueryContext, text: str) -> list[Node]:
     """The file at a path, or else those whose paths end so."""
-    path = relative_path(inquiry, text)
-    files = inquiry.graph.files_ending(path)
+    path = relative_path(context, text)
+    files = context.graph.files_ending(path)
     return [file for file in files if file.path == path] or files
 
 
-def folders_ending(inquiry: Inquiry, tail: str) -> list[str]:
-    paths = (f"/{file.id}".rpartition(f"{tail}/") for file in inquiry.graph.files_under(""))
+def folders_ending(context: QueryContext, tail: str) -> list[str]:
+    paths = (f"/{file.id}".rpartition(f"{tail}/") for file in context.graph.files_under(""))
     return sorted({(above + tail)[1:] for above, found, _ in paths if found})

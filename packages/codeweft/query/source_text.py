@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.store.graph.reader import Span
 from codeweft.store.graph.records import Node
 from codeweft.workspace.files.reading import decode, digest, read_bytes
@@ -52,9 +52,9 @@ class Text:
 class Texts:
     """The indexed files, each from the first of some folders that has it, or else from the root."""
 
-    def __init__(self, inquiry: Inquiry, folders: Sequence[Path] = ()) -> None:
-        inquiry.require_sources("reading code")
-        self._inquiry = inquiry
+    def __init__(self, context: QueryContext, folders: Sequence[Path] = ()) -> None:
+        context.require_sources("reading code")
+        self._context = context
         self._folders = folders
         self._read: dict[str, Text] = {}
 
@@ -63,21 +63,21 @@ class Texts:
 
     def at(self, path: str) -> Text:
         if path not in self._read:
-            file = self._inquiry.graph.files_at([path])[path]
-            self._read[path] = self._from_disk(self._inquiry.node(file.number))
+            file = self._context.graph.files_at([path])[path]
+            self._read[path] = self._from_disk(self._context.node(file.number))
         return self._read[path]
 
     def _from_disk(self, file: Node) -> Text:
-        inquiry = self._inquiry
-        root = next((f for f in self._folders if (f / file.id).is_file()), Path(inquiry.root))
+        context = self._context
+        root = next((f for f in self._folders if (f / file.id).is_file()), Path(context.root))
         try:
             data = read_bytes(root, file.id)
-            text = Text(decode(data), inquiry.graph.comments(file))
+            text = Text(decode(data), context.graph.comments(file))
         except UnindexableError as error:
             message = f"{file.id} was indexed, but now: {error}. Run `codeweft build`."
             raise CodeweftError(message) from None
-        if digest(data) != inquiry.graph.digest(file):
-            inquiry.notes.append(f"{file.id} has changed since it was indexed, so lines may be off")
+        if digest(data) != context.graph.digest(file):
+            context.notes.append(f"{file.id} has changed since it was indexed, so lines may be off")
         return text
 
 

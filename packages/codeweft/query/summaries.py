@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.records import Data
 from codeweft.store.graph.records import Node
 from codeweft.store.search.tokenizer import stems
@@ -56,33 +56,35 @@ def lines_of(data: bytes) -> list[str]:
     return decode(data).removesuffix("\n").split("\n")
 
 
-def summaries_of(inquiry: Inquiry, ids: Iterable[str]) -> list[Summary]:
+def summaries_of(context: QueryContext, ids: Iterable[str]) -> list[Summary]:
     """One whose code has changed since is withheld, and counted in the audit."""
-    if not (stored := _stored(inquiry)):
+    if not (stored := _stored(context)):
         return []
     wanted: dict[str, None] = dict.fromkeys(ids)
     # A path may have a `#` of its own.
     paths = {id_[:at] for id_ in wanted for at, char in enumerate(f"{id_}#") if char == "#"}
     found, stale = {}, 0
-    for path, file in inquiry.graph.files_at(paths & stored.keys()).items():
-        is_edited = inquiry.graph.digest(file) != stored[path].digest
-        lines = _lines(inquiry, path) if is_edited else []
-        for node in (file, *inquiry.graph.in_file(file)):
+    for path, file in context.graph.files_at(paths & stored.keys()).items():
+        is_edited = context.graph.digest(file) != stored[path].digest
+        lines = _lines(context, path) if is_edited else []
+        for node in (file, *context.graph.in_file(file)):
             if node.id in wanted and (written := stored[path].about.get(node.qualified)):
                 if is_edited and span_hash(lines, node) != written.hash:
                     stale += 1
                 else:
                     found[node.id] = _summary(node, written)
-    inquiry.cut("summaries of code that has changed", stale, "`codeweft build --deep` renews them")
+    context.cut("summaries of code that has changed", stale, "`codeweft build --deep` renews them")
     return [found[id_] for id_ in wanted if id_ in found]
 
 
-def fit_of_summaries(inquiry: Inquiry, words: dict[str, float], within: str) -> dict[int, float]:
+def fit_of_summaries(
+    context: QueryContext, words: dict[str, float], within: str
+) -> dict[int, float]:
     """How much of some weighted words each file's or symbol's summary has, between 0 and 1.
 
     Stale ones count, or an edit would hide the very code that is being worked on.
     """
-    if not (stored := _stored(inquiry)):
+    if not (stored := _stored(context)):
         return {}
     weights = {stem: words[word] for word, stemmed in stems(words).items() for stem in stemmed}
     asked = set(weights)
@@ -101,15 +103,15 @@ def fit_of_summaries(inquiry: Inquiry, words: dict[str, float], within: str) -> 
     paths = list(dict.fromkeys(path for path, _ in sorted(fits, key=lambda key: -fits[key])))
     return {
         node.number: fits[path, node.qualified]
-        for path, file in inquiry.graph.files_at(paths[:_FILES]).items()
-        for node in (file, *inquiry.graph.in_file(file))
+        for path, file in context.graph.files_at(paths[:_FILES]).items()
+        for node in (file, *context.graph.in_file(file))
         if (path, node.qualified) in fits
     }
 
 
-def summarized_words(inquiry: Inquiry, words: list[str]) -> list[str]:
+def summarized_words(context: QueryContext, words: list[str]) -> list[str]:
     """Those that some summary has."""
-    if not (stored := words and _stored(inquiry)):
+    if not (stored := words and _stored(context)):
         return []
     terms = " ".join(each.terms for file in stored.values() for each in file.about.values())
     return [word for word, own in stems(words).items() if f" {' '.join(own)} " in f" {terms} "]
@@ -121,25 +123,25 @@ def _summary(node: Node, written: Written) -> Summary:
     return Summary(node.id, written.text, written.model, crux)
 
 
-def _lines(inquiry: Inquiry, path: str) -> list[str]:
+def _lines(context: QueryContext, path: str) -> list[str]:
     try:
-        return lines_of(read_bytes(Path(inquiry.root), path))
+        return lines_of(read_bytes(Path(context.root), path))
     except UnindexableError:
         return []
 
 
-def _stored(inquiry: Inquiry) -> dict[str, WrittenFile]:
+def _stored(context: QueryContext) -> dict[str, WrittenFile]:
     """Trouble with summaries never costs a reply about code."""
     try:
-        path = None if inquiry.snapshot else state_file(inquiry.root, SUMMARIES)
+        path = None if context.snapshot else state_file(context.root, SUMMARIES)
     except CodeweftError:
         path = None
     if not path or (version := stamp(path, time.time_ns())) == MISSING:
         return {}
     stored = (_read.__wrapped__ if version == UNSURE else _read)(path, version)
     note = f"{SUMMARIES} cannot be read; `codeweft build --deep` writes it again"
-    if stored is None and note not in inquiry.notes:
-        inquiry.notes.append(note)
+    if stored is None and note not in context.notes:
+        context.notes.append(note)
     return stored or {}
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from codeweft.notes.requests.records import NoteTitle
 from codeweft.notes.requests.titles import titles_about
 from codeweft.query import handles
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.graph.name_matches import open_sites_for
 from codeweft.query.graph.traversal import HIERARCHY, KINDS, Walk, with_members
 from codeweft.query.paths import Folder
@@ -59,11 +59,11 @@ class DetailsOptions(NamedTuple):
     external: bool
 
 
-def details(inquiry: Inquiry, asked: Sequence[str], options: DetailsOptions) -> Reply[Details]:
+def details(context: QueryContext, asked: Sequence[str], options: DetailsOptions) -> Reply[Details]:
     items, unmatched, places = [], [], list[Node | Folder]()
-    describer = _Describer(inquiry, options)
+    describer = _Describer(context, options)
     for handle in dict.fromkeys(asked):
-        found = handles.resolve(inquiry, handle, options.external)
+        found = handles.resolve(context, handle, options.external)
         if isinstance(found, Unmatched):
             unmatched.append(found)
         elif isinstance(found, Folder):
@@ -75,38 +75,38 @@ def details(inquiry: Inquiry, asked: Sequence[str], options: DetailsOptions) -> 
     answered = Next("answer", "a source request gives the bodies")
     step = handles.next_after(unmatched[0]) if unmatched else answered
     symbols = [item.symbol for item in items] + [m for item in items for m in item.members]
-    summaries = summaries_of(inquiry, (symbol.id for symbol in symbols))
-    notes = titles_about(inquiry, places, True)
-    return inquiry.reply(Details(items, unmatched, notes, summaries), step)
+    summaries = summaries_of(context, (symbol.id for symbol in symbols))
+    notes = titles_about(context, places, True)
+    return context.reply(Details(items, unmatched, notes, summaries), step)
 
 
 class _Describer:
-    def __init__(self, inquiry: Inquiry, options: DetailsOptions) -> None:
-        self._inquiry = inquiry
-        self._graph = inquiry.graph
+    def __init__(self, context: QueryContext, options: DetailsOptions) -> None:
+        self._context = context
+        self._graph = context.graph
         self._options = options
 
     def symbol(self, node: Node) -> Detail:
-        inquiry, graph, number = self._inquiry, self._graph, [node.number]
-        inside = with_members(inquiry, node)[1:]
+        context, graph, number = self._context, self._graph, [node.number]
+        inside = with_members(context, node)[1:]
         members = [m for m in inside if m.qualified == f"{node.qualified}.{m.local_id}"]
         members = [m for m in members if m.kind != "function" or node.kind not in _HAVE_BODIES]
-        bases = inquiry.by_end(graph.links_from(number, HIERARCHY), forward=True)
-        below = inquiry.by_end(graph.links_to(number, HIERARCHY), forward=False)
-        below |= inquiry.by_end(graph.links_from(number, ["dispatches"]), forward=True)
+        bases = context.by_end(graph.links_from(number, HIERARCHY), forward=True)
+        below = context.by_end(graph.links_to(number, HIERARCHY), forward=False)
+        below |= context.by_end(graph.links_from(number, ["dispatches"]), forward=True)
         uses: _Groups = {}
         users: _Groups = {}
         if self._options.neighbors:
-            uses = Walk(inquiry, True, "all", self._options.external).neighbours(node)
-            users = Walk(inquiry, False, "all").neighbours(node)
-            inquiry.unresolved += len(open_sites_for(inquiry, [node]))
+            uses = Walk(context, True, "all", self._options.external).neighbours(node)
+            users = Walk(context, False, "all").neighbours(node)
+            context.unresolved += len(open_sites_for(context, [node]))
         for related in (node, *bases, *below):
             uses.pop(related, None)
             users.pop(related, None)
         return Detail(
             cite(node),
             self._members(members),
-            [inquiry.relation(base, links) for base, links in bases.items()],
+            [context.relation(base, links) for base, links in bases.items()],
             self._users(below, "implementers"),
             self._uses(uses),
             self._users(users, "users"),
@@ -125,7 +125,7 @@ class _Describer:
         return self._place(cite(file), self._members(outline), [file])
 
     def _elsewhere(self, node: Node, kind: EdgeKind) -> list[Node]:
-        ends = self._inquiry.by_end(self._graph.links_from([node.number], [kind]), forward=True)
+        ends = self._context.by_end(self._graph.links_from([node.number], [kind]), forward=True)
         return [end for end in ends if end.path not in (None, node.path) and end.kind != "file"]
 
     def folder(self, folder: Folder) -> Detail:
@@ -172,8 +172,8 @@ class _Describer:
     def _by_file(self, links: list[Link], inside: set[int], forward: bool) -> _Groups:
         """The other files, each with its first link; those with the most links come first."""
         groups: _Groups = defaultdict(list)
-        for node, group in self._inquiry.by_end(links, forward).items():
-            home = self._inquiry.node(node.file) if node.path else node
+        for node, group in self._context.by_end(links, forward).items():
+            home = self._context.node(node.file) if node.path else node
             if home.number not in inside and (self._options.external or not node.is_external):
                 groups[home] += group
         ranked = sorted(groups, key=lambda home: -len(groups[home]))
@@ -189,14 +189,14 @@ class _Describer:
         nodes = sorted(groups, key=lambda node: node.kind in DATA_KINDS)
         limit = self._options.dependency_limit
         nodes = self._limited(nodes, limit, "dependencies", "dependencyLimit")
-        return [self._inquiry.relation(node, groups[node]) for node in nodes]
+        return [self._context.relation(node, groups[node]) for node in nodes]
 
     def _users(self, groups: _Groups, what: str) -> list[Relation]:
         nodes = sorted(groups, key=lambda node: (node.role != "source", node.kind == "file"))
         nodes = self._limited(nodes, self._options.neighbor_limit, what, "neighborLimit")
-        return [self._inquiry.relation(node, groups[node]) for node in nodes]
+        return [self._context.relation(node, groups[node]) for node in nodes]
 
     def _limited(self, items: list[T], limit: int | None, what: str, field: str) -> list[T]:
         if limit is not None:
-            self._inquiry.cut(what, len(items) - limit, f"raise {field}")
+            self._context.cut(what, len(items) - limit, f"raise {field}")
         return items[:limit]

@@ -3,7 +3,7 @@
 import math
 import re
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.graph.call_graph import CallMap
 from codeweft.query.graph.public_api import public_api
 from codeweft.query.graph.traversal import Walk
@@ -40,14 +40,16 @@ class Entrypoints(Result, frozen=True, tag="entrypoints"):
 _Candidates = dict[Node, tuple[float, str]]
 
 
-def entrypoints(inquiry: Inquiry, query: str, limit: int, neighbors: bool) -> Reply[Entrypoints]:
-    scores = search(inquiry, query)
-    found = _public(inquiry, scores) | _registered(inquiry) | _declared(inquiry)
-    handles = inquiry.graph.links_from((n.number for n in found if n.kind == "route"), ["handles"])
+def entrypoints(
+    context: QueryContext, query: str, limit: int, neighbors: bool
+) -> Reply[Entrypoints]:
+    scores = search(context, query)
+    found = _public(context, scores) | _registered(context) | _declared(context)
+    handles = context.graph.links_from((n.number for n in found if n.kind == "route"), ["handles"])
     roles: dict[Node, str | None] = {}
-    for link, handler in zip(handles, inquiry.nodes(e.target for e in handles), strict=True):
+    for link, handler in zip(handles, context.nodes(e.target for e in handles), strict=True):
         found.pop(handler, None)  # its route stands for it
-        route = inquiry.node(link.source)
+        route = context.node(link.source)
         roles[route] = handler.role if route.role == "manifest" else route.role
         scores[route] = max(scores.get(route, 0), scores.get(handler, 0))
     best = max(scores.values(), default=0) or 1
@@ -59,27 +61,27 @@ def entrypoints(inquiry: Inquiry, query: str, limit: int, neighbors: bool) -> Re
         fit = _UNASKED + (scores.get(node, 0) / best) ** 2
         return -weight * fit, node.path or "", node.line or 0
 
-    inquiry.cut("entry points", len(found) - limit, "raise limit")
-    walk = Walk(inquiry, True, "execution")
+    context.cut("entry points", len(found) - limit, "raise limit")
+    walk = Walk(context, True, "execution")
     entries = []
     for node in sorted(found, key=rank)[:limit]:
         callees = walk.neighbours(node) if neighbors or node.kind == "route" else {}
-        calls = [inquiry.relation(*each) for each in list(callees.items())[:_NEIGHBOURS]]
+        calls = [context.relation(*each) for each in list(callees.items())[:_NEIGHBOURS]]
         entries.append(Entrypoint(cite(node), found[node][1], calls))
     if not entries:
         step = Next("inspect", "no main, script, route or public symbol", {"type": "overview"})
     elif query.strip():
-        step = doubt(inquiry, query) or Next("answer", "ranked by the query")
+        step = doubt(context, query) or Next("answer", "ranked by the query")
     else:
         step = Next("answer", "programs first, then routes and handlers, then the public API")
-    return inquiry.reply(Entrypoints(entries), step)
+    return context.reply(Entrypoints(entries), step)
 
 
-def _declared(inquiry: Inquiry) -> _Candidates:
+def _declared(context: QueryContext) -> _Candidates:
     """The program that runs the most of the sources comes first, and a lone script late."""
-    entries = [node for node in inquiry.graph.entries() if node.role != "test"]
-    calls = CallMap(inquiry, {"source"})
-    spread = {node: _files_run(inquiry, calls, node) for node in entries if node.kind != "route"}
+    entries = [node for node in context.graph.entries() if node.role != "test"]
+    calls = CallMap(context, {"source"})
+    spread = {node: _files_run(context, calls, node) for node in entries if node.kind != "route"}
     widest = max([_FEW_FILES, *spread.values()])
 
     def sort(node: Node) -> tuple[float, str]:
@@ -92,7 +94,7 @@ def _declared(inquiry: Inquiry) -> _Candidates:
     return {node: sort(node) for node in entries}
 
 
-def _files_run(inquiry: Inquiry, calls: CallMap, program: Node) -> int:
+def _files_run(context: QueryContext, calls: CallMap, program: Node) -> int:
     """How many other files its first few calls reach."""
     seen = level = {program.number}
     for _ in range(_PROGRAM_DEPTH):
@@ -100,23 +102,23 @@ def _files_run(inquiry: Inquiry, calls: CallMap, program: Node) -> int:
         seen = seen | level
         if not level or len(seen) > _ENOUGH_CALLS:
             break
-    return len({node.path for node in inquiry.nodes(seen)}) - 1
+    return len({node.path for node in context.nodes(seen)}) - 1
 
 
-def _registered(inquiry: Inquiry) -> _Candidates:
-    decorations = structure.decorations(inquiry.graph)
+def _registered(context: QueryContext) -> _Candidates:
+    decorations = structure.decorations(context.graph)
     names = {number: name for number, name in decorations if _REGISTERS.fullmatch(name)}
-    nodes = (node for node in inquiry.nodes(names) if node.kind in CALLABLE_KINDS)
+    nodes = (node for node in context.nodes(names) if node.kind in CALLABLE_KINDS)
     return {node: (1.2, f"registered by @{names[node.number]}") for node in nodes}
 
 
-def _public(inquiry: Inquiry, scores: dict[Node, float]) -> _Candidates:
+def _public(context: QueryContext, scores: dict[Node, float]) -> _Candidates:
     """The public API, and what else is public, fits the query, and is called only from outside."""
-    api = [n for n in public_api(inquiry) if n.kind in ("function", "class")][:_API_CONSIDERED]
+    api = [n for n in public_api(context) if n.kind in ("function", "class")][:_API_CONSIDERED]
     # A constructor that nothing calls is most often one that a container injects.
     runnable = (node for node in scores if node.kind in ("function", "method"))
     fitting = [node for node in runnable if node.is_public and node.role == "source"]
-    used = inquiry.graph.dependants(node.number for node in fitting)
+    used = context.graph.dependants(node.number for node in fitting)
     uncalled = (1.0, "public, with no known caller in the sources")
     found = {node: uncalled for node in fitting if node.number not in used}
     return found | {node: (0.4 + 0.6 * 0.97**rank, "public API") for rank, node in enumerate(api)}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
-from codeweft.query.context import Inquiry, omissions, some
+from codeweft.query.context import QueryContext, omissions, some
 from codeweft.query.paths import files_of_any_kind, is_outside, relative_path
 from codeweft.query.projects import Projects
 from codeweft.query.records import Data, Next, Reply, Result, Symbol, cite, cite_file
@@ -45,33 +45,33 @@ class Grep(Result, frozen=True, tag="grep"):
 
 
 def grep(
-    inquiry: Inquiry, pattern: str, fixed: bool, ignore_case: bool, within: str
+    context: QueryContext, pattern: str, fixed: bool, ignore_case: bool, within: str
 ) -> Reply[Grep]:
-    inquiry.require_sources("grep")
-    expression, place = compiled(pattern, fixed, ignore_case), relative_path(inquiry, within)
+    context.require_sources("grep")
+    expression, place = compiled(pattern, fixed, ignore_case), relative_path(context, within)
     if is_outside(place):
-        reason = f"{within} is outside the root, {inquiry.root}"
-        return inquiry.reply(Grep(), Next("outside", reason), reads_graph=False)
-    every = files_of_any_kind(inquiry)
-    projects = Projects(inquiry.graph).folders_named(within) if within else []
+        reason = f"{within} is outside the root, {context.root}"
+        return context.reply(Grep(), Next("outside", reason), reads_graph=False)
+    every = files_of_any_kind(context)
+    projects = Projects(context.graph).folders_named(within) if within else []
     paths = sorted({path for each in projects or [place] for path in _paths_in(every, each)})
     if not paths:
-        reason = f"no file is in {within or inquiry.root}, unless it is ignored"
-        return inquiry.reply(Grep(), Next("clarify", reason), reads_graph=False)
-    files = inquiry.graph.files_at(paths)
+        reason = f"no file is in {within or context.root}, unless it is ignored"
+        return context.reply(Grep(), Next("clarify", reason), reads_graph=False)
+    files = context.graph.files_at(paths)
     paths.sort(key=lambda path: _standing(files.get(path)))
-    searched = search_files(Path(inquiry.root), paths, expression, _MAX_LINES)
+    searched = search_files(Path(context.root), paths, expression, _MAX_LINES)
     unread = (each for each in searched if each.skipped)
     skipped = [each.path for each in unread if not each.skipped.startswith(_HAS_NO_TEXT)]
-    unlisted = sorted(omissions(inquiry.graph).skipped.keys() - every)
+    unlisted = sorted(omissions(context.graph).skipped.keys() - every)
     if skipped := skipped + _paths_in(unlisted, place):
-        inquiry.notes.append(f"{len(skipped)} not searched ({some(skipped)})")
+        context.notes.append(f"{len(skipped)} not searched ({some(skipped)})")
     lines = sum(each.total for each in searched)
-    inquiry.cut("lines", lines - _MAX_LINES, "narrow the pattern, or set `in`")
+    context.cut("lines", lines - _MAX_LINES, "narrow the pattern, or set `in`")
     counts = sum(bool(each.total) for each in searched), sum(not each.skipped for each in searched)
-    result = Grep(lines, *counts, _groups(inquiry, searched, files))
+    result = Grep(lines, *counts, _groups(context, searched, files))
     reason = "the most depended-on first" if lines else _why_none(pattern, fixed)
-    return inquiry.reply(result, Next("answer", reason), reads_graph=False)
+    return context.reply(result, Next("answer", reason), reads_graph=False)
 
 
 def _paths_in(paths: list[str], place: str) -> list[str]:
@@ -93,18 +93,18 @@ def _standing(file: Node | None) -> int:
     return 2 if file is None or _PROSE.search(file.id) else int(file.role != "source")
 
 
-def _groups(inquiry: Inquiry, searched: list[Searched], files: dict[str, Node]) -> list[Group]:
+def _groups(context: QueryContext, searched: list[Searched], files: dict[str, Node]) -> list[Group]:
     by_symbol: dict[Node, list[Match]] = defaultdict(list)
     others = []
     for each in (each for each in searched if each.found):
         if each.path in files:
-            for node, match in _placed(inquiry, files[each.path], each.found):
+            for node, match in _placed(context, files[each.path], each.found):
                 by_symbol[node].append(match)
         else:
             mark: Mark = "doc" if _PROSE.search(each.path) else "text"
             others.append(Group(cite_file(each.path), [_match(f, mark) for f in each.found]))
     # What depends on a file does not depend on its import lines.
-    used = inquiry.graph.dependants(node.number for node in by_symbol if node.kind != "file")
+    used = context.graph.dependants(node.number for node in by_symbol if node.kind != "file")
 
     def order(node: Node) -> tuple[int, int, bool, bool]:
         declares = any(match.mark == "declaration" for match in by_symbol[node])
@@ -114,15 +114,15 @@ def _groups(inquiry: Inquiry, searched: list[Searched], files: dict[str, Node]) 
     return [Group(cite(n), by_symbol[n], used.get(n.number, 0)) for n in ranked] + others
 
 
-def _placed(inquiry: Inquiry, file: Node, lines: list[Found]) -> Iterator[tuple[Node, Match]]:
-    symbols, comments = inquiry.graph.in_file(file), inquiry.graph.comments(file)
+def _placed(context: QueryContext, file: Node, lines: list[Found]) -> Iterator[tuple[Node, Match]]:
+    symbols, comments = context.graph.in_file(file), context.graph.comments(file)
     declared: dict[int | None, list[Node]] = defaultdict(list)
     for symbol in symbols:
         declared[symbol.line].append(symbol)
     around = _enclosing(symbols, comments)
     # A prototype is no node. It shows as an export of its definition.
     exports = [
-        link for link in inquiry.graph.links_in(file, ["exports"]) if not declared[link.line]
+        link for link in context.graph.links_in(file, ["exports"]) if not declared[link.line]
     ]
     exported = {link.line: link for link in exports}
     for found in lines:
@@ -134,7 +134,7 @@ def _placed(inquiry: Inquiry, file: Node, lines: list[Found]) -> Iterator[tuple[
             (s for s in declared[found.line] if _is_matched(found, s.name, s.column)), None
         ):
             yield named, _match(found, "declaration")
-        elif (link := exported.get(found.line)) and _is_prototype(inquiry, link, found):
+        elif (link := exported.get(found.line)) and _is_prototype(context, link, found):
             yield owner, _match(found, "declaration")
         else:
             yield owner, _match(found, "use")
@@ -162,8 +162,8 @@ def _is_matched(found: Found, name: str, column: int | None) -> bool:
     return any(start < first + len(name) and first < end for start, end in found.spans)
 
 
-def _is_prototype(inquiry: Inquiry, export: Link, found: Found) -> bool:
-    name = inquiry.node(export.target).name
+def _is_prototype(context: QueryContext, export: Link, found: Found) -> bool:
+    name = context.node(export.target).name
     return f"{name}(" in found.text and _is_matched(found, name, export.column)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from msgspec.structs import asdict, replace
 
 from codeweft.query import paths
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.projects import Projects
 from codeweft.query.records import Next, Reply, Result, Symbol, cite, cite_file
 from codeweft.query.search.passages import Passage, Passages, clipped
@@ -38,27 +38,27 @@ class Lookup(Result, frozen=True, tag="lookup"):
 
 
 def lookup(
-    inquiry: Inquiry, query: str, limit: int, within: str, external: bool, tests: bool
+    context: QueryContext, query: str, limit: int, within: str, external: bool, tests: bool
 ) -> Reply[Lookup]:
-    places = paths.matching(inquiry, within.strip()) or _text_places(inquiry, within.strip())
+    places = paths.matching(context, within.strip()) or _text_places(context, within.strip())
     if len(places) != 1:
         several = f"{within} may be {' or '.join(places[:_MAX_PLACES])}"
         reason = several if places else f"no indexed file is in {within}"
-        return inquiry.reply(Lookup([]), Next("clarify", reason))
+        return context.reply(Lookup([]), Next("clarify", reason))
 
     def searched(folder: str) -> dict[Node, float]:
-        return _spread(search(inquiry, query, folder, tests=tests), _home, _SAME_FILE)
+        return _spread(search(context, query, folder, tests=tests), _home, _SAME_FILE)
 
-    projects, scores = Projects(inquiry.graph), searched(places[0])
+    projects, scores = Projects(context.graph), searched(places[0])
     if projects.by_folder:
         scores = _by_project(scores, projects, limit + 1, places[0], searched)
     if external:
-        outside = inquiry.graph.named(query.rpartition(".")[2], external=True)
+        outside = context.graph.named(query.rpartition(".")[2], external=True)
         scores |= {node: 1.0 for node in outside if node.is_external}
     ranked = sorted(scores.items(), key=lambda pair: -pair[1])
-    passages = Passages(TextIndex(inquiry.graph), query)
+    passages = Passages(TextIndex(context.graph), query)
     # A key that no symbol is named after may stand in a string, as an environment variable does.
-    is_named = inquiry.graph.named(query.strip().rpartition(".")[2])
+    is_named = context.graph.named(query.strip().rpartition(".")[2])
     code = () if is_named else (node for node, _ in ranked[:_MAX_READ] if node.family != PROSE)
     keyed = {node: passage for node in code if (passage := passages.with_key(node))}
     ranked = sorted(
@@ -74,25 +74,25 @@ def lookup(
         )
         for node, score in ranked[:limit]
     ]
-    plain = plain_hits(inquiry.graph, query, places[0])
+    plain = plain_hits(context.graph, query, places[0])
     hits = _merged(hits, plain, query, limit, projects)
     if len(ranked) + len(plain) > len(hits):
-        inquiry.cut("weaker hits", None, "raise limit")
+        context.cut("weaker hits", None, "raise limit")
     is_in_text = bool(keyed) or any(each.leads for each in plain)
     name = "" if is_in_text else _missing_name(query, hits)
     if not hits:
-        step = _after_a_miss(inquiry, query, places[0])
+        step = _after_a_miss(context, query, places[0])
     elif name:
         step = Next("answer", f"no symbol has {name} in its name; these only have its words")
     else:
-        step = doubt(inquiry, query) or Next("answer", "ranked by names and text")
-    return inquiry.reply(Lookup(hits, _suggestions(inquiry, query, name)), step)
+        step = doubt(context, query) or Next("answer", "ranked by names and text")
+    return context.reply(Lookup(hits, _suggestions(context, query, name)), step)
 
 
-def _text_places(inquiry: Inquiry, within: str) -> list[str]:
+def _text_places(context: QueryContext, within: str) -> list[str]:
     """The folders and files of plain text whose paths end so."""
-    tail = f"/{paths.relative_path(inquiry, within)}"
-    split = (f"/{path}/".partition(f"{tail}/") for path in PlainText(inquiry.graph).paths())
+    tail = f"/{paths.relative_path(context, within)}"
+    split = (f"/{path}/".partition(f"{tail}/") for path in PlainText(context.graph).paths())
     places = sorted({(above + tail)[1:] for above, found, _ in split if found})
     return [tail[1:]] if tail[1:] in places else places
 
@@ -173,24 +173,24 @@ def _missing_name(query: str, hits: list[Hit]) -> str:
     return name if is_name and not any(name.lower() in hit.id.lower() for hit in hits) else ""
 
 
-def _after_a_miss(inquiry: Inquiry, query: str, place: str) -> Next:
+def _after_a_miss(context: QueryContext, query: str, place: str) -> Next:
     if not words_of(query):
         return Next("outside", "only words are indexed, and the query has none; use grep")
-    if place and search(inquiry, query):
+    if place and search(context, query):
         again = {"type": "lookup", "query": query}
         return Next("inspect", f"nothing in {place} has these words, but other files do", again)
     return Next("outside", "no indexed file has any of these words; try others, or grep")
 
 
-def _suggestions(inquiry: Inquiry, query: str, name: str) -> list[str]:
-    absent = absent_words(inquiry, query)[:_MAX_SUGGESTIONS]
+def _suggestions(context: QueryContext, query: str, name: str) -> list[str]:
+    absent = absent_words(context, query)[:_MAX_SUGGESTIONS]
     if not (absent or name):
         return []
     from difflib import get_close_matches
 
-    index, found = TextIndex(inquiry.graph), []
+    index, found = TextIndex(context.graph), []
     if name:
-        names = {each.lower(): each for each in inquiry.graph.names(len(name) - 3, len(name) + 3)}
+        names = {each.lower(): each for each in context.graph.names(len(name) - 3, len(name) + 3)}
         found += [names[near] for near in get_close_matches(name.lower(), names, 3, _CLOSE)]
     for word in absent:
         found += map(index.spelling, get_close_matches(word, index.stems_like(word), 2, _CLOSE))

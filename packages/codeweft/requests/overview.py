@@ -5,7 +5,7 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from codeweft.query.context import Inquiry, omissions
+from codeweft.query.context import QueryContext, omissions
 from codeweft.query.graph.public_api import public_api
 from codeweft.query.projects import Project, Projects
 from codeweft.query.records import Aspect, Data, Next, Reply, Result, Symbol, cite
@@ -60,16 +60,16 @@ class Overview(Result, frozen=True, tag="overview"):
     summaries: list[Summary] = []  # of the parts that are files, and of the hotspots
 
 
-def overview(inquiry: Inquiry, aspect: Aspect) -> Reply[Overview]:
-    graph, listed = inquiry.graph, _LISTED[aspect == "all"]
+def overview(context: QueryContext, aspect: Aspect) -> Reply[Overview]:
+    graph, listed = context.graph, _LISTED[aspect == "all"]
     files = graph.files_under("")
     sources = [file for file in files if file.role == "source"] or files
     used = list(structure.most_used(graph)) if aspect != "publicApi" else []
-    layers = _layers(inquiry, sources, used) if aspect in ("all", "layers") else []
-    most_used = _hotspots(inquiry, used if aspect in ("all", "hotspots") else [])
+    layers = _layers(context, sources, used) if aspect in ("all", "layers") else []
+    most_used = _hotspots(context, used if aspect in ("all", "hotspots") else [])
     hotspots = list(itertools.islice(most_used, listed))
-    api = public_api(inquiry) if aspect in ("all", "publicApi") else []
-    inquiry.cut("public symbols", len(api) - listed, "ask for details of a file or folder")
+    api = public_api(context) if aspect in ("all", "publicApi") else []
+    context.cut("public symbols", len(api) - listed, "ask for details of a file or folder")
     others = Counter({ending: n for ending, n in omissions(graph).unsupported.items() if ending})
     result = Overview(
         dict(Counter(file.role or "" for file in files).most_common()),
@@ -78,44 +78,44 @@ def overview(inquiry: Inquiry, aspect: Aspect) -> Reply[Overview]:
         hotspots,
         [cite(node) for node in api[:listed]],
         list(Projects(graph).by_folder.values()) if layers else [],
-        _concepts(inquiry) if layers else [],
-        summaries_of(inquiry, [*(p.path for p in layers), *(h.symbol.id for h in hotspots)]),
+        _concepts(context) if layers else [],
+        summaries_of(context, [*(p.path for p in layers), *(h.symbol.id for h in hotspots)]),
     )
-    return inquiry.reply(result, Next("answer", "for how something runs, ask for a tour"))
+    return context.reply(result, Next("answer", "for how something runs, ask for a tour"))
 
 
-def _concepts(inquiry: Inquiry) -> list[ConceptTitle]:
+def _concepts(context: QueryContext) -> list[ConceptTitle]:
     from codeweft.query.concepts import concepts
 
     return [
         ConceptTitle(page_path(page.name), page.title, page.summary * (not page.stale), page.stale)
-        for page in concepts(inquiry.root)
+        for page in concepts(context.root)
     ]
 
 
-def _hotspots(inquiry: Inquiry, used: _Used) -> Iterator[Hotspot]:
+def _hotspots(context: QueryContext, used: _Used) -> Iterator[Hotspot]:
     """A type stands for its members."""
     shown = set()
     for number, _, files in used:
-        node = inquiry.node(number)
+        node = context.node(number)
         if node.owner not in shown:
             yield Hotspot(cite(node), files)
         shown.add(node.qualified)
 
 
-def _key_names(inquiry: Inquiry, used: list[int]) -> list[str]:
-    nodes = inquiry.nodes(used[: 10 * _MAX_KEY_NAMES])
+def _key_names(context: QueryContext, used: list[int]) -> list[str]:
+    nodes = context.nodes(used[: 10 * _MAX_KEY_NAMES])
     names = dict.fromkeys(node.name for node in nodes if node.kind in _KEY_KINDS)
     return list(names)[:_MAX_KEY_NAMES]
 
 
-def _layers(inquiry: Inquiry, files: list[Node], used: _Used) -> list[Part]:
-    projects = {f"{folder}/" for folder in Projects(inquiry.graph).by_folder}
+def _layers(context: QueryContext, files: list[Node], used: _Used) -> list[Part]:
+    projects = {f"{folder}/" for folder in Projects(context.graph).by_folder}
     lines = {file.path or "": file.lines for file in files}
     parts = _with_bulk_divided(_parts(list(lines), projects), lines)
     part_of = {path: part for part, paths in parts.items() for path in paths}
     imports: dict[str, Counter[str]] = {part: Counter() for part in parts}
-    for source, target, count in structure.file_dependencies(inquiry.graph):
+    for source, target, count in structure.file_dependencies(context.graph):
         if source in part_of and target in part_of and part_of[source] != part_of[target]:
             imports[part_of[source]][part_of[target]] += count
     uses = {part: [p for p, _ in each.most_common(_MAX_IMPORTED)] for part, each in imports.items()}
@@ -127,7 +127,7 @@ def _layers(inquiry: Inquiry, files: list[Node], used: _Used) -> list[Part]:
     for number, path, _ in used:
         symbols[part_of.get(path)].append(number)
     return [
-        Part(part, len(parts[part]), layer[part], uses[part], _key_names(inquiry, symbols[part]))
+        Part(part, len(parts[part]), layer[part], uses[part], _key_names(context, symbols[part]))
         for part in top_first
     ]
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from codeweft.query import handles
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.excerpts import Piece, Source, room_for_source
 from codeweft.query.paths import Folder, files_at, files_of_any_kind, is_outside, relative_path
 from codeweft.query.records import Next, Reply, Symbol, Unmatched, cite, cite_file
@@ -19,8 +19,8 @@ _AROUND = 15  # lines on each side of one that is in no symbol
 _MAX_FOLLOW_UPS, _MAX_FILES = 3, 12
 
 
-def source(inquiry: Inquiry, asked: Sequence[str], budget: int | None) -> Reply[Source]:
-    reader = _Reader(inquiry)
+def source(context: QueryContext, asked: Sequence[str], budget: int | None) -> Reply[Source]:
+    reader = _Reader(context)
     pieces: list[Piece] = []
     unmatched = []
     for handle in dict.fromkeys(asked):
@@ -29,12 +29,12 @@ def source(inquiry: Inquiry, asked: Sequence[str], budget: int | None) -> Reply[
             unmatched.append(found)
         else:
             pieces += (piece for piece in found if piece not in pieces)
-    room = room_for_source(inquiry, budget, bool(unmatched)) - sum(map(_listing_cost, unmatched))
+    room = room_for_source(context, budget, bool(unmatched)) - sum(map(_listing_cost, unmatched))
     if sum(piece.cost for piece in pieces) > room:
         room -= sum(len(_range(p, p.numbers[-1]).encode()) + 4 for p in pieces[:_MAX_FOLLOW_UPS])
     shown = _shared_out(pieces, room)
     pairs = list(zip(pieces, shown, strict=True))
-    inquiry.cut("lines", sum(len(a.numbers) - len(b.numbers) for a, b in pairs), "raise budget")
+    context.cut("lines", sum(len(a.numbers) - len(b.numbers) for a, b in pairs), "raise budget")
     rest = [_range(a, a.numbers[len(b.numbers)]) for a, b in pairs if a.numbers != b.numbers]
     if unmatched:
         step = handles.next_after(unmatched[0])
@@ -46,7 +46,7 @@ def source(inquiry: Inquiry, asked: Sequence[str], budget: int | None) -> Reply[
     else:
         step = Next("answer", "this is all of it")
     excerpts = [piece.excerpt() for piece in shown if piece.numbers]
-    return inquiry.reply(Source(budget, excerpts, unmatched=unmatched), step, bool(unmatched))
+    return context.reply(Source(budget, excerpts, unmatched=unmatched), step, bool(unmatched))
 
 
 def _shared_out(pieces: list[Piece], room: int) -> list[Piece]:
@@ -68,23 +68,23 @@ def _listing_cost(unmatched: Unmatched) -> int:
 
 
 class _Reader:
-    def __init__(self, inquiry: Inquiry) -> None:
-        self._inquiry = inquiry
-        self._texts = Texts(inquiry)
+    def __init__(self, context: QueryContext) -> None:
+        self._context = context
+        self._texts = Texts(context)
 
     def read(self, handle: str) -> list[Piece] | Unmatched:
-        inquiry, at = self._inquiry, _AT_LINES.fullmatch(handle.strip())
+        context, at = self._context, _AT_LINES.fullmatch(handle.strip())
         assert at
         place, (first, last) = at[1], (int(each) if each else None for each in at.groups()[1:])
-        files = files_at(inquiry, place)
+        files = files_at(context, place)
         if len(files) == 1 and first is not None:
-            inner = not last and handles.at_line(inquiry.graph.in_file(files[0]), first)
+            inner = not last and handles.at_line(context.graph.in_file(files[0]), first)
             if not inner:
                 return _lines(handle, cite(files[0]), self._texts.of(files[0]), first, last)
-        path = relative_path(inquiry, place)
+        path = relative_path(context, place)
         if all(file.path != path for file in files) and self._is_file(path):
             return self._not_indexed(handle, path, first, last)
-        found = handles.resolve(inquiry, place if is_outside(path) else handle)
+        found = handles.resolve(context, place if is_outside(path) else handle)
         if isinstance(found, Unmatched):
             return found
         if isinstance(found, Folder):
@@ -96,16 +96,16 @@ class _Reader:
         return [Piece(cite(node), text.lines, list(text.documented(node))) for node, text in pairs]
 
     def _is_file(self, path: str) -> bool:
-        return not is_outside(path) and os.path.isfile(os.path.join(self._inquiry.root, path))
+        return not is_outside(path) and os.path.isfile(os.path.join(self._context.root, path))
 
     def _not_indexed(
         self, handle: str, path: str, first: int | None, last: int | None
     ) -> list[Piece] | Unmatched:
         """An ignored file stays unread, since that is where secrets are kept."""
-        if path not in files_of_any_kind(self._inquiry):
+        if path not in files_of_any_kind(self._context):
             return Unmatched(handle, False, [], "it is ignored")
         try:
-            text = Text(decode(read_bytes(Path(self._inquiry.root), path)))
+            text = Text(decode(read_bytes(Path(self._context.root), path)))
         except UnindexableError as error:
             return Unmatched(handle, False, [], f"it was skipped: {error}")
         return _lines(handle, cite_file(path, len(text.lines)), text, first, last)

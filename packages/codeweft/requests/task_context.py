@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate, islice
 
-from codeweft.query.context import Inquiry
 from codeweft.query.excerpts import Piece, Source, room_for_source, title_cost
 from codeweft.query.graph.traversal import Reached, Walk
+from codeweft.query.radius import QueryContext
 from codeweft.query.records import Next, Reply, cite
 from codeweft.query.search.query_text import wording
 from codeweft.query.search.ranking import doubt, search
@@ -29,15 +29,15 @@ _TEST_DEPTH = 3
 _BEST_SHARE, _HIT_SHARE, _SIDE_SHARE = 0.45, 0.2, 0.12
 
 
-def pack(inquiry: Inquiry, query: str, budget: int | None) -> Reply[Source]:
-    scores = search(inquiry, query)
+def pack(context: QueryContext, query: str, budget: int | None) -> Reply[Source]:
+    scores = search(context, query)
     enough = _WORTH_SHOWING * max(scores.values(), default=0)
     hits = [node for node, score in islice(scores.items(), _MAX_HITS) if score >= enough]
     if not hits:
         step = Next("outside", "no indexed file has any of these words; try others, or grep")
-        return inquiry.reply(Source(budget), step)
-    step = doubt(inquiry, query) or Next("answer", "best first; … marks lines left out")
-    packer = _Packer(inquiry, query, budget, hits)
+        return context.reply(Source(budget), step)
+    step = doubt(context, query) or Next("answer", "best first; … marks lines left out")
+    packer = _Packer(context, query, budget, hits)
     packer.add(hits[0], "best match", _BEST_SHARE)
     for hit in hits[1:_LEADING]:
         packer.add(hit, _MATCH, _HIT_SHARE)
@@ -48,15 +48,17 @@ def pack(inquiry: Inquiry, query: str, budget: int | None) -> Reply[Source]:
     if not packer.pieces:
         step = Next("clarify", "not one line fits; raise budget")
     excerpts = [piece.excerpt() for piece in packer.pieces]
-    return inquiry.reply(Source(budget, excerpts, list(map(cite, packer.related()))), step)
+    return context.reply(Source(budget, excerpts, list(map(cite, packer.related()))), step)
 
 
 class _Packer:
-    def __init__(self, inquiry: Inquiry, query: str, budget: int | None, hits: list[Node]) -> None:
-        self._inquiry = inquiry
-        self._texts = Texts(inquiry)
+    def __init__(
+        self, context: QueryContext, query: str, budget: int | None, hits: list[Node]
+    ) -> None:
+        self._context = context
+        self._texts = Texts(context)
         self._asked = {stem for each in stems(wording(query).words).values() for stem in each}
-        self._whole = room_for_source(inquiry, budget)
+        self._whole = room_for_source(context, budget)
         longest = max(title_cost(cite(hit)) for hit in hits)
         self._kept_back = min(_RELATED * longest, self._whole // 20)
         self._room = self._whole - self._kept_back
@@ -87,7 +89,7 @@ class _Packer:
 
     def add_company(self, subject: Node, hits: list[Node]) -> None:
         """Its covering test, the functions that may need the same change, and its callers."""
-        walk = Walk(self._inquiry, False, "execution" if subject.kind in CALLABLE_KINDS else "all")
+        walk = Walk(self._context, False, "execution" if subject.kind in CALLABLE_KINDS else "all")
         users = [each for each in walk.spread([subject], _TEST_DEPTH) if not each.is_repeat]
         tests = [each for each in users if each.node.is_test]
         callers = [
@@ -108,14 +110,14 @@ class _Packer:
             self._add_user(test, f"tests {subject.name}{through}")
         for caller in callers[1:_CALLERS]:
             self._add_user(caller, f"uses {subject.name}")
-        self._inquiry.cut(f"users of {subject.name}", len(callers) - _CALLERS, "trace it")
+        self._context.cut(f"users of {subject.name}", len(callers) - _CALLERS, "trace it")
 
     def related(self) -> list[Node]:
         room, named = self._room + self._kept_back, []
         for node in islice(self._left_out, _RELATED):
             if (room := room - title_cost(cite(node))) >= 0:
                 named.append(node)
-        self._inquiry.cut("matches", len(self._left_out) - len(named), "raise budget")
+        self._context.cut("matches", len(self._left_out) - len(named), "raise budget")
         return named
 
     def _explain(self, node: Node, why: str) -> bool:
@@ -129,18 +131,18 @@ class _Packer:
 
     def _add_user(self, user: Reached, why: str) -> None:
         if self.add(user.node, why, _HIT_SHARE, (link.line for link in user.links)):
-            self._inquiry.relation(user.node, user.links)
+            self._context.relation(user.node, user.links)
 
     def _by_interest(self, node: Node, piece: Piece, sites: list[int]) -> list[int]:
         """Its declaration, then what is around its sites or else the query's rarest words."""
-        context = _CALL_CONTEXT if sites else _CONTEXT
+        radius = _CALL_CONTEXT if sites else _CONTEXT
         if not sites:
             by_text = self._asked_in(piece.lines[n - 1] for n in piece.numbers)
             found = {n: by_text[piece.lines[n - 1]] for n in piece.numbers}
             counts = Counter(term for each in found.values() for term in each)
             worth = {n: sum(1 / counts[term] for term in each) for n, each in found.items() if each}
             sites = sorted(worth, key=lambda number: -worth[number])
-        steps = sorted(range(-context, context + 1), key=abs)
+        steps = sorted(range(-radius, radius + 1), key=abs)
         wanted = [*_head(node, piece.lines), *(site + step for site in sites for step in steps)]
         if not sites or (node.kind in CALLABLE_KINDS and not self.pieces):
             wanted += node.span
@@ -149,7 +151,7 @@ class _Packer:
 
     def _twins(self, subject: Node, hits: list[Node]) -> list[Node]:
         """Near-duplicates among its namesakes, the other hits and its neighbours in the file."""
-        graph = self._inquiry.graph
+        graph = self._context.graph
         own = self._shape(subject)
         if subject.kind not in CALLABLE_KINDS or len(own) < _MIN_TWIN:
             return []

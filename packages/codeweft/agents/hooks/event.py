@@ -6,13 +6,13 @@ from msgspec import Struct
 
 from codeweft.agents.hooks.payload import Payload
 from codeweft.index.index import Index
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 
 
 class Occasion(Struct, frozen=True):
     payload: Payload
     index: Index
-    inquiry: Inquiry  # of a graph that is current
+    context: QueryContext  # of a graph that is current
     edited: list[str]  # relative to the root
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from codeweft.agents.hooks.event import Occasion, Topic
 from codeweft.agents.hooks.notes import proposal, strong_notes
 from codeweft.agents.install.formats import Event
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.graph.traversal import KINDS, MODULES, Walk
 from codeweft.query.records import Relation, cite
 from codeweft.query.search import query_text as wording
@@ -26,7 +26,7 @@ _IN_BACKTICKS = re.compile(r"`([\w$.:#]+)(?:\(\))?`")
 
 
 def short_map(occasion: Occasion) -> Iterator[Topic]:
-    found = overview(occasion.inquiry, "layers").result
+    found = overview(occasion.context, "layers").result
     parts = sorted(found.layers, key=lambda part: (not part.names, -part.files))[:_MAX_PARTS]
     top = posixpath.commonpath([posixpath.dirname(part.path) for part in parts] or [""])
     rows = {
@@ -45,10 +45,10 @@ def short_map(occasion: Occasion) -> Iterator[Topic]:
 
 def named_symbols(occasion: Occasion) -> Iterator[Topic]:
     """Ranking always has a best hit, so only what the prompt spells out or quotes counts."""
-    inquiry, prompt = occasion.inquiry, occasion.payload.prompt.strip()
-    strengths = {} if _is_chat(prompt) else mentions(inquiry, prompt, _IN_BACKTICKS.findall(prompt))
+    context, prompt = occasion.context, occasion.payload.prompt.strip()
+    strengths = {} if _is_chat(prompt) else mentions(context, prompt, _IN_BACKTICKS.findall(prompt))
     strong = [n for n in sorted(strengths, key=lambda n: -strengths[n]) if strengths[n] >= _STRONG]
-    nodes = list(dict.fromkeys(filter(_is_code, [*strong, *_spelled_apart(inquiry, prompt)])))
+    nodes = list(dict.fromkeys(filter(_is_code, [*strong, *_spelled_apart(context, prompt)])))
     symbols = map(cite, nodes[:_MAX_MATCHES])
     texts = {s.id: lines.joined(lines.brief(s), lines.gist(s)) for s in symbols}
     yield Topic("codeweft: symbols that the prompt may mean:", texts)
@@ -65,12 +65,12 @@ def _is_code(node: Node) -> bool:
     return node.role == "source" and node.family != PROSE and node.kind != "file"
 
 
-def _spelled_apart(inquiry: Inquiry, prompt: str) -> Iterator[Node]:
+def _spelled_apart(context: QueryContext, prompt: str) -> Iterator[Node]:
     """Such as `save_session` for "save the session", if little else has that name."""
     words = wording.telling(re.findall(r"\w+", prompt.lower()[:2000]))[:_MAX_WORDS]
     runs = (words[i : i + size] for size in (3, 2) for i in range(len(words) - size + 1))
     for run in runs:
-        nodes = [node for joint in ("_", "") for node in inquiry.graph.named(joint.join(run))]
+        nodes = [node for joint in ("_", "") for node in context.graph.named(joint.join(run))]
         nodes = [node for node in nodes if _is_code(node) and node.kind not in DATA_KINDS]
         yield from nodes if len(nodes) <= 2 else ()
 
@@ -78,12 +78,12 @@ def _spelled_apart(inquiry: Inquiry, prompt: str) -> Iterator[Node]:
 def dependants(occasion: Occasion) -> Iterator[Topic]:
     from codeweft.requests.changes.changes import ChangesOptions, changes
 
-    inquiry, graph = occasion.inquiry, occasion.inquiry.graph
+    context, graph = occasion.context, occasion.context.graph
     files = graph.files_at(occasion.edited).values()
     try:
-        found = changes(inquiry, occasion.index, ChangesOptions(None, None, 0, False)).result
+        found = changes(context, occasion.index, ChangesOptions(None, None, 0, False)).result
     except CodeweftError:  # there is no commit to compare with
-        yield Topic("codeweft: other files use the edited ones:", dict(_of_files(inquiry, files)))
+        yield Topic("codeweft: other files use the edited ones:", dict(_of_files(context, files)))
         return
     broken = {
         f"{each.symbol.id} gone": f"{each.symbol.label}: {_some(each.users)}"
@@ -91,28 +91,28 @@ def dependants(occasion: Occasion) -> Iterator[Topic]:
         if each.symbol.file in occasion.edited
     }
     yield Topic("codeweft: gone since the last commit, but still used:", broken)
-    walk, texts = Walk(inquiry, forward=False, focus="all"), {}
+    walk, texts = Walk(context, forward=False, focus="all"), {}
     nodes = {node.id: node for file in files for node in graph.in_file(file)}
     for change in found.changes:
         node = nodes.get(change.symbol.id)
         links = walk.links([node.number]) if node and change.how != ["added"] else []
-        if users := _users(inquiry, [link for link in links if link.kind not in MODULES]):
+        if users := _users(context, [link for link in links if link.kind not in MODULES]):
             symbol, how = change.symbol, ", ".join(change.how)
             texts[f"{symbol.id} {how} {symbol.signature}"] = f"{symbol.label} ({how}): {users}"
     yield Topic("codeweft: changed since the last commit, with the known direct users:", texts)
 
 
-def _of_files(inquiry: Inquiry, files: Iterable[Node]) -> Iterator[tuple[str, str]]:
+def _of_files(context: QueryContext, files: Iterable[Node]) -> Iterator[tuple[str, str]]:
     for file in files:
-        links = inquiry.graph.links_into(file, KINDS["all"])
-        if users := _users(inquiry, [link for link in links if link.path != file.path]):
+        links = context.graph.links_into(file, KINDS["all"])
+        if users := _users(context, [link for link in links if link.path != file.path]):
             yield f"{file.id} edited", f"{file.id}: {users}"
 
 
-def _users(inquiry: Inquiry, links: list[Link]) -> str:
-    users = inquiry.by_end(links, forward=False)
+def _users(context: QueryContext, links: list[Link]) -> str:
+    users = context.by_end(links, forward=False)
     ranked = sorted(users, key=lambda user: (user.role != "source", user.kind == "file"))
-    return _some([inquiry.relation(user, users[user]) for user in ranked])
+    return _some([context.relation(user, users[user]) for user in ranked])
 
 
 def _some(users: list[Relation]) -> str:

@@ -7,7 +7,7 @@ from codeweft.agents.hooks.event import Occasion, Topic
 from codeweft.index.index import generation_of
 from codeweft.notes.requests.recall import recall
 from codeweft.notes.requests.records import Note
-from codeweft.notes.requests.session import Desk, at_desk, notebooks_of
+from codeweft.notes.requests.session import NotesSession, notebooks_of, notes_session
 from codeweft.notes.settings import settings
 from codeweft.render.budget import quote
 from codeweft.render.results.notes import QUOTED
@@ -20,16 +20,16 @@ _MAX_BODY = 220  # characters
 
 def strong_notes(occasion: Occasion) -> Iterator[Topic]:
     """A prompt is often a question among orders, so each sentence is tried alone."""
-    inquiry, prompt = occasion.inquiry, occasion.payload.prompt.strip()[:_MAX_PROMPT]
+    context, prompt = occasion.context, occasion.payload.prompt.strip()[:_MAX_PROMPT]
     sentences = [each for each in _SENTENCE_END.split(prompt) if each.strip()][:_MAX_SENTENCES]
 
-    def strong(desk: Desk) -> list[Note]:
-        results = (recall(desk, each, "match", 1, is_asked=False).result for each in sentences)
+    def strong(session: NotesSession) -> list[Note]:
+        results = (recall(session, each, "match", 1, is_asked=False).result for each in sentences)
         return [result.notes[0] for result in results if result.grade == "STRONG"]
 
     try:
-        has_notes = any(notebook.exists() for notebook in notebooks_of(inquiry.root))
-        notes = at_desk(inquiry, strong, with_meaning=True) if sentences and has_notes else []
+        has_notes = any(notebook.exists() for notebook in notebooks_of(context.root))
+        notes = notes_session(context, strong, with_meaning=True) if sentences and has_notes else []
     except CodeweftError:  # the other briefs need no notes
         return
     for note in notes:
@@ -47,5 +47,5 @@ def proposal(occasion: Occasion) -> Iterator[Topic]:
             "show, propose it to the user as a note: `codeweft notes recall TOPIC`, then "
             "`codeweft notes add --title T --body B --about SYMBOL`. If not, just finish."
         )
-        key = f"propose a note {generation_of(occasion.inquiry.graph)}"
+        key = f"propose a note {generation_of(occasion.context.graph)}"
         yield Topic("codeweft: the user has asked for this reminder:", {key: text})

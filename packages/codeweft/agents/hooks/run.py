@@ -15,7 +15,7 @@ from codeweft.agents.install.formats import Event
 from codeweft.agents.install.hosts import HOSTS
 from codeweft.index.index import Index
 from codeweft.index.opening import open_index
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.render.budget import inert, printable
 from codeweft.workspace.root import checkout_at
 from codeweft_model.errors import CodeweftError
@@ -85,7 +85,7 @@ def _brief(event: Event, payload: payloads.Payload) -> str:
     with index.reading() as graph:
         if not graph:
             return ""
-        occasion = Occasion(payload, index, Inquiry(graph, str(index.root), True), edited)
+        occasion = Occasion(payload, index, QueryContext(graph, str(index.root), True), edited)
         topics = [topic for brief in BRIEFS[event] for topic in brief(occasion)]
     with remembering(index, payload.session, event == "start" and payload.is_afresh) as told:
         return _fitted(topics, told, BUDGETS[event])

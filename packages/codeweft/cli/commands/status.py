@@ -68,14 +68,14 @@ def doctor(directory: str | None, as_json: bool) -> None:
 @click.option("--json", is_flag=True, expose_value=False, hidden=True)
 def export(directory: str | None, snapshot: str | None, no_refresh: bool) -> None:
     """Print the whole graph as NDJSON."""
-    from codeweft.query.context import Inquiry, skipped_files
+    from codeweft.query.context import QueryContext, skipped_files
     from codeweft.requests.reports.export import records
     from codeweft.store.graph.reader import Graph
 
     def encoded(graph: Graph) -> bytearray:
         # Whole before any is printed, since a damaged cache makes the read start again.
         lines, encoder = bytearray(), msgspec.json.Encoder()
-        for record in records(Inquiry(graph, str(index.root), not no_refresh)):
+        for record in records(QueryContext(graph, str(index.root), not no_refresh)):
             encoder.encode_into(record, lines, -1)
             lines += b"\n"
         shared.warn_of_skipped(skipped_files(graph))

@@ -15,7 +15,7 @@ from codeweft.notes.anchors.tokens import tokens_of
 from codeweft.notes.note import Pin
 from codeweft.notes.requests.records import State, Tie
 from codeweft.query import handles
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.paths import Folder
 from codeweft.query.records import Unmatched, cite, cite_folder
 from codeweft.query.source_text import Texts
@@ -45,11 +45,11 @@ class Followed(NamedTuple):
         return Tie(self.handle, self.state, cite(self.place) if self.place else None)
 
 
-class Ties:
-    def __init__(self, inquiry: Inquiry) -> None:
-        self._inquiry = inquiry
-        self._graph = inquiry.graph
-        self._texts = Texts(inquiry)
+class AnchorTracker:
+    def __init__(self, context: QueryContext) -> None:
+        self._context = context
+        self._graph = context.graph
+        self._texts = Texts(context)
         self._tokens: dict[int, list[str]] = {}
         self._prints: dict[tuple[int, str], Print] = {}
         self._followed: dict[tuple[str, Pin | None], Followed] = {}
@@ -68,7 +68,7 @@ class Ties:
 
     def resolve(self, handle: str) -> list[Node] | Folder | Unmatched:
         """Apart from the request, whose audit is not about this handle."""
-        return handles.resolve(Inquiry(self._graph, self._inquiry.root, False), handle)
+        return handles.resolve(QueryContext(self._graph, self._context.root, False), handle)
 
     def pins(self, places: Iterable[Node | Folder]) -> dict[str, Pin | None]:
         """By id. A folder has no code of its own to pin."""
@@ -93,7 +93,7 @@ class Ties:
                 return Followed(handle, "unchecked" if found.ambiguous else "gone")
             return Followed(handle, "unchecked", found if isinstance(found, Folder) else found[0])
         number = numbers_of(self._graph, [handle]).get(handle)
-        node = self._inquiry.node(number) if number else None
+        node = self._context.node(number) if number else None
         if not node:
             node = self._heir(handle, pin)
         elif not self._is_same(pin, node):
@@ -124,10 +124,10 @@ class Ties:
         for file in graph.files_at([handle.partition("#")[0]]).values():
             found.update(graph.in_file(file))
         holders = (n for word in pin.words.split() for n in index.symbols_with(word, _MAX_HOLDERS))
-        level = self._inquiry.nodes(set(holders))
+        level = self._context.nodes(set(holders))
         while level:
             found.update(level)
-            level = self._inquiry.nodes({n.parent for n in level if n.parent and n.parent > 0})
+            level = self._context.nodes({n.parent for n in level if n.parent and n.parent > 0})
         return found
 
     def _fit(self, handle: str, pin: Pin, node: Node) -> float:
@@ -178,7 +178,7 @@ class Ties:
         try:
             return self._texts.of(node).code_of(node)
         except CodeweftError:
-            if os.path.lexists(os.path.join(self._inquiry.root, node.path or "")):
+            if os.path.lexists(os.path.join(self._context.root, node.path or "")):
                 raise
             return []  # an index that was not refreshed still has the file
 

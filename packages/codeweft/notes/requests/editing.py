@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from codeweft.notes.note import Draft, Note, Pin
 from codeweft.notes.requests.records import Learnt, Lesson, Saved
-from codeweft.notes.requests.session import Desk
+from codeweft.notes.requests.session import NotesSession
 from codeweft.notes.search.duplicates import duplicates_of, merged
 from codeweft.query.context import skipped_files
 from codeweft.store.graph.records import Node
@@ -20,69 +20,69 @@ _MAX_LEARNT_SYMBOLS = 3
 _CODE_SPAN = re.compile(r"`~?((?:\w+(?:\.|::))*\w+)(?:\(\))?`")
 
 
-def add(desk: Desk, draft: Draft, personal: bool) -> Saved:
-    notebook = desk.notebook(personal)
-    older = [desk.shelf.named(id_) for id_ in draft.supersedes]
+def add(session: NotesSession, draft: Draft, personal: bool) -> Saved:
+    notebook = session.notebook(personal)
+    older = [session.collection.named(id_) for id_ in draft.supersedes]
     if any(note.profile != notebook.profile for note in older):
         raise UsageError("a note can supersede only one of its own repository or profile.")
     draft = replace(draft, supersedes=tuple(note.id for note in older))
-    draft = _tied(draft, desk.ties.pins(desk.ties.places(draft.about)))
-    alike = [note for note in duplicates_of(desk.shelf, draft) if note not in older]
-    duplicates = [desk.record(note) for note in alike[:_MAX_DUPLICATES]]
-    return Saved(desk.record(notebook.add(draft)), duplicates, desk.inquiry.notes)
+    draft = _tied(draft, session.tracker.pins(session.tracker.places(draft.about)))
+    alike = [note for note in duplicates_of(session.collection, draft) if note not in older]
+    duplicates = [session.record(note) for note in alike[:_MAX_DUPLICATES]]
+    return Saved(session.record(notebook.add(draft)), duplicates, session.context.notes)
 
 
-def confirm(desk: Desk, id_: str, about: Sequence[str]) -> Saved:
+def confirm(session: NotesSession, id_: str, about: Sequence[str]) -> Saved:
     """Pin its symbols as they now are, or those of `about` in their place."""
-    note, graph = desk.shelf.named(id_), desk.inquiry.graph
-    places, warnings = desk.ties.places(about), []
-    for each in [] if about else desk.followed(note):
+    note, graph = session.collection.named(id_), session.context.graph
+    places, warnings = session.tracker.places(about), []
+    for each in [] if about else session.followed(note):
         path = each.handle.partition("#")[0]
         if each.place:
             places.append(each.place)
         elif each.state != "gone":
-            places += desk.ties.places([each.handle])  # which says how it is ambiguous
+            places += session.tracker.places([each.handle])  # which says how it is ambiguous
         elif note.profile:
             raise UsageError(f"{each.handle} is not in this repository. Give --about.")
         elif path in graph.with_errors() or path in skipped_files(graph):
             raise CodeweftError(f"{each.handle} is not found, but {path} does not parse. Mend it.")
         else:
             warnings.append(f"{each.handle} is gone, so the note is no longer about it")
-    tied = _tied(note, desk.ties.pins(places))
+    tied = _tied(note, session.tracker.pins(places))
     if (tied.about, tied.seen) != (note.about, note.seen):
-        note = desk.notebook_of(note).retie(note, tied.about, tied.seen)
-    return Saved(desk.record(note), [], desk.inquiry.notes + warnings)
+        note = session.notebook_of(note).retie(note, tied.about, tied.seen)
+    return Saved(session.record(note), [], session.context.notes + warnings)
 
 
-def merge(desk: Desk, ids: Sequence[str]) -> Saved:
-    notes = list(dict.fromkeys(map(desk.shelf.named, ids)))
+def merge(session: NotesSession, ids: Sequence[str]) -> Saved:
+    notes = list(dict.fromkeys(map(session.collection.named, ids)))
     if len(notes) < 2 or len({note.profile for note in notes}) > 1:
         raise UsageError("give at least two notes, all of the repository or all of the profile.")
-    return Saved(desk.record(desk.notebook_of(notes[0]).add(merged(notes))), [], [])
+    return Saved(session.record(session.notebook_of(notes[0]).add(merged(notes))), [], [])
 
 
-def learn(desk: Desk, path: Path, apply: bool, personal: bool) -> Learnt:
+def learn(session: NotesSession, path: Path, apply: bool, personal: bool) -> Learnt:
     """A section that was learnt before is kept if it is the same, and superseded if not."""
     from codeweft.notes.storage.import_documents import drafts_in
 
-    notebook = desk.notebook(personal)
-    drafts, skipped = drafts_in(path, Path(desk.inquiry.root))
+    notebook = session.notebook(personal)
+    drafts, skipped = drafts_in(path, Path(session.context.root))
     learnt: dict[str, list[Note]] = {}
-    for note in desk.shelf.all():
+    for note in session.collection.all():
         if note.source and note.profile == notebook.profile:
             learnt.setdefault(note.source, []).append(note)
     lessons = []
     for draft in drafts:
-        before = desk.shelf.current(learnt.get(draft.source, []))
+        before = session.collection.current(learnt.get(draft.source, []))
         known = before or learnt.get(draft.source, [])
         if same := [note for note in known if note.body == draft.body]:
             lessons.append(Lesson("keep", draft.source, draft.title, [*same[0].about], same[0].id))
             continue
-        nodes, id_ = [] if personal else _mentioned(desk, draft.body), ""
+        nodes, id_ = [] if personal else _mentioned(session, draft.body), ""
         if apply:
             new = replace(draft, supersedes=tuple(note.id for note in before))
             try:
-                id_ = notebook.add(_tied(new, desk.ties.pins(nodes))).id
+                id_ = notebook.add(_tied(new, session.tracker.pins(nodes))).id
             except UsageError as error:
                 skipped[draft.source] = str(error)
                 continue
@@ -91,12 +91,14 @@ def learn(desk: Desk, path: Path, apply: bool, personal: bool) -> Learnt:
     return Learnt(apply, lessons, skipped)
 
 
-def _mentioned(desk: Desk, text: str) -> list[Node]:
+def _mentioned(session: NotesSession, text: str) -> list[Node]:
     """The symbols that a text names as code, in a way that can mean only one."""
     nodes = []
     for spelling in dict.fromkeys(_CODE_SPAN.findall(text)):
         *owners, name = re.split(r"\.|::", spelling)
-        named = [n for n in desk.inquiry.graph.named(name) if n.name == name and n.role == "source"]
+        named = [
+            n for n in session.context.graph.named(name) if n.name == name and n.role == "source"
+        ]
         named = [n for n in named if not owners or owners[-1] in re.split(r"[./#]", n.id)]
         is_plain_word = not owners and name.isalpha() and name.islower()
         nodes += named if len(named) == 1 and not is_plain_word else []

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterator
 
 from codeweft.notes.note import Note
-from codeweft.notes.requests.session import Desk
+from codeweft.notes.requests.session import NotesSession
 from codeweft.notes.search.ranking import Hit
 from codeweft.query.records import cite
 from codeweft.store.graph.records import Node
@@ -28,45 +28,45 @@ _PHRASES: dict[EdgeKind, tuple[str, str]] = {  # of the edge's target, and of it
 _Steps = Iterator[tuple[Note, float, str]]
 
 
-def explore(desk: Desk, hits: list[Hit], limit: int) -> dict[Note, str]:
+def explore(session: NotesSession, hits: list[Hit], limit: int) -> dict[Note, str]:
     """The notes, best first, each with the step that led to it."""
     found = {hit.note: (1 - 0.1 * at, "") for at, hit in enumerate(hits[:_WIDTH])}
     beam = list(found)
     for _ in range(_DEPTH):
         reached: dict[Note, tuple[float, str]] = {}
         for note in beam:
-            for other, share, how in (*_among_notes(desk, note), *_through_code(desk, note)):
+            for other, share, how in (*_among_notes(session, note), *_through_code(session, note)):
                 worth = found[note][0] * share
                 if other not in found and worth > reached.get(other, (_LEAST,))[0]:
                     reached[other] = worth, how
         beam = heapq.nlargest(_WIDTH, reached, key=lambda each: reached[each][0])
         found |= reached
-    desk.inquiry.cut("notes", len(found) - limit, "raise limit")
+    session.context.cut("notes", len(found) - limit, "raise limit")
     best = heapq.nlargest(limit, found, key=lambda each: found[each][0])
     return {note: found[note][1] for note in best}
 
 
-def _among_notes(desk: Desk, note: Note) -> _Steps:
-    shelf = desk.shelf
-    yield from ((n, _SUPERSESSION, f"supersedes {note.id}") for n in shelf.successors(note))
-    yield from ((n, _SUPERSESSION, f"came before {note.id}") for n in shelf.predecessors(note))
+def _among_notes(session: NotesSession, note: Note) -> _Steps:
+    collection = session.collection
+    yield from ((n, _SUPERSESSION, f"supersedes {note.id}") for n in collection.successors(note))
+    yield from ((n, _SUPERSESSION, f"came before {note.id}") for n in collection.predecessors(note))
     for keyword in note.keywords:
-        others = shelf.linked("keyword", [keyword], _FAN_OUT)
+        others = collection.linked("keyword", [keyword], _FAN_OUT)
         share = _KEYWORD / max(1, len(others) - 1) ** 0.3  # a common keyword says little
-        yield from ((n, share, f"shares the keyword {keyword}") for n in shelf.current(others))
+        yield from ((n, share, f"shares the keyword {keyword}") for n in collection.current(others))
 
 
-def _through_code(desk: Desk, note: Note) -> _Steps:
-    inquiry, graph = desk.inquiry, desk.inquiry.graph
-    own = [each.place for each in desk.followed(note) if isinstance(each.place, Node)]
+def _through_code(session: NotesSession, note: Note) -> _Steps:
+    context, graph = session.context, session.context.graph
+    own = [each.place for each in session.followed(note) if isinstance(each.place, Node)]
     steps: dict[Node, tuple[float, str]] = {}
     for node in own:
         ways = graph.links_from([node.number], _PHRASES), graph.links_to([node.number], _PHRASES)
         for is_source, every in enumerate(ways):
             links = [link for link in every if link.basis != "guess"]
-            for end, (link, *_) in list(inquiry.by_end(links, not is_source).items())[:_FAN_OUT]:
+            for end, (link, *_) in list(context.by_end(links, not is_source).items())[:_FAN_OUT]:
                 phrase = _PHRASES[link.kind][is_source]
                 steps[end] = _EDGE, f"{cite(end).label} {phrase} {cite(node).label}"
     steps |= {node: (_SYMBOL, f"also about {cite(node).label}") for node in own}
-    for node, notes in desk.about(steps).items():
-        yield from ((other, *steps[node]) for other in desk.shelf.current(notes))
+    for node, notes in session.about(steps).items():
+        yield from ((other, *steps[node]) for other in session.collection.current(notes))

@@ -6,28 +6,32 @@ from typing import get_args
 
 from codeweft.notes.note import Grade, keywords_of
 from codeweft.notes.requests.records import Listed, NoteStats, Reuse
-from codeweft.notes.requests.session import Desk
+from codeweft.notes.requests.session import NotesSession
 from codeweft.notes.usage import uses
 
 _MOST_REUSED = 10
 
 
-def listed(desk: Desk, keyword: str, about: str, stale: bool) -> Listed:
+def listed(session: NotesSession, keyword: str, about: str, stale: bool) -> Listed:
     """`about` stands for its members too."""
-    notes = desk.shelf.linked("keyword", keywords_of([keyword])) if keyword else desk.shelf.all()
+    notes = (
+        session.collection.linked("keyword", keywords_of([keyword]))
+        if keyword
+        else session.collection.all()
+    )
     if about:
-        wanted = desk.on(desk.ties.places([about]), inside=True)
+        wanted = session.on(session.tracker.places([about]), inside=True)
         notes = [note for note in notes if note in wanted]
-    records = (desk.record(note) for note in notes)
+    records = (session.record(note) for note in notes)
     kept = [each for each in records if not stale or (each.stale and not each.superseded_by)]
-    return Listed(kept, desk.shelf.problems())
+    return Listed(kept, session.collection.problems())
 
 
-def stats(desk: Desk) -> NoteStats:
-    notes = desk.shelf.all()
-    current = desk.shelf.current(notes)
+def stats(session: NotesSession) -> NoteStats:
+    notes = session.collection.all()
+    current = session.collection.current(notes)
     grades, reuses = Counter[str](), Counter[tuple[str, str]]()
-    for use in uses(Path(desk.inquiry.root)):
+    for use in uses(Path(session.context.root)):
         grades[use.grade] += use.mode != "prompt"
         reuses.update(use.notes)
     counted = [Reuse(note.id, note.title, reuses[note.key]) for note in current]
@@ -35,9 +39,9 @@ def stats(desk: Desk) -> NoteStats:
     return NoteStats(
         notes=len(notes),
         personal=sum(bool(note.profile) for note in notes),
-        stale=sum(desk.record(note).stale for note in current),
+        stale=sum(session.record(note).stale for note in current),
         superseded=len(notes) - len(current),
-        skipped=len(desk.shelf.problems()),
+        skipped=len(session.collection.problems()),
         recalls=grades.total(),
         grades={grade: grades[grade] for grade in get_args(Grade)},
         hit_rate=round(1 - grades["MISS"] / grades.total(), 3) if grades.total() else None,

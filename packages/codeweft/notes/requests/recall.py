@@ -7,7 +7,7 @@ from codeweft.notes import usage
 from codeweft.notes.note import Grade, Note
 from codeweft.notes.requests.explore import explore
 from codeweft.notes.requests.records import Mode, Recall
-from codeweft.notes.requests.session import Desk
+from codeweft.notes.requests.session import NotesSession
 from codeweft.notes.search.confidence import grade, is_related
 from codeweft.notes.search.ranking import Hit, rank
 from codeweft.query.context import some
@@ -24,46 +24,48 @@ _NEXT: dict[Grade, Next] = {
 }
 
 
-def recall(desk: Desk, query: str, mode: Mode, limit: int, is_asked: bool = True) -> Reply[Recall]:
+def recall(
+    session: NotesSession, query: str, mode: Mode, limit: int, is_asked: bool = True
+) -> Reply[Recall]:
     """What was not asked for, such as a hook's look at a prompt, is logged only if it is STRONG."""
-    inquiry, shelf = desk.inquiry, desk.shelf
-    hits, graded = _best(desk, query, limit)
+    context, collection = session.context, session.collection
+    hits, graded = _best(session, query, limit)
     if mode == "explore":
-        found = explore(desk, [hit for hit in hits if is_related(hit)], limit)
+        found = explore(session, [hit for hit in hits if is_related(hit)], limit)
     else:
         hits = hits if mode == "search" else hits[: graded != "MISS"]
-        inquiry.cut("lesser notes", None if len(hits) > limit else 0, "raise limit")
+        context.cut("lesser notes", None if len(hits) > limit else 0, "raise limit")
         found = {hit.note: _via(hit) for hit in hits[:limit]}
-    notes = [desk.record(note, via) for note, via in found.items()]
+    notes = [session.record(note, via) for note, via in found.items()]
     if graded == "STRONG" and (notes[0].stale or notes[0].superseded_by):
         graded = "WEAK"
-    if problems := list(shelf.problems()):
-        inquiry.notes.append(f"{len(problems)} malformed notes skipped ({some(problems)})")
-    if shelf.size[0] and (is_asked or graded == "STRONG"):
+    if problems := list(collection.problems()):
+        context.notes.append(f"{len(problems)} malformed notes skipped ({some(problems)})")
+    if collection.size[0] and (is_asked or graded == "STRONG"):
         used = [hit.note.key for hit in hits if hit.note in found and is_related(hit)]
-        usage.record(Path(inquiry.root), usage.Use(mode if is_asked else "prompt", graded, used))
-    step = _NEXT[graded] if shelf.size[0] else Next("outside", "there are no notes yet")
-    return inquiry.reply(Recall(mode, graded, notes), step, reads_graph=False)
+        usage.record(Path(context.root), usage.Use(mode if is_asked else "prompt", graded, used))
+    step = _NEXT[graded] if collection.size[0] else Next("outside", "there are no notes yet")
+    return context.reply(Recall(mode, graded, notes), step, reads_graph=False)
 
 
-def _best(desk: Desk, query: str, limit: int) -> tuple[list[Hit], Grade]:
-    if by_id := desk.shelf.with_id(query.strip()):
+def _best(session: NotesSession, query: str, limit: int) -> tuple[list[Hit], Grade]:
+    if by_id := session.collection.with_id(query.strip()):
         return [Hit(note, is_named=True) for note in by_id], "STRONG"
-    hits = rank(desk.shelf, query, limit, _named(desk, query))
-    return hits, grade(desk.shelf, query, hits)
+    hits = rank(session.collection, query, limit, _named(session, query))
+    return hits, grade(session.collection, query, hits)
 
 
-def _named(desk: Desk, query: str) -> list[Note]:
+def _named(session: NotesSession, query: str) -> list[Note]:
     """The notes about the symbols that a query names, by the names that they have now."""
     spellings = list(dict.fromkeys(_NAME.findall(query)))
     names = [name for name in spellings if len(spellings) == 1 or _LIKE_CODE.search(name)]
     nodes: list[Node] = []
     for name in names[:_MAX_NAMES]:
         *owners, last = re.split(r"[.:/#]+", name)
-        namesakes = desk.inquiry.graph.named(last) + desk.inquiry.graph.files_ending(name)
+        namesakes = session.context.graph.named(last) + session.context.graph.files_ending(name)
         owned = [n for n in namesakes if not owners or owners[-1] in re.split(r"[./#]", n.id)]
         nodes += owned[:_MAX_NAMESAKES]
-    return [note for notes in desk.about(nodes).values() for note in notes]
+    return [note for notes in session.about(nodes).values() for note in notes]
 
 
 def _via(hit: Hit) -> str:

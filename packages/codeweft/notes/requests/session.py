@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from codeweft.notes import note as stored
-from codeweft.notes.anchors.tracking import Followed, Ties
+from codeweft.notes.anchors.tracking import AnchorTracker, Followed
 from codeweft.notes.profiles import in_use
 from codeweft.notes.requests.records import Note
 from codeweft.notes.search.embedder_setup import chosen_embedder
-from codeweft.notes.storage.collection import Shelf, consult
+from codeweft.notes.storage.collection import NoteCollection, consult
 from codeweft.notes.storage.notebook import Notebook
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.graph.traversal import with_members
 from codeweft.query.paths import Folder
 from codeweft.query.records import cite
@@ -30,11 +30,13 @@ T = TypeVar("T")
 _FEW = 200  # nodes; to rule out more takes longer than to follow a note
 
 
-class Desk:
-    def __init__(self, inquiry: Inquiry, shelf: Shelf, notebooks: list[Notebook]) -> None:
-        self.inquiry = inquiry
-        self.shelf = shelf
-        self.ties = Ties(inquiry)
+class NotesSession:
+    def __init__(
+        self, context: QueryContext, collection: NoteCollection, notebooks: list[Notebook]
+    ) -> None:
+        self.context = context
+        self.collection = collection
+        self.tracker = AnchorTracker(context)
         self._notebooks = {notebook.profile: notebook for notebook in notebooks}
 
     def notebook_of(self, note: stored.Note) -> Notebook:
@@ -46,19 +48,19 @@ class Desk:
         raise UsageError("no profile is in use. Run `codeweft notes profile use NAME`.")
 
     def followed(self, note: stored.Note) -> list[Followed]:
-        return [self.ties.follow(handle, note.seen.get(handle)) for handle in note.about]
+        return [self.tracker.follow(handle, note.seen.get(handle)) for handle in note.about]
 
     def record(self, note: stored.Note, via: str = "") -> Note:
-        ties = [each.tie for each in self.followed(note)]
+        tracker = [each.tie for each in self.followed(note)]
         return Note(
             note.id,
             note.title,
             note.body,
             list(note.keywords),
-            ties,
-            any(tie.state in ("stale", "gone") for tie in ties),
+            tracker,
+            any(tie.state in ("stale", "gone") for tie in tracker),
             list(note.supersedes),
-            [each.id for each in self.shelf.successors(note)],
+            [each.id for each in self.collection.successors(note)],
             note.profile,
             note.source,
             note.created,
@@ -71,12 +73,12 @@ class Desk:
         for place in places:
             if isinstance(place, Folder):
                 label = f"{place.path or '.'}/"
-                labels |= dict.fromkeys(self.shelf.linked("about", [label]), label)
+                labels |= dict.fromkeys(self.collection.linked("about", [label]), label)
             nodes += place.files if isinstance(place, Folder) else [place]
         if inside:
             noted = {handle.partition("#")[0] for handle in self._handles}
             outer = [node for node in nodes if node.path in noted or self._lost]
-            nodes += (member for node in outer for member in with_members(self.inquiry, node))
+            nodes += (member for node in outer for member in with_members(self.context, node))
         about = self.about(nodes)
         for node in nodes:
             for note in about.get(node, ()):
@@ -91,42 +93,46 @@ class Desk:
         near = {handle for handle in self._handles if handle.partition("#")[0] in files}
         handles = near | self._lost | {node.id for node in wanted}
         found: dict[Node, list[stored.Note]] = defaultdict(list)
-        for note in self.shelf.linked("about", handles):
+        for note in self.collection.linked("about", handles):
             for handle in filter(handles.__contains__, note.about):
                 pin = note.seen.get(handle)
-                if len(wanted) > _FEW or self.ties.could_be(handle, pin, wanted):
-                    place = self.ties.follow(handle, pin).place
+                if len(wanted) > _FEW or self.tracker.could_be(handle, pin, wanted):
+                    place = self.tracker.follow(handle, pin).place
                     if isinstance(place, Node) and place in wanted and note not in found[place]:
                         found[place].append(note)
         return found
 
     @cached_property
     def _handles(self) -> set[str]:
-        return set(self.shelf.link_counts("about"))
+        return set(self.collection.link_counts("about"))
 
     @cached_property
     def _lost(self) -> set[str]:
         """The handles that are no symbol's id."""
-        return self._handles - numbers_of(self.inquiry.graph, self._handles).keys()
+        return self._handles - numbers_of(self.context.graph, self._handles).keys()
 
 
 def notebooks_of(root: str | Path) -> list[Notebook]:
     return list(filter(None, [Notebook(Path(root, OUR_FOLDER)), in_use()]))
 
 
-def at_desk(inquiry: Inquiry, work: Callable[[Desk], T], with_meaning: bool = False) -> T:
+def notes_session(
+    context: QueryContext, work: Callable[[NotesSession], T], with_meaning: bool = False
+) -> T:
     """`work` is done again if an index turns out to be damaged."""
-    if inquiry.snapshot:
+    if context.snapshot:
         raise CodeweftError("a snapshot holds no notes. Ask in a checkout.")
-    notebooks = notebooks_of(inquiry.root)
+    notebooks = notebooks_of(context.root)
     is_needed = with_meaning and any(notebook.exists() for notebook in notebooks)
-    embedder = _embedder(inquiry) if is_needed else None
-    return consult(notebooks, lambda shelf: work(Desk(inquiry, shelf, notebooks)), embedder)
+    embedder = _embedder(context) if is_needed else None
+    return consult(
+        notebooks, lambda collection: work(NotesSession(context, collection, notebooks)), embedder
+    )
 
 
-def _embedder(inquiry: Inquiry) -> "Embedder | None":
+def _embedder(context: QueryContext) -> "Embedder | None":
     try:
         return chosen_embedder()
     except CodeweftError as error:
-        inquiry.notes.append(f"only words were compared, since {error}")
+        context.notes.append(f"only words were compared, since {error}")
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from codeweft.notes.requests.records import NoteTitle
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.paths import Folder
 from codeweft.store.graph.records import Node
 from codeweft_model.errors import CodeweftError, DamagedCacheError
@@ -12,26 +12,26 @@ _MAX_TITLES = 8
 
 
 def titles_about(
-    inquiry: Inquiry, places: Sequence[Node | Folder], with_members: bool = False
+    context: QueryContext, places: Sequence[Node | Folder], with_members: bool = False
 ) -> list[NoteTitle]:
     """In the order of the places. Trouble with notes never costs a reply about code."""
-    from codeweft.notes.requests.session import Desk, at_desk, notebooks_of
+    from codeweft.notes.requests.session import NotesSession, notebooks_of, notes_session
 
-    def titles(desk: Desk) -> list[NoteTitle]:
-        labels = desk.on(places, with_members)
-        notes = desk.shelf.current(labels)
-        inquiry.cut("notes", len(notes) - _MAX_TITLES, "`codeweft notes list --about` gives all")
+    def titles(session: NotesSession) -> list[NoteTitle]:
+        labels = session.on(places, with_members)
+        notes = session.collection.current(labels)
+        context.cut("notes", len(notes) - _MAX_TITLES, "`codeweft notes list --about` gives all")
         return [
-            NoteTitle(note.id, note.title, labels[note], desk.record(note).stale)
+            NoteTitle(note.id, note.title, labels[note], session.record(note).stale)
             for note in notes[:_MAX_TITLES]
         ]
 
     try:
-        if inquiry.snapshot or not any(book.exists() for book in notebooks_of(inquiry.root)):
+        if context.snapshot or not any(book.exists() for book in notebooks_of(context.root)):
             return []
-        return at_desk(inquiry, titles)
+        return notes_session(context, titles)
     except DamagedCacheError:
         raise
     except CodeweftError as error:
-        inquiry.notes.append(f"notes were not read: {error}")
+        context.notes.append(f"notes were not read: {error}")
         return []

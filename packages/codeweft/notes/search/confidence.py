@@ -8,7 +8,7 @@ bench/notes/tuning.toml.
 from codeweft.notes.note import Grade
 from codeweft.notes.search.ranking import Hit
 from codeweft.notes.search.terms import terms_of, words_in
-from codeweft.notes.storage.collection import Shelf
+from codeweft.notes.storage.collection import NoteCollection
 
 _TERMS, _COVERAGE = 2, 0.6
 _PASSAGE, _TITLE, _SYNONYM = 0.62, 0.9, 0.45  # likenesses
@@ -19,11 +19,11 @@ _RELATED_MEANING, _RELATED_COVERAGE = 0.4, 0.45
 _MAX_WORDS = 100  # of a note, among which a synonym is sought
 
 
-def grade(shelf: Shelf, query: str, hits: list[Hit]) -> Grade:
+def grade(collection: NoteCollection, query: str, hits: list[Hit]) -> Grade:
     if not (hits and is_related(hits[0])):
         return "MISS"
     best, *others = hits
-    is_strong = all(_leads(best, other) for other in others) and _fits(shelf, query, best)
+    is_strong = all(_leads(best, other) for other in others) and _fits(collection, query, best)
     return "STRONG" if is_strong else "WEAK"
 
 
@@ -37,19 +37,19 @@ def _leads(best: Hit, other: Hit) -> bool:
     return is_nearer and other.words <= _RIVAL_WORDS * best.words
 
 
-def _fits(shelf: Shelf, query: str, hit: Hit) -> bool:
-    if not (shelf.embedder and shelf.vectors):
+def _fits(collection: NoteCollection, query: str, hit: Hit) -> bool:
+    if not (collection.embedder and collection.vectors):
         is_titled_so = hit.shared >= _TERMS_OF_HEAD and hit.head_coverage >= _WHOLE
         return is_titled_so or (hit.shared >= _TERMS_ALONE and hit.coverage >= _COVERAGE_ALONE)
     if hit.shared < _TERMS or hit.coverage < _COVERAGE:
         return False
-    title, passage = shelf.vectors.likeness_of_parts(hit.note.key, query)
+    title, passage = collection.vectors.likeness_of_parts(hit.note.key, query)
     if title < _TITLE and passage < _PASSAGE:
         return False
-    head, body = shelf.terms(hit.note)
+    head, body = collection.terms(hit.note)
     missing = _words_besides(query, {*head, *body})
     own = _words_besides(f"{hit.note.title} {hit.note.body}", set())
-    return not missing or shelf.embedder.worst_match(missing, own) >= _SYNONYM
+    return not missing or collection.embedder.worst_match(missing, own) >= _SYNONYM
 
 
 def _words_besides(text: str, terms: set[str]) -> list[str]:

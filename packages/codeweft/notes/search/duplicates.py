@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from codeweft.notes.note import Draft, Note
 from codeweft.notes.search.ranking import rank, rarity
 from codeweft.notes.search.terms import terms_of, terms_of_notes, words_in
-from codeweft.notes.storage.collection import Shelf
+from codeweft.notes.storage.collection import NoteCollection
 
 _SAME_WORDS, _SAME_MEANING = 0.6, 0.8  # how alike two must be, by either, to be near-duplicates
 _PROBES, _RIVALS = 6, 6  # a note's rarest terms, and how many notes that have them it is held to
@@ -20,24 +20,24 @@ _LEAST_VOTE = 0.3
 _Weights = dict[str, float]
 
 
-def duplicates_of(shelf: Shelf, draft: Draft) -> list[Note]:
+def duplicates_of(collection: NoteCollection, draft: Draft) -> list[Note]:
     """The most alike first."""
     [(head, body)] = terms_of_notes([draft])
-    own = _weights(shelf, head, body)
-    found = {note: _cosine(own, _weights_of(shelf, note)) for note in _rivals(shelf, own)}
+    own = _weights(collection, head, body)
+    found = {note: _cosine(own, _weights_of(collection, note)) for note in _rivals(collection, own)}
     found = {n: s for n, s in found.items() if s >= _SAME_WORDS or _share_title(n, draft)}
-    meanings = shelf.vectors.likeness_to_note(draft) if shelf.vectors else {}
-    for note in shelf.at([key for key, score in meanings.items() if score >= _SAME_MEANING]):
+    meanings = collection.vectors.likeness_to_note(draft) if collection.vectors else {}
+    for note in collection.at([key for key, score in meanings.items() if score >= _SAME_MEANING]):
         found[note] = max(found.get(note, 0), meanings[note.key])
-    return sorted(shelf.current(found), key=lambda note: -found[note])
+    return sorted(collection.current(found), key=lambda note: -found[note])
 
 
-def clusters(shelf: Shelf) -> list[list[Note]]:
+def clusters(collection: NoteCollection) -> list[list[Note]]:
     """Groups of near-duplicates. Each member is like the first, so no chain drifts."""
-    notes = {note.key: note for note in shelf.current(shelf.all())}
+    notes = {note.key: note for note in collection.current(collection.all())}
     alike: dict[Note, set[Note]] = {note: set() for note in notes.values()}
-    pairs = list(_alike_in_words(shelf, list(alike)))
-    for first, second, _ in shelf.vectors.alike(_SAME_MEANING) if shelf.vectors else ():
+    pairs = list(_alike_in_words(collection, list(alike)))
+    for first, second, _ in collection.vectors.alike(_SAME_MEANING) if collection.vectors else ():
         pairs += [(notes[first], notes[second])] if first in notes and second in notes else []
     for one, other in pairs:
         if one.profile == other.profile:
@@ -73,14 +73,14 @@ def merged(notes: Sequence[Note]) -> Draft:
     )
 
 
-def keywords_for(shelf: Shelf, draft: Draft) -> list[str]:
+def keywords_for(collection: NoteCollection, draft: Draft) -> list[str]:
     """First those in use, which the draft or its neighbours have. Then its own telling words."""
     text, votes = f"{draft.title}\n{draft.body}", dict[str, float]()
     [(head, body)] = terms_of_notes([replace(draft, keywords=())])
-    weights, in_use = _weights(shelf, head, body), list(shelf.link_counts("keyword"))
+    weights, in_use = _weights(collection, head, body), list(collection.link_counts("keyword"))
     for keyword, terms in zip(in_use, terms_of(in_use), strict=True):
         votes[keyword] = 1 if terms and weights.keys() >= set(terms) else 0
-    for hit in rank(shelf, text)[:_NEIGHBOURS]:
+    for hit in rank(collection, text)[:_NEIGHBOURS]:
         for keyword in hit.note.keywords:
             votes[keyword] += max(hit.coverage, hit.meaning or 0)
     chosen = sorted((k for k in votes if votes[k] >= _LEAST_VOTE), key=lambda k: -votes[k])
@@ -94,34 +94,37 @@ def keywords_for(shelf: Shelf, draft: Draft) -> list[str]:
     return [*chosen, *(fresh[term] for term in by_weight)][:_KEYWORDS]
 
 
-def _alike_in_words(shelf: Shelf, notes: list[Note]) -> Iterator[tuple[Note, Note]]:
-    terms = {note: shelf.terms(note) for note in notes}
-    frequencies = shelf.frequencies({t for head, body in terms.values() for t in head + body})
-    weights = {note: _weights(shelf, *terms[note], frequencies) for note in notes}
+def _alike_in_words(collection: NoteCollection, notes: list[Note]) -> Iterator[tuple[Note, Note]]:
+    terms = {note: collection.terms(note) for note in notes}
+    frequencies = collection.frequencies({t for head, body in terms.values() for t in head + body})
+    weights = {note: _weights(collection, *terms[note], frequencies) for note in notes}
     for note, own in weights.items():
-        for rival in _rivals(shelf, {t: w for t, w in own.items() if frequencies[t] > 1}):
+        for rival in _rivals(collection, {t: w for t, w in own.items() if frequencies[t] > 1}):
             if rival != note and rival in weights:
                 is_alike = _cosine(own, weights[rival]) >= _SAME_WORDS
                 yield from [(note, rival)] if is_alike or _share_title(note, rival) else []
 
 
-def _rivals(shelf: Shelf, weights: _Weights) -> list[Note]:
-    known = shelf.frequencies(weights)
-    return shelf.at(
-        shelf.matching(heapq.nlargest(_PROBES, known, key=weights.__getitem__), _RIVALS)
+def _rivals(collection: NoteCollection, weights: _Weights) -> list[Note]:
+    known = collection.frequencies(weights)
+    return collection.at(
+        collection.matching(heapq.nlargest(_PROBES, known, key=weights.__getitem__), _RIVALS)
     )
 
 
-def _weights_of(shelf: Shelf, note: Note) -> _Weights:
-    return _weights(shelf, *shelf.terms(note))
+def _weights_of(collection: NoteCollection, note: Note) -> _Weights:
+    return _weights(collection, *collection.terms(note))
 
 
 def _weights(
-    shelf: Shelf, head: list[str], body: list[str], frequencies: Counter[str] | None = None
+    collection: NoteCollection,
+    head: list[str],
+    body: list[str],
+    frequencies: Counter[str] | None = None,
 ) -> _Weights:
     counts = Counter(head * 2 + body)
-    known = frequencies or shelf.frequencies(counts)
-    return {t: (1 + math.log(n)) * rarity(shelf, max(1, known[t])) for t, n in counts.items()}
+    known = frequencies or collection.frequencies(counts)
+    return {t: (1 + math.log(n)) * rarity(collection, max(1, known[t])) for t, n in counts.items()}
 
 
 def _cosine(one: _Weights, other: _Weights) -> float:

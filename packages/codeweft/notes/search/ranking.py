@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from codeweft.notes.note import Note
 from codeweft.notes.search.terms import compounds, terms_of, words_in
-from codeweft.notes.storage.collection import Shelf
+from codeweft.notes.storage.collection import NoteCollection
 
 _POOL = 40  # notes that each ranking offers, at least
 _MAX_QUERY, _MAX_TERMS = 4_000, 48  # characters, and the rarest terms among them
@@ -32,14 +32,18 @@ class Hit:
     score: float = 0
 
 
-def rank(shelf: Shelf, query: str, limit: int = 0, named: Sequence[Note] = ()) -> list[Hit]:
+def rank(
+    collection: NoteCollection, query: str, limit: int = 0, named: Sequence[Note] = ()
+) -> list[Hit]:
     """The best first. `named` are the notes about the symbols that the query names."""
     query, pool = query[:_MAX_QUERY], max(_POOL, limit)
-    weights, frequencies = _weighed_terms(shelf, query)
-    meanings = shelf.vectors.likeness_to_text(query) if shelf.vectors else {}
-    keys = shelf.matching([term for term in weights if frequencies[term]], pool)
+    weights, frequencies = _weighed_terms(collection, query)
+    meanings = collection.vectors.likeness_to_text(query) if collection.vectors else {}
+    keys = collection.matching([term for term in weights if frequencies[term]], pool)
     keys += heapq.nlargest(pool, meanings, key=meanings.__getitem__)
-    hits = [_hit(shelf, note, weights) for note in dict.fromkeys([*shelf.at(keys), *named])]
+    hits = [
+        _hit(collection, note, weights) for note in dict.fromkeys([*collection.at(keys), *named])
+    ]
     for hit in hits:
         hit.meaning, hit.is_named = meanings.get(hit.note.key), hit.note in named
     hits = [h for h in hits if h.shared or h.is_named or (h.meaning or 0) >= _RELATED]
@@ -47,32 +51,32 @@ def rank(shelf: Shelf, query: str, limit: int = 0, named: Sequence[Note] = ()) -
     _fuse(hits, lambda hit: hit.meaning or 0, _MEANING_WEIGHT)
     _fuse(hits, lambda hit: hit.is_named * (1 + hit.words), 1)
     hits.sort(key=lambda hit: -hit.score)
-    return _without_superseded(shelf, hits)
+    return _without_superseded(collection, hits)
 
 
-def rarity(shelf: Shelf, frequency: int) -> float:
-    notes = max(shelf.size[0], _LEAST_NOTES)
+def rarity(collection: NoteCollection, frequency: int) -> float:
+    notes = max(collection.size[0], _LEAST_NOTES)
     return math.log(1 + (notes - frequency + 0.5) / (frequency + 0.5))
 
 
-def _weighed_terms(shelf: Shelf, query: str) -> tuple[dict[str, float], Counter[str]]:
+def _weighed_terms(collection: NoteCollection, query: str) -> tuple[dict[str, float], Counter[str]]:
     """A word such as `GraphQL` counts whole if any note has it so, and otherwise by its parts."""
     words, joined = words_in(query), set(compounds(query))
     spellings = dict(zip(words, terms_of(words), strict=True))
-    frequencies = shelf.frequencies({term for terms in spellings.values() for term in terms})
+    frequencies = collection.frequencies({term for terms in spellings.values() for term in terms})
     weights = {}
     for word, terms in spellings.items():
         parts, whole = (terms[:-1], terms[-1:]) if word in joined else (terms, [])
         for term in whole if whole and frequencies[whole[0]] else parts:
-            weights[term] = rarity(shelf, max(1, frequencies[term]))
+            weights[term] = rarity(collection, max(1, frequencies[term]))
     rarest = heapq.nlargest(_MAX_TERMS, weights, key=weights.__getitem__)
     return {term: weights[term] for term in rarest}, frequencies
 
 
-def _hit(shelf: Shelf, note: Note, weights: dict[str, float]) -> Hit:
+def _hit(collection: NoteCollection, note: Note, weights: dict[str, float]) -> Hit:
     """Scored here, since the scores of two notebooks' indexes cannot be compared."""
-    head, body = map(Counter, shelf.terms(note))
-    notes, terms = shelf.size
+    head, body = map(Counter, collection.terms(note))
+    notes, terms = collection.size
     length = (head.total() + body.total()) * notes / max(terms, 1)
     damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * length)
     hit, total = Hit(note), sum(weights.values())
@@ -91,11 +95,11 @@ def _fuse(hits: list[Hit], measure: Callable[[Hit], float], weight: float) -> No
         hit.score += weight / (_RANK_OFFSET + position)
 
 
-def _without_superseded(shelf: Shelf, hits: list[Hit]) -> list[Hit]:
+def _without_superseded(collection: NoteCollection, hits: list[Hit]) -> list[Hit]:
     """A note that supersedes another takes its place, but is judged by its own words."""
     own, kept = {hit.note: hit for hit in hits}, dict[Note, Hit]()
     for hit in hits:
-        for note in shelf.latest(hit.note):
+        for note in collection.latest(hit.note):
             if note not in kept:
                 kept[note] = own.get(note) or Hit(note)
                 kept[note].score = hit.score

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Shelf:
+class NoteCollection:
     def __init__(self, catalogs: dict[str, Catalog], embedder: "Embedder | None") -> None:
         self._catalogs = catalogs  # by profile
         self.embedder = embedder
@@ -115,7 +115,9 @@ class Shelf:
 
 
 def consult(
-    notebooks: Sequence[Notebook], ask: Callable[[Shelf], T], embedder: "Embedder | None" = None
+    notebooks: Sequence[Notebook],
+    ask: Callable[[NoteCollection], T],
+    embedder: "Embedder | None" = None,
 ) -> T:
     """`ask` is called again if an index turns out to be damaged."""
     present = [notebook for notebook in notebooks if notebook.exists()]
@@ -123,7 +125,7 @@ def consult(
     def attempt() -> T:
         with ExitStack() as stack:
             catalogs = {n.profile: stack.enter_context(n.catalog(embedder)) for n in present}
-            return ask(Shelf(catalogs, embedder))
+            return ask(NoteCollection(catalogs, embedder))
 
     try:
         return attempt()

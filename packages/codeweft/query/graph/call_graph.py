@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.graph.traversal import Walk
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.graph import TYPE_KINDS, EdgeKind
@@ -27,11 +27,11 @@ def sureness(links: list[Link]) -> float:
 class CallMap:
     """Functions go by their numbers. Calls include dispatch, guesses and passing as a value."""
 
-    def __init__(self, inquiry: Inquiry, roles: set[str | None]) -> None:
-        self._inquiry = inquiry
+    def __init__(self, context: QueryContext, roles: set[str | None]) -> None:
+        self._context = context
         self._roles = roles
-        self._down = Walk(inquiry, True, "execution")
-        self._up = Walk(inquiry, False, "execution")
+        self._down = Walk(context, True, "execution")
+        self._up = Walk(context, False, "execution")
         self._callees: _Neighbours = {}
         self._callers: _Neighbours = {}
         self._users: dict[int, int] = {}
@@ -58,8 +58,8 @@ class CallMap:
         users = self.users(numbers)
         if new := {n for n in users if n not in self._callers}:
             self._callers |= {number: {} for number in new}
-            few = self._inquiry.nodes(number for number in new if users[number] <= _HUB)
-            sites = self._inquiry.graph.guessable_sites((node.name for node in few), self._roles)
+            few = self._context.nodes(number for number in new if users[number] <= _HUB)
+            sites = self._context.graph.guessable_sites((node.name for node in few), self._roles)
             links = self._up.links([node.number for node in few])
             links += self._down.guesser.links(sites)
             # An interface that nothing here calls is no way in.
@@ -74,7 +74,7 @@ class CallMap:
         """How many symbols outside the tests refer to each, with the guesses seen so far."""
         numbers = list(numbers)
         if new := {n: 0 for n in numbers if n not in self._users}:
-            self._users |= new | self._inquiry.graph.dependants(new)
+            self._users |= new | self._context.graph.dependants(new)
         return {n: self._users[n] + len(self._guessed_users.get(n, ())) for n in numbers}
 
     def callbacks(self, numbers: Iterable[int]) -> set[int]:
@@ -87,8 +87,8 @@ class CallMap:
 
     def crowds(self, numbers: Iterable[int]) -> dict[int, int]:
         """For those that are one of many overrides, or handlers of one table: what leads to all."""
-        links = self._inquiry.graph.links_to(numbers, _HANDED_ON)
-        links = [link for link in links if self.may_run(self._inquiry.node(link.source))]
+        links = self._context.graph.links_to(numbers, _HANDED_ON)
+        links = [link for link in links if self.may_run(self._context.node(link.source))]
         sizes = {
             number: sum(each[0].kind in _HANDED_ON for each in callees.values())
             for number, callees in self.callees({link.source for link in links}).items()
@@ -100,7 +100,7 @@ class CallMap:
         """How many other files refer to each, tests and examples included."""
         numbers = list(numbers)
         if new := {n: 0 for n in numbers if n not in self._fame}:
-            self._fame |= new | self._inquiry.graph.users(new)
+            self._fame |= new | self._context.graph.users(new)
         return {number: self._fame[number] for number in numbers}
 
     def work(self, numbers: Iterable[int]) -> dict[int, float]:
@@ -114,7 +114,7 @@ class CallMap:
             work = {
                 node.number: node.lines
                 + _FADING * sum(shares.get(n, 0) for n in self._callees.get(node.number, ()))
-                for node in self._inquiry.nodes(level)
+                for node in self._context.nodes(level)
             }
             shares = {
                 n: work[n] / max(1, count) ** _SHARING for n, count in self.users(level).items()
@@ -124,7 +124,7 @@ class CallMap:
     def _taken(self, links: list[Link]) -> list[Link]:
         links = [link for link in links if link.source != link.target]
         links = [link for link in links if link.manner != "compare"]
-        ends = self._inquiry.nodes({end for link in links for end in (link.source, link.target)})
+        ends = self._context.nodes({end for link in links for end in (link.source, link.target)})
         wanted = {node.number for node in ends if self.may_run(node)}
         links = [link for link in links if link.source in wanted and link.target in wanted]
         # A getter and its setter are one node, so a read of it need not run what it touches.
@@ -137,7 +137,7 @@ class CallMap:
         ]
         # A handler is entered by its route, and not from the function that registers it.
         passed = {link.target for link in links if link.kind == "references"}
-        routed = {link.target for link in self._inquiry.graph.links_to(passed, ["handles"])}
+        routed = {link.target for link in self._context.graph.links_to(passed, ["handles"])}
         links = [link for link in links if link.kind != "references" or link.target not in routed]
         for link in links:
             if link.basis == "guess":

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.records import Data
 
 if TYPE_CHECKING:
@@ -31,17 +31,22 @@ class Owner(Data, frozen=True):
     commits: int
 
 
-def recent_commits(inquiry: Inquiry, paths: Collection[str], last: str = "HEAD") -> list["Commit"]:
+def recent_commits(
+    context: QueryContext, paths: Collection[str], last: str = "HEAD"
+) -> list["Commit"]:
     from codeweft.workspace.git.history import History
 
-    history = History(Path(inquiry.root))
+    history = History(Path(context.root))
     if history.is_shallow():
-        inquiry.notes.append("the clone is shallow, so its history is partial")
+        context.notes.append("the clone is shallow, so its history is partial")
     return [commit for commit in history.touching(paths, last) if len(commit.paths) <= _SWEEP]
 
 
 def companions(
-    inquiry: Inquiry, commits: list["Commit"], paths: Collection[str], known: Collection[str] = ()
+    context: QueryContext,
+    commits: list["Commit"],
+    paths: Collection[str],
+    known: Collection[str] = (),
 ) -> list[Companion]:
     own = Counter(path for commit in commits for path in commit.paths if path in paths)
     pairs = Counter(
@@ -55,7 +60,7 @@ def companions(
     found: dict[str, Companion] = {}
     for (other, path), count in sorted(pairs.items(), key=lambda p: (-p[1] / own[p[0][1]], p[0])):
         is_usual = count >= max(_MIN_COMMITS, _MIN_SHARE * own[path])
-        if is_usual and os.path.lexists(os.path.join(inquiry.root, other)):
+        if is_usual and os.path.lexists(os.path.join(context.root, other)):
             found.setdefault(other, Companion(other, path, count, own[path]))
     return list(found.values())[:_SHOWN]
 

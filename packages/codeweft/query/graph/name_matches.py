@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterable
 from functools import cache
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.records import Possible, cite
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.records import Link, Node, OpenSite
@@ -49,7 +49,7 @@ class Guesser:
 
 
 def open_sites_for(
-    inquiry: Inquiry, nodes: Iterable[Node], elsewhere: Graph | None = None
+    context: QueryContext, nodes: Iterable[Node], elsewhere: Graph | None = None
 ) -> list[OpenSite]:
     """The unresolved sites that spell one of these symbols' names, in a way that could reach it.
 
@@ -57,13 +57,13 @@ def open_sites_for(
     """
     reachable: set[tuple[str, str | None, str]] = set()
     for node in nodes:
-        named = inquiry.node(node.parent) if node.kind == "constructor" and node.parent else node
+        named = context.node(node.parent) if node.kind == "constructor" and node.parent else node
         if named.kind != "function" or named.is_top_level or named.is_public:  # else it is local
             reachable |= {(node.name, node.family, "member"), (named.name, node.family, "member")}
             reachable.add((named.name, node.family, "bare"))
         if named.is_top_level:
             reachable |= {(named.name, node.family, spelling) for spelling in ("name", "bare")}
-    sites = (elsewhere or inquiry.graph).open_sites_named(name for name, _, _ in reachable)
+    sites = (elsewhere or context.graph).open_sites_named(name for name, _, _ in reachable)
     return [site for site in sites if (site.name, site.family, site.spelling) in reachable]
 
 
@@ -73,70 +73,70 @@ def open_tags_for(graph: Graph, files: Iterable[Node]) -> list[OpenSite]:
     return [site for site in named if site.kind == "renders"]
 
 
-def possible_users(inquiry: Inquiry, node: Node) -> list[Possible]:
+def possible_users(context: QueryContext, node: Node) -> list[Possible]:
     if node.kind == "file":
-        return as_possible(inquiry, open_tags_for(inquiry.graph, [node]))
-    sites = open_sites_for(inquiry, [node])
-    reasons = dict.fromkeys(_structural_calls(inquiry, node), "through an interface")
-    reasons |= dict.fromkeys(_calls_through_outside(inquiry, node), "through an outside type")
-    return as_possible(inquiry, sites, reasons)
+        return as_possible(context, open_tags_for(context.graph, [node]))
+    sites = open_sites_for(context, [node])
+    reasons = dict.fromkeys(_structural_calls(context, node), "through an interface")
+    reasons |= dict.fromkeys(_calls_through_outside(context, node), "through an outside type")
+    return as_possible(context, sites, reasons)
 
 
 def as_possible(
-    inquiry: Inquiry, sites: list[OpenSite], calls: dict[Link, str] | None = None
+    context: QueryContext, sites: list[OpenSite], calls: dict[Link, str] | None = None
 ) -> list[Possible]:
     """Those in the sources come first. Each of the `calls` has its reason."""
-    inquiry.unresolved += len(sites)
+    context.unresolved += len(sites)
     reasons: dict[OpenSite | Link, str] = {site: _WHY_OPEN[site.spelling] for site in sites}
     reasons.update((calls or {}).items())
-    owners = dict(zip(reasons, inquiry.nodes(site.source for site in reasons), strict=True))
+    owners = dict(zip(reasons, context.nodes(site.source for site in reasons), strict=True))
     ranked = sorted(reasons, key=lambda site: owners[site].role != "source")
     found = (Possible(s.path, s.line, cite(owners[s]).label, reasons[s]) for s in ranked)
     return list(dict.fromkeys(found))
 
 
-def _structural_calls(inquiry: Inquiry, node: Node) -> list[Link]:
+def _structural_calls(context: QueryContext, node: Node) -> list[Link]:
     """An object can fit an interface that it never names, so calls to its namesake may arrive."""
     # One declared apart from its type is of a language whose interfaces we match ourselves.
-    if not node.is_structural or _owner_kind(inquiry, node) in ("file", "interface"):
+    if not node.is_structural or _owner_kind(context, node) in ("file", "interface"):
         return []
-    graph = inquiry.graph
+    graph = context.graph
     known = {node.number, *(link.source for link in graph.links_to([node.number], ["dispatches"]))}
     namesakes = [
         each.number
         for each in graph.named(node.name)
         if (each.name, each.family) == (node.name, node.family)
         and each.number not in known
-        and _owner_kind(inquiry, each) in ("interface", "type")
+        and _owner_kind(context, each) in ("interface", "type")
     ]
     return graph.links_to(namesakes, ["calls"])
 
 
-def _calls_through_outside(inquiry: Inquiry, node: Node) -> list[Link]:
+def _calls_through_outside(context: QueryContext, node: Node) -> list[Link]:
     """We cannot see into an outside base or interface, so calls to its namesake may arrive."""
-    if not _may_override_outside(inquiry, node):
+    if not _may_override_outside(context, node):
         return []
-    graph = inquiry.graph
+    graph = context.graph
     named = graph.named(node.name, external=True)
     calls = graph.links_to(
         (n.number for n in named if n.is_external and n.name == node.name), ["calls"]
     )
-    callers = inquiry.nodes(call.source for call in calls)
+    callers = context.nodes(call.source for call in calls)
     pairs = zip(calls, callers, strict=True)
     return [call for call, caller in pairs if caller.family == node.family and not call.is_direct]
 
 
-def _may_override_outside(inquiry: Inquiry, node: Node) -> bool:
+def _may_override_outside(context: QueryContext, node: Node) -> bool:
     if node.kind != "method" or not node.parent:
         return False
-    if node.is_structural and _owner_kind(inquiry, node) == "file":  # its type names no interface
+    if node.is_structural and _owner_kind(context, node) == "file":  # its type names no interface
         return node.is_public
     language = None if node.is_public else source_language(node.path or "")
     if language and language.overrides_are_public:
         return False
-    owners = [node.parent, *(e.source for e in inquiry.graph.links_to([node.number], ["contains"]))]
-    return any(each.is_external for level in inquiry.ancestors(owners) for each in level)
+    owners = [node.parent, *(e.source for e in context.graph.links_to([node.number], ["contains"]))]
+    return any(each.is_external for level in context.ancestors(owners) for each in level)
 
 
-def _owner_kind(inquiry: Inquiry, member: Node) -> str:
-    return inquiry.node(member.parent).kind if member.parent else ""
+def _owner_kind(context: QueryContext, member: Node) -> str:
+    return context.node(member.parent).kind if member.parent else ""

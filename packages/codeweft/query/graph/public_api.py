@@ -2,7 +2,7 @@
 
 import re
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.store.graph.records import Node
 from codeweft_model.graph import DATA_KINDS
 
@@ -10,9 +10,9 @@ _PUBLISHED = re.compile(r"(^|/)include/")  # where such headers are, the rest ar
 _INTERNAL = re.compile(r"(^|/)(internal/|_[a-z])")
 
 
-def public_api(inquiry: Inquiry) -> list[Node]:
+def public_api(context: QueryContext) -> list[Node]:
     """What a package passes on from its front file comes first, and then the most used."""
-    graph = inquiry.graph
+    graph = context.graph
     nodes = {node.number: node for node in graph.public_top_level() if node.is_top_level}
     users = graph.users(nodes)
     exports = graph.links_to(nodes, ["exports"], without_role="test")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from itertools import islice
 from typing import NamedTuple
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.graph.name_matches import Guesser, open_sites_for
 from codeweft.query.graph.traversal import KINDS, MODULES, Reached, Walk
 from codeweft.query.records import Relation, Step
@@ -31,17 +31,17 @@ class Ends(NamedTuple):
     is_complete: bool
 
 
-class Grower:
+class TreeBuilder:
     """Grows trees. What lies beyond a symbol is only in the first that shows it."""
 
     def __init__(
         self,
-        inquiry: Inquiry,
+        context: QueryContext,
         walk: Walk,
         depth: int,
         max_nodes: int | None = None,
     ) -> None:
-        self._inquiry = inquiry
+        self._context = context
         self._walk = walk
         self._depth = depth
         self._max_nodes = max_nodes
@@ -67,7 +67,7 @@ class Grower:
             elif self._max_nodes and len(steps) >= self._max_nodes:
                 self._left_out += is_new
             else:
-                relation = self._inquiry.relation(node, reached.links)
+                relation = self._context.relation(node, reached.links)
                 steps.append(Step(relation, shown[parent] if parent else None, not is_new))
                 if is_new:
                     shown[node] = len(steps) - 1
@@ -76,20 +76,20 @@ class Grower:
         return Tree(steps, sorted(tests, key=lambda each: not each.node.is_test), list(shown))
 
     def report_cuts(self) -> None:
-        self._inquiry.cut("symbols", self._left_out, "raise maxNodes")
+        self._context.cut("symbols", self._left_out, "raise maxNodes")
         beyond = self._walk.spread(self._deepest, 1)
         if any(reached.node.number not in self.known for reached in beyond):
-            self._inquiry.cut("deeper symbols", None, "raise maxDepth")
+            self._context.cut("deeper symbols", None, "raise maxDepth")
 
 
-def far_ends(inquiry: Inquiry, walk: Walk, start: Collection[Node]) -> Ends:
+def reached_tests_and_routes(context: QueryContext, walk: Walk, start: Collection[Node]) -> Ends:
     found: dict[Node, Reached] = {}
     overrides: set[int] = set()
     by_dispatch: set[Node] = set()
     is_complete = True
     for reached in walk.spread(start, _MAX_FOLLOWED):
         if len(found) >= _MAX_FOLLOWED and reached.depth > 1:
-            inquiry.notes.append(f"tests and routes are from the nearest {len(found)} dependants")
+            context.notes.append(f"tests and routes are from the nearest {len(found)} dependants")
             is_complete = False
             break
         climbed = {link.target for link in reached.links if link.kind == "dispatches"}
@@ -103,8 +103,8 @@ def far_ends(inquiry: Inquiry, walk: Walk, start: Collection[Node]) -> Ends:
     depths = dict.fromkeys(start, 0) | {node: each.depth for node, each in found.items()}
     code = {node: depth for node, depth in depths.items() if not is_of_tests(node)}
     if unseen := [node.qualified for node in code if node.is_implicit or node.kind == "route"]:
-        inquiry.notes.append(f"more tests may reach it unseen, as by way of {unseen[0]}")
-    aside = _remoteness(inquiry, overrides)
+        context.notes.append(f"more tests may reach it unseen, as by way of {unseen[0]}")
+    aside = _remoteness(context, overrides)
     tests = [
         each._replace(depth=each.depth + aside(each.node.path or ""))
         if each.node in by_dispatch
@@ -113,49 +113,51 @@ def far_ends(inquiry: Inquiry, walk: Walk, start: Collection[Node]) -> Ends:
         if is_of_tests(each.node)
     ]
     tests.sort(key=lambda each: (not each.node.is_test, each.depth))
-    tests += (each for each in _guessed_tests(inquiry, code) if each.node not in found)
-    tests += (each for each in _inherited_tests(inquiry, code) if each.node not in found)
+    tests += (each for each in _guessed_tests(context, code) if each.node not in found)
+    tests += (each for each in _inherited_tests(context, code) if each.node not in found)
     # A file's import says nothing more than a test in it does.
     used = {each.node.file for each in tests if not only_imports(each)}
     tests = [each for each in tests if not only_imports(each) or each.node.file not in used]
     return Ends(tests, [each for each in found.values() if each.node.kind == "route"], is_complete)
 
 
-def _remoteness(inquiry: Inquiry, overrides: set[int]) -> Callable[[str], int]:
+def _remoteness(context: QueryContext, overrides: set[int]) -> Callable[[str], int]:
     """A call to a base may run any override, but a file of tests names the type that it is about,
     and is often named after it."""
-    types = {node.parent for node in inquiry.graph.nodes(overrides).values() if node.parent}
-    uses = inquiry.graph.links_to(types, KINDS["all"])
+    types = {node.parent for node in context.graph.nodes(overrides).values() if node.parent}
+    uses = context.graph.links_to(types, KINDS["all"])
     naming = {link.path for link in uses}
-    own = {e.path for e in uses if inquiry.node(e.target).name in posixpath.basename(e.path)}
+    own = {e.path for e in uses if context.node(e.target).name in posixpath.basename(e.path)}
     return lambda path: _ASIDE * ((path not in naming) + (path not in own))
 
 
-def _guessed_tests(inquiry: Inquiry, code: dict[Node, int]) -> list[Reached]:
+def _guessed_tests(context: QueryContext, code: dict[Node, int]) -> list[Reached]:
     """Tests get much from fixtures, whose types are not known."""
     functions = [node for node in islice(code, _MAX_GUESSED) if node.kind in CALLABLE_KINDS]
-    sites = (site for site in open_sites_for(inquiry, functions) if site.role == "test")
+    sites = (site for site in open_sites_for(context, functions) if site.role == "test")
     depths = {node.number: code[node] for node in functions}
-    links = (link for link in Guesser(inquiry.graph).links(sites) if link.target in depths)
-    guessed = inquiry.by_end(links, forward=False).items()
+    links = (link for link in Guesser(context.graph).links(sites) if link.target in depths)
+    guessed = context.by_end(links, forward=False).items()
     return [
         Reached(node, own, None, 1 + min(depths[e.target] for e in own)) for node, own in guessed
     ]
 
 
-def _inherited_tests(inquiry: Inquiry, code: dict[Node, int]) -> list[Reached]:
+def _inherited_tests(context: QueryContext, code: dict[Node, int]) -> list[Reached]:
     """The test classes that inherit their tests from the sources."""
     found: dict[Node, Reached] = {}
     for method in filter(is_named_as_test, code):
-        for heir, links in heirs(inquiry, owners(inquiry, method)).items():
+        for heir, links in heirs(context, owners(context, method)).items():
             found.setdefault(heir, Reached(heir, links, None, code[method] + 1))
     return list(found.values())
 
 
-def relations(inquiry: Inquiry, reached: list[Reached], limit: int | None = None) -> list[Relation]:
+def relations(
+    context: QueryContext, reached: list[Reached], limit: int | None = None
+) -> list[Relation]:
     kept = reached[:limit]
-    inquiry.cut("tests and routes", len(reached) - len(kept), "raise maxNodes")
-    return [inquiry.relation(each.node, each.links) for each in kept]
+    context.cut("tests and routes", len(reached) - len(kept), "raise maxNodes")
+    return [context.relation(each.node, each.links) for each in kept]
 
 
 def is_of_tests(node: Node) -> bool:

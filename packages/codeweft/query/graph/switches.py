@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.graph.traversal import with_members
 from codeweft.query.records import Data, Relation
 from codeweft.query.source_text import Texts
@@ -37,28 +37,28 @@ class _Found(NamedTuple):
     missing: list[str]
     lacks: Collection[Node] = ()  # the same, where they are symbols
 
-    def switch(self, inquiry: Inquiry) -> Switch:
+    def switch(self, context: QueryContext) -> Switch:
         labels = list(dict.fromkeys(self.missing))
-        return Switch(inquiry.relation(self.owner, self.links), self.family.name, labels)
+        return Switch(context.relation(self.owner, self.links), self.family.name, labels)
 
 
-def switches(inquiry: Inquiry, node: Node) -> list[Switch]:
+def switches(context: QueryContext, node: Node) -> list[Switch]:
     """Those over a type or, if there are none, over the types of which it is a variant."""
-    return [each.switch(inquiry) for each in _over(inquiry, node) or _over_families(inquiry, node)]
+    return [each.switch(context) for each in _over(context, node) or _over_families(context, node)]
 
 
-def switches_missing(inquiry: Inquiry, variants: list[Node]) -> list[Switch]:
+def switches_missing(context: QueryContext, variants: list[Node]) -> list[Switch]:
     found = {
         (each.owner, each.family): each
         for variant in variants
-        for each in _over_families(inquiry, variant)
+        for each in _over_families(context, variant)
         if variant in each.lacks
     }
-    return [each.switch(inquiry) for each in found.values()]
+    return [each.switch(context) for each in found.values()]
 
 
-def _over_families(inquiry: Inquiry, variant: Node) -> list[_Found]:
-    graph, number = inquiry.graph, [variant.number]
+def _over_families(context: QueryContext, variant: Node) -> list[_Found]:
+    graph, number = context.graph, [variant.number]
     if variant.kind in DATA_KINDS:
         numbers = [variant.parent or variant.file]
         numbers += (link.target for link in graph.links_from(number, ["type_ref"]))
@@ -67,56 +67,56 @@ def _over_families(inquiry: Inquiry, variant: Node) -> list[_Found]:
         numbers += (link.source for link in graph.links_to(number, _NAMES))
     else:
         return []
-    families = inquiry.nodes(dict.fromkeys(numbers))
+    families = context.nodes(dict.fromkeys(numbers))
     return [
         found
         for family in families
-        if variant in _variants(inquiry, family)
-        for found in _over(inquiry, family)
+        if variant in _variants(context, family)
+        for found in _over(context, family)
     ]
 
 
-def _over(inquiry: Inquiry, family: Node) -> list[_Found]:
-    variants = _variants(inquiry, family)
-    found = [*_by_variant(inquiry, family, variants), *_by_tag(inquiry, family, variants)]
-    found = found or list(_by_strings(inquiry, family))
+def _over(context: QueryContext, family: Node) -> list[_Found]:
+    variants = _variants(context, family)
+    found = [*_by_variant(context, family, variants), *_by_tag(context, family, variants)]
+    found = found or list(_by_strings(context, family))
     return sorted(found, key=lambda each: each.owner.role != "source")
 
 
-def _by_variant(inquiry: Inquiry, family: Node, variants: list[Node]) -> Iterator[_Found]:
+def _by_variant(context: QueryContext, family: Node, variants: list[Node]) -> Iterator[_Found]:
     """Those whose arms name the variants."""
-    links = inquiry.graph.links_to((each.number for each in variants), _LABELS)
-    for owner, arms in inquiry.by_end((e for e in links if e.manner == "case"), False).items():
-        labelled = inquiry.nodes(arm.target for arm in arms)
+    links = context.graph.links_to((each.number for each in variants), _LABELS)
+    for owner, arms in context.by_end((e for e in links if e.manner == "case"), False).items():
+        labelled = context.nodes(arm.target for arm in arms)
         are_types = any(each.kind in TYPE_KINDS for each in labelled)
         alike = (each for each in variants if (each.kind in TYPE_KINDS) == are_types)
-        lacks = [each for each in alike if not _is_covered(inquiry, each, labelled)]
+        lacks = [each for each in alike if not _is_covered(context, each, labelled)]
         yield _Found(owner, arms, family, [each.name for each in lacks], lacks)
 
 
-def _by_tag(inquiry: Inquiry, family: Node, variants: list[Node]) -> Iterator[_Found]:
+def _by_tag(context: QueryContext, family: Node, variants: list[Node]) -> Iterator[_Found]:
     """Those on a field whose type is another string in each variant."""
     tags = {
         field: (variant, literal[1])
         for variant in (variants if family.kind == "type" else ())
-        for field in with_members(inquiry, variant)
+        for field in with_members(context, variant)
         if field.kind == "field" and (literal := _STRING_TYPE.fullmatch(field.signature))
     }
-    links = inquiry.graph.links_to((field.number for field in tags), ["accesses"])
-    for owner, own in inquiry.by_end((e for e in links if e.manner == "subject"), False).items():
-        names = {field.name for field in inquiry.nodes(link.target for link in own)}
-        handled = set(_STRING_LABEL.findall(_code(inquiry, owner)))
+    links = context.graph.links_to((field.number for field in tags), ["accesses"])
+    for owner, own in context.by_end((e for e in links if e.manner == "subject"), False).items():
+        names = {field.name for field in context.nodes(link.target for link in own)}
+        handled = set(_STRING_LABEL.findall(_code(context, owner)))
         labels = (tag for field, tag in tags.items() if field.name in names)
         lacks = {variant: f'"{tag}"' for variant, tag in labels if tag not in handled}
         yield _Found(owner, own, family, list(lacks.values()), lacks)
 
 
-def _by_strings(inquiry: Inquiry, family: Node) -> Iterator[_Found]:
+def _by_strings(context: QueryContext, family: Node) -> Iterator[_Found]:
     """A union's own strings are no symbols, so its switches are guessed from its users' labels."""
-    strings = _KEYED_STRING.findall(_code(inquiry, family)) if family.kind == "type" else []
-    uses = inquiry.graph.links_to([family.number], ["type_ref"]) if len(strings) > 1 else []
-    for owner, links in inquiry.by_end(uses, forward=False).items():
-        handled = set(_STRING_LABEL.findall(_code(inquiry, owner)))
+    strings = _KEYED_STRING.findall(_code(context, family)) if family.kind == "type" else []
+    uses = context.graph.links_to([family.number], ["type_ref"]) if len(strings) > 1 else []
+    for owner, links in context.by_end(uses, forward=False).items():
+        handled = set(_STRING_LABEL.findall(_code(context, owner)))
         keys = {key for key, string in strings if string in handled}
         if keys and owner.kind in CALLABLE_KINDS:
             missing = [
@@ -125,35 +125,35 @@ def _by_strings(inquiry: Inquiry, family: Node) -> Iterator[_Found]:
             yield _Found(owner, [replace(links[0], basis="guess")], family, missing)
 
 
-def _code(inquiry: Inquiry, node: Node) -> str:
-    return "\n".join(Texts(inquiry).of(node).code_of(node)) if node.path else ""
+def _code(context: QueryContext, node: Node) -> str:
+    return "\n".join(Texts(context).of(node).code_of(node)) if node.path else ""
 
 
-def _is_covered(inquiry: Inquiry, variant: Node, labelled: list[Node]) -> bool:
-    above = (base for level in inquiry.ancestors([variant.number]) for base in level)
+def _is_covered(context: QueryContext, variant: Node, labelled: list[Node]) -> bool:
+    above = (base for level in context.ancestors([variant.number]) for base in level)
     return variant in labelled or any(base in labelled for base in above)
 
 
-def _variants(inquiry: Inquiry, family: Node) -> list[Node]:
+def _variants(context: QueryContext, family: Node) -> list[Node]:
     """Its constants, its subtypes, or what it is a union of."""
-    graph, number = inquiry.graph, [family.number]
+    graph, number = context.graph, [family.number]
     if family.path is None or family.kind not in TYPE_KINDS | {"variable"}:
         return []
-    inside = [node for node in with_members(inquiry, family) if node.parent == family.number]
+    inside = [node for node in with_members(context, family) if node.parent == family.number]
     found = [node for node in inside if node.kind in ("field", "variable")]
-    found += inquiry.nodes(link.source for link in graph.links_to(number, _INHERITS))
+    found += context.nodes(link.source for link in graph.links_to(number, _INHERITS))
     if family.kind in ("type", "variable"):
-        named = inquiry.nodes(link.target for link in graph.links_from(number, _NAMES))
+        named = context.nodes(link.target for link in graph.links_from(number, _NAMES))
         types = [node for node in named if node.kind in TYPE_KINDS]
         found += types if len(set(types)) > 1 else ()
-    for user in inquiry.nodes(link.source for link in graph.links_to(number, ["type_ref"])):
+    for user in context.nodes(link.source for link in graph.links_to(number, ["type_ref"])):
         if family.kind == "type" and user.is_top_level and user.signature.strip() == family.name:
-            found += [user, *_continuing(inquiry, user)]
+            found += [user, *_continuing(context, user)]
     return list(dict.fromkeys(found))
 
 
-def _continuing(inquiry: Inquiry, constant: Node) -> Iterator[Node]:
+def _continuing(context: QueryContext, constant: Node) -> Iterator[Node]:
     """In a run of constants, a name alone on its line takes the type of the one above."""
-    text = Texts(inquiry).of(constant)
-    below = (n for n in inquiry.graph.in_file(constant) if n.span.start >= constant.span.stop)
+    text = Texts(context).of(constant)
+    below = (n for n in context.graph.in_file(constant) if n.span.start >= constant.span.stop)
     return takewhile(lambda node: "".join(text.code_of(node)).strip() == node.name, below)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.graph.name_matches import Guesser
 from codeweft.query.records import Focus
 from codeweft.store.graph.records import Link, Node
@@ -34,16 +34,16 @@ class Reached(NamedTuple):
 
 
 class Walk:
-    def __init__(self, inquiry: Inquiry, forward: bool, focus: Focus, external: bool = False):
-        self._inquiry = inquiry
+    def __init__(self, context: QueryContext, forward: bool, focus: Focus, external: bool = False):
+        self._context = context
         self._forward = forward
         self._focus = focus
         self._external = external
-        self.guesser = Guesser(inquiry.graph)
+        self.guesser = Guesser(context.graph)
 
     def links(self, numbers: Collection[int]) -> list[Link]:
         """Forward, guesses are included. In reverse they are shown apart, as possible callers."""
-        graph, kinds = self._inquiry.graph, KINDS[self._focus]
+        graph, kinds = self._context.graph, KINDS[self._focus]
         if not self._forward:
             return self._taken(self._without_route_tables(graph.links_to(numbers, kinds)))
         links = graph.links_from(numbers, kinds)
@@ -54,7 +54,7 @@ class Walk:
     def neighbours(self, node: Node, arrival: Collection[Link] = ()) -> dict[Node, list[Link]]:
         """`arrival` is how the node was itself reached."""
         links = (link for link in self.links([node.number]) if _can_follow(arrival, link))
-        return self._inquiry.by_end(links, self._forward)
+        return self._context.by_end(links, self._forward)
 
     def spread(
         self, start: Collection[Node], max_depth: int, known: Iterable[int] = ()
@@ -98,7 +98,7 @@ class Walk:
                 groups[first if near in roots else near, far].append(link)
         order = {number: position for position, number in enumerate(level)}
         ends = sorted(groups, key=lambda pair: order[pair[0]])
-        nodes = self._inquiry.nodes(far for _, far in ends)
+        nodes = self._context.nodes(far for _, far in ends)
         steps = [
             (level[pair[0]], node, groups[pair]) for pair, node in zip(ends, nodes, strict=True)
         ]
@@ -108,13 +108,13 @@ class Walk:
         """Whoever calls an implementation of an abstract method is a caller of that method too."""
         if self._forward or self._focus != "execution":
             return []
-        nodes = self._inquiry.nodes(numbers)
-        abstract = (node.number for node in nodes if _is_abstract(self._inquiry, node))
-        dispatches = self._inquiry.graph.links_from(abstract, ["dispatches"])
+        nodes = self._context.nodes(numbers)
+        abstract = (node.number for node in nodes if _is_abstract(self._context, node))
+        dispatches = self._context.graph.links_from(abstract, ["dispatches"])
         uses = self.links({link.target for link in dispatches})
         called = {link.target for link in uses if link.kind != "dispatches"}
         dispatches = [link for link in dispatches if link.target in called]
-        methods = self._inquiry.nodes(link.target for link in dispatches)
+        methods = self._context.nodes(link.target for link in dispatches)
         return [
             Link(
                 "implements",
@@ -133,7 +133,7 @@ class Walk:
         return self._focus == "execution" and any(link.kind == "implements" for link in links)
 
     def _taken(self, links: list[Link]) -> list[Link]:
-        pairs = list(zip(links, self._inquiry.nodes(link.target for link in links), strict=True))
+        pairs = list(zip(links, self._context.nodes(link.target for link in links), strict=True))
         if self._focus == "execution":
             pairs = [(link, target) for link, target in pairs if _runs(link, target)]
         if self._forward:
@@ -141,7 +141,7 @@ class Walk:
             built = {link.site for link, target in pairs if target.kind == "constructor"}
             pairs = [(e, n) for e, n in pairs if n.kind not in TYPE_KINDS or e.site not in built]
             pairs = [(e, n) for e, n in pairs if self._external or not n.is_external]
-        return [as_shown(self._inquiry, link) for link, _ in pairs]
+        return [as_shown(self._context, link) for link, _ in pairs]
 
     def _without_route_tables(self, links: list[Link]) -> list[Link]:
         """A file that only hands a function to a route says no more than the route does."""
@@ -150,23 +150,23 @@ class Walk:
             link
             for link in links
             if not (link.kind == "references" and link.site in routed)
-            or self._inquiry.node(link.source).kind != "file"
+            or self._context.node(link.source).kind != "file"
         ]
 
 
-def as_shown(inquiry: Inquiry, link: Link) -> Link:
+def as_shown(context: QueryContext, link: Link) -> Link:
     """An enum's variant is a field to the graph, but it is made or matched, and never read."""
     if link.kind != "accesses" or link.manner == "write":
         return link
-    field = inquiry.node(link.target)
+    field = context.node(link.target)
     is_untyped = field.kind == "field" and not field.signature.startswith(":")
-    is_variant = is_untyped and field.parent and inquiry.node(field.parent).kind == "enum"
+    is_variant = is_untyped and field.parent and context.node(field.parent).kind == "enum"
     return replace(link, kind="references") if is_variant else link
 
 
-def _is_abstract(inquiry: Inquiry, method: Node) -> bool:
+def _is_abstract(context: QueryContext, method: Node) -> bool:
     return method.is_abstract or bool(
-        method.parent and inquiry.node(method.parent).kind == "interface"
+        method.parent and context.node(method.parent).kind == "interface"
     )
 
 
@@ -197,13 +197,13 @@ def _runs(link: Link, target: Node) -> bool:
     return link.kind != "accesses" or target.kind == "property"
 
 
-def with_members(inquiry: Inquiry, node: Node) -> list[Node]:
+def with_members(context: QueryContext, node: Node) -> list[Node]:
     """A symbol and all that it contains, wherever that is declared."""
-    graph = inquiry.graph
+    graph = context.graph
     if node.path is None:
         return [node]
     inside = graph.in_file(node)
     if node.kind != "file":
         inside = [each for each in inside if each.qualified.startswith(f"{node.qualified}.")]
-    added = inquiry.nodes(link.target for link in graph.links_from([node.number], ["contains"]))
+    added = context.nodes(link.target for link in graph.links_from([node.number], ["contains"]))
     return list(dict.fromkeys([node, *inside, *added]))

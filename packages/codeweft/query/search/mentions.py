@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.handles import without_copies
 from codeweft.query.search import query_text as wording
 from codeweft.store.graph.records import Node
@@ -28,16 +28,16 @@ _COMPOUND = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]")
 _Strengths = Iterator[tuple[Node, float]]
 
 
-def mentions(inquiry: Inquiry, text: str, expected: Iterable[str]) -> dict[Node, float]:
+def mentions(context: QueryContext, text: str, expected: Iterable[str]) -> dict[Node, float]:
     """The strongest mention of each sort counts, and the sorts add up."""
     total: dict[Node, float] = defaultdict(float)
-    for sort in (_named(inquiry, text, expected), _placed(inquiry, text), _quoted(inquiry, text)):
+    for sort in (_named(context, text, expected), _placed(context, text), _quoted(context, text)):
         for node, strength in dict(sorted(sort, key=lambda pair: pair[1])).items():
             total[node] += strength
     return total
 
 
-def _named(inquiry: Inquiry, text: str, expected: Iterable[str]) -> _Strengths:
+def _named(context: QueryContext, text: str, expected: Iterable[str]) -> _Strengths:
     spellings = dict.fromkeys(expected, 1.0)
     for part, weight in wording.parts(text):
         for spelling in _IDENTIFIER.findall(part):
@@ -47,19 +47,19 @@ def _named(inquiry: Inquiry, text: str, expected: Iterable[str]) -> _Strengths:
     for spelling, weight in list(spellings.items())[:_MAX_NAMES]:
         names = _SEPARATOR.split(spelling.rstrip("()`"))
         for owner, name in zip(["", *names], names, strict=False):
-            namesakes = without_copies([n for n in inquiry.graph.named(name) if n.name == name])
+            namesakes = without_copies([n for n in context.graph.named(name) if n.name == name])
             owned = _owned(namesakes, owner)
             is_sure = owned or _COMPOUND.search(name) or spelling in expected
             yield from _shared(owned or namesakes, weight * (1 if is_sure else _PLAIN_WORD))
     if _IDENTIFIER.fullmatch(whole := text.strip(" \t\r\n`()")):
-        yield from _only_a_name(inquiry, whole)
+        yield from _only_a_name(context, whole)
 
 
-def _only_a_name(inquiry: Inquiry, spelling: str) -> _Strengths:
+def _only_a_name(context: QueryContext, spelling: str) -> _Strengths:
     *_, owner, name = ["", *_SEPARATOR.split(spelling)]
-    namesakes = without_copies(inquiry.graph.named(name))
-    nodes = inquiry.graph.files_ending(spelling) or _owned(namesakes, owner) or namesakes
-    used = inquiry.graph.dependants(node.number for node in nodes)
+    namesakes = without_copies(context.graph.named(name))
+    nodes = context.graph.files_ending(spelling) or _owned(namesakes, owner) or namesakes
+    used = context.graph.dependants(node.number for node in nodes)
     most = 1 + max(used.values(), default=0)
     for node in nodes:
         fit = (1 if node.name == name else 0.6) * (0.7 if node.kind in DATA_KINDS else 1)
@@ -76,19 +76,19 @@ def _shared(nodes: list[Node], strength: float) -> _Strengths:
     return ((node, strength / len(files) ** 0.5) for node in nodes)
 
 
-def _placed(inquiry: Inquiry, text: str) -> _Strengths:
+def _placed(context: QueryContext, text: str) -> _Strengths:
     frame = _FRAME
     places = wording.places(text)
     frames_first = sorted(dict.fromkeys(places), key=lambda place: place.line is None)
     for place in frames_first[:_MAX_PLACES]:
-        files = _files_at(inquiry, place.path)
+        files = _files_at(context, place.path)
         for file in files:
-            yield _symbol_at(inquiry, file, place), (frame if place.line else 1) / len(files)
+            yield _symbol_at(context, file, place), (frame if place.line else 1) / len(files)
         if files and place.line:
             frame *= _OUTER_FRAME
 
 
-def _files_at(inquiry: Inquiry, path: str) -> list[Node]:
+def _files_at(context: QueryContext, path: str) -> list[Node]:
     """The path may be from another machine, and the file installed there without its `src/`."""
     theirs = path.split("/")[::-1]
 
@@ -97,12 +97,12 @@ def _files_at(inquiry: Inquiry, path: str) -> list[Node]:
         alike = len(list(takewhile(lambda p: p[0] == p[1], zip(ours, theirs, strict=False))))
         return alike if alike >= min(2, len(ours), len(theirs)) else 0
 
-    files = [node for node in inquiry.graph.named(theirs[0]) if node.kind == "file"]
+    files = [node for node in context.graph.named(theirs[0]) if node.kind == "file"]
     most = max(map(shared, files), default=0)
     return [file for file in files if most and shared(file) == most]
 
 
-def _symbol_at(inquiry: Inquiry, file: Node, place: wording.Place) -> Node:
+def _symbol_at(context: QueryContext, file: Node, place: wording.Place) -> Node:
     """The trace may be of another version, so the function's name outweighs the line."""
     if (line := place.line) is None:
         return file
@@ -111,7 +111,7 @@ def _symbol_at(inquiry: Inquiry, file: Node, place: wording.Place) -> Node:
     def distance(node: Node) -> int:
         return max((node.first_line or 0) - line, line - (node.end_line or 0), 0)
 
-    symbols = [node for node in inquiry.graph.in_file(file) if node.kind not in DATA_KINDS]
+    symbols = [node for node in context.graph.in_file(file) if node.kind not in DATA_KINDS]
     named = [node for node in symbols if node.name in names and not _is_owner(node, names, symbols)]
     around = [node for node in symbols if not distance(node)]
     return min(named or around, key=lambda node: (distance(node), node.lines), default=file)
@@ -121,13 +121,13 @@ def _is_owner(node: Node, names: set[str], symbols: list[Node]) -> bool:
     return any(each.parent == node.number and each.name in names for each in symbols)
 
 
-def _quoted(inquiry: Inquiry, text: str) -> _Strengths:
-    index = TextIndex(inquiry.graph)
+def _quoted(context: QueryContext, text: str) -> _Strengths:
+    index = TextIndex(context.graph)
     for runs in wording.messages(text):
         held: dict[int, int] = defaultdict(int)
         for run in runs:
             holders = index.symbols_with(run, _MAX_HOLDERS + 1)
             for number in holders if len(holders) <= _MAX_HOLDERS else ():
                 held[number] += 1
-        for node in inquiry.nodes(held):
+        for node in context.nodes(held):
             yield node, min(1.0, held[node.number] / min(len(runs), _SURE_RUNS))

@@ -10,7 +10,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.records import Next
 from codeweft.query.search import query_text as wording
 from codeweft.query.search.mentions import mentions
@@ -38,16 +38,20 @@ _Scores = dict[int, float]
 
 
 def search(
-    inquiry: Inquiry, text: str, folder: str = "", names: Sequence[str] = (), tests: bool = False
+    context: QueryContext,
+    text: str,
+    folder: str = "",
+    names: Sequence[str] = (),
+    tests: bool = False,
 ) -> dict[Node, float]:
     """Scores, best first. `names` are expected to matter, and `tests` lifts the demotion."""
-    return Ranking(inquiry, text, folder, names, tests, in_one_place=True).scores
+    return Ranking(context, text, folder, names, tests, in_one_place=True).scores
 
 
 class Ranking:
     def __init__(
         self,
-        inquiry: Inquiry,
+        context: QueryContext,
         text: str,
         folder: str = "",
         names: Sequence[str] = (),
@@ -55,13 +59,13 @@ class Ranking:
         in_one_place: bool = False,
     ) -> None:
         """A fault is `in_one_place`, whereas the words of a flow are spread over its steps."""
-        self._shelf = shelf = _Shelf(TextIndex(inquiry.graph), folder, tests)
+        self._shelf = shelf = _Shelf(TextIndex(context.graph), folder, tests)
         self.asked = wording.wording(" ".join([*names, text.strip()]))
         self.mentioned = {
-            n: s for n, s in mentions(inquiry, text, names).items() if n.file in shelf
+            n: s for n, s in mentions(context, text, names).items() if n.file in shelf
         }
         self._files = files = shelf.files(self.asked)
-        fits = fit_of_summaries(inquiry, self.asked.words, folder)
+        fits = fit_of_summaries(context, self.asked.words, folder)
         for file, fit in _best_by_file(fits).items():
             files[file] += _SUMMARY * fit
         chosen = {*shelf.best(files, _FILES), *(node.file for node in self.mentioned)}
@@ -80,7 +84,7 @@ class Ranking:
         likely = shelf.best({n: s + files[file_of(n)] for n, s in own.items()}, _SYMBOLS)
         likely += (node.number for node in self.mentioned)
         # A file stands for itself where none of its symbols does.
-        nodes = inquiry.nodes({*likely, *chosen.difference(map(file_of, likely))})
+        nodes = context.nodes({*likely, *chosen.difference(map(file_of, likely))})
         scored = ((node, self.score(node)) for node in nodes)
         self.scores = dict(sorted(scored, key=lambda pair: (-pair[1], pair[0].id)))
 
@@ -92,18 +96,18 @@ class Ranking:
         return (ground + own) * self._shelf.weight(node.file)
 
 
-def absent_words(inquiry: Inquiry, text: str) -> list[str]:
+def absent_words(context: QueryContext, text: str) -> list[str]:
     """The words of a text's first line that no indexed file has."""
-    index = TextIndex(inquiry.graph)
+    index = TextIndex(context.graph)
     return [word for word in _title_words(text) if not index.has(wording.forms(word))]
 
 
-def doubt(inquiry: Inquiry, text: str) -> Next | None:
+def doubt(context: QueryContext, text: str) -> Next | None:
     """Note the words of a question that no file has. If most are, its hits are by chance."""
-    if absent := absent_words(inquiry, text):
-        inquiry.notes.append(f"no indexed file has: {' '.join(absent[:_MAX_ABSENT])}")
-    if in_summaries := summarized_words(inquiry, absent):
-        inquiry.notes.append(f"a model's summaries have: {' '.join(in_summaries[:_MAX_ABSENT])}")
+    if absent := absent_words(context, text):
+        context.notes.append(f"no indexed file has: {' '.join(absent[:_MAX_ABSENT])}")
+    if in_summaries := summarized_words(context, absent):
+        context.notes.append(f"a model's summaries have: {' '.join(in_summaries[:_MAX_ABSENT])}")
     if 2 * (len(absent) - len(in_summaries)) > len(_title_words(text)):
         return Next(
             "outside", "most of the words are in no indexed file; these only share the rest"

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from codeweft.query.context import Inquiry, some
+from codeweft.query.context import QueryContext, some
 from codeweft.query.graph.reachability import Ends, is_of_tests
 from codeweft.query.records import Data
 from codeweft.query.testing.build_files import Checkout, above, go_tags, maven_root, node_program
@@ -52,30 +52,30 @@ class _Project(NamedTuple):
     options: tuple[str, ...] = ()  # without which the tests are not compiled
 
 
-def test_commands(inquiry: Inquiry, start: Iterable[Node], ends: Ends) -> list[Command]:
+def test_commands(context: QueryContext, start: Iterable[Node], ends: Ends) -> list[Command]:
     """For the tests among some symbols, and those that depend on them."""
     start = list(start)
     depths = {each.node: each.depth for each in ends.tests}
     depths |= dict.fromkeys(filter(is_of_tests, start), 0)
     classes: dict[Node, int] = {}
     for node in sorted(depths, key=lambda node: -depths[node]):
-        classes |= dict.fromkeys(classes_running(inquiry, node), depths[node])
+        classes |= dict.fromkeys(classes_running(context, node), depths[node])
     depths = classes | depths
-    files = _BuildFiles(Path(inquiry.root))
-    chosen = _by_project(inquiry, files, sorted(depths, key=lambda node: depths[node]), start)
+    files = _BuildFiles(Path(context.root))
+    chosen = _by_project(context, files, sorted(depths, key=lambda node: depths[node]), start)
     unseen = [
         n for n in start if (n.kind == "route" or not ends.is_complete) and not is_of_tests(n)
     ]
-    served = _serving(inquiry, files, [each.node for each in ends.routes] + unseen)
+    served = _serving(context, files, [each.node for each in ends.routes] + unseen)
     commands = []
     for project in dict.fromkeys([*chosen, *served]):
         nodes, everything = chosen.get(project, []), project.runner.everything
-        arguments = _arguments(inquiry, project, nodes) if ends.is_complete else everything
+        arguments = _arguments(context, project, nodes) if ends.is_complete else everything
         first, nearest = arguments, nodes
         if arguments == everything or any(word.endswith("/") for word in arguments or ()):
             tests = (node for node in nodes if node.is_test or node in classes)
             nearest = [node for node in tests if depths[node] <= max(1, depths[nodes[0]])]
-            first = _arguments(inquiry, project, nearest)
+            first = _arguments(context, project, nearest)
         if project in served:
             arguments = everything
         if arguments is None:
@@ -89,14 +89,14 @@ def test_commands(inquiry: Inquiry, start: Iterable[Node], ends: Ends) -> list[C
 
 
 def _by_project(
-    inquiry: Inquiry, files: "_BuildFiles", tests: list[Node], start: list[Node]
+    context: QueryContext, files: "_BuildFiles", tests: list[Node], start: list[Node]
 ) -> dict[_Project, list[Node]]:
     sources = {node.path for node in start if node.path and not is_of_tests(node)}
     paths = dict.fromkeys(node.path or "" for node in tests)
     homes = {path: project for path in paths if (project := files.project_of(path))}
     built = {path: files.building(project, path, sources) for path, project in homes.items()}
     if unbuilt := [path for path, project in built.items() if not project]:
-        inquiry.notes.append(
+        context.notes.append(
             f"no command runs {some(unbuilt)}: a build constraint excludes it here"
         )
     chosen: dict[_Project, list[Node]] = defaultdict(list)
@@ -106,11 +106,11 @@ def _by_project(
     return chosen
 
 
-def _serving(inquiry: Inquiry, files: "_BuildFiles", nodes: list[Node]) -> list[_Project]:
+def _serving(context: QueryContext, files: "_BuildFiles", nodes: list[Node]) -> list[_Project]:
     """The projects that hold some symbols which any test may reach unseen, as it may a route."""
     homes = {(node.family, folder) for node in nodes for folder in above(node.path or "")}
     families = {family for family, _ in homes}
-    tests = inquiry.graph.file_nodes("role = 'test'") if nodes else []
+    tests = context.graph.file_nodes("role = 'test'") if nodes else []
     found: dict[str, _Project] = {}
     for test in (each for each in tests if each.family in families):
         project = files.project_of(test.path or "")
@@ -125,18 +125,18 @@ def _precedence(project: _Project) -> int:
     return _runners().index(project.runner)
 
 
-def _arguments(inquiry: Inquiry, project: _Project, nodes: list[Node]) -> list[str] | None:
+def _arguments(context: QueryContext, project: _Project, nodes: list[Node]) -> list[str] | None:
     """A helper may be run by any test of its file, unseen by us, so it stands for them all."""
     runner = project.runner
     are_few = runner.tests and 0 < len(nodes) <= _MAX_TESTS
-    if are_few and all(_can_be_named(inquiry, runner, node) for node in nodes):
-        return _filled(runner.tests, [_fields(inquiry, project, node) for node in nodes])
+    if are_few and all(_can_be_named(context, runner, node) for node in nodes):
+        return _filled(runner.tests, [_fields(context, project, node) for node in nodes])
     tests = []
-    for file in inquiry.nodes(dict.fromkeys(node.file for node in nodes)):
-        tests += [file] if file.name == runner.shared else runnable_in(inquiry, file)
+    for file in context.nodes(dict.fromkeys(node.file for node in nodes)):
+        tests += [file] if file.name == runner.shared else runnable_in(context, file)
     if not tests:
         return None
-    values = [_fields(inquiry, project, test) for test in tests]
+    values = [_fields(context, project, test) for test in tests]
     folders = tuple(each["path"] for each in values if each["path"].endswith("/"))
     values = [v for v in values if v["path"] in folders or not v["path"].startswith(folders)]
     arguments = _filled(runner.files, values)
@@ -144,12 +144,12 @@ def _arguments(inquiry: Inquiry, project: _Project, nodes: list[Node]) -> list[s
     return arguments if is_narrow else runner.everything
 
 
-def _can_be_named(inquiry: Inquiry, runner: _Runner, node: Node) -> bool:
+def _can_be_named(context: QueryContext, runner: _Runner, node: Node) -> bool:
     """A runner does not know an inherited test by its own name, nor one inside a function."""
     if not (node.is_test and re.fullmatch(runner.named, node.qualified)):
         return False
-    around = owners(inquiry, node)
-    return not any(each.kind in CALLABLE_KINDS for each in around) and not heirs(inquiry, around)
+    around = owners(context, node)
+    return not any(each.kind in CALLABLE_KINDS for each in around) and not heirs(context, around)
 
 
 def _benchmarks(runner: _Runner, nodes: list[Node]) -> list[str]:
@@ -165,10 +165,10 @@ def _breadth(runner: _Runner, values: list[dict[str, str]]) -> int:
     return len({tuple(each[field] for field in fields) for each in values})
 
 
-def _fields(inquiry: Inquiry, project: _Project, node: Node) -> dict[str, str]:
+def _fields(context: QueryContext, project: _Project, node: Node) -> dict[str, str]:
     path = posixpath.relpath(f"/{node.path}", f"/{project.folder}")
     folder, stem = posixpath.dirname(path), posixpath.splitext(path)[0]
-    types = [each.name for each in (node, *owners(inquiry, node)) if each.kind in TYPE_KINDS]
+    types = [each.name for each in (node, *owners(context, node)) if each.kind in TYPE_KINDS]
     suite = types[-1] if types else posixpath.basename(stem)
     return {
         "path": f"{folder or '.'}/" if node.kind == "file" else path,

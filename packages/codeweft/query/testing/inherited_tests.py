@@ -3,51 +3,51 @@
 import re
 from collections.abc import Iterable
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.graph import TYPE_KINDS
 from codeweft_sitter.language import source_language
 
 
-def owners(inquiry: Inquiry, node: Node) -> list[Node]:
+def owners(context: QueryContext, node: Node) -> list[Node]:
     """What a symbol is declared within, from the innermost, without its file."""
     found = []
-    while node.parent and (node := inquiry.node(node.parent)).kind != "file":
+    while node.parent and (node := context.node(node.parent)).kind != "file":
         found.append(node)
     return found
 
 
-def heirs(inquiry: Inquiry, types: Iterable[Node]) -> dict[Node, list[Link]]:
+def heirs(context: QueryContext, types: Iterable[Node]) -> dict[Node, list[Link]]:
     """The subtypes among the tests, at any remove, each with the edges to its bases."""
     found: dict[Node, list[Link]] = {}
     level = {node.number for node in types if node.kind in TYPE_KINDS}
     while level:
-        links = inquiry.graph.links_to(level, ["extends", "implements"])
-        new = {n: own for n, own in inquiry.by_end(links, forward=False).items() if n not in found}
+        links = context.graph.links_to(level, ["extends", "implements"])
+        new = {n: own for n, own in context.by_end(links, forward=False).items() if n not in found}
         found |= new
         level = {node.number for node in new}
     return {node: links for node, links in found.items() if node.role == "test"}
 
 
-def classes_running(inquiry: Inquiry, node: Node) -> list[Node]:
+def classes_running(context: QueryContext, node: Node) -> list[Node]:
     """The classes that run a test or a helper, although they are declared apart from it."""
-    around = owners(inquiry, node)
-    apart = inquiry.nodes(e.source for e in inquiry.graph.links_to([node.number], ["contains"]))
+    around = owners(context, node)
+    apart = context.nodes(e.source for e in context.graph.links_to([node.number], ["contains"]))
     apart = [each for each in apart if each.kind in TYPE_KINDS]
     if not (around or apart or node.is_test):
-        around = inquiry.graph.in_file(inquiry.node(node.file))
-    return [*apart, *heirs(inquiry, [node, *around, *apart])]
+        around = context.graph.in_file(context.node(node.file))
+    return [*apart, *heirs(context, [node, *around, *apart])]
 
 
-def runnable_in(inquiry: Inquiry, file: Node) -> list[Node]:
+def runnable_in(context: QueryContext, file: Node) -> list[Node]:
     """A file's tests, and its classes that inherit some. An abstract class runs none."""
     found = []
-    for node in inquiry.graph.in_file(file):
-        if node.is_test and not any(map(_has_no_instances, owners(inquiry, node))):
+    for node in context.graph.in_file(file):
+        if node.is_test and not any(map(_has_no_instances, owners(context, node))):
             found.append(node)
         elif node.kind in TYPE_KINDS and not _has_no_instances(node):
-            bases = (base for level in inquiry.ancestors([node.number]) for base in level)
-            found += [node] * any(_has_tests(inquiry, base) for base in bases if base.path)
+            bases = (base for level in context.ancestors([node.number]) for base in level)
+            found += [node] * any(_has_tests(context, base) for base in bases if base.path)
     return found
 
 
@@ -61,8 +61,8 @@ def _has_no_instances(node: Node) -> bool:
     return node.kind == "interface" or node.is_abstract
 
 
-def _has_tests(inquiry: Inquiry, base: Node) -> bool:
+def _has_tests(context: QueryContext, base: Node) -> bool:
     return any(
         node.qualified.startswith(f"{base.qualified}.") and (node.is_test or is_named_as_test(node))
-        for node in inquiry.graph.in_file(inquiry.node(base.file))
+        for node in context.graph.in_file(context.node(base.file))
     )

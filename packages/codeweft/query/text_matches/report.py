@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from codeweft.query.context import Inquiry, some
+from codeweft.query.context import QueryContext, some
 from codeweft.query.records import Next, Possible, cite
 from codeweft.query.search.query_text import words_of
 from codeweft.query.source_text import Texts
@@ -25,24 +25,24 @@ class Unproven:
 
     def __init__(
         self,
-        inquiry: Inquiry,
+        context: QueryContext,
         terms: Iterable[Term | None],
         listed: Collection[tuple[str, int]],
         texts: Texts | None = None,
     ) -> None:
         """`listed` are the lines that the reply has already."""
-        self._inquiry = inquiry
+        self._context = context
         self.spellings: list[Spelling] = []
         self._doubt: Next | None = None
         wanted = [term for term in terms if term]
         if not wanted:
             return
-        if inquiry.snapshot:
-            inquiry.notes.append("uses in templates and strings are only found in a checkout")
+        if context.snapshot:
+            context.notes.append("uses in templates and strings are only found in a checkout")
             return
-        speller = Speller(inquiry, texts)
+        speller = Speller(context, texts)
         if len(wanted) > _MAX_NAMES:
-            inquiry.cut("names not sought in text", len(wanted) - _MAX_NAMES, "compare less")
+            context.cut("names not sought in text", len(wanted) - _MAX_NAMES, "compare less")
             self._doubt = Next("answer", "not every name was sought in templates and strings")
         by_name: dict[str, list[Term]] = defaultdict(list)
         for term in wanted[:_MAX_NAMES]:
@@ -62,7 +62,7 @@ class Unproven:
             shown += (each for each in group if each.path in kept)
         left = {*self.spellings}.difference(shown)
         where = " in docs" * all(each.medium == "doc" for each in left)
-        self._inquiry.cut(f"lines that spell it{where}", len(left), "grep for them")
+        self._context.cut(f"lines that spell it{where}", len(left), "grep for them")
         return list(dict.fromkeys(map(_as_possible, shown)))
 
     def tests(self) -> list[Node]:
@@ -101,20 +101,20 @@ class Unproven:
             return
         self.spellings += (each for each in new if each.is_likely)
         count = unlikely if is_complete else None
-        self._inquiry.cut(f"lines that may mean another `{name}`", count, "grep for them")
+        self._context.cut(f"lines that may mean another `{name}`", count, "grep for them")
         reason = f"`{name}` is too common a name to rule out uses in templates and strings"
         self._doubt = self._doubt or Next("answer", reason)
 
     def _note_unread(self, terms: list[Term]) -> None:
-        self._inquiry.note_skipped(each.path for each in self.spellings)
-        if note_unread(self._inquiry, terms):
+        self._context.note_skipped(each.path for each in self.spellings)
+        if note_unread(self._context, terms):
             self._doubt = Next("answer", "the files that the audit names may hold more uses")
 
 
-def note_hidden_tests(inquiry: Inquiry, paths: Iterable[str]) -> bool:
+def note_hidden_tests(context: QueryContext, paths: Iterable[str]) -> bool:
     """Gives whether there are any such files."""
     if through := list(dict.fromkeys(paths)):
-        inquiry.notes.append(f"more tests may reach it through {some(through)}, so run them all")
+        context.notes.append(f"more tests may reach it through {some(through)}, so run them all")
     return bool(through)
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.search.query_text import words_of
 from codeweft.query.search.ranking import PROSE
 from codeweft.query.source_text import Texts
@@ -56,10 +56,10 @@ class Found(NamedTuple):
 
 
 class Speller:
-    def __init__(self, inquiry: Inquiry, texts: Texts | None = None) -> None:
-        self._graph = inquiry.graph
-        self._inquiry = inquiry
-        self._texts = texts or Texts(inquiry)
+    def __init__(self, context: QueryContext, texts: Texts | None = None) -> None:
+        self._graph = context.graph
+        self._context = context
+        self._texts = texts or Texts(context)
         self._code: dict[str, _Code] = {}
 
     def find(self, term: Term, in_code: bool = True) -> Found:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from codeweft.query.context import Inquiry, omissions, skipped_files, some
+from codeweft.query.context import QueryContext, omissions, skipped_files, some
 from codeweft.query.text_matches.spellings import Term
 from codeweft.workspace.files.plain_text import is_doc, may_be_text
 from codeweft.workspace.files.reading import decode, read_bytes
@@ -16,26 +16,26 @@ from codeweft_sitter.language import PROSE, source_language
 _MAX_EXCLUDED = 1_000  # files that one request reads
 
 
-def note_unread(inquiry: Inquiry, terms: list[Term]) -> bool:
+def note_unread(context: QueryContext, terms: list[Term]) -> bool:
     """Name them in the audit. Gives whether there are any."""
     families = {term.symbol.family if term.symbol else None for term in terms}
-    unreadable = [path for path in _unreadable(inquiry) if _may_use(path, families)]
-    inquiry.note_skipped(unreadable)
-    root = Path(inquiry.root)
-    code = (path for path in _excluded(inquiry) if not is_doc(path))
+    unreadable = [path for path in _unreadable(context) if _may_use(path, families)]
+    context.note_skipped(unreadable)
+    root = Path(context.root)
+    code = (path for path in _excluded(context) if not is_doc(path))
     excluded = list(islice(code, _MAX_EXCLUDED + 1))
     spelling = [path for path in excluded[:_MAX_EXCLUDED] if _spells(root, path, terms)]
     if spelling:
-        inquiry.notes.append(f"the name is also in {some(spelling)}, which the config excludes")
+        context.notes.append(f"the name is also in {some(spelling)}, which the config excludes")
     elif len(excluded) > _MAX_EXCLUDED:
-        inquiry.notes.append("the config excludes too many files to search them all")
+        context.notes.append("the config excludes too many files to search them all")
     return bool(unreadable or spelling) or len(excluded) > _MAX_EXCLUDED
 
 
-def _unreadable(inquiry: Inquiry) -> Iterator[str]:
+def _unreadable(context: QueryContext) -> Iterator[str]:
     """What was skipped and is not indexed as text either. A minified file is only a copy."""
-    searched = inquiry.graph.skipped_though_read()
-    for path, reason in skipped_files(inquiry.graph).items():
+    searched = context.graph.skipped_though_read()
+    for path, reason in skipped_files(context.graph).items():
         if path not in searched and path != ".git/" and not reason.startswith("minified"):
             yield path
 
@@ -48,9 +48,9 @@ def _may_use(path: str, families: set[str | None]) -> bool:
     return language.family in families or None in families
 
 
-def _excluded(inquiry: Inquiry) -> Iterator[str]:
-    root = Path(inquiry.root)
-    for path in omissions(inquiry.graph).excluded:
+def _excluded(context: QueryContext) -> Iterator[str]:
+    root = Path(context.root)
+    for path in omissions(context.graph).excluded:
         if not path.endswith("/"):
             yield path
             continue

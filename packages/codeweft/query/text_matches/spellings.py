@@ -4,7 +4,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.search.query_text import words_of
 from codeweft.query.search.ranking import PROSE
 from codeweft.store.graph.records import Node
@@ -31,7 +31,7 @@ class Term(NamedTuple):
     needs_owner: bool = False
 
 
-def name_term(home: Inquiry, node: Node, now: Inquiry | None = None) -> Term | None:
+def name_term(home: QueryContext, node: Node, now: QueryContext | None = None) -> Term | None:
     """None if no text can name the symbol. It is of `home`, and is sought in the graph of `now`."""
     if node.kind == "route":
         return url_term(route_path(node))

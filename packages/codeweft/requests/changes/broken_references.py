@@ -44,7 +44,7 @@ def breakage(
     links = before.graph.links_to((node.number for node in gone), KINDS["all"] - {"dispatches"})
     for file in before.graph.files_at(resolved).values():
         links += before.graph.links_in(file, MODULES)
-    targets = before.inquiry.nodes(link.target for link in links)
+    targets = before.context.nodes(link.target for link in links)
     by_file: dict[str, dict[Link, None]] = defaultdict(dict)
     for link, target in zip(links, targets, strict=True):
         if not target.is_external:
@@ -59,7 +59,7 @@ def breakage(
             new_words = _new_words(before.texts.of(old), after.texts.of(new))
             for link in _gone_outside(*sides):
                 # What was only renamed or moved has hardly given way to a library's namesake.
-                target = before.inquiry.node(link.target)
+                target = before.context.node(link.target)
                 if link.site not in seen:
                     is_sure = target in successors and not target.owner
                     is_sure = is_sure and (link.kind == "calls" or target.name not in new_words)
@@ -82,11 +82,11 @@ def _broken_in(
     successors: Mapping[Node, Node],
 ) -> Iterator[Link]:
     def old_key(site: Link | OpenSite) -> _Key:
-        source = before.inquiry.node(site.source)
+        source = before.context.node(site.source)
         return successors.get(source, source).qualified, _spelling(before, site)
 
     def new_key(site: Link | OpenSite) -> _Key:
-        return after.inquiry.node(site.source).qualified, _spelling(after, site)
+        return after.context.node(site.source).qualified, _spelling(after, site)
 
     led_to = {old_key(link): link for link in sorted(links, key=lambda e: e.kind != "calls")}
     was_open = set(map(old_key, before.graph.open_sites_in(old_file)))
@@ -101,7 +101,7 @@ def _broken_in(
     imports = ((led_to.get(new_key(link)), link) for link in _outward(after, new_file, MODULES))
     if any(old and _is_same_import(before, old, after, new) for old, new in imports):
         sites += _outward(after, new_file, KINDS["all"])
-    defined = {key for key, e in led_to.items() if not before.inquiry.node(e.target).is_prototype}
+    defined = {key for key, e in led_to.items() if not before.context.node(e.target).is_prototype}
     sites += (link for link in _to_bare_prototypes(after, new_file) if new_key(link) in defined)
     for site in sites:
         if link := led_to.get(new_key(site)):
@@ -143,7 +143,7 @@ def _gone_outside(
     for number, text in enumerate(after.texts.of(new_file).code, 1):
         numbers[text].append(number)
     for link in links:
-        was = before.inquiry.node(link.source)
+        was = before.context.node(link.source)
         source = successors.get(was) or after.graph.nodes([was.number]).get(was.number)
         for line in numbers["".join(old_text.code[link.line - 1 : link.line])]:
             if source and line in source.span and (line, link.column) not in kept:
@@ -152,23 +152,23 @@ def _gone_outside(
 
 def _place(side: Side, link: Link) -> tuple[str, str, int]:
     """Where a site is, in terms that outlast an edit elsewhere in its file."""
-    return side.inquiry.node(link.source).qualified, _line(side, link), link.column
+    return side.context.node(link.source).qualified, _line(side, link), link.column
 
 
 def _is_of_member(side: Side, link: Link) -> bool:
-    return bool(side.inquiry.node(link.target).owner)
+    return bool(side.context.node(link.target).owner)
 
 
 def _outward(side: Side, file: Node, kinds: Collection[EdgeKind]) -> list[Link]:
     links = side.graph.links_in(file, kinds)
-    targets = side.inquiry.nodes(link.target for link in links)
+    targets = side.context.nodes(link.target for link in links)
     return [link for link, target in zip(links, targets, strict=True) if target.is_external]
 
 
 def _to_bare_prototypes(side: Side, file: Node) -> list[Link]:
     """A prototype may outlast its definition."""
     links = side.graph.links_in(file, ["calls", "references"])
-    bare = {n.number for n in side.inquiry.nodes(e.target for e in links) if n.is_prototype}
+    bare = {n.number for n in side.context.nodes(e.target for e in links) if n.is_prototype}
     bare -= {link.source for link in side.graph.links_from(bare, ["dispatches"])}
     return [link for link in links if link.target in bare]
 
@@ -176,7 +176,7 @@ def _to_bare_prototypes(side: Side, file: Node) -> list[Link]:
 def _is_same_import(before: Side, old: Link, after: Side, new: Link) -> bool:
     """A name alone on its line does not show where it is from, so that may have changed."""
     line = _line(before, old)
-    names_a_module = before.inquiry.node(old.target).kind in ("file", "package")
+    names_a_module = before.context.node(old.target).kind in ("file", "package")
     return line == _line(after, new) and (names_a_module or "." in _spelling(before, old))
 
 

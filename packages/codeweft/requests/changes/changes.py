@@ -9,10 +9,15 @@ from msgspec.structs import replace
 
 from codeweft.index.index import LAYOUT, Index
 from codeweft.index.revision import Revision, revision
-from codeweft.query.context import Inquiry, some
+from codeweft.query.context import QueryContext, some
 from codeweft.query.graph.co_change import companions, owners, recent_commits
 from codeweft.query.graph.name_matches import as_possible, open_sites_for, open_tags_for
-from codeweft.query.graph.reachability import Grower, far_ends, is_of_tests, relations
+from codeweft.query.graph.reachability import (
+    TreeBuilder,
+    is_of_tests,
+    reached_tests_and_routes,
+    relations,
+)
 from codeweft.query.graph.switches import switches_missing
 from codeweft.query.graph.traversal import KINDS, MODULES
 from codeweft.query.records import Next, Reply, cite
@@ -43,15 +48,15 @@ class ChangesOptions(NamedTuple):
     owners: bool
 
 
-def changes(inquiry: Inquiry, index: Index, options: ChangesOptions) -> Reply[Changes]:
-    inquiry.require_sources("finding changes")
-    inner = (inquiry.graph.get(LAYOUT, Layout) or Layout()).repositories
+def changes(context: QueryContext, index: Index, options: ChangesOptions) -> Reply[Changes]:
+    context.require_sources("finding changes")
+    inner = (context.graph.get(LAYOUT, Layout) or Layout()).repositories
     if is_federation(index.root):
         raise UsageError(
             f"changes are found in one repository at a time: set `root`, or DIR, to {some(inner)}"
         )
     if inner:
-        inquiry.notes.append(f"changes within {some(inner)} are not compared; set `root` to one")
+        context.notes.append(f"changes within {some(inner)} are not compared; set `root` to one")
     history = History(index.root)
     base, head = history.ends(options.base, options.head)
     differences = history.differences(base, head)
@@ -59,16 +64,16 @@ def changes(inquiry: Inquiry, index: Index, options: ChangesOptions) -> Reply[Ch
     if not paths:
         hint = "" if options.base or head else "; set base to take in what is committed"
         step = Next("answer", f"nothing differs{hint}")
-        return inquiry.reply(Changes(base, head), step, reads_graph=False)
+        return context.reply(Changes(base, head), step, reads_graph=False)
     since_head = history.differences(head) if head else {}
     with (
-        revision(index, Revision(inquiry.graph), since_head, with_text=True) as new,
+        revision(index, Revision(context.graph), since_head, with_text=True) as new,
         revision(index, new, differences) as old,
     ):
-        comparison = Comparison(inquiry, old, new, differences)
+        comparison = Comparison(context, old, new, differences)
         files = [_file(path, differences[path], path in comparison.compared) for path in paths]
         result, doubt = _filled(Changes(base, head, files), comparison, options.max_depth)
-        after = comparison.after.inquiry
+        after = comparison.after.context
         if options.max_depth or options.owners:
             commits = recent_commits(after, paths, base)
             code = {each.symbol.file or "" for each in result.changes if not each.test}
@@ -86,44 +91,44 @@ def _file(path: str, old: Old, is_indexed: bool) -> ChangedFile:
 
 def _filled(result: Changes, comparison: Comparison, depth: int) -> tuple[Changes, Next | None]:
     """Also gives what speaks against an all-clear, if anything does."""
-    inquiry, start = comparison.after.inquiry, comparison.start
-    ends = far_ends(inquiry, comparison.walk, start)
+    context, start = comparison.after.context, comparison.start
+    ends = reached_tests_and_routes(context, comparison.walk, start)
     added = [each.nodes[0] for each in comparison.origins if not each.difference.old]
     possible = _possible(comparison)
     outside = dict.fromkeys(comparison.outside + _now_outside(comparison), _UNLESS_OUTSIDE)
-    suspects = inquiry.nodes([*(s.source for s in possible), *(e.source for e in outside)])
+    suspects = context.nodes([*(s.source for s in possible), *(e.source for e in outside)])
     listed = {(site.path, site.line) for site in (*comparison.broken, *outside)}
     listed |= {(site.path, site.line) for site in possible}
     terms = terms_gone(comparison, result.files, _names_gone(comparison))
-    unproven = Unproven(inquiry, terms, listed, comparison.after.texts)
-    if note_hidden_tests(inquiry, [*unproven.hiding_tests(), *_texts_that_use(comparison)]):
+    unproven = Unproven(context, terms, listed, comparison.after.texts)
+    if note_hidden_tests(context, [*unproven.hiding_tests(), *_texts_that_use(comparison)]):
         ends = ends._replace(is_complete=False)
-    inquiry.note_skipped(file.path for file in result.files)
+    context.note_skipped(file.path for file in result.files)
     result = replace(
         result,
         changes=_changes(comparison, depth),
         broken=_breaks(comparison),
-        possible=as_possible(inquiry, possible, outside) + unproven.possible(),
-        switches=switches_missing(inquiry, added),
-        test_commands=test_commands(inquiry, start + suspects + unproven.tests(), ends),
+        possible=as_possible(context, possible, outside) + unproven.possible(),
+        switches=switches_missing(context, added),
+        test_commands=test_commands(context, start + suspects + unproven.tests(), ends),
     )
     if not depth:
         return result, unproven.step()
     functions = [node for node in start if node.kind in CALLABLE_KINDS and not is_of_tests(node)]
-    if names := {site.name for site in _unsure(comparison, open_sites_for(inquiry, functions))}:
-        inquiry.notes.append(f"unresolved sites may also call {some(sorted(names))}")
-    routes, tests = relations(inquiry, ends.routes), relations(inquiry, ends.tests)
+    if names := {site.name for site in _unsure(comparison, open_sites_for(context, functions))}:
+        context.notes.append(f"unresolved sites may also call {some(sorted(names))}")
+    routes, tests = relations(context, ends.routes), relations(context, ends.tests)
     return replace(result, routes=routes, tests=tests), unproven.step()
 
 
 def _texts_that_use(comparison: Comparison) -> Iterator[str]:
     """The templates and config files that spell a changed symbol, or a near dependant of one."""
-    inquiry = comparison.after.inquiry
-    speller = Speller(inquiry, comparison.after.texts)
+    context = comparison.after.context
+    speller = Speller(context, comparison.after.texts)
     near = (reached.node for reached in comparison.walk.spread(comparison.start, 2))
     nodes = (n for n in chain(comparison.start, near) if n.role == "source" and n.kind != "file")
     for node in islice(nodes, _MAX_SOUGHT):
-        if node.kind != "route" and (term := name_term(inquiry, node)):
+        if node.kind != "route" and (term := name_term(context, node)):
             found = speller.find(term, in_code=False).spellings
             yield from (each.path for each in found if each.is_likely and each.medium == "text")
 
@@ -133,16 +138,16 @@ def _changes(comparison: Comparison, depth: int) -> list[Change]:
     described.sort(key=lambda pair: _order(pair[0]))
     if not depth:
         return [change for change, _ in described]
-    grower = Grower(comparison.after.inquiry, comparison.walk, depth)
-    grower.known.update(node.number for node in comparison.start)
+    builder = TreeBuilder(comparison.after.context, comparison.walk, depth)
+    builder.known.update(node.number for node in comparison.start)
     found = []
     for change, nodes in described:
         # What uses an added symbol has mostly changed too, and is listed for that.
         repeats = -1 if change.how == ["added"] else 1
         is_top_level = change.symbol.kind == "file" and change.how == ["body"]
-        steps = [] if change.test else grower.grow(nodes, repeats, imports=is_top_level).steps
+        steps = [] if change.test else builder.grow(nodes, repeats, imports=is_top_level).steps
         found.append(replace(change, reached=steps))
-    grower.report_cuts()
+    builder.report_cuts()
     return found
 
 
@@ -169,11 +174,11 @@ def _order(change: Change) -> tuple[bool, int, int, str, int]:
 
 
 def _breaks(comparison: Comparison) -> list[Break]:
-    inquiry, found = comparison.after.inquiry, []
-    for target, links in comparison.before.inquiry.by_end(comparison.broken, forward=True).items():
-        users = inquiry.by_end(links, forward=False)
+    context, found = comparison.after.context, []
+    for target, links in comparison.before.context.by_end(comparison.broken, forward=True).items():
+        users = context.by_end(links, forward=False)
         ranked = sorted(users, key=lambda user: (user.role != "source", user.kind == "file"))
-        found.append(Break(cite(target), [inquiry.relation(user, users[user]) for user in ranked]))
+        found.append(Break(cite(target), [context.relation(user, users[user]) for user in ranked]))
     return sorted(found, key=lambda each: each.symbol.kind in ("file", "package"))
 
 
@@ -196,7 +201,7 @@ def _files_gone(comparison: Comparison) -> list[Node]:
 def _now_outside(comparison: Comparison) -> list[Link]:
     """Calls that were open while we had a symbol of their name, and now pass for a library's."""
     graph = comparison.after.graph
-    sites = open_sites_for(comparison.before.inquiry, _names_gone(comparison))
+    sites = open_sites_for(comparison.before.context, _names_gone(comparison))
     callers: dict[str, set[int]] = defaultdict(set)
     for site in sites:
         callers[site.name].add(site.source)
@@ -211,7 +216,7 @@ def _now_outside(comparison: Comparison) -> list[Link]:
 
 def _possible(comparison: Comparison) -> list[OpenSite]:
     """Any unknown receiver may have meant a member. Other names count where they are newly lost."""
-    before, after = comparison.before.inquiry, comparison.after.inquiry
+    before, after = comparison.before.context, comparison.after.context
     gone = _names_gone(comparison)
     members = {node.name for node in gone if node.owner and node.role == "source"}
     as_before = {(s.source, s.name) for s in open_sites_for(before, gone) if s.name not in members}

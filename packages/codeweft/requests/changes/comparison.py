@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from codeweft.index.revision import Revision
-from codeweft.query.context import Inquiry, some
+from codeweft.query.context import QueryContext, some
 from codeweft.query.graph.traversal import Walk, as_shown
 from codeweft.query.search.ranking import PROSE
 from codeweft.requests.changes.broken_references import breakage
@@ -27,9 +27,11 @@ class Origin(NamedTuple):
 
 
 class Comparison:
-    def __init__(self, inquiry: Inquiry, old: Revision, new: Revision, files: Differences) -> None:
-        self.before = before = Side(inquiry, old)
-        self.after = after = Side(inquiry, new)
+    def __init__(
+        self, context: QueryContext, old: Revision, new: Revision, files: Differences
+    ) -> None:
+        self.before = before = Side(context, old)
+        self.after = after = Side(context, new)
         # Of a file that one side had to skip, we cannot say what it has lost or gained.
         skipped = {path for path in new.graph.skipped() if path in files and files[path].remains}
         readable = files.keys() - old.graph.skipped().keys() - skipped
@@ -37,7 +39,7 @@ class Comparison:
         # Of a manifest we know only the commands that it declares.
         self.compared = {path for path, file in (olds | news).items() if file.role != "manifest"}
         if unsound := sorted(set(new.graph.with_errors()) - set(old.graph.with_errors())):
-            after.inquiry.notes.append(f"new syntax errors in {some(unsound)} may pass for changes")
+            after.context.notes.append(f"new syntax errors in {some(unsound)} may pass for changes")
         pairing = Pairing(
             [before.entity(file, after) for file in olds.values()],
             [after.entity(file, before) for file in news.values()],
@@ -48,7 +50,7 @@ class Comparison:
         gone += filter(_is_chosen_by_arguments, reshaped)
         successors = {was.node: now.node for was, now in pairing.successors.items()}
         broken, self.outside = breakage(before, after, gone, successors, old.resolved)
-        self.broken = [as_shown(before.inquiry, link) for link in broken]
+        self.broken = [as_shown(before.context, link) for link in broken]
         self._broken_by_target: dict[int, list[Link]] = defaultdict(list)
         for link in self.broken:
             self._broken_by_target[link.target].append(link)
@@ -56,8 +58,8 @@ class Comparison:
         self.origins = list(map(self._origin, differences))
         self.start = list(dict.fromkeys(node for each in self.origins for node in each.nodes))
         for target, links in self._broken_by_target.items():  # no difference accounts for these
-            self.start.append(self._stand_in(before.inquiry.node(target), links))
-        self.walk: Walk = _WalkWithLost(after.inquiry, self._lost)
+            self.start.append(self._stand_in(before.context.node(target), links))
+        self.walk: Walk = _WalkWithLost(after.context, self._lost)
 
     def _origin(self, difference: Difference) -> Origin:
         _, old, new = difference
@@ -84,8 +86,8 @@ class Comparison:
 
 
 class _WalkWithLost(Walk):
-    def __init__(self, inquiry: Inquiry, lost: dict[int, list[Link]]) -> None:
-        super().__init__(inquiry, forward=False, focus="all")
+    def __init__(self, context: QueryContext, lost: dict[int, list[Link]]) -> None:
+        super().__init__(context, forward=False, focus="all")
         self._lost = lost
 
     def links(self, numbers: Collection[int]) -> list[Link]:

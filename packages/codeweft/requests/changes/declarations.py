@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from codeweft.index.revision import Revision
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.source_text import Shape, Text, Texts, shape
 from codeweft.store.graph.records import Node
 from codeweft_model.graph import CALLABLE_KINDS
@@ -46,10 +46,10 @@ class Entity:
 class Side:
     """One of the two revisions that are compared."""
 
-    def __init__(self, inquiry: Inquiry, revision: Revision) -> None:
-        self.inquiry = inquiry.about(revision.graph)
+    def __init__(self, context: QueryContext, revision: Revision) -> None:
+        self.context = context.about(revision.graph)
         self.graph = revision.graph
-        self.texts = Texts(self.inquiry, revision.folders)
+        self.texts = Texts(self.context, revision.folders)
 
     def entity(self, file: Node, other: "Side") -> Entity:
         text = self.texts.of(file)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.graph.reachability import is_of_tests
 from codeweft.query.text_matches.scan import Speller
 from codeweft.query.text_matches.spellings import (
@@ -40,7 +40,7 @@ def _files(files: list[ChangedFile]) -> Iterator[Term | None]:
 
 
 def _symbols(comparison: Comparison, lost: Collection[Node]) -> Iterator[Term | None]:
-    before, after = comparison.before.inquiry, comparison.after.inquiry
+    before, after = comparison.before.context, comparison.after.context
     differences = [origin.difference for origin in comparison.origins]
     routes = (new.node for _, _, new in differences if new and new.node.kind == "route")
     served = {url_shape(route_path(route)) for route in routes}
@@ -66,9 +66,9 @@ def _old_place(old: Term | None, new: Term | None) -> Term | None:
     return old._replace(owners=owners, needs_owner=True) if old and owners else None
 
 
-def _is_declared(inquiry: Inquiry, node: Node) -> bool:
+def _is_declared(context: QueryContext, node: Node) -> bool:
     """An overload may outlast the one that was removed."""
-    named = inquiry.graph.named(node.name)
+    named = context.graph.named(node.name)
     return any((n.path, n.owner, n.name) == (node.path, node.owner, node.name) for n in named)
 
 
@@ -79,7 +79,7 @@ def _renamed_keys(comparison: Comparison) -> Iterator[str]:
     only come to use another key.
     """
     before, after = comparison.before, comparison.after
-    speller = Speller(before.inquiry, before.texts)
+    speller = Speller(before.context, before.texts)
     news = after.graph.files_at(comparison.compared)
     for path, file in before.graph.files_at(news).items():
         if file.role != "source":

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.graph.name_matches import Guesser
 from codeweft.store.graph.records import Link, Node
 from codeweft.version import VERSION
@@ -14,8 +14,8 @@ from codeweft.workspace.secrets import masked
 FORMAT = 1
 
 
-def records(inquiry: Inquiry) -> Iterator[dict[str, Any]]:
-    graph = inquiry.graph
+def records(context: QueryContext) -> Iterator[dict[str, Any]]:
+    graph = context.graph
     yield {"record": "header", "format": FORMAT, "tool": "codeweft", "version": VERSION}
     files = graph.files_under("")
     for file in files:
@@ -24,9 +24,9 @@ def records(inquiry: Inquiry) -> Iterator[dict[str, Any]]:
     guesser = Guesser(graph)
     for file in files:
         links = graph.links_in(file) + guesser.links(graph.open_sites_in(file))
-        links += [*_structure(graph.in_file(file)), *_tests(inquiry, links)]
-        inquiry.nodes(end for link in links for end in (link.source, link.target))
-        edges = [_edge(inquiry, link) for link in links]
+        links += [*_structure(graph.in_file(file)), *_tests(context, links)]
+        context.nodes(end for link in links for end in (link.source, link.target))
+        edges = [_edge(context, link) for link in links]
         yield from sorted(
             edges, key=lambda e: (e["line"], e["column"], e["kind"], e["from"], e["to"])
         )
@@ -41,10 +41,10 @@ def _structure(symbols: list[Node]) -> Iterator[Link]:
             yield Link("exports", node.file, node.number, *place, "static")
 
 
-def _tests(inquiry: Inquiry, links: list[Link]) -> Iterator[Link]:
+def _tests(context: QueryContext, links: list[Link]) -> Iterator[Link]:
     for link in links:
-        if link.kind in ("calls", "instantiates", "renders") and inquiry.node(link.source).is_test:
-            target = inquiry.node(link.target)
+        if link.kind in ("calls", "instantiates", "renders") and context.node(link.source).is_test:
+            target = context.node(link.target)
             if target.path and target.role != "test":
                 yield replace(link, kind="tests")
 
@@ -64,12 +64,12 @@ def _node(node: Node) -> dict[str, Any]:
     return {**record, **place, **{name: value for name, value in extras.items() if value}}
 
 
-def _edge(inquiry: Inquiry, link: Link) -> dict[str, Any]:
+def _edge(context: QueryContext, link: Link) -> dict[str, Any]:
     return {
         "record": "edge",
         "kind": link.kind,
-        "from": inquiry.node(link.source).id,
-        "to": inquiry.node(link.target).id,
+        "from": context.node(link.source).id,
+        "to": context.node(link.target).id,
         "file": link.path,
         "line": link.line,
         "column": link.column,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.graph.name_matches import Guesser, open_sites_for
 from codeweft.query.graph.traversal import KINDS
 from codeweft.query.records import Data, Next, Reply, Result, Symbol, cite
@@ -64,9 +64,9 @@ class SymbolGraph(Result, frozen=True, tag="symbolGraph"):
     uses: list[Use]
 
 
-def file_graph(inquiry: Inquiry, everything: bool) -> Reply[FileGraph]:
+def file_graph(context: QueryContext, everything: bool) -> Reply[FileGraph]:
     """Where no file is a source, all count as such."""
-    graph = inquiry.graph
+    graph = context.graph
     files = graph.files_under("")
     sources = [file for file in files if file.role == "source"]
     tied = {file.number for file in (files if everything else sources or files)}
@@ -76,7 +76,7 @@ def file_graph(inquiry: Inquiry, everything: bool) -> Reply[FileGraph]:
         for source, target, kind, basis, sites in ties(graph, tied)
         if target in tied
     ]
-    names, entries = _key_names(inquiry), {node.path for node in graph.entries()}
+    names, entries = _key_names(context), {node.path for node in graph.entries()}
     described = [
         File(f.id, f.role or "", f.end_line or 0, f.doc, f.id in entries, names[f.id])
         for f in files
@@ -84,13 +84,13 @@ def file_graph(inquiry: Inquiry, everything: bool) -> Reply[FileGraph]:
     result = FileGraph(
         described, sorted(found, key=lambda t: (t.source, t.target, t.kind, t.basis))
     )
-    return inquiry.reply(result, Next("answer", "calls that were not resolved are left out"))
+    return context.reply(result, Next("answer", "calls that were not resolved are left out"))
 
 
-def _key_names(inquiry: Inquiry) -> dict[str, dict[str, int]]:
+def _key_names(context: QueryContext) -> dict[str, dict[str, int]]:
     """Use alone would choose exceptions and small helpers, so size counts too."""
-    users = {number: count for number, _, count in structure.most_used(inquiry.graph)}
-    nodes = dict.fromkeys([*inquiry.nodes(users), *inquiry.graph.public_top_level()])
+    users = {number: count for number, _, count in structure.most_used(context.graph)}
+    nodes = dict.fromkeys([*context.nodes(users), *context.graph.public_top_level()])
     weights = {
         node: round((1 + 4 * users.get(node.number, 0)) * max(node.lines, 1) ** 0.5)
         for node in nodes
@@ -103,18 +103,18 @@ def _key_names(inquiry: Inquiry) -> dict[str, dict[str, int]]:
     return names
 
 
-def symbol_graph(inquiry: Inquiry, paths: Sequence[str]) -> Reply[SymbolGraph]:
-    graph = inquiry.graph
+def symbol_graph(context: QueryContext, paths: Sequence[str]) -> Reply[SymbolGraph]:
+    graph = context.graph
     files = graph.files_at(paths)
     nodes = {n.number: n for file in files.values() for n in (file, *graph.in_file(file))}
     made = [site for file in files.values() for site in graph.open_sites_in(file)]
-    named = open_sites_for(inquiry, nodes.values())
+    named = open_sites_for(context, nodes.values())
     links = graph.links_from(nodes, KINDS["all"]) + graph.links_to(nodes, KINDS["all"])
     guesses = Guesser(graph).links(dict.fromkeys(made + named))
     links += (guess for guess in guesses if guess.source in nodes or guess.target in nodes)
     open_calls = Counter(site.source for site in made if site.kind == "calls")
     open_uses = Counter((site.name, site.family) for site in named)
-    inquiry.unresolved += open_calls.total()
+    context.unresolved += open_calls.total()
 
     def member(node: Node) -> Member:
         return Member(
@@ -130,14 +130,14 @@ def symbol_graph(inquiry: Inquiry, paths: Sequence[str]) -> Reply[SymbolGraph]:
         step = Next("clarify", f"{missing[0]} is not an indexed file")
     else:
         step = Next("answer", "edges to symbols outside the repository are left out")
-    return inquiry.reply(
-        SymbolGraph(list(map(member, nodes.values())), _uses(inquiry, links)), step
+    return context.reply(
+        SymbolGraph(list(map(member, nodes.values())), _uses(context, links)), step
     )
 
 
-def _uses(inquiry: Inquiry, links: list[Link]) -> list[Use]:
+def _uses(context: QueryContext, links: list[Link]) -> list[Use]:
     numbers = {end for link in links for end in (link.source, link.target)}
-    ids = {node.number: node.id for node in inquiry.nodes(numbers) if not node.is_external}
+    ids = {node.number: node.id for node in context.nodes(numbers) if not node.is_external}
     lines: dict[tuple[str, str, EdgeKind, Basis, str], set[int]] = defaultdict(set)
     for link in links:
         if link.source in ids and link.target in ids:

@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.graph.call_graph import CallMap, sureness
 from codeweft.requests.tour.relevance import Relevance
 
@@ -24,8 +24,8 @@ class Start(NamedTuple):
     gain: float  # what the flow adds to those before it, as a share of the first
 
 
-def starts(inquiry: Inquiry, calls: CallMap, relevance: Relevance, limit: int) -> list[Start]:
-    survey = _Survey(inquiry, calls, relevance)
+def starts(context: QueryContext, calls: CallMap, relevance: Relevance, limit: int) -> list[Start]:
+    survey = _Survey(context, calls, relevance)
     reach = {entry: survey.reach(entry) for entry in survey.appeal}
     untold = dict(relevance.values)
     found: list[Start] = []
@@ -33,7 +33,7 @@ def starts(inquiry: Inquiry, calls: CallMap, relevance: Relevance, limit: int) -
     sorts: Counter[int | str] = Counter()
 
     def sort(entry: int) -> int | str:
-        return crowds.get(entry) or inquiry.node(entry).name
+        return crowds.get(entry) or context.node(entry).name
 
     def gain(entry: int) -> float:
         below = sum(untold.get(number, 0) * share for number, share in reach[entry].items())
@@ -58,8 +58,8 @@ def starts(inquiry: Inquiry, calls: CallMap, relevance: Relevance, limit: int) -
 
 
 class _Survey:
-    def __init__(self, inquiry: Inquiry, calls: CallMap, relevance: Relevance) -> None:
-        self._inquiry = inquiry
+    def __init__(self, context: QueryContext, calls: CallMap, relevance: Relevance) -> None:
+        self._context = context
         self._calls = calls
         self._relevance = relevance
         level = set(itertools.islice(relevance.values, _HEARTS))
@@ -100,7 +100,7 @@ class _Survey:
         way = [entry]
         while len(way) <= _MAX_WAY and way[0] not in taken:
             callers = self._callers({way[0]}).difference(way)
-            routes = {node.number for node in self._inquiry.nodes(callers) if node.kind == "route"}
+            routes = {node.number for node in self._context.nodes(callers) if node.kind == "route"}
             if not routes and (not callers or self._is_known(way[0], len(callers))):
                 break
             appeal = self._relevance.as_entries(routes or callers & taken or callers)
@@ -112,7 +112,7 @@ class _Survey:
         if self._calls.callbacks([number]):
             return True
         [fame] = self._calls.fame([number]).values()
-        return self._inquiry.node(number).is_public and (callers > 2 or fame > callers + 1)
+        return self._context.node(number).is_public and (callers > 2 or fame > callers + 1)
 
     def _callers(self, numbers: set[int]) -> set[int]:
         """Not those that only pass one as a value: it is then called from elsewhere."""
@@ -125,7 +125,7 @@ class _Survey:
 
     def _only_passes_on(self, number: int) -> bool:
         """Nothing starts at a method that is there to be overridden."""
-        return self._overrides(number) > (0 if self._inquiry.node(number).lines <= _SHORT else _FEW)
+        return self._overrides(number) > (0 if self._context.node(number).lines <= _SHORT else _FEW)
 
     def _overrides(self, number: int) -> int:
         callees = self._calls.next_from(number)

@@ -5,7 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.graph.call_graph import CallMap, sureness
 from codeweft.query.search.ranking import Ranking
 from codeweft.store.search.tokenizer import stems
@@ -31,8 +31,8 @@ _ASKED_FOR = 0.7  # the least relevance of a function that the question spells o
 
 
 class Relevance:
-    def __init__(self, inquiry: Inquiry, calls: CallMap, ranking: Ranking) -> None:
-        self._inquiry = inquiry
+    def __init__(self, context: QueryContext, calls: CallMap, ranking: Ranking) -> None:
+        self._context = context
         self._calls = calls
         self._ranking = ranking
         self._asked = {stem for stemmed in stems(ranking.asked.words).values() for stem in stemmed}
@@ -63,7 +63,7 @@ class Relevance:
 
     def _fit(self, numbers: list[int]) -> dict[int, float]:
         """By its text, and by its name: a short one is more likely to be a key step's."""
-        nodes = self._inquiry.nodes(numbers)
+        nodes = self._context.nodes(numbers)
         stemmed = stems(node.name for node in nodes)
         return {
             node.number: math.exp(_STEEPNESS * self._ranking.score(node))
@@ -112,7 +112,7 @@ class Relevance:
                 node.number: work[node.number] ** _WORK
                 / max(1, users[node.number])
                 * _KINDS.get(node.kind, 1)
-                for node in self._inquiry.nodes(work)
+                for node in self._context.nodes(work)
             }
             gained: dict[int, float] = defaultdict(float)
             for number, below in callees.items():

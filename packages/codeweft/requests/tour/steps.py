@@ -5,7 +5,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.graph.call_graph import CallMap, sureness
 from codeweft.requests.tour.entry_selection import Start
 from codeweft.store.graph.records import Link
@@ -28,12 +28,12 @@ Tree = list[Stop]  # the entry first, and each stop after its parent
 
 
 def itinerary(
-    inquiry: Inquiry, calls: CallMap, values: dict[int, float], starts: list[Start], limit: int
+    context: QueryContext, calls: CallMap, values: dict[int, float], starts: list[Start], limit: int
 ) -> list[Tree]:
     """The most relevant first. `values` give each function's relevance."""
     first = [number for start in starts for number in start.way][:limit]
     goals = values | {n: max(v, values.get(n, 0)) for n, v in _bridges(calls, starts).items()}
-    trees = _trees(calls, values, starts, _stops(inquiry, calls, goals, first, limit))
+    trees = _trees(calls, values, starts, _stops(context, calls, goals, first, limit))
     return sorted(trees, key=lambda tree: -sum(math.sqrt(values.get(s.number, 0)) for s in tree))
 
 
@@ -44,7 +44,7 @@ def _bridges(calls: CallMap, starts: list[Start]) -> dict[int, float]:
 
 
 def _stops(
-    inquiry: Inquiry, calls: CallMap, values: dict[int, float], added: list[int], limit: int
+    context: QueryContext, calls: CallMap, values: dict[int, float], added: list[int], limit: int
 ) -> set[int]:
     """Keep taking the most relevant function that is a short way below a stop."""
     stops: set[int] = set()
@@ -54,7 +54,7 @@ def _stops(
 
     def sort(number: int) -> str:
         """Its name, or that of the field through which it is called."""
-        return bases.get(number) or inquiry.node(number).name
+        return bases.get(number) or context.node(number).name
 
     def worth(goal: int) -> float:
         namesakes = max(0, names[sort(goal)] - 1)
@@ -63,7 +63,7 @@ def _stops(
     while added:
         stops.update(added)
         names.update(map(sort, added))
-        for base in inquiry.nodes(added):
+        for base in context.nodes(added):
             callees = calls.next_from(base.number).items()
             bases |= {n: base.name for n, links in callees if links[0].kind == "dispatches"}
         level: dict[int, list[int]] = {number: [] for number in added}

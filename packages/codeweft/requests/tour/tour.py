@@ -11,7 +11,7 @@ from pathlib import Path
 
 from codeweft.notes.requests.records import NoteTitle
 from codeweft.notes.requests.titles import titles_about
-from codeweft.query.context import Inquiry
+from codeweft.query.context import QueryContext
 from codeweft.query.graph.call_graph import CallMap
 from codeweft.query.records import Data, Next, Relation, Reply, Result, Step, Symbol, cite
 from codeweft.query.search.ranking import PROSE, Ranking, doubt
@@ -40,37 +40,37 @@ class Tour(Result, frozen=True, tag="tour"):
 
 
 def tour(
-    inquiry: Inquiry, question: str, names: Sequence[str], limit: int, with_tests: bool
+    context: QueryContext, question: str, names: Sequence[str], limit: int, with_tests: bool
 ) -> Reply[Tour]:
-    question = _without_project_name(question, inquiry.root)
-    ranking = Ranking(inquiry, question, names=names)
+    question = _without_project_name(question, context.root)
+    ranking = Ranking(context, question, names=names)
     found = [node for node in ranking.scores if node.role != "test" and node.family != PROSE]
     # Examples, or generated code, are toured only if they fit best.
     roles = {"source", "manifest", *(node.role for node in found[:1])}
-    calls = CallMap(inquiry, roles)
-    relevance = Relevance(inquiry, calls, ranking)
+    calls = CallMap(context, roles)
+    relevance = Relevance(context, calls, ranking)
     values = relevance.values
-    ways_in = starts(inquiry, calls, relevance, min(_MAX_FLOWS, 1 + limit // _STEPS_PER_FLOW))
-    toured = [tree for tree in itinerary(inquiry, calls, values, ways_in, limit) if len(tree) > 1]
-    visited = inquiry.nodes(stop.number for tree in toured for stop in tree)
-    apart = inquiry.nodes(values)
+    ways_in = starts(context, calls, relevance, min(_MAX_FLOWS, 1 + limit // _STEPS_PER_FLOW))
+    toured = [tree for tree in itinerary(context, calls, values, ways_in, limit) if len(tree) > 1]
+    visited = context.nodes(stop.number for tree in toured for stop in tree)
+    apart = context.nodes(values)
     others = [node for node in dict.fromkeys(apart + found) if node not in visited]
     others.sort(key=lambda node: node.kind in DATA_KINDS or node.kind == "file")
     side_paths = others[: _MAX_SIDE_PATHS if toured else limit]
-    inquiry.audit_open_calls(visited)
+    context.audit_open_calls(visited)
     if not (toured or side_paths):
         step = Next("outside", "no indexed source has the question's words")
-    elif doubtful := doubt(inquiry, " ".join([question, *names])):
+    elif doubtful := doubt(context, " ".join([question, *names])):
         step = doubtful
     elif toured:
         step = Next("answer", "the calls that best fit the question, not all of them")
     else:
         step = Next("answer", "no flow of calls fits the question; these come closest")
-    flows = [_flow(inquiry, tree, values, _crossings(calls, tree, toured)) for tree in toured]
-    tests = _tests(inquiry, visited, values) if with_tests else []
-    notes = titles_about(inquiry, visited + side_paths)
-    summaries = summaries_of(inquiry, (node.id for node in visited + side_paths))
-    return inquiry.reply(Tour(flows, [*map(cite, side_paths)], tests, notes, summaries), step)
+    flows = [_flow(context, tree, values, _crossings(calls, tree, toured)) for tree in toured]
+    tests = _tests(context, visited, values) if with_tests else []
+    notes = titles_about(context, visited + side_paths)
+    summaries = summaries_of(context, (node.id for node in visited + side_paths))
+    return context.reply(Tour(flows, [*map(cite, side_paths)], tests, notes, summaries), step)
 
 
 def _without_project_name(question: str, root: str) -> str:
@@ -91,7 +91,9 @@ def _crossings(calls: CallMap, tree: Tree, trees: list[Tree]) -> list[Stop]:
     return list(found.values())
 
 
-def _flow(inquiry: Inquiry, tree: Tree, values: dict[int, float], crossings: list[Stop]) -> Flow:
+def _flow(
+    context: QueryContext, tree: Tree, values: dict[int, float], crossings: list[Stop]
+) -> Flow:
     """A step is as telling as the best one that it leads to."""
     tree = tree + crossings
     telling = {stop.number: values.get(stop.number, 0) for stop in tree}
@@ -102,18 +104,18 @@ def _flow(inquiry: Inquiry, tree: Tree, values: dict[int, float], crossings: lis
     positions: dict[int | None, int] = {stop.number: at for at, stop in enumerate(stops)}
     steps = [
         Step(
-            inquiry.relation(inquiry.node(stop.number), stop.links),
+            context.relation(context.node(stop.number), stop.links),
             positions.get(stop.parent),
             repeat=stop in crossings,
         )
         for stop in stops
     ]
-    return Flow(cite(inquiry.node(entry.number)), steps)
+    return Flow(cite(context.node(entry.number)), steps)
 
 
-def _tests(inquiry: Inquiry, visited: list[Node], values: dict[int, float]) -> list[Relation]:
+def _tests(context: QueryContext, visited: list[Node], values: dict[int, float]) -> list[Relation]:
     """The tests that call the most of the tour, counting its rarely called steps for more."""
-    links = inquiry.graph.links_to((node.number for node in visited), ["calls"])
+    links = context.graph.links_to((node.number for node in visited), ["calls"])
     callers: dict[int, set[int]] = defaultdict(set)
     for link in links:
         callers[link.target].add(link.source)
@@ -122,6 +124,6 @@ def _tests(inquiry: Inquiry, visited: list[Node], values: dict[int, float]) -> l
         called = {link.target for link in group}
         return sum(values.get(number, 0) / len(callers[number]) ** 0.5 for number in called)
 
-    tests = {n: e for n, e in inquiry.by_end(links, forward=False).items() if n.is_test}
+    tests = {n: e for n, e in context.by_end(links, forward=False).items() if n.is_test}
     best = sorted(tests, key=lambda test: -worth(tests[test]))[:_MAX_TESTS]
-    return [inquiry.relation(test, tests[test]) for test in best]
+    return [context.relation(test, tests[test]) for test in best]
