@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from codeweft.index.index import Index
 from codeweft.index.opening import open_index, place_of
-from codeweft.notes.requests.records import Mode, Recall
+from codeweft.notes.records import Mode, Recall
 from codeweft.query.context import QueryContext, skipped_files
 from codeweft.query.excerpts import MIN_BUDGET, Source
 from codeweft.query.input import clean_handle, clean_text, clean_texts

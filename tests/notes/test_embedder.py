@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from codeweft.notes.search.embedder_setup import DEFAULT_MODEL, VARIABLE
+from codeweft.notes.indexing.embedder_setup import DEFAULT_MODEL, VARIABLE
 from support import printed, run, write
 
 BENCH = Path(__file__).parents[2] / "bench" / "notes.py"

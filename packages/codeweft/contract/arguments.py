@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
-from codeweft.notes.requests.records import Mode
+from codeweft.notes.records import Mode
 from codeweft.query.excerpts import DEFAULT_BUDGET
 from codeweft.query.records import Aspect, Direction, Focus
 

@@ -6,7 +6,7 @@ from pydantic import Field, ValidationError
 
 from codeweft.api import Repository
 from codeweft.contract.arguments import Model, Texts
-from codeweft.notes.requests.records import Saved
+from codeweft.notes.records import Saved
 from codeweft_model.errors import UsageError
 
 NAME = "write_note"

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from codeweft.notes.note import MAX_BYTES, MAX_TITLE, Draft, keywords_of, one_line
 from codeweft.notes.profiles import Profiles
+from codeweft.notes.records import Classified, Learnt, Listed, Note, NoteStats, Saved
 from codeweft.notes.requests import editing
 from codeweft.notes.requests import listing as stock
-from codeweft.notes.requests.records import Classified, Learnt, Listed, Note, NoteStats, Saved
 from codeweft.notes.requests.session import NotesSession, notes_session
 from codeweft.notes.search.duplicates import clusters, duplicates_of, keywords_for
 from codeweft.query.context import QueryContext

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from codeweft.notes.requests.records import Recall
+from codeweft.notes.records import Recall
 from codeweft.query.excerpts import BYTES_PER_TOKEN, Source
 from codeweft.query.records import Audit, Cut, Next, Reply, Result
 from codeweft.render.budget import fit, shortened

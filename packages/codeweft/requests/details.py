@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from codeweft.notes.requests.records import NoteTitle
+from codeweft.notes.records import NoteTitle
 from codeweft.notes.requests.titles import titles_about
 from codeweft.query import handles
 from codeweft.query.context import QueryContext

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from codeweft.notes.requests.records import NoteTitle
+from codeweft.notes.records import NoteTitle
 from codeweft.notes.requests.titles import titles_about
 from codeweft.query import handles
 from codeweft.query.context import QueryContext, some
@@ -30,7 +30,7 @@ from codeweft.query.records import (
 )
 from codeweft.query.testing.commands import Command, test_commands
 from codeweft.query.text_matches.report import Unproven, note_hidden_tests
-from codeweft.query.text_matches.spellings import name_term
+from codeweft.query.text_matches.terms import name_term
 from codeweft.store.graph.records import Node
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS
 

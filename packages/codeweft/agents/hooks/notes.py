@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from codeweft.agents.hooks.event import Occasion, Topic
 from codeweft.index.index import generation_of
+from codeweft.notes.records import Note
 from codeweft.notes.requests.recall import recall
-from codeweft.notes.requests.records import Note
 from codeweft.notes.requests.session import NotesSession, notebooks_of, notes_session
 from codeweft.notes.settings import settings
 from codeweft.render.budget import quote

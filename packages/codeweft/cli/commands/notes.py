@@ -12,7 +12,7 @@ from codeweft.cli import query_options as querying
 from codeweft.cli import shared
 from codeweft.cli.commands.notes_setup import embedder, profile, propose
 from codeweft.notes.note import MAX_BYTES
-from codeweft.notes.requests.records import Learnt, Mode
+from codeweft.notes.records import Learnt, Mode
 from codeweft.query.records import Reply, Result
 from codeweft.render.budget import inert
 from codeweft.render.reply import MAX_BYTES as BUDGET

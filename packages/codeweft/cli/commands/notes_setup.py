@@ -7,8 +7,8 @@ import click
 import msgspec
 
 from codeweft.cli import shared
+from codeweft.notes.indexing import embedder_setup as models
 from codeweft.notes.profiles import Copied, Profiles
-from codeweft.notes.search import embedder_setup as models
 from codeweft.notes.settings import change_settings
 from codeweft.render.lines import counted
 from codeweft.workspace.files.atomic_write import output_file

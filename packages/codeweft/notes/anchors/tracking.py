@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from codeweft.notes.anchors.fingerprints import Print, mark, marks_in
 from codeweft.notes.anchors.tokens import tokens_of
 from codeweft.notes.note import Pin
-from codeweft.notes.requests.records import State, Tie
+from codeweft.notes.records import State, Tie
 from codeweft.query import handles
 from codeweft.query.context import QueryContext
 from codeweft.query.paths import Folder

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from codeweft.notes.note import Draft, Note, Pin
-from codeweft.notes.requests.records import Learnt, Lesson, Saved
+from codeweft.notes.records import Learnt, Lesson, Saved
 from codeweft.notes.requests.session import NotesSession
 from codeweft.notes.search.duplicates import duplicates_of, merged
 from codeweft.query.context import skipped_files

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import get_args
 
 from codeweft.notes.note import Grade, keywords_of
-from codeweft.notes.requests.records import Listed, NoteStats, Reuse
+from codeweft.notes.records import Listed, NoteStats, Reuse
 from codeweft.notes.requests.session import NotesSession
 from codeweft.notes.usage import uses
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from codeweft.notes import usage
 from codeweft.notes.note import Grade, Note
+from codeweft.notes.records import Mode, Recall
 from codeweft.notes.requests.explore import explore
-from codeweft.notes.requests.records import Mode, Recall
 from codeweft.notes.requests.session import NotesSession
 from codeweft.notes.search.confidence import grade, is_related
 from codeweft.notes.search.ranking import Hit, rank

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from codeweft.notes import note as stored
 from codeweft.notes.anchors.tracking import AnchorTracker, Followed
+from codeweft.notes.indexing.embedder_setup import chosen_embedder
 from codeweft.notes.profiles import in_use
-from codeweft.notes.requests.records import Note
-from codeweft.notes.search.embedder_setup import chosen_embedder
+from codeweft.notes.records import Note
 from codeweft.notes.storage.collection import NoteCollection, consult
 from codeweft.notes.storage.notebook import Notebook
 from codeweft.query.context import QueryContext
@@ -23,7 +23,7 @@ from codeweft.workspace.root import OUR_FOLDER
 from codeweft_model.errors import CodeweftError, UsageError
 
 if TYPE_CHECKING:
-    from codeweft.notes.search.embedder import Embedder
+    from codeweft.notes.indexing.embedder import Embedder
 
 T = TypeVar("T")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from codeweft.notes.requests.records import NoteTitle
+from codeweft.notes.records import NoteTitle
 from codeweft.query.context import QueryContext
 from codeweft.query.paths import Folder
 from codeweft.store.graph.records import Node

@@ -5,9 +5,9 @@ the whole, and has a word for which the note has nothing like it. The thresholds
 bench/notes/tuning.toml.
 """
 
+from codeweft.notes.indexing.terms import terms_of, words_in
 from codeweft.notes.note import Grade
 from codeweft.notes.search.ranking import Hit
-from codeweft.notes.search.terms import terms_of, words_in
 from codeweft.notes.storage.collection import NoteCollection
 
 _TERMS, _COVERAGE = 2, 0.6

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from codeweft.notes.indexing.terms import terms_of, terms_of_notes, words_in
 from codeweft.notes.note import Draft, Note
 from codeweft.notes.search.ranking import rank, rarity
-from codeweft.notes.search.terms import terms_of, terms_of_notes, words_in
 from codeweft.notes.storage.collection import NoteCollection
 
 _SAME_WORDS, _SAME_MEANING = 0.6, 0.8  # how alike two must be, by either, to be near-duplicates

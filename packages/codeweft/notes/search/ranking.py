@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from codeweft.notes.indexing.terms import compounds, terms_of, words_in
 from codeweft.notes.note import Note
-from codeweft.notes.search.terms import compounds, terms_of, words_in
 from codeweft.notes.storage.collection import NoteCollection
 
 _POOL = 40  # notes that each ranking offers, at least

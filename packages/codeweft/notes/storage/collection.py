@@ -12,7 +12,7 @@ from codeweft.store.notes import Catalog, LinkKind
 from codeweft_model.errors import CodeweftError, DamagedCacheError, UsageError
 
 if TYPE_CHECKING:
-    from codeweft.notes.search.embedder import Embedder, Vectors
+    from codeweft.notes.indexing.embedder import Embedder, Vectors
 
 T = TypeVar("T")
 

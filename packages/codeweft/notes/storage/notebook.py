@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from codeweft.notes.indexing.terms import terms_of_notes
 from codeweft.notes.note import Draft, MalformedError, Note, Pin, new_id, tag_of
-from codeweft.notes.search.terms import terms_of_notes
 from codeweft.store.cache import Cache
 from codeweft.store.notes import Catalog, Content, LinkKind, opened_catalog
 from codeweft.workspace.files.atomic_write import explaining, write_whole
@@ -20,7 +20,7 @@ from codeweft.workspace.state import require_plain
 from codeweft_model.errors import CodeweftError, UnindexableError, UsageError
 
 if TYPE_CHECKING:
-    from codeweft.notes.search.embedder import Embedder
+    from codeweft.notes.indexing.embedder import Embedder
 
 _ENDING = ".md"
 _BATCH = 200  # notes that are embedded in one transaction, which is all that a kill can undo

@@ -6,10 +6,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from codeweft.query.context import QueryContext
+from codeweft.query.graph.inherited_tests import heirs, is_named_as_test, owners
 from codeweft.query.graph.name_matches import Guesser, open_sites_for
 from codeweft.query.graph.traversal import KINDS, MODULES, Reached, Walk
 from codeweft.query.records import Relation, Step
-from codeweft.query.testing.inherited_tests import heirs, is_named_as_test, owners
 from codeweft.store.graph.records import Node
 from codeweft_model.graph import CALLABLE_KINDS
 

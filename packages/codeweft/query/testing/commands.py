@@ -14,10 +14,10 @@ import msgspec
 from msgspec.structs import replace
 
 from codeweft.query.context import QueryContext, some
+from codeweft.query.graph.inherited_tests import classes_running, heirs, owners, runnable_in
 from codeweft.query.graph.reachability import Ends, is_of_tests
 from codeweft.query.records import Data
 from codeweft.query.testing.build_files import Checkout, above, go_tags, maven_root, node_program
-from codeweft.query.testing.inherited_tests import classes_running, heirs, owners, runnable_in
 from codeweft.store.graph.records import Node
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS
 

@@ -9,7 +9,7 @@ from codeweft.query.search.query_text import words_of
 from codeweft.query.source_text import Texts
 from codeweft.query.text_matches.scan import Speller, Spelling
 from codeweft.query.text_matches.skipped_files import note_unread
-from codeweft.query.text_matches.spellings import Term
+from codeweft.query.text_matches.terms import Term
 from codeweft.store.graph.records import Node
 
 IN_DOCS = "docs spell"

@@ -15,7 +15,7 @@ from codeweft.query.context import QueryContext
 from codeweft.query.search.query_text import words_of
 from codeweft.query.search.ranking import PROSE
 from codeweft.query.source_text import Texts
-from codeweft.query.text_matches.spellings import Term
+from codeweft.query.text_matches.terms import Term
 from codeweft.store.graph.records import Node
 from codeweft.store.search.plain_text import PlainText
 from codeweft.store.search.reader import Excerpt, TextIndex

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from codeweft.query.context import QueryContext, omissions, skipped_files, some
-from codeweft.query.text_matches.spellings import Term
+from codeweft.query.text_matches.terms import Term
 from codeweft.workspace.files.plain_text import is_doc, may_be_text
 from codeweft.workspace.files.reading import decode, read_bytes
 from codeweft_model.errors import UnindexableError

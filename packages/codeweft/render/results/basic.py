@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from functools import singledispatch
 
-from codeweft.notes.requests.records import Recall
+from codeweft.notes.records import Recall
 from codeweft.query.records import Relation, Result, Symbol
 from codeweft.render import lines
 from codeweft.render.budget import Block, Line

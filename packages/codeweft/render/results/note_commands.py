@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from codeweft.notes.note import tag_of
-from codeweft.notes.requests.records import Classified, Learnt, Listed, Note, NoteStats, Saved
+from codeweft.notes.records import Classified, Learnt, Listed, Note, NoteStats, Saved
 from codeweft.render.budget import quote
 from codeweft.render.lines import counted, joined
 from codeweft.render.results.notes import facts, heading

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from codeweft.notes.requests.records import Note, NoteTitle, Recall, Tie
+from codeweft.notes.records import Note, NoteTitle, Recall, Tie
 from codeweft.render.budget import Block, Line, quote
 from codeweft.render.lines import brief, joined, listing
 

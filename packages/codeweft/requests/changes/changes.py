@@ -24,7 +24,7 @@ from codeweft.query.records import Next, Reply, cite
 from codeweft.query.testing.commands import test_commands
 from codeweft.query.text_matches.report import IN_DOCS, Unproven, note_hidden_tests
 from codeweft.query.text_matches.scan import Speller
-from codeweft.query.text_matches.spellings import name_term
+from codeweft.query.text_matches.terms import name_term
 from codeweft.requests.changes.comparison import Comparison, whole
 from codeweft.requests.changes.declarations import Entity, Side
 from codeweft.requests.changes.records import Break, Change, ChangedFile, Changes, How

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from codeweft.query.context import QueryContext
 from codeweft.query.graph.reachability import is_of_tests
 from codeweft.query.text_matches.scan import Speller
-from codeweft.query.text_matches.spellings import (
+from codeweft.query.text_matches.terms import (
     Term,
     key_term,
     name_term,

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from codeweft.notes.requests.records import NoteTitle
+from codeweft.notes.records import NoteTitle
 from codeweft.notes.requests.titles import titles_about
 from codeweft.query.context import QueryContext
 from codeweft.query.graph.call_graph import CallMap

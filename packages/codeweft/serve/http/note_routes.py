@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from codeweft.notes.profiles import Archive, Copied, Profile, Profiles
-from codeweft.notes.requests.records import Classified, Listed, Note, NoteStats, Recall, Saved
+from codeweft.notes.records import Classified, Listed, Note, NoteStats, Recall, Saved
 from codeweft.query.records import Reply
 from codeweft.serve.http.guards.access import ADMIN, READ, WRITE
 from codeweft.serve.http.route import Given, InRoot, Route, Service

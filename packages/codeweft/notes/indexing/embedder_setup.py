@@ -11,7 +11,7 @@ from codeweft.notes.settings import change_settings, data_folder, settings
 from codeweft_model.errors import CodeweftError, UsageError
 
 if TYPE_CHECKING:
-    from codeweft.notes.search.embedder import Embedder
+    from codeweft.notes.indexing.embedder import Embedder
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 VARIABLE = "CODEWEFT_EMBEDDER"
@@ -64,7 +64,7 @@ def _loaded(folder: Path) -> "Embedder":
 @lru_cache(maxsize=1)
 def _session(folder: Path, model: Path, _modified: int) -> "Embedder":
     try:
-        from codeweft.notes.search.embedder import Embedder
+        from codeweft.notes.indexing.embedder import Embedder
 
         return Embedder(folder, model)
     except Exception as error:  # these libraries have no common class of errors

@@ -1,0 +1,1 @@
+"""Turning notes into search terms and embedding vectors."""
