@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import islice
 
+from codeweft.query.context import QueryContext, skipped_files
 from codeweft.query.paths import (
     Folder,
     files_at,
@@ -16,7 +17,6 @@ from codeweft.query.paths import (
     relative_path,
 )
 from codeweft.query.records import Next, Unmatched, cite
-from codeweft.query.scopes import QueryContext, skipped_files
 from codeweft.query.source_text import Texts
 from codeweft.store.graph.records import Node
 from codeweft.workspace.files.scan import why_skipped

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate, islice
 
+from codeweft.query.context import QueryContext
 from codeweft.query.excerpts import Piece, Source, room_for_source, title_cost
 from codeweft.query.graph.traversal import Reached, Walk
-from codeweft.query.radius import QueryContext
 from codeweft.query.records import Next, Reply, cite
 from codeweft.query.search.query_text import wording
 from codeweft.query.search.ranking import doubt, search
