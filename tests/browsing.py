@@ -1,13 +1,10 @@
 """A real browser on the viewer, and reading what its canvas shows."""
 
-import os
-import shutil
 from contextlib import contextmanager
 
-import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support import PATIENCE, start
+from support import PATIENCE, require, start
 
 _GRAPH = "document.getElementById('canvas')._cyreg.cy"
 expect.set_options(timeout=PATIENCE * 1000)
@@ -15,9 +12,7 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 @contextmanager
 def chromium():
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-    if not (program := next(found, None)):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("run .ci/install-browser")
+    program = require("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         flags = ["--disable-gpu", "--disable-quic"]
         browser = playwright.chromium.launch(executable_path=program, args=flags)

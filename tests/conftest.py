@@ -6,7 +6,18 @@ import pytest
 
 pytest.register_assert_rewrite("real_servers", "support")
 
-from support import SHOP, write  # noqa: E402
+from support import NOT_INSTALLED, SHOP, write  # noqa: E402
+
+
+def pytest_terminal_summary(terminalreporter):
+    """One line says what was skipped, and why."""
+    skipped = terminalreporter.stats.get("skipped", [])
+    reasons = sorted({report.longrepr[2].removeprefix("Skipped: ") for report in skipped})
+    names = [each.removeprefix(NOT_INSTALLED) for each in reasons if NOT_INSTALLED in each]
+    reasons = [each for each in reasons if NOT_INSTALLED not in each]
+    reasons += [NOT_INSTALLED + ", ".join(names)] if names else []
+    if skipped:
+        terminalreporter.write_line(f"Skipped {len(skipped)} tests: {'; '.join(reasons)}")
 
 
 @pytest.fixture(scope="session", autouse=True)

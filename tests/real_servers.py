@@ -12,7 +12,7 @@ from codeweft_lsp.servers.discovery import Finder
 from codeweft_lsp.servers.registry import SERVERS
 from codeweft_lsp.servers.setup_context import Source
 from codeweft_model.positions import Position, utf16_offset
-from support import contents
+from support import contents, missing
 
 # Installed only by `.ci/install-servers --all`.
 _OPTIONAL = {"basedpyright", "pyrefly", "intelephense", "dart"}
@@ -39,11 +39,8 @@ def program_of(server, root):
     for program in Finder(root).installed(server.languages[0]):
         if program.server is server:
             return program
-    is_required = os.environ.get("CI") == "true" and (
-        server.name not in _OPTIONAL or os.environ.get("ALL_SERVERS") == "true"
-    )
-    give_up = pytest.fail if is_required else pytest.skip
-    return give_up(f"{server.name} is not on PATH; `.ci/install-servers --all` installs it")
+    is_optional = server.name in _OPTIONAL and os.environ.get("ALL_SERVERS") != "true"
+    return missing(server.name, is_optional)
 
 
 def plant(root, files):

@@ -17,6 +17,7 @@ from codeweft.index.index import Index
 
 COMMAND = shutil.which("codeweft", path=sysconfig.get_path("scripts"))
 PATIENCE = 60  # seconds; only a test that is about to fail waits this long
+NOT_INSTALLED = "not installed: "
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files or signals")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -45,6 +46,18 @@ if __name__ == "__main__":
 """,
 }
 PAIR = "def helper():\n    pass\n\n\ndef caller():\n    helper()\n"
+
+
+def require(*names):
+    """The first of these programs on PATH. Without one the test is skipped, or fails under CI."""
+    if found := next(filter(None, map(shutil.which, names)), None):
+        return found
+    return missing(names[0])
+
+
+def missing(name, optional=False):
+    is_required = os.environ.get("CI") == "true" and not optional
+    return (pytest.fail if is_required else pytest.skip)(f"{NOT_INSTALLED}{name}")
 
 
 def chain(count):

@@ -7,23 +7,22 @@ import tomllib
 
 import pytest
 
-from codeweft.agents.configs import jsonc
-from codeweft.agents.configs import undo as traces
+from codeweft.agents.configs import jsonc, undo
 from codeweft.agents.configs.entries import Item, Member, Section, Table
-from codeweft.agents.configs.undo import Trace
+from codeweft.agents.configs.undo import UndoLog
 
 SERVER = Member(("servers", "ours"), {"command": "x", "args": ["a"]})
 HOOK = Item(("hooks", "Stop"), {"command": "our hook"}, "our hook")
 TABLE = Table(("servers", "ours"), {"command": "x", "args": ["a"]})
 
 
-def added(text, *pieces):
-    return traces.add(text, Trace(), pieces)
+def added(text, *entries):
+    return undo.add(text, UndoLog(), entries)
 
 
-def removed_by_form(text, trace):
+def removed_by_form(text, log):
     """As when the user has edited the file since."""
-    return traces.remove(text, Trace(pieces=trace.pieces), lambda _: True)[0]
+    return undo.remove(text, UndoLog(entries=log.entries), lambda _: True)[0]
 
 
 def untidy(value, rng):
@@ -58,7 +57,7 @@ def test_any_layout_of_json_gains_only_ours_and_loses_it_again(seed):
         keys = rng.sample(list(choices), rng.randrange(4))
         value = {key: rng.choice(choices[key]) for key in keys}
         text = untidy(value, rng)
-        wired, trace = added(text, SERVER, HOOK)
+        wired, log = added(text, SERVER, HOOK)
 
         hooks = value.get("hooks", {})
         assert jsonc.parse(wired).value == value | {
@@ -67,9 +66,9 @@ def test_any_layout_of_json_gains_only_ours_and_loses_it_again(seed):
         }
         characters = iter(wired)
         assert all(each in characters for each in text), "nothing is taken out or moved"
-        assert traces.add(wired, trace, [SERVER, HOOK]) == (wired, trace)
-        assert traces.remove(wired, trace, lambda _: True)[0] == text
-        bare = removed_by_form(wired, trace)
+        assert undo.add(wired, log, [SERVER, HOOK]) == (wired, log)
+        assert undo.remove(wired, log, lambda _: True)[0] == text
+        bare = removed_by_form(wired, log)
         assert (jsonc.parse(bare).value, comments(bare)) == (value, comments(text))
 
 
@@ -83,8 +82,8 @@ def test_any_layout_of_json_gains_only_ours_and_loses_it_again(seed):
     ],
 )
 def test_a_member_is_laid_out_like_its_neighbours(before, after):
-    wired, trace = added(before, Member(("b",), [2]))
-    assert (wired, removed_by_form(wired, trace)) == (after, before)
+    wired, log = added(before, Member(("b",), [2]))
+    assert (wired, removed_by_form(wired, log)) == (after, before)
 
 
 @pytest.mark.parametrize(
@@ -98,13 +97,13 @@ def test_a_member_is_laid_out_like_its_neighbours(before, after):
     ],
 )
 def test_a_table_goes_into_any_toml(text):
-    wired, trace = added(text, TABLE)
+    wired, log = added(text, TABLE)
     before = tomllib.loads(text)
     assert tomllib.loads(wired) == before | {
         "servers": before.get("servers", {}) | {"ours": TABLE.value}
     }
-    assert traces.remove(wired, trace, lambda _: True)[0] == text
-    assert tomllib.loads(removed_by_form(wired, trace)) == before
+    assert undo.remove(wired, log, lambda _: True)[0] == text
+    assert tomllib.loads(removed_by_form(wired, log)) == before
 
 
 def test_what_an_earlier_version_wrote_is_replaced_and_can_still_be_undone():
@@ -112,14 +111,14 @@ def test_what_an_earlier_version_wrote_is_replaced_and_can_still_be_undone():
         ("{}", Member(("a", "b"), 1), Member(("a", "b"), 2)),
         ("# Title\n", Section("old words"), Section("new words")),
     ):
-        updated, trace = traces.add(*added(text, old), [new])
+        updated, log = undo.add(*added(text, old), [new])
         assert updated == added(text, new)[0]
-        assert traces.remove(updated, trace, lambda _: True)[0] == text
+        assert undo.remove(updated, log, lambda _: True)[0] == text
 
 
 def test_a_section_that_was_reflowed_is_ours_and_one_that_was_reworded_is_not():
     section = Section("one two")
-    text, trace = added("Mine.\n", section)
-    assert removed_by_form(text.replace("one two", "\none\ntwo\n"), trace) == "Mine.\n"
+    text, log = added("Mine.\n", section)
+    assert removed_by_form(text.replace("one two", "\none\ntwo\n"), log) == "Mine.\n"
     reworded = text.replace("two", "three")
-    assert added(reworded, section)[0] == removed_by_form(reworded, trace) == reworded
+    assert added(reworded, section)[0] == removed_by_form(reworded, log) == reworded

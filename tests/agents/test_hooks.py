@@ -18,6 +18,7 @@ from support import (
     finish,
     posix_only,
     printed,
+    require,
     run,
     start,
     write,
@@ -55,7 +56,7 @@ def commands(root, host):
 
 
 def shell(command, root, payload):
-    process = start("-c", command, program=["sh"], cwd=root)
+    process = start("-c", command, program=[require("sh")], cwd=root)
     return finish(process, stdin=json.dumps(payload)).stdout
 
 
@@ -68,18 +69,18 @@ def test_each_written_hook_answers_in_its_hosts_form(built, tmp_path, host):
     expected = {"start": "cart.py  Cart", "prompt": "shop/prices.py:1", "edit": "shop/cart.py:6"}
     for event, command in written.items():
         payload = EDITS[host] if event == "edit" else {"prompt": "Why is add_tax slow?"}
-        said = shell(command, built, payload)
+        output = shell(command, built, payload)
         if event == "stop":
-            assert said == ""
+            assert output == ""
         elif host == "kiro":
-            assert said.startswith("codeweft")
+            assert output.startswith("codeweft")
         elif host in CONTEXT_AT:
-            said = json.loads(said)[CONTEXT_AT[host]]
+            output = json.loads(output)[CONTEXT_AT[host]]
         else:
-            output = json.loads(said)["hookSpecificOutput"]
+            output = json.loads(output)["hookSpecificOutput"]
             assert output["hookEventName"] == row.events[event]
-            said = output["additionalContext"]
-        assert expected.get(event, "") in said
+            output = output["additionalContext"]
+        assert expected.get(event, "") in output
     assert "current" in printed("check", built)
 
     (tmp_path / "bin/codeweft").unlink()
@@ -87,8 +88,8 @@ def test_each_written_hook_answers_in_its_hosts_form(built, tmp_path, host):
 
 
 @posix_only
-@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 def test_the_opencode_plugin_passes_on_what_the_hooks_say(built, tmp_path):
+    require("node")
     printed("init", built, "--agents", "opencode", "--no-build")
     shutil.copy(built / ".opencode/plugins/codeweft.js", tmp_path / "plugin.mjs")
     script = """
@@ -181,9 +182,9 @@ def test_every_hook_keeps_to_its_budget(root):
     printed("build", commit(root, files | {"lib.py": "".join(f"def {n}(): 1\n" for n in names)}))
     write(root, {"lib.py": "".join(f"def {name}(): 2\n" for name in names)})
     for event in ("start", "prompt", "edit"):
-        said = says(root, event, prompt=" ".join(names), tool_input={"path": "lib.py"})
-        assert 0 < len(said.encode()) <= hooks.BUDGETS[event]
-    assert said.endswith("and more")
+        output = says(root, event, prompt=" ".join(names), tool_input={"path": "lib.py"})
+        assert 0 < len(output.encode()) <= hooks.BUDGETS[event]
+    assert output.endswith("and more")
 
 
 def test_no_hook_starts_a_cold_build_or_a_refresh_as_large(shop):
@@ -217,8 +218,8 @@ def test_a_hook_gives_up_on_a_writer_and_on_input_that_never_ends(built):
 )
 def test_any_payload_is_taken(built, monkeypatch, payload):
     monkeypatch.chdir(built)
-    said = [hooks.respond([event], payload) for event in hooks.BUDGETS]
-    assert list(map(bool, said)) == [True, False, False, False]
+    output = [hooks.respond([event], payload) for event in hooks.BUDGETS]
+    assert list(map(bool, output)) == [True, False, False, False]
 
 
 def test_a_damaged_index_and_words_of_a_later_version_end_in_silence(built):

@@ -8,7 +8,7 @@ import pytest
 
 from codeweft.agents.configs import jsonc
 from codeweft.agents.install.hosts import HOSTS
-from codeweft.agents.install.plan import needs
+from codeweft.agents.install.plan import planned_entries
 from support import (
     SHOP,
     UNPRIVILEGED,
@@ -43,7 +43,7 @@ def settings(path):
 @pytest.mark.parametrize("found", ["absent", "empty", "untidy"])
 @pytest.mark.parametrize("host", HOSTS)
 def test_every_host_is_wired_once_and_unwired_exactly(shop, tmp_path, host, found):
-    wanted = list(needs(HOSTS[host], shop))
+    wanted = list(planned_entries(HOSTS[host], shop))
     if found != "absent":
         write(shop, {n.path: UNTIDY[n.path.suffix] * (found == "untidy") for n in wanted})
     before = contents(tmp_path)
@@ -52,13 +52,15 @@ def test_every_host_is_wired_once_and_unwired_exactly(shop, tmp_path, host, foun
 
     assert planned.replace("Nothing was written.\n", "") in init(shop, agents=host)
     wired = contents(tmp_path)
-    for need in wanted:
-        data, old = wired[need.path], before.get(need.path, b"")
+    for planned in wanted:
+        data, old = wired[planned.path], before.get(planned.path, b"")
         rest = iter(data)
         assert all(byte in rest for byte in old)
         assert b"codeweft" in data.replace(b"\0", b"")
         assert b"\r\n" not in old or data.count(b"\n") == data.count(b"\r\n")
-        assert need.is_personal or not any(os.fsencode(p) in data for p in (tmp_path, sys.prefix))
+        assert planned.is_personal or not any(
+            os.fsencode(p) in data for p in (tmp_path, sys.prefix)
+        )
     assert "nothing to change" in init(shop, agents=host)
     assert "Add -y" in printed("uninstall", shop)
     assert contents(tmp_path) == wired
@@ -200,8 +202,8 @@ def test_a_repositorys_link_leads_only_to_its_own_file_of_that_kind(root, home):
 def test_a_record_that_came_with_the_repository_reaches_nothing_outside(root, home):
     write(home, {"mine.json": '{"a": 1}'})
     (home / "empty").mkdir()
-    trace = {"created": True, "pieces": [{"type": "member", "keys": ["a"], "value": 1}]}
-    record = {"traces": {"../home/mine.json": trace}, "folders": [str(home / "empty")]}
+    log = {"created": True, "pieces": [{"type": "member", "keys": ["a"], "value": 1}]}
+    record = {"traces": {"../home/mine.json": log}, "folders": [str(home / "empty")]}
     write(root, {".codeweft/state/wiring-1.json": json.dumps(record)})
     before = contents(home)
     run("uninstall", root, "-y", status=1)

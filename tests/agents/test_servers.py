@@ -8,7 +8,7 @@ import pytest
 from mcp import Client, StdioServerParameters, stdio_client
 
 from codeweft.agents.install.hosts import HOSTS
-from codeweft.agents.install.plan import needs
+from codeweft.agents.install.plan import planned_entries
 from support import PATIENCE, SHOP, asking, indexed, printed, run
 
 
@@ -21,12 +21,14 @@ def test_an_entry_starts_a_server_that_answers_for_its_repository(shop, home, tm
             request = asking({"type": "lookup", "query": "add_tax"})
             return await client.call_tool("inspect_code_graph", request)
 
-    for need in (need for need in needs(HOSTS[host], shop) if need.part == "server"):
-        entry = need.piece.found(need.path.read_text())
+    for planned in (
+        planned for planned in planned_entries(HOSTS[host], shop) if planned.part == "server"
+    ):
+        entry = planned.entry.found(planned.path.read_text())
         words = [entry["command"], *entry["args"]] if "args" in entry else entry["command"]
         program, *arguments = (word.replace("${workspaceFolder}", str(shop)) for word in words)
         # Desktop programs start a server anywhere, and without the shell's PATH.
-        env, cwd = ({"PATH": str(home)}, home) if need.is_personal else ({}, shop)
+        env, cwd = ({"PATH": str(home)}, home) if planned.is_personal else ({}, shop)
         command = StdioServerParameters(
             command=program, args=arguments, env=os.environ | env, cwd=cwd
         )

@@ -3,12 +3,11 @@
 import os
 import re
 import select
-import shutil
 from contextlib import suppress
 
 import pytest
 
-from support import PATIENCE, contents, posix_only, printed, run, start
+from support import PATIENCE, contents, posix_only, printed, require, run, start
 
 pytestmark = posix_only
 
@@ -56,7 +55,6 @@ def test_leaving_the_picker_writes_nothing(shop, tmp_path, answer, status):
     assert contents(tmp_path) == before
 
 
-@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 @pytest.mark.parametrize(
     ("line", "offered"),
     [
@@ -68,7 +66,9 @@ def test_leaving_the_picker_writes_nothing(shop, tmp_path, answer, status):
 def test_bash_completes(line, offered):
     script = """eval "$(codeweft completion bash)"; COMP_WORDS=(codeweft "$@"); COMP_CWORD=$#
         _codeweft_completion codeweft; echo "${COMPREPLY[@]}" """
-    assert run("-c", script, "-", *line.split(), program=["bash"]).stdout.strip() == offered
+    assert (
+        run("-c", script, "-", *line.split(), program=[require("bash")]).stdout.strip() == offered
+    )
 
 
 @pytest.mark.parametrize("shell", ["zsh", "fish"])

@@ -16,7 +16,7 @@ PARAPHRASE = "how are monetary amounts represented"
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
     if not os.environ.get("CI"):
-        pytest.skip("it downloads a model; set CI=true to run it")
+        pytest.skip("the embedder is downloaded only with CI=true")
     env = {"XDG_DATA_HOME": str(tmp_path_factory.mktemp("data"))}
     run("notes", "embedder", "install", DEFAULT_MODEL, env=env)
     return run("notes", "embedder", "show", env=env).stdout.strip()

@@ -38,7 +38,7 @@ def main() -> None:
 
 
 def _dispatch(arguments: list[str]) -> None:
-    """What agents run goes around click, which is slow to load, and exits 2 on a word it lacks."""
+    """Hooks and the status line bypass click: it loads slowly, and exits 2 on unknown words."""
     if arguments == ["statusline"]:
         from codeweft.agents import statusline
 

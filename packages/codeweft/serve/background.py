@@ -1,4 +1,4 @@
-"""Work that goes on if we stop waiting for it, and that does not keep the process alive."""
+"""Daemon threads for work that continues after its caller times out."""
 
 import asyncio
 import threading
@@ -18,7 +18,7 @@ _running: dict[Future[Any], threading.Event] = {}  # the oldest first, with whet
 
 
 class BusyError(CodeweftError):
-    """Work that was given up on cannot be ended, so it must not pile up."""
+    """Too much work is running. Timed-out work cannot be cancelled, so it must not pile up."""
 
 
 async def in_background(work: Callable[[], T]) -> T:

@@ -1,4 +1,4 @@
-"""The checkouts or snapshots that one server answers from, each kept up by a thread of its own."""
+"""The checkouts or snapshots that one server answers from, each indexed by its own thread."""
 
 import logging
 import threading
@@ -23,14 +23,14 @@ from codeweft_model.errors import CodeweftError, UsageError
 
 _log = logging.getLogger("codeweft")
 
-_QUIET_SECONDS = 1.0  # that servers wait after a call, since edits come in bursts
+_QUIET_SECONDS = 1.0  # the pause after a call before servers run, since edits come in bursts
 _RETRY_SECONDS = 2.0  # while another process has the servers, since it may end at any time
 _IDLE_SECONDS = 120.0
 _MAX_WANTED = 64  # files that were lately cited, and that servers take first
 
 
-class Upkeep(NamedTuple):
-    """What is done in the background."""
+class BackgroundOptions(NamedTuple):
+    """The indexing and language server work that runs between calls."""
 
     lsp: bool = False
     every_site: bool = False
@@ -39,14 +39,14 @@ class Upkeep(NamedTuple):
 
 
 class Checkout:
-    def __init__(self, root: Path, upkeep: Upkeep) -> None:
+    def __init__(self, root: Path, background: BackgroundOptions) -> None:
         self.progress = Progress("starting")
         self._index = open_index(root, self._note)
         self.repository = Repository(self._index)
         self._was_asked = threading.Event()
         self._wanted: tuple[str, ...] = ()
-        self._told: set[str] = set()
-        threading.Thread(target=self._keep_up, args=(upkeep,), daemon=True).start()
+        self._logged: set[str] = set()
+        threading.Thread(target=self._index_in_background, args=(background,), daemon=True).start()
 
     def asked(self, result: Result | None) -> None:
         """A call has refreshed the index, and may have left files for a server to settle."""
@@ -61,10 +61,10 @@ class Checkout:
     def _note(self, progress: Progress) -> None:
         self.progress = progress
 
-    def _keep_up(self, upkeep: Upkeep) -> None:
-        with self._telling_errors():
-            self._index.refresh(upkeep.jobs)
-        if not upkeep.lsp or self._index.is_snapshot:
+    def _index_in_background(self, background: BackgroundOptions) -> None:
+        with self._logging_errors():
+            self._index.refresh(background.jobs)
+        if not background.lsp or self._index.is_snapshot:
             return
         from codeweft.index.lsp.sync import LspSync
 
@@ -72,11 +72,13 @@ class Checkout:
         while True:
             for part in self._parts():
                 if part not in syncs:
-                    syncs[part] = LspSync(part, upkeep.every_site, upkeep.servers, upkeep.jobs)
+                    syncs[part] = LspSync(
+                        part, background.every_site, background.servers, background.jobs
+                    )
                     syncs[part].wanted = partial(self._wanted_in, part)
-                with self._telling_errors():
+                with self._logging_errors():
                     for problem in syncs[part].sync(wait=False):
-                        self._tell(problem)
+                        self._log_once(problem)
                 if len(syncs) > 1 and not self._wanted_in(part):
                     syncs[part].rest()  # or each of many repositories would hold its servers
             was_preempted = any(each.was_preempted for each in syncs.values())
@@ -90,7 +92,7 @@ class Checkout:
             self._was_asked.clear()
 
     def _parts(self) -> list[Index]:
-        with self._telling_errors():
+        with self._logging_errors():
             return sorted(self._index.parts(), key=lambda part: not self._wanted_in(part))
         return []
 
@@ -99,17 +101,17 @@ class Checkout:
         return [path.removeprefix(prefix) for path in self._wanted if path.startswith(prefix)]
 
     @contextmanager
-    def _telling_errors(self) -> Iterator[None]:
+    def _logging_errors(self) -> Iterator[None]:
         try:
             yield
         except CodeweftError as error:
-            self._tell(str(error))
+            self._log_once(str(error))
         except Exception as error:
-            self._tell(f"indexing in the background failed: {error!r}")
+            self._log_once(f"indexing in the background failed: {error!r}")
 
-    def _tell(self, problem: str) -> None:
-        if problem not in self._told:
-            self._told.add(problem)
+    def _log_once(self, problem: str) -> None:
+        if problem not in self._logged:
+            self._logged.add(problem)
             _log.warning("%s", problem)
 
 
@@ -118,9 +120,9 @@ class Checkouts:
 
     advice = ""  # on setting `root`
 
-    def __init__(self, default: Path | None, upkeep: Upkeep) -> None:
+    def __init__(self, default: Path | None, background: BackgroundOptions) -> None:
         self._default = default
-        self._upkeep = upkeep
+        self._background = background
         self._open: dict[Path, Checkout] = {}
         self._opening = threading.Lock()
 
@@ -133,7 +135,7 @@ class Checkouts:
         place = self._place(root)
         with self._opening:
             if place not in self._open:
-                self._open[place] = Checkout(place, self._upkeep)
+                self._open[place] = Checkout(place, self._background)
             return self._open[place]
 
     def _place(self, root: str | None) -> Path:
@@ -143,12 +145,12 @@ class Checkouts:
 class Listed(Checkouts):
     """Only these folders and snapshots, by name. The first is the default."""
 
-    def __init__(self, places: Sequence[Path], upkeep: Upkeep) -> None:
+    def __init__(self, places: Sequence[Path], background: BackgroundOptions) -> None:
         self._places = places = list(dict.fromkeys(places))
         names = list(map(name_of, places))
         if clash := next((name for name in names if names.count(name) > 1), None):
             raise UsageError(f"two of the repositories to serve are named {clash}; rename one")
-        super().__init__(places[0], upkeep)
+        super().__init__(places[0], background)
         self.advice = f" Here `root` chooses among: {', '.join(names)}."
         # Each snapshot is checked now, and unpacked when it is first asked about.
         if snapshots := [name_of(each) for each in places if open_index(each).is_snapshot]:

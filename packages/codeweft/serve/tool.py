@@ -12,7 +12,7 @@ from codeweft.contract import tool, writing
 from codeweft.query.records import Audit, Next, Reply, Result
 from codeweft.render.budget import fit, printable
 from codeweft.render.reply import as_data, as_text
-from codeweft.render.results import note_commands as upkeep
+from codeweft.render.results import note_commands
 from codeweft.render.results.notes import QUOTED
 from codeweft.serve.background import in_background
 from codeweft.serve.checkouts import Checkouts
@@ -113,7 +113,7 @@ class Tool:
         repository = self._checkouts.get(arguments.root).repository
         with anyio.move_on_after(self._patience):
             saved = await in_background(lambda: writing.write(repository, arguments))
-            lines = [*upkeep.saved(saved), *upkeep.warnings(saved)]
+            lines = [*note_commands.saved(saved), *note_commands.warnings(saved)]
             text = fit(lambda _: [f"saved; notes are {QUOTED}:", *lines], [], self._max_bytes)
             data = msgspec.to_builtins(saved) if self._structured else None
             content = types.TextContent(type="text", text=text)

@@ -192,7 +192,7 @@ class Explorer(App[None]):
 
 
 def _audit(reply: Reply[Result]) -> str:
-    """That there is more, deeper or further down, goes without saying here."""
+    """Without the cuts for depth and count, since the explorer can always expand further."""
     counted = [cut for cut in reply.audit.cut if cut.count]
     words = shown(replace(reply, audit=replace(reply.audit, cut=counted)))
     return f"{words['audit']}; {words['reason']}"

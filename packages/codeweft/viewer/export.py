@@ -108,7 +108,7 @@ def _sources(repository: Repository, handles: Sequence[str]) -> dict[str, list[S
 
 
 def _target(folder: Path) -> Path:
-    """A site's own front page has this name too."""
+    """The file to write. A website's own index.html must not be overwritten."""
     target = folder / "index.html"
     if target.is_symlink() or (target.exists() and not _is_ours(target)):
         raise CodeweftError(

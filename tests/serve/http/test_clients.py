@@ -1,5 +1,6 @@
 import json
 import shutil
+import subprocess
 import sysconfig
 
 import anyio
@@ -11,12 +12,12 @@ from starlette.applications import Starlette
 from starlette.routing import Mount
 
 import codeweft
-from codeweft.serve.checkouts import Listed, Upkeep
+from codeweft.serve.checkouts import BackgroundOptions, Listed
 from codeweft.serve.http.app import App, Policy
 from codeweft.serve.http.graph_routes import stats
 from codeweft.serve.http.route import Route
 from codeweft.workspace.access_token import Token
-from support import PAIR, PATIENCE, asking, printed, run, write
+from support import PAIR, PATIENCE, asking, printed, write
 
 TOKEN = "a-token-for-these-tests"
 CALLERS = asking({"type": "trace", "from": "add_tax", "direction": "reverse"})
@@ -106,7 +107,9 @@ def test_a_mounted_app_that_is_given_no_token_logs_a_new_one(shop, caplog):
 
 def test_a_route_that_states_no_scope_is_refused(shop):
     app = App(
-        Listed([shop], Upkeep()), Policy(token=Token(TOKEN)), [Route("GET", "/v1/stats", "", stats)]
+        Listed([shop], BackgroundOptions()),
+        Policy(token=Token(TOKEN)),
+        [Route("GET", "/v1/stats", "", stats)],
     )
     assert status_of(app, "/v1/stats") == 403
 
@@ -116,5 +119,9 @@ def test_schemathesis_finds_no_server_error(team, tmp_path):
     checks = "not_a_server_error,content_type_conformance,response_schema_conformance"
     flags = ["--checks", checks, "--seed", 1, "--max-examples", 15, "--no-color"]
     flags += ["--phases", "coverage,fuzzing", "--header", f"Authorization: Bearer {team.token()}"]
-    done = run("run", f"{team.url}/v1/openapi.json", *flags, program=[program], cwd=tmp_path)
+    # The number of examples bounds it, so no limit is needed that a busy machine could pass.
+    flags += ["--suppress-health-check", "all", "--request-timeout", 3600]
+    command = [program, "run", f"{team.url}/v1/openapi.json", *map(str, flags)]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False)
+    assert done.returncode == 0, done.stdout
     assert " passed" in done.stdout

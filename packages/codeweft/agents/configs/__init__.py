@@ -1,1 +1,1 @@
-"""Adding to files that are someone else's, and taking it out again. Knows of no host."""
+"""Add entries to other programs' config files, and remove them. Nothing here knows a host."""

@@ -1,4 +1,4 @@
-"""The kinds of thing that we put into a file. Each can find, add and remove itself.
+"""The kinds of entry that we add to a config file. Each can find, add and remove itself.
 
 A method raises ValueError if the text is not of the form that it needs. The fields are stored in
 the record of what `init` did, so they cannot change.
@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from codeweft.agents.configs import jsonc
 
-# What has been edited is the user's: it is neither replaced nor removed.
+# An entry that the user has edited is neither replaced nor removed.
 State = Literal["absent", "present", "outdated", "edited"]
 
 
@@ -24,7 +24,7 @@ class _Json(Struct, frozen=True, omit_defaults=True):
 
     @property
     def slot(self) -> object:
-        """Two pieces with the same slot are versions of one another."""
+        """Two entries with the same slot are versions of one another."""
         return self.keys
 
     def state(self, text: str) -> State:
@@ -91,7 +91,7 @@ class Item(_Json, frozen=True, tag="item"):
 
 
 class Frame(_Json, frozen=True, tag="frame"):
-    """What other pieces need around them: an object, a list, a version. It goes when unused."""
+    """A container that other entries need: an object, list or version. Removed when unused."""
 
     def state(self, text: str) -> State:
         return "absent" if super().state(text) == "absent" else "present"
@@ -195,16 +195,16 @@ class Section(Struct, frozen=True, omit_defaults=True, tag="section"):
         return found
 
 
-Piece = Member | Item | Frame | Table | Section
+Entry = Member | Item | Frame | Table | Section
 
 
-def framed(piece: Piece) -> list[Piece]:
-    """With what must be there before it."""
-    return [*piece.frames(), piece] if isinstance(piece, _Json) else [piece]
+def framed(entry: Entry) -> list[Entry]:
+    """The entry, preceded by the frames that it needs."""
+    return [*entry.frames(), entry] if isinstance(entry, _Json) else [entry]
 
 
 def _checksum(body: str) -> str:
-    """Blind to spaces, which formatters and git change."""
+    """It ignores whitespace, which formatters and git change."""
     return f"{zlib.crc32(''.join(body.split()).encode('utf-8', 'replace')):08x}"
 
 

@@ -57,7 +57,7 @@ def reason(error: Exception) -> str:
 
 
 def target_of(path: Path, root: Path | None) -> Path:
-    """The file to write. Anyone may have made a repository's links, so they lead only so far."""
+    """The file to write. A repository's links are untrusted, so where they may lead is limited."""
     target = Path(os.path.realpath(path))
     if root is None or (target == path and _is_own(target, root)):
         return target

@@ -1,58 +1,58 @@
-"""Adding pieces to a text while keeping a trace, by which they can be taken out exactly.
+"""Add entries to a text, with an undo log that removes them exactly.
 
-A trace holds no copy of the file, which may have secrets: only our own text, and where it went.
+The log holds no copy of the file, which may have secrets: only our own text, and where it went.
 """
 
 from collections.abc import Callable, Iterable
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
-from codeweft.agents.configs.entries import Frame, Piece, framed
+from codeweft.agents.configs.entries import Entry, Frame, framed
 from codeweft.workspace.files.reading import digest
 
 
-class Trace(Struct, frozen=True):
+class UndoLog(Struct, frozen=True):
     created: bool = False  # there was no file
-    pieces: list[Piece] = []
-    digest: str = ""  # of the text that `undo` applies to; none once another has edited it
+    entries: list[Entry] = field(default=[], name="pieces")
+    digest: str = ""  # of the text that `undo` applies to; empty after another's edit
     undo: list[tuple[int, int, str]] = []  # a range, and what stood there; the last goes first
 
 
-def add(text: str, trace: Trace, pieces: Iterable[Piece]) -> tuple[str, Trace]:
-    is_exact = not trace.pieces or trace.digest == _digest(text)
-    original, ours, undo = text, list(trace.pieces), list(trace.undo)
+def add(text: str, log: UndoLog, entries: Iterable[Entry]) -> tuple[str, UndoLog]:
+    is_exact = not log.entries or log.digest == _digest(text)
+    original, ours, undo = text, list(log.entries), list(log.undo)
 
     def become(new: str) -> str:
         undo.append(_splice(new, text))
         return new
 
-    for piece in (each for leaf in pieces for each in framed(leaf)):
-        earlier = next((each for each in ours if each.slot == piece.slot), None)
-        if earlier and piece.state(text) == "edited" and earlier.state(text) == "present":
+    for entry in (each for leaf in entries for each in framed(leaf)):
+        earlier = next((each for each in ours if each.slot == entry.slot), None)
+        if earlier and entry.state(text) == "edited" and earlier.state(text) == "present":
             text = become(earlier.remove(text))
-        if piece.state(text) in ("absent", "outdated"):
-            text = become(piece.add(text))
-            ours = [piece if each is earlier else each for each in ours] + [piece] * (not earlier)
+        if entry.state(text) in ("absent", "outdated"):
+            text = become(entry.add(text))
+            ours = [entry if each is earlier else each for each in ours] + [entry] * (not earlier)
     if text == original:
-        return text, trace
-    return text, Trace(trace.created, ours, *((_digest(text), undo) if is_exact else ()))
+        return text, log
+    return text, UndoLog(log.created, ours, *((_digest(text), undo) if is_exact else ()))
 
 
-def remove(text: str, trace: Trace, is_going: Callable[[Piece], bool]) -> tuple[str, Trace]:
-    """The trace that is left has no pieces, unless some are not going."""
-    staying = [each for each in trace.pieces if not (isinstance(each, Frame) or is_going(each))]
-    if trace.digest == _digest(text):
-        for start, end, old in reversed(trace.undo):
+def remove(text: str, log: UndoLog, is_going: Callable[[Entry], bool]) -> tuple[str, UndoLog]:
+    """The returned log holds only the entries that stay."""
+    staying = [each for each in log.entries if not (isinstance(each, Frame) or is_going(each))]
+    if log.digest == _digest(text):
+        for start, end, old in reversed(log.undo):
             text = text[:start] + old + text[end:]
-        return add(text, Trace(trace.created), staying)
-    for piece in reversed(trace.pieces):
-        if piece not in staying and piece.state(text) in ("present", "outdated"):
-            text = piece.remove(text)
+        return add(text, UndoLog(log.created), staying)
+    for entry in reversed(log.entries):
+        if entry not in staying and entry.state(text) in ("present", "outdated"):
+            text = entry.remove(text)
     left = [
-        each for each in trace.pieces if staying and (isinstance(each, Frame) or each in staying)
+        each for each in log.entries if staying and (isinstance(each, Frame) or each in staying)
     ]
-    return text, replace(trace, pieces=left, digest="", undo=[])
+    return text, replace(log, entries=left, digest="", undo=[])
 
 
 def _splice(new: str, old: str) -> tuple[int, int, str]:

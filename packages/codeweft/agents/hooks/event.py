@@ -1,4 +1,4 @@
-"""What a hook has to go on, and the form of what it has to say."""
+"""The input of a hook's messages, and the form of their output."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from codeweft.index.index import Index
 from codeweft.query.context import QueryContext
 
 
-class Occasion(Struct, frozen=True):
+class HookEvent(Struct, frozen=True):
     payload: Payload
     index: Index
     context: QueryContext  # of a graph that is current
@@ -17,7 +17,7 @@ class Occasion(Struct, frozen=True):
 
 
 class Topic(NamedTuple):
-    """Facts, not orders. A session hears each key once, and the title only with some line."""
+    """Facts for the agent. Each key is sent once a session, and the title only if a line is."""
 
     title: str
     lines: dict[str, str]  # by key, the most important first

@@ -1,16 +1,16 @@
-"""What the hooks say: a map, the symbols that a prompt names, and who depends on an edit."""
+"""The hooks' messages: a map, the symbols that a prompt names, and who depends on an edit."""
 
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from codeweft.agents.hooks.event import Occasion, Topic
+from codeweft.agents.hooks.event import HookEvent, Topic
 from codeweft.agents.hooks.notes import proposal, strong_notes
 from codeweft.agents.install.formats import Event
 from codeweft.query.context import QueryContext
 from codeweft.query.graph.traversal import KINDS, MODULES, Walk
 from codeweft.query.records import Relation, cite
-from codeweft.query.search import query_text as wording
+from codeweft.query.search import query_text
 from codeweft.query.search.mentions import mentions
 from codeweft.query.search.ranking import PROSE
 from codeweft.render import lines
@@ -21,12 +21,12 @@ from codeweft_model.graph import DATA_KINDS
 
 _MAX_PARTS, _MAX_MATCHES, _MAX_USERS = 12, 4, 3
 _STRONG = 0.7  # a mention that can mean one file or two
-_TELLING, _MAX_WORDS = 3, 60
+_MIN_CONTENT_WORDS, _MAX_WORDS = 3, 60
 _IN_BACKTICKS = re.compile(r"`([\w$.:#]+)(?:\(\))?`")
 
 
-def short_map(occasion: Occasion) -> Iterator[Topic]:
-    found = overview(occasion.context, "layers").result
+def short_map(hook: HookEvent) -> Iterator[Topic]:
+    found = overview(hook.context, "layers").result
     parts = sorted(found.layers, key=lambda part: (not part.names, -part.files))[:_MAX_PARTS]
     top = posixpath.commonpath([posixpath.dirname(part.path) for part in parts] or [""])
     rows = {
@@ -43,12 +43,12 @@ def short_map(occasion: Occasion) -> Iterator[Topic]:
     yield Topic(title, rows)
 
 
-def named_symbols(occasion: Occasion) -> Iterator[Topic]:
+def named_symbols(hook: HookEvent) -> Iterator[Topic]:
     """Ranking always has a best hit, so only what the prompt spells out or quotes counts."""
-    context, prompt = occasion.context, occasion.payload.prompt.strip()
+    context, prompt = hook.context, hook.payload.prompt.strip()
     strengths = {} if _is_chat(prompt) else mentions(context, prompt, _IN_BACKTICKS.findall(prompt))
     strong = [n for n in sorted(strengths, key=lambda n: -strengths[n]) if strengths[n] >= _STRONG]
-    nodes = list(dict.fromkeys(filter(_is_code, [*strong, *_spelled_apart(context, prompt)])))
+    nodes = list(dict.fromkeys(filter(_is_code, [*strong, *_named_in_words(context, prompt)])))
     symbols = map(cite, nodes[:_MAX_MATCHES])
     texts = {s.id: lines.joined(lines.brief(s), lines.gist(s)) for s in symbols}
     yield Topic("codeweft: symbols that the prompt may mean:", texts)
@@ -58,16 +58,18 @@ def _is_chat(prompt: str) -> bool:
     """Such as "continue" or "are you sure?", which some name or message will match by chance."""
     words = [word.strip(",.?!/").replace("'", "") for word in prompt.split()]
     is_plain = all(word.isalpha() and word[1:] == word[1:].lower() for word in words)
-    return is_plain and len(wording.telling([word.lower() for word in words])) < _TELLING
+    return (
+        is_plain and len(query_text.telling([word.lower() for word in words])) < _MIN_CONTENT_WORDS
+    )
 
 
 def _is_code(node: Node) -> bool:
     return node.role == "source" and node.family != PROSE and node.kind != "file"
 
 
-def _spelled_apart(context: QueryContext, prompt: str) -> Iterator[Node]:
+def _named_in_words(context: QueryContext, prompt: str) -> Iterator[Node]:
     """Such as `save_session` for "save the session", if little else has that name."""
-    words = wording.telling(re.findall(r"\w+", prompt.lower()[:2000]))[:_MAX_WORDS]
+    words = query_text.telling(re.findall(r"\w+", prompt.lower()[:2000]))[:_MAX_WORDS]
     runs = (words[i : i + size] for size in (3, 2) for i in range(len(words) - size + 1))
     for run in runs:
         nodes = [node for joint in ("_", "") for node in context.graph.named(joint.join(run))]
@@ -75,20 +77,20 @@ def _spelled_apart(context: QueryContext, prompt: str) -> Iterator[Node]:
         yield from nodes if len(nodes) <= 2 else ()
 
 
-def dependants(occasion: Occasion) -> Iterator[Topic]:
+def dependants(hook: HookEvent) -> Iterator[Topic]:
     from codeweft.requests.changes.changes import ChangesOptions, changes
 
-    context, graph = occasion.context, occasion.context.graph
-    files = graph.files_at(occasion.edited).values()
+    context, graph = hook.context, hook.context.graph
+    files = graph.files_at(hook.edited).values()
     try:
-        found = changes(context, occasion.index, ChangesOptions(None, None, 0, False)).result
+        found = changes(context, hook.index, ChangesOptions(None, None, 0, False)).result
     except CodeweftError:  # there is no commit to compare with
         yield Topic("codeweft: other files use the edited ones:", dict(_of_files(context, files)))
         return
     broken = {
         f"{each.symbol.id} gone": f"{each.symbol.label}: {_some(each.users)}"
         for each in found.broken
-        if each.symbol.file in occasion.edited
+        if each.symbol.file in hook.edited
     }
     yield Topic("codeweft: gone since the last commit, but still used:", broken)
     walk, texts = Walk(context, forward=False, focus="all"), {}
@@ -121,7 +123,7 @@ def _some(users: list[Relation]) -> str:
 
 
 # Every hook refreshes the index first, which is all that `stop` does by default.
-BRIEFS: dict[Event, list[Callable[[Occasion], Iterator[Topic]]]] = {
+MESSAGES: dict[Event, list[Callable[[HookEvent], Iterator[Topic]]]] = {
     "start": [short_map],
     "prompt": [strong_notes, named_symbols],
     "edit": [dependants],

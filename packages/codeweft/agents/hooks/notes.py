@@ -1,9 +1,9 @@
-"""What the hooks say of notes: the one that answers a prompt, and a proposal to write one."""
+"""Hook messages about notes: the note that answers a prompt, and a reminder to write one."""
 
 import re
 from collections.abc import Iterator
 
-from codeweft.agents.hooks.event import Occasion, Topic
+from codeweft.agents.hooks.event import HookEvent, Topic
 from codeweft.index.index import generation_of
 from codeweft.notes.records import Note
 from codeweft.notes.requests.recall import recall
@@ -18,9 +18,9 @@ _MAX_SENTENCES, _MAX_PROMPT = 4, 2_000
 _MAX_BODY = 220  # characters
 
 
-def strong_notes(occasion: Occasion) -> Iterator[Topic]:
-    """A prompt is often a question among orders, so each sentence is tried alone."""
-    context, prompt = occasion.context, occasion.payload.prompt.strip()[:_MAX_PROMPT]
+def strong_notes(hook: HookEvent) -> Iterator[Topic]:
+    """A prompt often mixes a question with instructions, so each sentence is tried alone."""
+    context, prompt = hook.context, hook.payload.prompt.strip()[:_MAX_PROMPT]
     sentences = [each for each in _SENTENCE_END.split(prompt) if each.strip()][:_MAX_SENTENCES]
 
     def strong(session: NotesSession) -> list[Note]:
@@ -30,7 +30,7 @@ def strong_notes(occasion: Occasion) -> Iterator[Topic]:
     try:
         has_notes = any(notebook.exists() for notebook in notebooks_of(context.root))
         notes = notes_session(context, strong, with_meaning=True) if sentences and has_notes else []
-    except CodeweftError:  # the other briefs need no notes
+    except CodeweftError:  # the other messages need no notes
         return
     for note in notes:
         body = note.body if len(note.body) <= _MAX_BODY else f"{note.body[:_MAX_BODY]}…"
@@ -39,13 +39,13 @@ def strong_notes(occasion: Occasion) -> Iterator[Topic]:
         yield Topic(f"codeweft: a note that fits the prompt ({QUOTED}):", lines)
 
 
-def proposal(occasion: Occasion) -> Iterator[Topic]:
+def proposal(hook: HookEvent) -> Iterator[Topic]:
     """Only if the user has asked for it. It comes again only after an edit, so it cannot loop."""
-    if settings().propose and not occasion.payload.fields.get("stop_hook_active"):
+    if settings().propose and not hook.payload.fields.get("stop_hook_active"):
         text = (
             "If you worked out a reason, a trap or a decision that the code does not "
             "show, propose it to the user as a note: `codeweft notes recall TOPIC`, then "
             "`codeweft notes add --title T --body B --about SYMBOL`. If not, just finish."
         )
-        key = f"propose a note {generation_of(occasion.context.graph)}"
+        key = f"propose a note {generation_of(hook.context.graph)}"
         yield Topic("codeweft: the user has asked for this reminder:", {key: text})

@@ -1,4 +1,4 @@
-"""What a host tells a hook. Hosts differ, and run each other's hooks, so any shape is taken."""
+"""Parse a hook's input. Hosts differ and run each other's hooks, so any shape is accepted."""
 
 import json
 import re
@@ -18,7 +18,7 @@ class Payload(NamedTuple):
     folder: str
     prompt: str
     edited: list[str]
-    is_afresh: bool  # the agent has lost what it was told
+    has_lost_context: bool  # as after compaction, so earlier messages are sent again
     is_from_cursor: bool
     fields: dict[str, Any]
 
@@ -28,7 +28,7 @@ def parse(data: bytes) -> Payload:
     tool = _first(fields, "tool_name", "toolName")
     given = [fields[name] for name in _TOOL_INPUT if name in fields]
     edited = [*_paths([fields, *given])] if not tool or _EDITS.search(tool) else []
-    # A subagent has its parent's session, but not what the parent was told.
+    # A subagent has its parent's session, but not the parent's context.
     session = _first(fields, *_SESSION) + _first(fields, "agent_id")
     return Payload(
         session,

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from codeweft.agents.hooks import payload as payloads
-from codeweft.agents.hooks.event import Occasion, Topic
-from codeweft.agents.hooks.seen import Told, remembering
+from codeweft.agents.hooks.event import HookEvent, Topic
+from codeweft.agents.hooks.seen import Seen, seen_by_session
 from codeweft.agents.install.formats import Event
 from codeweft.agents.install.hosts import HOSTS
 from codeweft.index.index import Index
@@ -59,15 +59,15 @@ def respond(arguments: Sequence[str], data: bytes) -> str:
     row = HOSTS.get("cursor" if payload.is_from_cursor else host)
     hooks = row and row.hooks
     if hooks and event not in hooks.events:
-        return ""  # it would not be heard, and yet count as told
-    text = _brief(event, payload)
-    if hooks and event == "stop" and not hooks.hears_stop:
+        return ""  # the host would drop the text, yet it would count as seen
+    text = _message(event, payload)
+    if hooks and event == "stop" and not hooks.reads_stop_reply:
         return ""
     reply = hooks.reply(hooks.events[event], text) if hooks and text else text
     return reply if isinstance(reply, str) else json.dumps(reply)
 
 
-def _brief(event: Event, payload: payloads.Payload) -> str:
+def _message(event: Event, payload: payloads.Payload) -> str:
     paths = [os.path.realpath(os.path.join(payload.folder, path)) for path in payload.edited]
     # An edit may be in another worktree than the one in which the agent stands.
     folder = next(filter(os.path.isdir, [*map(os.path.dirname, paths), payload.folder]), ".")
@@ -78,17 +78,19 @@ def _brief(event: Event, payload: payloads.Payload) -> str:
     if not _is_warm(index):
         return ""
     index.refresh(jobs=1)
-    from codeweft.agents.hooks.messages import BRIEFS
+    from codeweft.agents.hooks.messages import MESSAGES
 
     inside = (path for path in map(Path, paths) if path.is_relative_to(index.root))
     edited = [path.relative_to(index.root).as_posix() for path in inside]
     with index.reading() as graph:
         if not graph:
             return ""
-        occasion = Occasion(payload, index, QueryContext(graph, str(index.root), True), edited)
-        topics = [topic for brief in BRIEFS[event] for topic in brief(occasion)]
-    with remembering(index, payload.session, event == "start" and payload.is_afresh) as told:
-        return _fitted(topics, told, BUDGETS[event])
+        hook = HookEvent(payload, index, QueryContext(graph, str(index.root), True), edited)
+        topics = [topic for message in MESSAGES[event] for topic in message(hook)]
+    with seen_by_session(
+        index, payload.session, event == "start" and payload.has_lost_context
+    ) as seen:
+        return _within_budget(topics, seen, BUDGETS[event])
 
 
 def _is_warm(index: Index) -> bool:
@@ -97,20 +99,20 @@ def _is_warm(index: Index) -> bool:
     return bool(found and len(found.suspects) + len(found.removed) <= _MAX_STALE)
 
 
-def _fitted(topics: Iterable[Topic], told: Told, budget: int) -> str:
-    """What does not fit counts as told, or each later hook would drip some more of it."""
-    said: list[str] = []
+def _within_budget(topics: Iterable[Topic], seen: Seen, budget: int) -> str:
+    """Lines that do not fit count as seen; otherwise each later hook would send a few more."""
+    output: list[str] = []
     room, is_cut = budget - len(_MORE.encode()), False
     for topic in topics:
         title = [printable(topic.title)]
         for key, line in topic.lines.items():
-            if key in told:
+            if key in seen:
                 continue
-            told.add(key)
+            seen.add(key)
             text = inert(line if len(line) <= _MAX_LINE else f"{line[:_MAX_LINE]}…")
             size = sum(len(each.encode()) + 1 for each in [*title, f"  {text}"])
             is_cut |= size > room
             if not is_cut:
-                said += [*title, f"  {text}"]
+                output += [*title, f"  {text}"]
                 room, title = room - size, []
-    return "\n".join(said + [_MORE] * (is_cut and bool(said)))
+    return "\n".join(output + [_MORE] * (is_cut and bool(output)))

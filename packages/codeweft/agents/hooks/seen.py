@@ -1,4 +1,4 @@
-"""What the hooks have told each of the last few sessions, so that they do not repeat it."""
+"""The messages that each recent session has seen, so that hooks do not repeat them."""
 
 import json
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from codeweft.workspace.files.reading import digest
 _MAX_SESSIONS, _MAX_KEYS = 16, 500
 
 
-class Told:
+class Seen:
     def __init__(self, digests: list[str]) -> None:
         self.digests = digests
 
@@ -25,19 +25,19 @@ class Told:
 
 
 @contextmanager
-def remembering(index: Index, session: str, afresh: bool) -> Iterator[Told]:
+def seen_by_session(index: Index, session: str, reset: bool) -> Iterator[Seen]:
     """Under a lock, since a host that also reads another's settings runs a hook twice at once."""
-    path, name = index.cache.folder / "told", _digest(session)
-    with index.lock("told"):
+    path, name = index.cache.folder / "seen", _digest(session)
+    with index.lock("seen"):
         sessions: dict[str, list[str]] = {}
         with suppress(*files.ERRORS, msgspec.MsgspecError):
             if not path.is_symlink():
                 sessions = msgspec.json.decode(files.read(path).text, type=dict[str, list[str]])
         before = sessions.pop(name, [])
-        told = Told([] if afresh else before.copy())
-        yield told
-        if told.digests != before:
-            sessions[name] = told.digests[-_MAX_KEYS:]
+        seen = Seen([] if reset else before.copy())
+        yield seen
+        if seen.digests != before:
+            sessions[name] = seen.digests[-_MAX_KEYS:]
             files.write(path, json.dumps(dict([*sessions.items()][-_MAX_SESSIONS:])).encode())
 
 

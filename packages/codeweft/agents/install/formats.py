@@ -1,4 +1,4 @@
-"""The forms in which hosts take an MCP entry, a guide and a hook, and hear a hook's reply."""
+"""The forms in which hosts take an MCP entry, a guide and a hook, and read a hook's reply."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 Event = Literal["start", "prompt", "edit", "stop"]
 Json = dict[str, Any]
 
-HOOK_SECONDS = 10  # that a host allows. A hook gives up well before.
+HOOK_SECONDS = 10  # the host's timeout; our hooks give up well before it
 
 
 class Server(NamedTuple):
@@ -37,7 +37,7 @@ class Hooks(NamedTuple):
     edit_tools: str = ""
     version: int | str | None = None
     is_one_list: bool = False  # for all events
-    hears_stop: bool = False  # others ignore a reply then, or take it for an error
+    reads_stop_reply: bool = False  # others ignore a reply then, or take it for an error
 
 
 def rule(path: str, *front: str) -> Guide:

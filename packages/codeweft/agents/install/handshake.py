@@ -1,22 +1,16 @@
 """For `doctor`: whether our MCP server starts and answers."""
 
-import json
 import os
-import subprocess
 import tempfile
-import threading
-from typing import Any
+from typing import TextIO
+
+import anyio
+from mcp import Client, StdioServerParameters, stdio_client
 
 from codeweft.agents.install.plan import THIS_PROGRAM
 from codeweft.requests.reports.doctor import Handshake, Problem
-from codeweft.version import VERSION
 
 _SECONDS = 30
-_HELLO = {
-    "protocolVersion": "2025-06-18",
-    "capabilities": {},
-    "clientInfo": {"name": "codeweft doctor", "version": VERSION},
-}
 # It needs no index, so that the check builds none.
 _CALL = {
     "question": "Does the server answer?",
@@ -28,49 +22,28 @@ _CALL = {
 
 def handshake() -> Handshake:
     """Start our own server, never one that a repository names, and call its tool."""
-    # The top of a drive is in no repository.
-    with (
-        tempfile.TemporaryFile() as errors,
-        subprocess.Popen(
-            [*THIS_PROGRAM, "mcp", "--no-lsp"],
-            cwd=os.path.abspath(os.sep),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=errors,
-            bufsize=0,
-        ) as server,
-    ):
-        timer = threading.Timer(_SECONDS, server.kill)
-        timer.start()
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
         try:
-            _ask(server, "initialize", _HELLO)
-            _send(server, {"method": "notifications/initialized"})
-            tools = [tool["name"] for tool in _ask(server, "tools/list", {})["tools"]]
-            result = _ask(server, "tools/call", {"name": tools[0], "arguments": _CALL})
-            if result.get("isError"):
-                raise ValueError(result["content"][0]["text"])
-            return Handshake(tools, [])
-        except (OSError, ValueError, LookupError) as error:
-            errors.seek(0)
-            said = errors.read().decode("utf-8", "replace").strip().splitlines()
+            return Handshake(anyio.run(_call_tool, log), [])
+        except Exception as error:  # the SDK wraps its errors in groups
+            while isinstance(error, ExceptionGroup):
+                error = error.exceptions[0]
+            log.seek(0)
+            lines = log.read().strip().splitlines()
             fix = "install codeweft again, into an environment of its own"
-            return Handshake([], [Problem(said[-1] if said else str(error), fix)])
-        finally:
-            timer.cancel()
-            server.kill()
+            return Handshake([], [Problem(lines[-1] if lines else str(error), fix)])
 
 
-def _send(server: "subprocess.Popen[bytes]", message: dict[str, Any]) -> None:
-    assert server.stdin
-    server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-
-
-def _ask(server: "subprocess.Popen[bytes]", method: str, parameters: dict[str, Any]) -> Any:
-    _send(server, {"id": method, "method": method, "params": parameters})
-    for line in server.stdout or ():
-        reply = json.loads(line)
-        if "error" in reply:
-            raise ValueError(f"{method} failed: {reply['error']}")
-        if reply.get("id") == method:
-            return reply["result"]
-    raise ValueError(f"it ended, or was silent for {_SECONDS} s, before it answered {method}")
+async def _call_tool(log: TextIO) -> list[str]:
+    """Returns the names of the server's tools."""
+    program, *arguments = (*THIS_PROGRAM, "mcp", "--no-lsp")
+    outside_any_repository = os.path.abspath(os.sep)
+    server = StdioServerParameters(
+        command=program, args=arguments, env=dict(os.environ), cwd=outside_any_repository
+    )
+    async with Client(stdio_client(server, log), read_timeout_seconds=_SECONDS) as client:
+        names = [tool.name for tool in (await client.list_tools()).tools]
+        result = await client.call_tool(names[0], _CALL)
+        if result.is_error:
+            raise ValueError(" ".join(part.text for part in result.content if part.type == "text"))
+        return names

@@ -1,4 +1,4 @@
-"""The coding agents that `init` can wire. A path is in the repository, unless it starts with ~."""
+"""The coding agents that `init` can set up. Paths are in the repository, or start with ~."""
 
 import os
 import shutil
@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from codeweft.agents.install import formats as d
+from codeweft.agents.install import formats
 from codeweft.agents.install.formats import Event, Guide, Hooks, Server, rule, skill
 
 
@@ -45,7 +45,7 @@ _USUAL: dict[Event, str] = {
     "stop": "Stop",
 }
 
-# A host has a hook only where it passes on what the hook says, and `stop` to refresh.
+# A host gets the hooks whose output it passes to the model, and `stop` to refresh the index.
 _HOSTS = (
     Host(
         "claude",
@@ -57,10 +57,10 @@ _HOSTS = (
         Hooks(
             ".claude/settings.json",
             _USUAL,
-            d.grouped,
-            d.specific,
+            formats.grouped,
+            formats.specific,
             "Edit|Write|MultiEdit",
-            hears_stop=True,
+            reads_stop_reply=True,
         ),
         # In the shared settings, it would hide the status line of everyone else on the team.
         statusline=".claude/settings.local.json",
@@ -73,7 +73,9 @@ _HOSTS = (
         (".codex", "~/.codex"),
         _AGENTS_MD,
         (Server(".codex/config.toml", _IN_TOML),),
-        Hooks(".codex/hooks.json", _USUAL, d.grouped, d.specific, "apply_patch|Edit|Write"),
+        Hooks(
+            ".codex/hooks.json", _USUAL, formats.grouped, formats.specific, "apply_patch|Edit|Write"
+        ),
         then="trust this project, and then the hooks in /hooks",
     ),
     Host(
@@ -86,8 +88,8 @@ _HOSTS = (
         Hooks(
             ".cursor/hooks.json",
             {"start": "sessionStart", "edit": "postToolUse", "stop": "stop"},
-            d.bare,
-            d.snake_case,
+            formats.bare,
+            formats.snake_case,
             "Write",
             version=1,
         ),
@@ -102,8 +104,8 @@ _HOSTS = (
         Hooks(
             ".gemini/settings.json",
             {**_USUAL, "prompt": "BeforeAgent", "edit": "AfterTool", "stop": "AfterAgent"},
-            d.grouped_in_milliseconds,
-            d.specific,
+            formats.grouped_in_milliseconds,
+            formats.specific,
             "write_file|replace",
         ),
         then="trust this folder",
@@ -118,8 +120,8 @@ _HOSTS = (
         Hooks(
             ".github/hooks/codeweft.json",
             {"start": "sessionStart", "edit": "postToolUse", "stop": "agentStop"},
-            d.by_shell,
-            d.camel_case,
+            formats.by_shell,
+            formats.camel_case,
             version=1,
         ),
         then="trust this folder",
@@ -132,7 +134,7 @@ _HOSTS = (
         # A new AGENTS.md would hide the project's CLAUDE.md from it.
         Guide("AGENTS.md|CLAUDE.md"),
         (Server("opencode.json|opencode.jsonc", ("mcp", "codeweft"), {"type": "local"}, True),),
-        Hooks(".opencode/plugins/codeweft.js", _USUAL, None, d.plain),
+        Hooks(".opencode/plugins/codeweft.js", _USUAL, None, formats.plain),
     ),
     Host(
         "kiro",
@@ -144,8 +146,8 @@ _HOSTS = (
         Hooks(
             ".kiro/hooks/codeweft.json",
             {event: _USUAL[event] for event in ("start", "prompt", "stop")},
-            d.triggered,
-            d.plain,
+            formats.triggered,
+            formats.plain,
             version="v1",
             is_one_list=True,
         ),
@@ -157,7 +159,9 @@ _HOSTS = (
         (".windsurf", "~/.codeium/windsurf"),
         rule(".windsurf/rules/codeweft.md", "trigger: always_on"),
         (Server("~/.codeium/windsurf/mcp_config.json", _FOR_ALL_REPOSITORIES),),
-        Hooks(".windsurf/hooks.json", {"stop": "post_cascade_response"}, d.bare, d.plain),
+        Hooks(
+            ".windsurf/hooks.json", {"stop": "post_cascade_response"}, formats.bare, formats.plain
+        ),
     ),
     Host(
         "claude-desktop",
@@ -177,10 +181,10 @@ _HOSTS = (
         Hooks(
             ".grok/hooks/codeweft.json",
             {event: _USUAL[event] for event in ("edit", "stop")},
-            d.grouped,
-            d.specific,
+            formats.grouped,
+            formats.specific,
             "Edit|Write",
-            hears_stop=True,
+            reads_stop_reply=True,
         ),
         then="trust this folder, with /hooks-trust",
     ),

@@ -1,4 +1,4 @@
-"""Wiring hosts into a repository, and undoing it. One file that fails does not stop the rest."""
+"""Set up hosts in a repository, and undo that. One file that fails does not stop the rest."""
 
 import math
 import os
@@ -9,13 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from codeweft.agents.configs import files
-from codeweft.agents.configs import undo as traces
-from codeweft.agents.configs.entries import Frame, Piece, framed
-from codeweft.agents.configs.undo import Trace
+from codeweft.agents.configs import files, undo
+from codeweft.agents.configs.entries import Entry, Frame, framed
+from codeweft.agents.configs.undo import UndoLog
 from codeweft.agents.install.editor import Edit, Editor, Outcome
 from codeweft.agents.install.hosts import HOSTS, Host
-from codeweft.agents.install.plan import Need, Part, needs, other_status_line
+from codeweft.agents.install.plan import Part, PlannedEntry, other_status_line, planned_entries
 from codeweft.agents.install.record import CACHE, Record
 from codeweft.workspace.layout import holds_repositories
 from codeweft.workspace.root import OUR_FOLDER
@@ -40,11 +39,15 @@ def repositories(folder: Path) -> list[Path]:
     return sorted(each for each in found if each == each.resolve())
 
 
-def wire(root: Path, hosts: Iterable[Host], options: Options) -> Iterator[Outcome]:
-    wanted = [n for host in hosts for n in needs(host, root) if n.part not in options.without]
-    if any(need.part == "status line" for need in wanted) and (own := other_status_line(root)):
+def install(root: Path, hosts: Iterable[Host], options: Options) -> Iterator[Outcome]:
+    wanted = [
+        n for host in hosts for n in planned_entries(host, root) if n.part not in options.without
+    ]
+    if any(planned.part == "status line" for planned in wanted) and (
+        own := other_status_line(root)
+    ):
         yield Outcome("keep", own, "your status line")
-        wanted = [need for need in wanted if need.part != "status line"]
+        wanted = [planned for planned in wanted if planned.part != "status line"]
     record = Record(root)
     yield from _add_all(Editor(record, options.dry_run), _by_path(wanted, is_personal=False))
     if options.personal and (personal := _by_path(wanted, is_personal=True)):
@@ -54,19 +57,19 @@ def wire(root: Path, hosts: Iterable[Host], options: Options) -> Iterator[Outcom
             record.keep()
 
 
-def unwire(root: Path, dry_run: bool) -> Iterator[Outcome]:
+def uninstall(root: Path, dry_run: bool) -> Iterator[Outcome]:
     """Undo what `init` did here. If it has not been run, remove what it would have written."""
-    known = [need for host in HOSTS.values() for need in needs(host, root)]
+    known = [planned for host in HOSTS.values() for planned in planned_entries(host, root)]
     shared, personal = Editor(Record(root), dry_run), Editor(Record(None), dry_run)
     was_run, recorded = shared.record.path.exists(), list(shared.record.traces)
     for path in recorded:
         yield from shared.edit(path, _undo)
     for path, here in _by_path(known, is_personal=False).items():
         if shared.is_marked(path) and Path(os.path.realpath(path)) not in recorded:
-            yield from shared.edit(path, partial(_spare if was_run else _withdraw, here))
+            yield from shared.edit(path, partial(_report_kept if was_run else _remove_own, here))
     for path, here in _by_path(known, is_personal=True).items():
         if personal.is_marked(path):
-            yield from personal.edit(path, partial(_withdraw, here))
+            yield from personal.edit(path, partial(_remove_own, here))
     has_our_index = was_run and not shared.record.had_index and _is_plain_folder(root / CACHE)
     if has_our_index:
         yield Outcome("remove", root / CACHE, "the index")
@@ -80,58 +83,60 @@ def unwire(root: Path, dry_run: bool) -> Iterator[Outcome]:
             _remove_unused_state(shared.record.path.parent, root)
 
 
-def _add_all(editor: Editor, by_path: dict[Path, list[Need]]) -> Iterator[Outcome]:
+def _add_all(editor: Editor, by_path: dict[Path, list[PlannedEntry]]) -> Iterator[Outcome]:
     for path, here in by_path.items():
         yield from editor.edit(path, partial(_add, here), _parts(here))
 
 
-def _add(wanted: list[Need], text: str, trace: Trace) -> Edit:
-    text, trace = traces.add(text, trace, [need.piece for need in wanted])
-    own = _parts(need for need in wanted if need.piece.state(text) == "edited")
-    return Edit(text, trace, own and f"your own {own}")
+def _add(wanted: list[PlannedEntry], text: str, log: UndoLog) -> Edit:
+    text, log = undo.add(text, log, [planned.entry for planned in wanted])
+    own = _parts(planned for planned in wanted if planned.entry.state(text) == "edited")
+    return Edit(text, log, own and f"your own {own}")
 
 
-def _undo(text: str, trace: Trace, slots: list[object] | None = None) -> Edit:
-    going = [piece for piece in trace.pieces if slots is None or piece.slot in slots]
-    is_edited = any(piece.state(text) == "edited" for piece in going)
-    text, trace = traces.remove(text, trace, going.__contains__)
-    return Edit(text, trace, "what you edited of ours; remove it by hand" * is_edited)
+def _undo(text: str, log: UndoLog, slots: list[object] | None = None) -> Edit:
+    going = [entry for entry in log.entries if slots is None or entry.slot in slots]
+    is_edited = any(entry.state(text) == "edited" for entry in going)
+    text, log = undo.remove(text, log, going.__contains__)
+    return Edit(text, log, "what you edited of ours; remove it by hand" * is_edited)
 
 
-def _withdraw(known: list[Need], text: str, trace: Trace) -> Edit:
-    """Only this repository's pieces, since the user's own files also hold those of others."""
-    if not trace.pieces:
-        found = [each for need in _found(known, text) for each in framed(need.piece)]
-        frames = [need.piece for need in known if found and isinstance(need.piece, Frame)]
-        trace = Trace(True, sorted(frames + found, key=_depth))
-    return _undo(text, trace, [need.piece.slot for need in known])
+def _remove_own(known: list[PlannedEntry], text: str, log: UndoLog) -> Edit:
+    """Only this repository's entries, since the user's own files also hold those of others."""
+    if not log.entries:
+        found = [each for planned in _found(known, text) for each in framed(planned.entry)]
+        frames = [planned.entry for planned in known if found and isinstance(planned.entry, Frame)]
+        log = UndoLog(True, sorted(frames + found, key=_depth))
+    return _undo(text, log, [planned.entry.slot for planned in known])
 
 
-def _spare(known: list[Need], text: str, trace: Trace) -> Edit:
-    found = _parts(need for need in _found(known, text) if need.piece.state(text) != "edited")
-    return Edit(text, trace, found and f"{found} from before init; uninstall again to remove")
+def _report_kept(known: list[PlannedEntry], text: str, log: UndoLog) -> Edit:
+    found = _parts(
+        planned for planned in _found(known, text) if planned.entry.state(text) != "edited"
+    )
+    return Edit(text, log, found and f"{found} from before init; uninstall again to remove")
 
 
-def _found(known: list[Need], text: str) -> list[Need]:
-    leaves = (need for need in known if not isinstance(need.piece, Frame))
-    return [need for need in leaves if need.piece.state(text) != "absent"]
+def _found(known: list[PlannedEntry], text: str) -> list[PlannedEntry]:
+    leaves = (planned for planned in known if not isinstance(planned.entry, Frame))
+    return [planned for planned in leaves if planned.entry.state(text) != "absent"]
 
 
-def _depth(piece: Piece) -> float:
+def _depth(entry: Entry) -> float:
     """Frames come first, from the outside in."""
-    return len(piece.keys) if isinstance(piece, Frame) else math.inf
+    return len(entry.keys) if isinstance(entry, Frame) else math.inf
 
 
-def _by_path(wanted: Iterable[Need], is_personal: bool) -> dict[Path, list[Need]]:
-    by_path: dict[Path, list[Need]] = {}
-    for need in wanted:
-        if need.is_personal == is_personal:
-            by_path.setdefault(need.path, []).append(need)
+def _by_path(wanted: Iterable[PlannedEntry], is_personal: bool) -> dict[Path, list[PlannedEntry]]:
+    by_path: dict[Path, list[PlannedEntry]] = {}
+    for planned in wanted:
+        if planned.is_personal == is_personal:
+            by_path.setdefault(planned.path, []).append(planned)
     return by_path
 
 
-def _parts(wanted: Iterable[Need]) -> str:
-    return ", ".join(dict.fromkeys(need.part for need in wanted))
+def _parts(wanted: Iterable[PlannedEntry]) -> str:
+    return ", ".join(dict.fromkeys(planned.part for planned in wanted))
 
 
 def _remove_unused_state(folder: Path, root: Path) -> None:

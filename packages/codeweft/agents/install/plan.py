@@ -1,4 +1,4 @@
-"""What a host needs in which file, worked out from its row."""
+"""The config entries that a host needs, and their files, derived from its row in `HOSTS`."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from codeweft.agents.configs import files, jsonc
-from codeweft.agents.configs.entries import Frame, Item, Member, Piece, Section, Table
+from codeweft.agents.configs.entries import Entry, Frame, Item, Member, Section, Table
 from codeweft.agents.install.formats import Hook, Hooks, Server
 from codeweft.agents.install.hosts import Host, is_personal, locate
 from codeweft.agents.install.instructions import GUIDE
@@ -32,24 +32,26 @@ _CLAUDE_SETTINGS = (
 )
 
 
-class Need(NamedTuple):
+class PlannedEntry(NamedTuple):
     part: Part
     path: Path
-    piece: Piece
+    entry: Entry
     is_personal: bool = False  # the file is the user's, outside of any repository
 
 
-def needs(host: Host, root: Path) -> Iterator[Need]:
+def planned_entries(host: Host, root: Path) -> Iterator[PlannedEntry]:
     for server in host.servers:
         path = locate(server.path, root)
-        yield Need("server", path, _entry(server, root), is_personal(server.path))
+        yield PlannedEntry("server", path, _entry(server, root), is_personal(server.path))
     if host.guide:
-        yield Need("guide", locate(host.guide.path, root), Section(GUIDE, host.guide.head))
+        yield PlannedEntry("guide", locate(host.guide.path, root), Section(GUIDE, host.guide.head))
     if host.hooks:
         path = locate(host.hooks.path, root)
-        yield from (Need("hooks", path, piece) for piece in _hooks(host.hooks, host.id))
+        yield from (PlannedEntry("hooks", path, entry) for entry in _hooks(host.hooks, host.id))
     if host.statusline:
-        yield Need("status line", root / host.statusline, Member(("statusLine",), _STATUS_LINE))
+        yield PlannedEntry(
+            "status line", root / host.statusline, Member(("statusLine",), _STATUS_LINE)
+        )
 
 
 def other_status_line(root: Path) -> Path | None:
@@ -67,7 +69,7 @@ def other_status_line(root: Path) -> Path | None:
     return next(filter(has_one, (locate(path, root) for path in _CLAUDE_SETTINGS)), None)
 
 
-def _entry(server: Server, root: Path) -> Piece:
+def _entry(server: Server, root: Path) -> Entry:
     is_shared = not is_personal(server.path)
     program, *arguments = ["codeweft", "mcp"] if is_shared else [*THIS_PROGRAM, "mcp", str(root)]
     entry = {"command": program, "args": arguments}
@@ -82,7 +84,7 @@ def _unique_name(root: Path) -> str:
     return f"codeweft{name}{zlib.crc32(os.fsencode(root)) >> 8:06x}"
 
 
-def _hooks(hooks: Hooks, host: str) -> Iterator[Piece]:
+def _hooks(hooks: Hooks, host: str) -> Iterator[Entry]:
     if not hooks.entry:
         plugin = Path(__file__).with_name(f"{host}.js").read_text(encoding="utf-8")
         yield Section(plugin, comment="// {}")

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from codeweft.agents.configs import files
-from codeweft.agents.configs.undo import Trace
+from codeweft.agents.configs.undo import UndoLog
 from codeweft.workspace.root import OUR_FOLDER
 from codeweft.workspace.state import state_folder
 from codeweft.workspace.user_config import user_config
@@ -20,7 +20,7 @@ CACHE = f"{OUR_FOLDER}/cache"
 class _Stored(msgspec.Struct):
     """A repository's paths are relative to it."""
 
-    traces: dict[str, Trace] = {}
+    traces: dict[str, UndoLog] = {}
     folders: list[str] = []  # that we made
     had_index: bool = True
 
@@ -31,12 +31,12 @@ class Record:
         self.root = root
         self.path = Path(state_folder(root), NAME) if root else user_config().with_name(NAME)
         stored = self._read()
-        self.traces = {self._absolute(path): trace for path, trace in stored.traces.items()}
+        self.traces = {self._absolute(path): log for path, log in stored.traces.items()}
         self.folders = list(filter(self._may_remove, map(self._absolute, stored.folders)))
         self.had_index = stored.had_index
 
-    def put(self, path: Path, trace: Trace) -> None:
-        traces = {key: each for key, each in (self.traces | {path: trace}).items() if each.pieces}
+    def put(self, path: Path, log: UndoLog) -> None:
+        traces = {key: each for key, each in (self.traces | {path: log}).items() if each.entries}
         if traces and traces != self.traces:
             self._write(traces)
         elif self.traces and not traces:
@@ -44,15 +44,15 @@ class Record:
         self.traces = traces
 
     def keep(self) -> None:
-        """Even with no trace, it says that `init` has been here."""
+        """Write the record even if it is empty: it shows that `init` has run here."""
         if not self.path.exists():
             self._write(self.traces)
 
-    def _write(self, traces: dict[Path, Trace]) -> None:
+    def _write(self, traces: dict[Path, UndoLog]) -> None:
         if self.root:
             state_folder(self.root, create=True)
         self.folders = sorted({*self.folders, *files.missing_folders(self.path)})
-        by_name = {self._relative(path): trace for path, trace in traces.items()}
+        by_name = {self._relative(path): log for path, log in traces.items()}
         stored = _Stored(by_name, [*map(self._relative, self.folders)], self.had_index)
         files.write(self.path, json.dumps(msgspec.to_builtins(stored), indent=1).encode())
 

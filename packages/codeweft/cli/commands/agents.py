@@ -59,7 +59,7 @@ def init(
     no_build: bool,
 ) -> None:
     """Wire coding agents to the graph, and build it."""
-    from codeweft.agents.install.install import Options, repositories, wire
+    from codeweft.agents.install.install import Options, install, repositories
 
     if list_agents:
         _list(shared.root_if_any(directory) or Path.cwd())
@@ -79,12 +79,12 @@ def init(
             click.echo(f"Nothing was written. To wire these agents, run:\n  {_command(hosts)}")
             return
         preview = options._replace(dry_run=True)
-        plans = {host.id: list(wire(roots[0], [host], preview)) for host in HOSTS.values()}
+        plans = {host.id: list(install(roots[0], [host], preview)) for host in HOSTS.values()}
         hosts = terminal.pick(roots, plans, detected, hosts)
     is_whole = True
     for root in roots if hosts else ():
         click.echo(f"{terminal.shown(root)}: {', '.join(host.name for host in hosts)}")
-        is_whole &= _report(root, wire(root, hosts, options), "nothing to change")
+        is_whole &= _report(root, install(root, hosts, options), "nothing to change")
         if not (dry_run or no_build):
             is_whole &= _build(root)
     if dry_run or not hosts:
@@ -99,12 +99,12 @@ def init(
 @click.option("-y", "--yes", is_flag=True, help="Remove it, and do not only list it.")
 def uninstall(directory: str | None, yes: bool) -> None:
     """Undo `init`. Your later edits, notes and config stay."""
-    from codeweft.agents.install.install import repositories, unwire
+    from codeweft.agents.install.install import repositories, uninstall
 
     is_whole, has_work = True, False
     for root in repositories(shared.root_of(directory)):
         click.echo(terminal.shown(root))
-        outcomes = list(unwire(root, dry_run=not yes))
+        outcomes = list(uninstall(root, dry_run=not yes))
         is_whole &= _report(root, outcomes, "nothing to remove")
         has_work |= any(each.action in ("change", "remove") for each in outcomes)
     if has_work and not yes:

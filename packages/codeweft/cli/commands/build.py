@@ -8,9 +8,7 @@ import click
 import msgspec
 
 from codeweft.api import Repository
-from codeweft.cli import model_options as models
-from codeweft.cli import server_options as language_servers
-from codeweft.cli import shared
+from codeweft.cli import model_options, server_options, shared
 from codeweft.workspace.layout import remember
 from codeweft.workspace.root import snapshot_file
 
@@ -20,7 +18,7 @@ from codeweft.workspace.root import snapshot_file
 @click.option(
     "--lsp", is_flag=True, help="Also run the language servers on PATH, and wait for them."
 )
-@language_servers.options
+@server_options.options
 @click.option(
     "--from", "from_", metavar="FILE", help="Take the servers' answers in this snapshot that hold."
 )
@@ -37,7 +35,7 @@ from codeweft.workspace.root import snapshot_file
 @click.option(
     "--rebuild", is_flag=True, help="Index every file again. With --deep, regroup the pages."
 )
-@models.options
+@model_options.options
 @shared.as_json
 def build(
     directory: str | None,
@@ -57,9 +55,9 @@ def build(
 ) -> None:
     """Index a repository, or bring its index up to date."""
     if not deep:
-        models.refuse_without("--deep")
+        model_options.refuse_without("--deep")
     started, root = time.perf_counter(), shared.root_of(directory)
-    language_servers.record_trust(root, trust)
+    server_options.record_trust(root, trust)
     remember(root, submodules=follow_submodules, nested_repos=follow_nested_repos)
     with shared.opened(root) as index:
         seeded = None
@@ -80,8 +78,8 @@ def build(
         seconds = time.perf_counter() - started
         click.echo(f"{built.files:,} files indexed, {built.changed:,} changes, {seconds:.1f} s")
     if deep:
-        chosen = models.ModelOptions(**of_model)
-        models.build(root, chosen, dry_run, rebuild, built if as_json else None)
+        chosen = model_options.ModelOptions(**of_model)
+        model_options.build(root, chosen, dry_run, rebuild, built if as_json else None)
     elif as_json:
         shared.print_json(built)
 

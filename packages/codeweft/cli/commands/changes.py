@@ -7,8 +7,7 @@ from typing import Any
 import click
 
 from codeweft.api import Repository
-from codeweft.cli import model_options as deep
-from codeweft.cli import shared
+from codeweft.cli import model_options, shared
 from codeweft.cli.query_options import formats, query
 from codeweft.query.records import Reply, Result
 from codeweft_model.errors import UsageError
@@ -47,7 +46,7 @@ def _depth(text: str) -> int:
     shared.with_source,
     click.option("--no-owners", is_flag=True, help="Leave out who has changed these files."),
     click.option("--name", is_flag=True, help="Have a model name the areas that it reaches."),
-    *deep.MODEL,
+    *model_options.MODEL,
 )
 def blast(
     repository: Repository,
@@ -64,11 +63,11 @@ def blast(
     if with_source and (not export_viz or "head" in options):
         raise UsageError("--with-source needs --export-viz, and the working tree as the head")
     if not name:
-        deep.refuse_without("--name")
+        model_options.refuse_without("--name")
     reply = repository.changes(owners=not no_owners, **options)
     if name:
-        reply = deep.with_areas(
-            repository.root, reply, deep.ModelOptions(provider, model, base_url)
+        reply = model_options.with_areas(
+            repository.root, reply, model_options.ModelOptions(provider, model, base_url)
         )
     if export_viz:
         from codeweft.viewer.export import export_reach

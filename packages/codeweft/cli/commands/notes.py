@@ -8,15 +8,14 @@ from typing import Any, get_args
 import click
 
 from codeweft.api import Repository
-from codeweft.cli import query_options as querying
-from codeweft.cli import shared
+from codeweft.cli import query_options, shared
 from codeweft.cli.commands.notes_setup import embedder, profile, propose
 from codeweft.notes.note import MAX_BYTES
 from codeweft.notes.records import Learnt, Mode
 from codeweft.query.records import Reply, Result
 from codeweft.render.budget import inert
 from codeweft.render.reply import MAX_BYTES as BUDGET
-from codeweft.render.results import note_commands as upkeep
+from codeweft.render.results import note_commands
 from codeweft.render.results import notes as layouts
 from codeweft.workspace.files.reading import decode
 from codeweft_model.errors import UnindexableError, UsageError
@@ -49,7 +48,7 @@ def _command(
         def run(directory: str | None, as_json: bool, no_refresh: bool, **options: Any) -> None:
             with shared.opened(shared.root_of(directory)) as index:
                 done = work(Repository(index, refresh=not no_refresh), **options)
-            for warning in upkeep.warnings(done):
+            for warning in note_commands.warnings(done):
                 shared.warn(warning)
             if as_json:
                 shared.print_json(done)
@@ -68,7 +67,7 @@ def _about(text: str) -> shared.Decorator:
 
 
 def _handles(repository: Repository, given: Iterable[str]) -> list[str]:
-    return [querying.from_here(handle, repository.root) for handle in given]
+    return [query_options.from_here(handle, repository.root) for handle in given]
 
 
 def _text_of(body: str) -> str:
@@ -80,7 +79,7 @@ def _text_of(body: str) -> str:
 
 @_command(
     "add",
-    upkeep.saved,
+    note_commands.saved,
     click.option("--title", required=True, help="What it says, in a line."),
     _body,
     _about("A symbol, file or folder that it is about."),
@@ -101,14 +100,14 @@ def get(repository: Repository, id_: str) -> object:
 
 @_command(
     "list",
-    upkeep.listed,
+    note_commands.listed,
     click.option("--keyword", default="", help="Only those with this keyword."),
     click.option("--about", metavar="HANDLE", default="", help="Only those on this, or its parts."),
     click.option("--stale", is_flag=True, help="Only those whose code has changed or gone."),
 )
 def list_(repository: Repository, about: str, **options: Any) -> object:
     """List the notes."""
-    return repository.notes.list(about=querying.from_here(about, repository.root), **options)
+    return repository.notes.list(about=query_options.from_here(about, repository.root), **options)
 
 
 @_command("delete", lambda note: [f"deleted {note.id}"], _id)
@@ -117,7 +116,7 @@ def delete(repository: Repository, id_: str) -> object:
     return repository.notes.delete(id_)
 
 
-@_command("confirm", upkeep.saved, _id, _about("What it is about from now on."))
+@_command("confirm", note_commands.saved, _id, _about("What it is about from now on."))
 def confirm(repository: Repository, id_: str, about: list[str]) -> object:
     """Mark a note as true of the code as it now is."""
     return repository.notes.confirm(id_, about=_handles(repository, about))
@@ -136,7 +135,7 @@ def classify(repository: Repository, title: str, body: str) -> object:
 
 @_command(
     "learn",
-    upkeep.learnt,
+    note_commands.learnt,
     click.argument("path"),
     click.option("--yes", "-y", is_flag=True, help="Carry out the plan without asking."),
     _personal,
@@ -146,12 +145,12 @@ def learn(repository: Repository, path: str, yes: bool, personal: bool) -> Learn
     plan = repository.notes.learn(path, apply=yes, personal=personal)
     if yes or not sys.stdin.isatty() or all(each.action == "keep" for each in plan.lessons):
         return plan
-    click.echo("\n".join(map(inert, upkeep.lessons(plan))), err=True)
+    click.echo("\n".join(map(inert, note_commands.lessons(plan))), err=True)
     click.confirm("Write these notes?", abort=True, err=True)
     return repository.notes.learn(path, apply=True, personal=personal)
 
 
-@_command("consolidate", upkeep.proposals)
+@_command("consolidate", note_commands.proposals)
 def consolidate(repository: Repository) -> object:
     """Propose merges of notes that say much the same."""
     return repository.notes.consolidate()
@@ -159,7 +158,7 @@ def consolidate(repository: Repository) -> object:
 
 @_command(
     "merge",
-    upkeep.saved,
+    note_commands.saved,
     click.option("--id", "ids", multiple=True, required=True, metavar="ID", help="One of them."),
 )
 def merge(repository: Repository, ids: list[str]) -> object:
@@ -167,13 +166,13 @@ def merge(repository: Repository, ids: list[str]) -> object:
     return repository.notes.merge(ids)
 
 
-@_command("stats", upkeep.stats)
+@_command("stats", note_commands.stats)
 def stats(repository: Repository) -> object:
     """Count the notes, and show how much each is reused."""
     return repository.notes.stats()
 
 
-@querying.query(
+@query_options.query(
     "recall",
     click.argument("query"),
     click.option(
@@ -181,7 +180,7 @@ def stats(repository: Repository) -> object:
         type=click.Choice(get_args(Mode)),
         help="One graded note, a ranked list (the default), or also what those lead to.",
     ),
-    querying.limit,
+    query_options.limit,
     budget=BUDGET,
 )
 def recall(repository: Repository, **options: Any) -> Reply[Result]:

@@ -7,7 +7,7 @@ import click
 import msgspec
 
 from codeweft.cli import shared
-from codeweft.notes.indexing import embedder_setup as models
+from codeweft.notes.indexing import embedder_setup
 from codeweft.notes.profiles import Copied, Profiles
 from codeweft.notes.settings import change_settings
 from codeweft.render.lines import counted
@@ -120,16 +120,16 @@ def embedder() -> None:
 
 
 @embedder.command()
-@click.argument("model", default=models.DEFAULT_MODEL)
+@click.argument("model", default=embedder_setup.DEFAULT_MODEL)
 def install(model: str) -> None:
     """Download an ONNX model from the hub, or use a folder's."""
-    click.echo(f"using {click.format_filename(models.choose(model))}")
+    click.echo(f"using {click.format_filename(embedder_setup.choose(model))}")
 
 
 @embedder.command()
 def show() -> None:
     """Print the model in use, after checking that it runs."""
-    folder = models.chosen_embedder() and models.chosen_folder()
+    folder = embedder_setup.chosen_embedder() and embedder_setup.chosen_folder()
     click.echo(click.format_filename(folder) if folder else "none; notes are found by their words")
 
 

@@ -4,15 +4,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from codeweft.cli import query_options as querying
-from codeweft.cli import server_options as language_servers
-from codeweft.cli import shared
+from codeweft.cli import query_options, server_options, shared
 from codeweft.render.reply import MAX_BYTES
 from codeweft.workspace.root import snapshot_file
 from codeweft_model.errors import UsageError
 
 if TYPE_CHECKING:
-    from codeweft.serve.checkouts import Upkeep
+    from codeweft.serve.checkouts import BackgroundOptions
+
 
 _SECONDS = click.FloatRange(min=0, min_open=True, max=86_400)
 _SERVING = shared.together(
@@ -24,8 +23,8 @@ _SERVING = shared.together(
         help="Serve this .weft file. Of several, a call's `root` names one.",
     ),
     click.option("--no-lsp", is_flag=True, help="Do not run language servers in the background."),
-    language_servers.options,
-    querying.max_bytes(MAX_BYTES),
+    server_options.options,
+    query_options.max_bytes(MAX_BYTES),
     click.option("--write-notes", is_flag=True, help="Offer a second tool, which saves notes."),
 )
 
@@ -53,22 +52,22 @@ def mcp(
     **of_servers: Any,
 ) -> None:
     """Serve the MCP tool over stdio, until stdin closes."""
-    from codeweft.serve.checkouts import Checkouts, Listed, Upkeep
+    from codeweft.serve.checkouts import BackgroundOptions, Checkouts, Listed
     from codeweft.serve.stdio import serve
 
-    upkeep = _upkeep(**of_servers)
+    background = _background(**of_servers)
     if snapshots:
-        if upkeep.every_site or upkeep.servers or trust is not None:
+        if background.every_site or background.servers or trust is not None:
             raise UsageError("no language server runs on a snapshot")
         if write_notes:
             raise UsageError("a snapshot holds no notes")
         files = [shared.root_of(directory, each) for each in snapshots]
-        serve(Listed(files, Upkeep()), max_bytes, structured, wait)
+        serve(Listed(files, BackgroundOptions()), max_bytes, structured, wait)
         return
     root = shared.root_if_any(directory)
     if trust is not None:
-        language_servers.record_trust(root or shared.root_of(directory), trust)
-    serve(Checkouts(root, upkeep), max_bytes, structured, wait, write_notes)
+        server_options.record_trust(root or shared.root_of(directory), trust)
+    serve(Checkouts(root, background), max_bytes, structured, wait, write_notes)
 
 
 @click.command()
@@ -117,21 +116,23 @@ def serve(
 ) -> None:
     """Serve MCP and REST over HTTP. Of several repositories, a request's `root` names one."""
     from codeweft.serve.checkouts import Listed
-    from codeweft.serve.http import server as running
+    from codeweft.serve.http import server
     from codeweft.serve.http.app import Policy
 
-    upkeep = _upkeep(**of_servers)
+    background = _background(**of_servers)
     files = [*map(snapshot_file, snapshots)]
     roots = [*map(shared.root_of, directories or ([] if files else [None]))]
     for root in roots:
-        language_servers.record_trust(root, trust)
-    checkouts = Listed([*roots, *files], upkeep)
+        server_options.record_trust(root, trust)
+    checkouts = Listed([*roots, *files], background)
     policy = Policy(issuer, public_url, audience, rate, timeout, max_bytes, write_notes)
-    running.serve(checkouts, policy, host, port)
+    server.serve(checkouts, policy, host, port)
 
 
-def _upkeep(no_lsp: bool, lsp_all: bool, servers: dict[str, str], jobs: int | None) -> "Upkeep":
-    from codeweft.serve.checkouts import Upkeep
+def _background(
+    no_lsp: bool, lsp_all: bool, servers: dict[str, str], jobs: int | None
+) -> "BackgroundOptions":
+    from codeweft.serve.checkouts import BackgroundOptions
 
     if no_lsp and (lsp_all or servers):
         raise UsageError("--no-lsp leaves nothing for --lsp-all or --server to do")
@@ -139,7 +140,7 @@ def _upkeep(no_lsp: bool, lsp_all: bool, servers: dict[str, str], jobs: int | No
         from codeweft.index.lsp.servers import checked_commands
 
         checked_commands(servers)
-    return Upkeep(not no_lsp, lsp_all, servers, jobs)
+    return BackgroundOptions(not no_lsp, lsp_all, servers, jobs)
 
 
 COMMANDS = [mcp, serve]

@@ -1,4 +1,4 @@
-"""The outside issuer of access tokens: its keys, and whether a token is truly its own."""
+"""The outside issuer of access tokens: its keys, and verifying its tokens."""
 
 import logging
 import math
@@ -28,7 +28,9 @@ _DISCOVERY = (
     "/.well-known/openid-configuration{}",
 )
 _KEYS_LAST_SECONDS = 300  # so a withdrawn key is honoured for no longer
-_PAUSE_SECONDS = 2  # after a fetch in vain, so that made-up tokens cannot flood the issuer
+_PAUSE_SECONDS = (
+    2  # after a fetch that found no key, so that made-up tokens cannot flood the issuer
+)
 _FETCH_SECONDS = 5
 _CLOCK_SKEW_SECONDS = 5
 
@@ -71,7 +73,7 @@ class Issuer:
         )
 
     async def _key(self, name: str | None, algorithm: str) -> Key | None:
-        """One that we do not know may be new, so it is looked for again."""
+        """An unknown key may be new, so the key set is fetched again."""
         if key := self._known(name, algorithm):
             return key
         async with self._fetching:
