@@ -150,7 +150,7 @@ class SyncPass:
     def _finish(self, path: str, settled: FileResults) -> None:
         self._unwritten[path] = settled
         done = self.written + len(self._unwritten)
-        self._index.report(Progress(f"asking {self._brief.terms.server}", done, self._total))
+        self._index.report(Progress(f"asking {self._options.terms.server}", done, self._total))
 
     def _write(self) -> bool:
         """Store the answers so far, unless the files are no longer those that the server saw."""
