@@ -85,8 +85,8 @@ class Repository:
             from codeweft.index.lsp.sync import LspSync
 
             for part in self._index.parts():
-                told = LspSync(part, lsp_all, servers or {}, jobs).sync(wait=True)
-                warnings += [each for each in told if each not in warnings]
+                problems = LspSync(part, lsp_all, servers or {}, jobs).sync(wait=True)
+                warnings += [each for each in problems if each not in warnings]
         files, skipped = self._index.read(lambda g: (len(g.files_under("")), skipped_files(g)))
         if not files:
             warnings.append(self._ask(QueryContext.why_empty))
@@ -103,14 +103,14 @@ class Repository:
         """The runtime flow behind a question. `reinterpretations` are names expected to matter."""
         _require_positive(limit=limit)
         question, names = clean_text(question), clean_texts(reinterpretations)
-        return self._ask(lambda i: tour(i, question, names, limit, include_tests))
+        return self._ask(lambda context: tour(context, question, names, limit, include_tests))
 
     def entrypoints(
         self, query: str = "", *, limit: int = 12, neighbors: bool = False
     ) -> Reply[Entrypoints]:
         """Mains, scripts, handlers and public API; with `neighbors`, what each calls first."""
         _require_positive(limit=limit)
-        return self._ask(lambda i: entrypoints(i, clean_text(query), limit, neighbors))
+        return self._ask(lambda context: entrypoints(context, clean_text(query), limit, neighbors))
 
     def lookup(
         self,
@@ -127,7 +127,9 @@ class Repository:
         """
         _require_positive(limit=limit)
         query, in_ = clean_text(query), clean_text(in_)
-        return self._ask(lambda i: lookup(i, query, limit, in_, include_external, include_tests))
+        return self._ask(
+            lambda context: lookup(context, query, limit, in_, include_external, include_tests)
+        )
 
     def trace(
         self,
@@ -146,7 +148,7 @@ class Repository:
         _require_choice("focus", focus or "all", Focus)
         start, goal = clean_handle(from_), clean_handle(to) if to else None
         options = TraceOptions(direction, focus, max_depth, max_nodes, include_external)
-        return self._ask(lambda i: trace(i, start, goal, options))
+        return self._ask(lambda context: trace(context, start, goal, options))
 
     def details(
         self,
@@ -164,12 +166,12 @@ class Repository:
             raise UsageError("a limit cannot be negative")
         asked = [clean_handle(each) for each in clean_texts(handles)]
         options = DetailsOptions(neighbors, *limits, include_external)
-        return self._ask(lambda i: details(i, asked, options))
+        return self._ask(lambda context: details(context, asked, options))
 
     def overview(self, aspect: Aspect = "all") -> Reply[Overview]:
         """Folders in layers, the most used symbols, and the public API."""
         _require_choice("aspect", aspect, Aspect)
-        return self._ask(lambda i: overview(i, aspect))
+        return self._ask(lambda context: overview(context, aspect))
 
     def grep(
         self, pattern: str, *, fixed: bool = False, ignore_case: bool = False, in_: str = ""
@@ -178,7 +180,9 @@ class Repository:
         if not pattern:
             raise UsageError("a pattern cannot be empty")
         return self._ask(
-            lambda i: grep(i, clean_text(pattern), fixed, ignore_case, clean_text(in_).strip())
+            lambda context: grep(
+                context, clean_text(pattern), fixed, ignore_case, clean_text(in_).strip()
+            )
         )
 
     def source(
@@ -190,9 +194,9 @@ class Repository:
         if budget is not None and budget < MIN_BUDGET:
             raise UsageError(f"budget must be at least {MIN_BUDGET} tokens")
         if not handles:
-            return self._ask(lambda i: pack(i, clean_text(query), budget))
+            return self._ask(lambda context: pack(context, clean_text(query), budget))
         asked = [clean_handle(each) for each in clean_texts(handles)]
-        return self._ask(lambda i: source(i, asked, budget))
+        return self._ask(lambda context: source(context, asked, budget))
 
     def changes(
         self,
@@ -213,15 +217,15 @@ class Repository:
         options = ChangesOptions(
             base and clean_text(base), head and clean_text(head), max_depth, owners
         )
-        return self._ask(lambda i: changes(i, self._index, options))
+        return self._ask(lambda context: changes(context, self._index, options))
 
     def file_graph(self, *, everything: bool = False) -> Reply[FileGraph]:
         """Every file, and the edges between the sources or, with `everything`, between all."""
-        return self._ask(lambda i: file_graph(i, everything))
+        return self._ask(lambda context: file_graph(context, everything))
 
     def symbol_graph(self, files: str | Sequence[str]) -> Reply[SymbolGraph]:
         """The symbols of the files at some paths, and the edges that leave or reach them."""
-        return self._ask(lambda i: symbol_graph(i, clean_texts(files)))
+        return self._ask(lambda context: symbol_graph(context, clean_texts(files)))
 
     def recall(self, query: str, *, mode: Mode = "search", limit: int = 8) -> Reply[Recall]:
         """The notes that fit a query, or the one whose id it is.
@@ -236,7 +240,9 @@ class Repository:
         if not (query := clean_text(query).strip()):
             raise UsageError("a query cannot be empty")
         return self._ask(
-            lambda i: notes_session(i, lambda session: recall(session, query, mode, limit), True)
+            lambda context: notes_session(
+                context, lambda session: recall(session, query, mode, limit), True
+            )
         )
 
     def escape(self, reason: str, *, next_step: str | None = None) -> Reply[Escape]:

@@ -13,7 +13,7 @@ from codeweft.deep.llm.client import Caller
 from codeweft.deep.llm.prompts import TEXT, BadReplyError, Call, clipped, prose, record
 from codeweft.deep.llm.response_cache import Answer, Answers
 from codeweft.deep.sources import File, Subject
-from codeweft.query.summaries import SUMMARIES, Written, WrittenFile
+from codeweft.query.summaries import SUMMARIES, FileSummaries, StoredSummary
 from codeweft.store.search.tokenizer import stems
 from codeweft.workspace.concept_pages import text_hash
 from codeweft.workspace.files.atomic_write import write_whole
@@ -127,9 +127,11 @@ def save(root: Path, files: Iterable[File], answers: Answers) -> None:
         terms, about = stems(answer.text for answer in known.values()), {}
         for name, each in known.items():
             words = " ".join(dict.fromkeys(terms[each.text]))
-            about[name] = Written(each.key, each.text, words, each.model, each.crux, each.offset)
+            about[name] = StoredSummary(
+                each.key, each.text, words, each.model, each.crux, each.offset
+            )
         if about:
-            stored[file.path] = WrittenFile(file.digest, about)
+            stored[file.path] = FileSummaries(file.digest, about)
     path = Path(state_folder(root, create=True), SUMMARIES)
     if stored:
         write_whole(path, msgspec.json.encode(stored) + b"\n")

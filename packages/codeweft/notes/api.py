@@ -8,8 +8,7 @@ from typing import Any, TypeVar
 from codeweft.notes.note import MAX_BYTES, MAX_TITLE, Draft, keywords_of, one_line
 from codeweft.notes.profiles import Profiles
 from codeweft.notes.records import Classified, Learnt, Listed, Note, NoteStats, Saved
-from codeweft.notes.requests import editing
-from codeweft.notes.requests import listing as stock
+from codeweft.notes.requests import editing, listing
 from codeweft.notes.requests.session import NotesSession, notes_session
 from codeweft.notes.search.duplicates import clusters, duplicates_of, keywords_for
 from codeweft.query.context import QueryContext
@@ -64,7 +63,7 @@ class Notes:
     def list(self, *, keyword: str = "", about: str = "", stale: bool = False) -> Listed:
         """All, or those with a keyword, about a symbol or what it holds, or that are stale."""
         return self._do(
-            lambda session: stock.listed(session, clean_text(keyword), clean_text(about), stale)
+            lambda session: listing.listed(session, clean_text(keyword), clean_text(about), stale)
         )
 
     def delete(self, id: str) -> Note:
@@ -115,7 +114,7 @@ class Notes:
         return self._do(lambda session: editing.merge(session, clean_texts(ids)))
 
     def stats(self) -> NoteStats:
-        return self._do(stock.stats)
+        return self._do(listing.stats)
 
     def _do(self, work: Callable[[NotesSession], T], with_meaning: bool = False) -> T:
         done: T = self._ask(lambda context: notes_session(context, work, with_meaning))

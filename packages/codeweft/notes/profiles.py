@@ -8,7 +8,7 @@ import msgspec
 
 from codeweft.notes.note import MalformedError, NotFoundError, new_id
 from codeweft.notes.settings import change_settings, data_folder, settings
-from codeweft.notes.storage.collection import consult
+from codeweft.notes.storage.collection import with_collection
 from codeweft.notes.storage.notebook import Notebook
 from codeweft.private_folders import make_private
 from codeweft.workspace.files.atomic_write import explaining
@@ -51,7 +51,9 @@ class Profiles:
         names = sorted(os.listdir(_folder())) if _folder().is_dir() else []
         books = (_notebook(name) for name in names if _is_name(name) and _home(name).is_dir())
         return [
-            Profile(book.profile, consult([book], lambda s: s.size[0]), book.profile == current)
+            Profile(
+                book.profile, with_collection([book], lambda s: s.size[0]), book.profile == current
+            )
             for book in books
         ]
 
@@ -84,7 +86,7 @@ class Profiles:
 
     def export(self, name: str) -> Archive:
         notebook = existing(name)
-        notes, skipped = consult(
+        notes, skipped = with_collection(
             [notebook], lambda collection: (collection.all(), collection.problems())
         )
         try:

@@ -16,9 +16,9 @@ from codeweft_model.graph import Basis, EdgeKind
 
 R = TypeVar("R", bound=Result)
 
-_SUREST_FIRST: tuple[Basis, ...] = ("lsp", "static", "guess")
+_BASES_BY_CONFIDENCE: tuple[Basis, ...] = ("lsp", "static", "guess")
 _INHERITS: tuple[EdgeKind, ...] = ("extends", "implements")
-_VAGUE: dict[EdgeKind, int] = {"references": 1, "imports": 2}
+_KIND_PENALTY: dict[EdgeKind, int] = {"references": 1, "imports": 2}
 _EXAMPLES = 2
 
 
@@ -72,13 +72,15 @@ class QueryContext:
 
     def relation(self, node: Node, links: list[Link]) -> Relation:
         """Put edges into the answer, and so into its audit."""
-        surest = min(links, key=lambda e: (_SUREST_FIRST.index(e.basis), _VAGUE.get(e.kind, 0)))
-        shown = [link for link in links if link.basis != "guess" or surest.basis == "guess"]
+        strongest = min(
+            links, key=lambda e: (_BASES_BY_CONFIDENCE.index(e.basis), _KIND_PENALTY.get(e.kind, 0))
+        )
+        shown = [link for link in links if link.basis != "guess" or strongest.basis == "guess"]
         self._edges.update(shown)
         writing = {(link.path, link.line) for link in shown if link.manner == "write"}
         lines = dict.fromkeys((link.path, link.line) for link in shown)
         sites = [Site(*line, writes=line in writing) for line in lines]
-        return Relation(cite(node), surest.kind, surest.basis, sites)
+        return Relation(cite(node), strongest.kind, strongest.basis, sites)
 
     def audit_open_calls(self, nodes: Iterable[Node]) -> list[OpenSite]:
         """The unresolved calls that some symbols make. They count in the audit."""
@@ -116,9 +118,9 @@ class QueryContext:
         is_miss = any(unknown) or (step.action == "outside" and not self._nodes)
         every = skipped_files(self.graph)
         if skipped := [p for p in every if is_miss or p in self._skipped or p in cited]:
-            notes.append(f"{len(skipped)} skipped ({some(skipped)})")
+            notes.append(f"{len(skipped)} skipped ({abbreviated(skipped)})")
         if broken := [path for path in self.graph.with_errors() if path in cited]:
-            notes.append(f"syntax errors may hide code in {some(broken)}")
+            notes.append(f"syntax errors may hide code in {abbreviated(broken)}")
         return notes + (self.graph.get(SERVER_PROBLEMS, list[str]) or [])
 
     def why_empty(self) -> str:
@@ -136,7 +138,7 @@ def skipped_files(graph: Graph) -> dict[str, str]:
     return graph.skipped() | omissions(graph).skipped
 
 
-def some(paths: list[str]) -> str:
+def abbreviated(paths: list[str]) -> str:
     """The first few, without their folders."""
     names = list(dict.fromkeys(path.rstrip("/").rpartition("/")[2] for path in paths))
     return ", ".join(names[:_EXAMPLES]) + (", …" if len(paths) > len(names[:_EXAMPLES]) else "")

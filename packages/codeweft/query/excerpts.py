@@ -35,7 +35,7 @@ class Source(Result, frozen=True, tag="source"):
     unmatched: list[Unmatched] = []
 
 
-class Piece(NamedTuple):
+class LineSelection(NamedTuple):
     """Some lines of a file, on their way to being an excerpt."""
 
     symbol: Symbol
@@ -51,7 +51,7 @@ class Piece(NamedTuple):
     def line_cost(self, number: int) -> int:
         return len(f"{number}\t{self._line(number)}\n".encode())
 
-    def within(self, room: int, preferred: Iterable[int] = ()) -> "Piece":
+    def within(self, room: int, preferred: Iterable[int] = ()) -> "LineSelection":
         """As many lines as fit: the preferred ones, in their order, or else the first ones."""
         room -= title_cost(self.symbol, self.why)
         kept: set[int] = set()

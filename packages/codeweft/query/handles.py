@@ -46,7 +46,7 @@ def resolve(
     path, named = relative_path(context, text), _by_name(context, text, external)
     found = (
         _by_place(context, text)
-        or _spelled_so(context, text, named)
+        or _by_exact_name(context, text, named)
         or folder_at(context, path)
         or (named if len(_parts(text)) == 1 else None)  # a dotted name is a module's first
         or _by_module(context, text)
@@ -79,7 +79,7 @@ def next_after(unmatched: Unmatched) -> Next:
     return Next("inspect", "nothing in the index has that name", request)
 
 
-def _spelled_so(context: QueryContext, text: str, named: list[Node]) -> list[Node]:
+def _by_exact_name(context: QueryContext, text: str, named: list[Node]) -> list[Node]:
     """A test is often titled like the symbol that it tests, which is then the likelier meaning."""
     exact = [node for node in named if text in (node.name, node.qualified)]
     if exact and all(node.is_test and node.name == text for node in exact):
@@ -190,18 +190,20 @@ def _with_inherited(context: QueryContext, text: str, declared: list[Node]) -> l
     inherited = (
         member
         for each in types
-        if not _held(context, [each], declared)
+        if not _declared_by(context, [each], declared)
         for member in _nearest(context, each, members)
     )
     return list(dict.fromkeys([*declared, *inherited]))
 
 
 def _nearest(context: QueryContext, subtype: Node, members: list[Node]) -> list[Node]:
-    levels = (_held(context, bases, members) for bases in context.ancestors([subtype.number]))
+    levels = (
+        _declared_by(context, bases, members) for bases in context.ancestors([subtype.number])
+    )
     return next(filter(None, levels), [])
 
 
-def _held(context: QueryContext, types: list[Node], members: list[Node]) -> list[Node]:
+def _declared_by(context: QueryContext, types: list[Node], members: list[Node]) -> list[Node]:
     """Those of the members that one of the types declares."""
     owners = {each.number for each in types}
     added = {link.target for link in context.graph.links_from(owners, ["contains"])}
@@ -243,7 +245,7 @@ def _choose(context: QueryContext, handle: str, nodes: list[Node]) -> list[Node]
     for node in _ranked(context, nodes):
         overloads[_without_types(node)].append(node)
     ranked = [first for first, *_ in overloads.values()]
-    if len(ranked) > 1 and _standing(ranked[0]) >= min(_standing(ranked[1]), _OUTSIDE_SOURCES):
+    if len(ranked) > 1 and _priority(ranked[0]) >= min(_priority(ranked[1]), _OUTSIDE_SOURCES):
         context.cut("candidates", len(ranked) - _MAX_CANDIDATES, "add the owner or the file")
         return Unmatched(handle, True, [cite(node) for node in ranked[:_MAX_CANDIDATES]])
     if len(ranked) > 1:
@@ -289,7 +291,7 @@ def _without_types(node: Node) -> str:
     return node.id.removesuffix(node.local_id) + node.name if _is_overload(node) else node.id
 
 
-def _standing(node: Node) -> int:
+def _priority(node: Node) -> int:
     """A handle means a symbol that stands above all its namesakes: the lower, the higher."""
     if node.role != "source":
         return _OUTSIDE_SOURCES
@@ -301,7 +303,7 @@ def _ranked(context: QueryContext, nodes: list[Node]) -> list[Node]:
     used = context.graph.dependants(node.number for node in nodes) if len(nodes) > 1 else {}
 
     def order(node: Node) -> tuple[int, bool, int]:
-        return _standing(node), node.kind in DATA_KINDS, -used.get(node.number, 0)
+        return _priority(node), node.kind in DATA_KINDS, -used.get(node.number, 0)
 
     return sorted(dict.fromkeys(nodes), key=order)
 

@@ -4,7 +4,7 @@ import posixpath
 
 from codeweft.index.index import LAYOUT
 from codeweft.query.records import Data
-from codeweft.store.graph import aggregates as structure
+from codeweft.store.graph import aggregates
 from codeweft.store.graph.reader import Graph
 from codeweft.workspace.layout import Layout
 
@@ -19,8 +19,8 @@ class Projects:
 
     def __init__(self, graph: Graph) -> None:
         folders = (graph.get(LAYOUT, Layout) or Layout()).projects
-        folders = structure.with_sources(graph, folders) if len(folders) > 1 else []
-        names = structure.manifest_names(graph) if len(folders) > 1 else None
+        folders = aggregates.with_sources(graph, folders) if len(folders) > 1 else []
+        names = aggregates.manifest_names(graph) if len(folders) > 1 else None
         self.by_folder = {
             folder: Project(_name(graph, folder, names.get(folder)), folder)
             for folder in folders

@@ -17,7 +17,7 @@ from codeweft_model.positions import Position
 _TOKEN = re.compile(r"\w+|\S")
 _ONLY_QUOTES = re.compile(r"""\s*(?:[a-zA-Z]?["']["'\s]*)?""")  # what is left of a doc string
 
-Shape = frozenset[tuple[str, str]]
+Bigrams = frozenset[tuple[str, str]]
 
 
 class Text:
@@ -86,12 +86,12 @@ def is_in_comment(comments: Sequence[Span], at: Position) -> bool:
     return before > 0 and at < comments[before - 1][1]
 
 
-def shape(lines: Iterable[str], without: str = "") -> Shape:
+def bigrams(lines: Iterable[str], without: str = "") -> Bigrams:
     """The pairs of neighbouring tokens in some code, `without` one name."""
     tokens = _TOKEN.findall("\n".join(lines))
     return frozenset(pairwise(["", *(token for token in tokens if token != without), ""]))
 
 
-def likeness(one: Shape, other: Shape) -> float:
+def similarity(one: Bigrams, other: Bigrams) -> float:
     """Between 0 and 1."""
     return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0

@@ -23,7 +23,7 @@ SUMMARIES = "summaries-1.json"
 _FILES = 60  # the most whose symbols are ranked
 
 
-class Written(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+class StoredSummary(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     hash: str  # of the text that it is about
     text: str
     terms: str  # the stems of its words
@@ -32,9 +32,9 @@ class Written(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     offset: int = 0  # of the crux, in lines from the symbol's first
 
 
-class WrittenFile(msgspec.Struct, frozen=True, gc=False):
+class FileSummaries(msgspec.Struct, frozen=True, gc=False):
     digest: str
-    about: dict[str, Written]  # by qualified name; the file's own is empty
+    about: dict[str, StoredSummary]  # by qualified name; the file's own is empty
 
 
 class Summary(Data, frozen=True):
@@ -77,9 +77,7 @@ def summaries_of(context: QueryContext, ids: Iterable[str]) -> list[Summary]:
     return [found[id_] for id_ in wanted if id_ in found]
 
 
-def fit_of_summaries(
-    context: QueryContext, words: dict[str, float], within: str
-) -> dict[int, float]:
+def summary_scores(context: QueryContext, words: dict[str, float], within: str) -> dict[int, float]:
     """How much of some weighted words each file's or symbol's summary has, between 0 and 1.
 
     Stale ones count, or an edit would hide the very code that is being worked on.
@@ -117,7 +115,7 @@ def summarized_words(context: QueryContext, words: list[str]) -> list[str]:
     return [word for word, own in stems(words).items() if f" {' '.join(own)} " in f" {terms} "]
 
 
-def _summary(node: Node, written: Written) -> Summary:
+def _summary(node: Node, written: StoredSummary) -> Summary:
     first = node.span.start + written.offset
     crux = (first, first + written.crux.count("\n")) if written.crux else None
     return Summary(node.id, written.text, written.model, crux)
@@ -130,7 +128,7 @@ def _lines(context: QueryContext, path: str) -> list[str]:
         return []
 
 
-def _stored(context: QueryContext) -> dict[str, WrittenFile]:
+def _stored(context: QueryContext) -> dict[str, FileSummaries]:
     """Trouble with summaries never costs a reply about code."""
     try:
         path = None if context.snapshot else state_file(context.root, SUMMARIES)
@@ -146,9 +144,9 @@ def _stored(context: QueryContext) -> dict[str, WrittenFile]:
 
 
 @lru_cache(maxsize=2)
-def _read(path: str, version: int) -> dict[str, WrittenFile] | None:
+def _read(path: str, version: int) -> dict[str, FileSummaries] | None:
     try:
         data = Path(path).read_bytes() if is_plain_file(path) else b""
-        return msgspec.json.decode(data, type=dict[str, WrittenFile])
+        return msgspec.json.decode(data, type=dict[str, FileSummaries])
     except (OSError, ValueError, RecursionError, msgspec.MsgspecError):
         return None

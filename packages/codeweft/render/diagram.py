@@ -81,9 +81,9 @@ def _tree(root: Symbol, steps: Sequence[Step], forward: bool) -> Iterable[_Part]
     for step in sorted(steps, key=lambda step: _call_order(step.relation)) if forward else steps:
         near = root if step.parent is None else steps[step.parent].relation.symbol
         far = step.relation
-        ends = (near.id, far.symbol.id) if forward else (far.symbol.id, near.id)
+        endpoints = (near.id, far.symbol.id) if forward else (far.symbol.id, near.id)
         yield Box(far.symbol)
-        yield Arrow(*ends, far.kind, far.basis, far.sites)
+        yield Arrow(*endpoints, far.kind, far.basis, far.sites)
 
 
 def _call_order(relation: Relation) -> tuple[bool, int]:

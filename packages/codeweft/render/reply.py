@@ -76,8 +76,11 @@ def _audit(audit: Audit, dropped: int) -> str:
     if dropped:
         parts.append(f"{counted(dropped, 'line')} cut to fit")
     if audit.edges:
-        told = f"from {' and '.join(audit.servers)}"
-        bases = [(count, told if basis == "lsp" else basis) for basis, count in audit.edges.items()]
+        from_servers = f"from {' and '.join(audit.servers)}"
+        bases = [
+            (count, from_servers if basis == "lsp" else basis)
+            for basis, count in audit.edges.items()
+        ]
         shares = (
             f"all {bases[0][1]}" if len(bases) == 1 else ", ".join(f"{n} {b}" for n, b in bases)
         )

@@ -32,7 +32,7 @@ _Groups = dict[Node, list[Link]]
 
 _HAVE_BODIES = CALLABLE_KINDS | {"property"}
 _SCOPES = ("namespace", "module")
-_MAX_OFFERED = 4
+_MAX_KEY_SYMBOLS = 4
 
 
 class Detail(Data, frozen=True):
@@ -125,8 +125,12 @@ class _Describer:
         return self._place(cite(file), self._members(outline), [file])
 
     def _elsewhere(self, node: Node, kind: EdgeKind) -> list[Node]:
-        ends = self._context.by_end(self._graph.links_from([node.number], [kind]), forward=True)
-        return [end for end in ends if end.path not in (None, node.path) and end.kind != "file"]
+        targets = self._context.by_end(self._graph.links_from([node.number], [kind]), forward=True)
+        return [
+            target
+            for target in targets
+            if target.path not in (None, node.path) and target.kind != "file"
+        ]
 
     def folder(self, folder: Folder) -> Detail:
         """Its folders, and then each file followed by its chief symbols."""
@@ -139,12 +143,12 @@ class _Describer:
                 own.append(file)
         own.sort(key=lambda file: file.role == "test")
         entries = [[cite_folder(path, count)] for path, count in inner.items()]
-        entries += ([cite(node) for node in (file, *self._offered(file))] for file in own)
+        entries += ([cite(node) for node in (file, *self._key_symbols(file))] for file in own)
         entries = self._limited(entries, self._options.member_limit, "members", "memberLimit")
         members = [symbol for entry in entries for symbol in entry]
         return self._place(cite_folder(folder.path, len(folder.files)), members, folder.files)
 
-    def _offered(self, file: Node) -> list[Node]:
+    def _key_symbols(self, file: Node) -> list[Node]:
         """The few symbols that say most about a file: large ones that other files use."""
         if file.role == "test":
             return []
@@ -155,7 +159,7 @@ class _Describer:
         outermost.sort(
             key=lambda n: (n.kind in DATA_KINDS, -(1 + users.get(n.number, 0)) * n.lines)
         )
-        return sorted(outermost[:_MAX_OFFERED], key=lambda node: node.line or 0)
+        return sorted(outermost[:_MAX_KEY_SYMBOLS], key=lambda node: node.line or 0)
 
     def _place(self, symbol: Symbol, members: list[Symbol], files: list[Node]) -> Detail:
         """With what the files import, and the other files that refer to anything in them."""

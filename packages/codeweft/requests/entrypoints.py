@@ -4,20 +4,20 @@ import math
 import re
 
 from codeweft.query.context import QueryContext
-from codeweft.query.graph.call_graph import CallMap
+from codeweft.query.graph.call_graph import CallGraph
 from codeweft.query.graph.public_api import public_api
 from codeweft.query.graph.traversal import Walk
 from codeweft.query.records import Data, Next, Relation, Reply, Result, Symbol, cite
-from codeweft.query.search.ranking import doubt, search
-from codeweft.store.graph import aggregates as structure
+from codeweft.query.search.ranking import absent_words_warning, search
+from codeweft.store.graph import aggregates
 from codeweft.store.graph.records import Node
 from codeweft_model.graph import CALLABLE_KINDS
 
 _NEIGHBOURS = 4
 _API_CONSIDERED = 200
 _PROGRAM_DEPTH, _ENOUGH_CALLS, _FEW_FILES = 6, 150, 2
-_UNASKED = 0.05  # the fit of an entry that has none of the query's words
-_ASIDE = 0.3  # what is left of an entry in examples, or in generated or vendored code
+_BASE_SCORE = 0.05  # the fit of an entry that has none of the query's words
+_NON_SOURCE_WEIGHT = 0.3  # what is left of an entry in examples, or in generated or vendored code
 # Decorators that hand a function to a framework, which then calls it.
 _REGISTERS = re.compile(
     r"route|get|post|put|patch|delete|websocket|api_view|action|command|group|task|tool|resource"
@@ -56,9 +56,9 @@ def entrypoints(
 
     def rank(node: Node) -> tuple[float, str, int]:
         weight = found[node][0] * (
-            1 if roles.get(node, node.role) in ("source", "manifest") else _ASIDE
+            1 if roles.get(node, node.role) in ("source", "manifest") else _NON_SOURCE_WEIGHT
         )
-        fit = _UNASKED + (scores.get(node, 0) / best) ** 2
+        fit = _BASE_SCORE + (scores.get(node, 0) / best) ** 2
         return -weight * fit, node.path or "", node.line or 0
 
     context.cut("entry points", len(found) - limit, "raise limit")
@@ -71,7 +71,7 @@ def entrypoints(
     if not entries:
         step = Next("inspect", "no main, script, route or public symbol", {"type": "overview"})
     elif query.strip():
-        step = doubt(context, query) or Next("answer", "ranked by the query")
+        step = absent_words_warning(context, query) or Next("answer", "ranked by the query")
     else:
         step = Next("answer", "programs first, then routes and handlers, then the public API")
     return context.reply(Entrypoints(entries), step)
@@ -80,7 +80,7 @@ def entrypoints(
 def _declared(context: QueryContext) -> _Candidates:
     """The program that runs the most of the sources comes first, and a lone script late."""
     entries = [node for node in context.graph.entries() if node.role != "test"]
-    calls = CallMap(context, {"source"})
+    calls = CallGraph(context, {"source"})
     spread = {node: _files_run(context, calls, node) for node in entries if node.kind != "route"}
     widest = max([_FEW_FILES, *spread.values()])
 
@@ -94,7 +94,7 @@ def _declared(context: QueryContext) -> _Candidates:
     return {node: sort(node) for node in entries}
 
 
-def _files_run(context: QueryContext, calls: CallMap, program: Node) -> int:
+def _files_run(context: QueryContext, calls: CallGraph, program: Node) -> int:
     """How many other files its first few calls reach."""
     seen = level = {program.number}
     for _ in range(_PROGRAM_DEPTH):
@@ -106,7 +106,7 @@ def _files_run(context: QueryContext, calls: CallMap, program: Node) -> int:
 
 
 def _registered(context: QueryContext) -> _Candidates:
-    decorations = structure.decorations(context.graph)
+    decorations = aggregates.decorations(context.graph)
     names = {number: name for number, name in decorations if _REGISTERS.fullmatch(name)}
     nodes = (node for node in context.nodes(names) if node.kind in CALLABLE_KINDS)
     return {node: (1.2, f"registered by @{names[node.number]}") for node in nodes}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
-from codeweft.query.context import QueryContext, omissions, some
+from codeweft.query.context import QueryContext, abbreviated, omissions
 from codeweft.query.paths import files_of_any_kind, is_outside, relative_path
 from codeweft.query.projects import Projects
 from codeweft.query.records import Data, Next, Reply, Result, Symbol, cite, cite_file
@@ -59,13 +59,13 @@ def grep(
         reason = f"no file is in {within or context.root}, unless it is ignored"
         return context.reply(Grep(), Next("clarify", reason), reads_graph=False)
     files = context.graph.files_at(paths)
-    paths.sort(key=lambda path: _standing(files.get(path)))
+    paths.sort(key=lambda path: _file_priority(files.get(path)))
     searched = search_files(Path(context.root), paths, expression, _MAX_LINES)
     unread = (each for each in searched if each.skipped)
     skipped = [each.path for each in unread if not each.skipped.startswith(_HAS_NO_TEXT)]
     unlisted = sorted(omissions(context.graph).skipped.keys() - every)
     if skipped := skipped + _paths_in(unlisted, place):
-        context.notes.append(f"{len(skipped)} not searched ({some(skipped)})")
+        context.notes.append(f"{len(skipped)} not searched ({abbreviated(skipped)})")
     lines = sum(each.total for each in searched)
     context.cut("lines", lines - _MAX_LINES, "narrow the pattern, or set `in`")
     counts = sum(bool(each.total) for each in searched), sum(not each.skipped for each in searched)
@@ -88,7 +88,7 @@ def _paths_in(paths: list[str], place: str) -> list[str]:
         return []
 
 
-def _standing(file: Node | None) -> int:
+def _file_priority(file: Node | None) -> int:
     """The sources, other code, and then the rest."""
     return 2 if file is None or _PROSE.search(file.id) else int(file.role != "source")
 
@@ -108,7 +108,7 @@ def _groups(context: QueryContext, searched: list[Searched], files: dict[str, No
 
     def order(node: Node) -> tuple[int, int, bool, bool]:
         declares = any(match.mark == "declaration" for match in by_symbol[node])
-        return _standing(node), -used.get(node.number, 0), not declares, node.kind == "file"
+        return _file_priority(node), -used.get(node.number, 0), not declares, node.kind == "file"
 
     ranked = sorted(by_symbol, key=order)
     return [Group(cite(n), by_symbol[n], used.get(n.number, 0)) for n in ranked] + others

@@ -12,7 +12,7 @@ from codeweft.query.records import Next, Reply, Result, Symbol, cite, cite_file
 from codeweft.query.search.passages import Passage, Passages, clipped
 from codeweft.query.search.plain_text import PlainHit, plain_hits
 from codeweft.query.search.query_text import words_of
-from codeweft.query.search.ranking import PROSE, absent_words, doubt, search
+from codeweft.query.search.ranking import PROSE, absent_words, absent_words_warning, search
 from codeweft.store.graph.records import Node
 from codeweft.store.search.plain_text import PlainText
 from codeweft.store.search.reader import TextIndex
@@ -85,7 +85,7 @@ def lookup(
     elif name:
         step = Next("answer", f"no symbol has {name} in its name; these only have its words")
     else:
-        step = doubt(context, query) or Next("answer", "ranked by names and text")
+        step = absent_words_warning(context, query) or Next("answer", "ranked by names and text")
     return context.reply(Lookup(hits, _suggestions(context, query, name)), step)
 
 

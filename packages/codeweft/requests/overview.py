@@ -10,7 +10,7 @@ from codeweft.query.graph.public_api import public_api
 from codeweft.query.projects import Project, Projects
 from codeweft.query.records import Aspect, Data, Next, Reply, Result, Symbol, cite
 from codeweft.query.summaries import Summary, summaries_of
-from codeweft.store.graph import aggregates as structure
+from codeweft.store.graph import aggregates
 from codeweft.store.graph.records import Node
 from codeweft.workspace.concept_pages import page_path
 from codeweft_model.graph import TYPE_KINDS
@@ -64,7 +64,7 @@ def overview(context: QueryContext, aspect: Aspect) -> Reply[Overview]:
     graph, listed = context.graph, _LISTED[aspect == "all"]
     files = graph.files_under("")
     sources = [file for file in files if file.role == "source"] or files
-    used = list(structure.most_used(graph)) if aspect != "publicApi" else []
+    used = list(aggregates.most_used(graph)) if aspect != "publicApi" else []
     layers = _layers(context, sources, used) if aspect in ("all", "layers") else []
     most_used = _hotspots(context, used if aspect in ("all", "hotspots") else [])
     hotspots = list(itertools.islice(most_used, listed))
@@ -115,7 +115,7 @@ def _layers(context: QueryContext, files: list[Node], used: _Used) -> list[Part]
     parts = _with_bulk_divided(_parts(list(lines), projects), lines)
     part_of = {path: part for part, paths in parts.items() for path in paths}
     imports: dict[str, Counter[str]] = {part: Counter() for part in parts}
-    for source, target, count in structure.file_dependencies(context.graph):
+    for source, target, count in aggregates.file_dependencies(context.graph):
         if source in part_of and target in part_of and part_of[source] != part_of[target]:
             imports[part_of[source]][part_of[target]] += count
     uses = {part: [p for p, _ in each.most_common(_MAX_IMPORTED)] for part, each in imports.items()}

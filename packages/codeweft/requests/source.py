@@ -7,7 +7,7 @@ from pathlib import Path
 
 from codeweft.query import handles
 from codeweft.query.context import QueryContext
-from codeweft.query.excerpts import Piece, Source, room_for_source
+from codeweft.query.excerpts import LineSelection, Source, room_for_source
 from codeweft.query.paths import Folder, files_at, files_of_any_kind, is_outside, relative_path
 from codeweft.query.records import Next, Reply, Symbol, Unmatched, cite, cite_file
 from codeweft.query.source_text import Text, Texts
@@ -21,46 +21,48 @@ _MAX_FOLLOW_UPS, _MAX_FILES = 3, 12
 
 def source(context: QueryContext, asked: Sequence[str], budget: int | None) -> Reply[Source]:
     reader = _Reader(context)
-    pieces: list[Piece] = []
+    selections: list[LineSelection] = []
     unmatched = []
     for handle in dict.fromkeys(asked):
         found = reader.read(handle)
         if isinstance(found, Unmatched):
             unmatched.append(found)
         else:
-            pieces += (piece for piece in found if piece not in pieces)
+            selections += (selection for selection in found if selection not in selections)
     room = room_for_source(context, budget, bool(unmatched)) - sum(map(_listing_cost, unmatched))
-    if sum(piece.cost for piece in pieces) > room:
-        room -= sum(len(_range(p, p.numbers[-1]).encode()) + 4 for p in pieces[:_MAX_FOLLOW_UPS])
-    shown = _shared_out(pieces, room)
-    pairs = list(zip(pieces, shown, strict=True))
+    if sum(selection.cost for selection in selections) > room:
+        room -= sum(
+            len(_range(p, p.numbers[-1]).encode()) + 4 for p in selections[:_MAX_FOLLOW_UPS]
+        )
+    shown = _shared_out(selections, room)
+    pairs = list(zip(selections, shown, strict=True))
     context.cut("lines", sum(len(a.numbers) - len(b.numbers) for a, b in pairs), "raise budget")
     rest = [_range(a, a.numbers[len(b.numbers)]) for a, b in pairs if a.numbers != b.numbers]
     if unmatched:
         step = handles.next_after(unmatched[0])
-    elif not any(piece.numbers for piece in shown):
+    elif not any(selection.numbers for selection in shown):
         step = Next("clarify", "not one line fits; raise budget")
     elif rest:
         request = {"type": "source", "handles": rest[:_MAX_FOLLOW_UPS]}
         step = Next("inspect", "only if you need the rest", request)
     else:
         step = Next("answer", "this is all of it")
-    excerpts = [piece.excerpt() for piece in shown if piece.numbers]
+    excerpts = [selection.excerpt() for selection in shown if selection.numbers]
     return context.reply(Source(budget, excerpts, unmatched=unmatched), step, bool(unmatched))
 
 
-def _shared_out(pieces: list[Piece], room: int) -> list[Piece]:
+def _shared_out(selections: list[LineSelection], room: int) -> list[LineSelection]:
     """Each gets an equal share, and what a short one leaves goes to the longer ones."""
-    shown = pieces.copy()
-    order = sorted(range(len(pieces)), key=lambda index: pieces[index].cost)
+    shown = selections.copy()
+    order = sorted(range(len(selections)), key=lambda index: selections[index].cost)
     for done, index in enumerate(order):
-        shown[index] = pieces[index].within(room // (len(pieces) - done))
+        shown[index] = selections[index].within(room // (len(selections) - done))
         room -= shown[index].cost if shown[index].numbers else 0
     return shown
 
 
-def _range(piece: Piece, first: int) -> str:
-    return f"{piece.symbol.file}:{first}-{piece.numbers[-1]}"
+def _range(selection: LineSelection, first: int) -> str:
+    return f"{selection.symbol.file}:{first}-{selection.numbers[-1]}"
 
 
 def _listing_cost(unmatched: Unmatched) -> int:
@@ -72,7 +74,7 @@ class _Reader:
         self._context = context
         self._texts = Texts(context)
 
-    def read(self, handle: str) -> list[Piece] | Unmatched:
+    def read(self, handle: str) -> list[LineSelection] | Unmatched:
         context, at = self._context, _AT_LINES.fullmatch(handle.strip())
         assert at
         place, (first, last) = at[1], (int(each) if each else None for each in at.groups()[1:])
@@ -93,14 +95,17 @@ class _Reader:
             return Unmatched(handle, False, [], "its source is not in the repository")
         texts = map(self._texts.of, found)
         pairs = zip(found, texts, strict=True)
-        return [Piece(cite(node), text.lines, list(text.documented(node))) for node, text in pairs]
+        return [
+            LineSelection(cite(node), text.lines, list(text.documented(node)))
+            for node, text in pairs
+        ]
 
     def _is_file(self, path: str) -> bool:
         return not is_outside(path) and os.path.isfile(os.path.join(self._context.root, path))
 
     def _not_indexed(
         self, handle: str, path: str, first: int | None, last: int | None
-    ) -> list[Piece] | Unmatched:
+    ) -> list[LineSelection] | Unmatched:
         """An ignored file stays unread, since that is where secrets are kept."""
         if path not in files_of_any_kind(self._context):
             return Unmatched(handle, False, [], "it is ignored")
@@ -113,11 +118,11 @@ class _Reader:
 
 def _lines(
     handle: str, file: Symbol, text: Text, first: int | None, last: int | None
-) -> list[Piece] | Unmatched:
+) -> list[LineSelection] | Unmatched:
     count = len(text.lines)
     if first is None:
         first, last = 1, count
     elif min(first, last or first) > count:
         return Unmatched(handle, False, [], f"{file.id} has only {count} lines")
     first, last = (first - _AROUND, first + _AROUND) if not last else sorted((first, last))
-    return [Piece(file, text.lines, list(range(max(first, 1), min(last, count) + 1)))]
+    return [LineSelection(file, text.lines, list(range(max(first, 1), min(last, count) + 1)))]

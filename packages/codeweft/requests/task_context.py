@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from itertools import accumulate, islice
 
 from codeweft.query.context import QueryContext
-from codeweft.query.excerpts import Piece, Source, room_for_source, title_cost
+from codeweft.query.excerpts import LineSelection, Source, room_for_source, title_cost
 from codeweft.query.graph.traversal import Reached, Walk
 from codeweft.query.records import Next, Reply, cite
-from codeweft.query.search.query_text import wording
-from codeweft.query.search.ranking import doubt, search
-from codeweft.query.source_text import Shape, Texts, likeness, shape
+from codeweft.query.search.query_text import query_terms
+from codeweft.query.search.ranking import absent_words_warning, search
+from codeweft.query.source_text import Bigrams, Texts, bigrams, similarity
 from codeweft.store.graph.records import Node
 from codeweft.store.search.tokenizer import stems
 from codeweft_model.graph import CALLABLE_KINDS
@@ -18,10 +18,10 @@ from codeweft_model.graph import CALLABLE_KINDS
 _MATCH = "match"
 _MAX_HITS = 60
 _WORTH_SHOWING = 0.5  # of the best hit's score
-_LEADING, _CALLERS, _TWINS, _RELATED = 3, 3, 2, 5
+_LEADING, _CALLERS, _DUPLICATES, _RELATED = 3, 3, 2, 5
 _MAX_COMPARED = 80
 _ALIKE = 0.6
-_MIN_TWIN = 16  # pairs of tokens; shorter functions are all alike
+_MIN_DUPLICATE = 16  # pairs of tokens; shorter functions are all alike
 _CONTEXT, _CALL_CONTEXT = 3, 8  # lines on each side of a matching word, and of a call
 _MAX_HEAD, _MAX_DOC = 6, 3  # lines of a signature, and of the comment above it
 _TEST_DEPTH = 3
@@ -36,18 +36,20 @@ def pack(context: QueryContext, query: str, budget: int | None) -> Reply[Source]
     if not hits:
         step = Next("outside", "no indexed file has any of these words; try others, or grep")
         return context.reply(Source(budget), step)
-    step = doubt(context, query) or Next("answer", "best first; … marks lines left out")
+    step = absent_words_warning(context, query) or Next(
+        "answer", "best first; … marks lines left out"
+    )
     packer = _Packer(context, query, budget, hits)
     packer.add(hits[0], "best match", _BEST_SHARE)
     for hit in hits[1:_LEADING]:
         packer.add(hit, _MATCH, _HIT_SHARE)
     subject = next((hit for hit in hits[:_LEADING] if hit.kind in CALLABLE_KINDS), hits[0])
-    packer.add_company(subject, hits)
+    packer.add_neighbours(subject, hits)
     for hit in hits[_LEADING:]:
         packer.add(hit, _MATCH, _SIDE_SHARE)
-    if not packer.pieces:
+    if not packer.selections:
         step = Next("clarify", "not one line fits; raise budget")
-    excerpts = [piece.excerpt() for piece in packer.pieces]
+    excerpts = [selection.excerpt() for selection in packer.selections]
     return context.reply(Source(budget, excerpts, list(map(cite, packer.related()))), step)
 
 
@@ -57,14 +59,14 @@ class _Packer:
     ) -> None:
         self._context = context
         self._texts = Texts(context)
-        self._asked = {stem for each in stems(wording(query).words).values() for stem in each}
+        self._asked = {stem for each in stems(query_terms(query).words).values() for stem in each}
         self._whole = room_for_source(context, budget)
         longest = max(title_cost(cite(hit)) for hit in hits)
-        self._kept_back = min(_RELATED * longest, self._whole // 20)
-        self._room = self._whole - self._kept_back
+        self._reserved = min(_RELATED * longest, self._whole // 20)
+        self._room = self._whole - self._reserved
         self._shown: set[tuple[int, int]] = set()  # files and lines
         self._left_out: dict[Node, None] = {}
-        self.pieces: list[Piece] = []
+        self.selections: list[LineSelection] = []
 
     def add(self, node: Node, why: str, share: float, sites: Iterable[int] = ()) -> bool:
         """All of a symbol if that is within its share, or else the parts that matter most."""
@@ -74,20 +76,20 @@ class _Packer:
         lines = text.documented(node)
         numbers = [n for n in lines if n in node.span or n < lines.start + _MAX_DOC]
         numbers = [n for n in numbers if (node.file, n) not in self._shown]
-        piece = Piece(cite(node), text.lines, numbers, why)
+        selection = LineSelection(cite(node), text.lines, numbers, why)
         room = min(self._room, max(int(share * self._whole), 600))
-        if piece.cost > room:
-            piece = piece.within(room, self._by_interest(node, piece, list(sites)))
-        least = min(len(numbers), 2 + 2 * _CONTEXT) if self.pieces else 1
-        if not piece.numbers or len(piece.numbers) < least:
+        if selection.cost > room:
+            selection = selection.within(room, self._by_interest(node, selection, list(sites)))
+        least = min(len(numbers), 2 + 2 * _CONTEXT) if self.selections else 1
+        if not selection.numbers or len(selection.numbers) < least:
             self._left_out[node] = None
             return False
-        self.pieces.append(piece)
-        self._room -= piece.cost
-        self._shown.update((node.file, number) for number in piece.numbers)
+        self.selections.append(selection)
+        self._room -= selection.cost
+        self._shown.update((node.file, number) for number in selection.numbers)
         return True
 
-    def add_company(self, subject: Node, hits: list[Node]) -> None:
+    def add_neighbours(self, subject: Node, hits: list[Node]) -> None:
         """Its covering test, the functions that may need the same change, and its callers."""
         walk = Walk(self._context, False, "execution" if subject.kind in CALLABLE_KINDS else "all")
         users = [each for each in walk.spread([subject], _TEST_DEPTH) if not each.is_repeat]
@@ -101,8 +103,8 @@ class _Packer:
         callers.sort(key=lambda each: each.node not in hits)
         for caller in callers[:1]:
             self._add_user(caller, f"uses {subject.name}")
-        for twin in self._twins(subject, hits)[:_TWINS]:
-            self.add(twin, f"much like {subject.name}", _SIDE_SHARE)
+        for duplicate in self._near_duplicates(subject, hits)[:_DUPLICATES]:
+            self.add(duplicate, f"much like {subject.name}", _SIDE_SHARE)
         if tests:
             shared = self._asked_in(each.node.id for each in tests)
             test = min(tests, key=lambda each: (each.depth, -len(shared[each.node.id])))
@@ -113,7 +115,7 @@ class _Packer:
         self._context.cut(f"users of {subject.name}", len(callers) - _CALLERS, "trace it")
 
     def related(self) -> list[Node]:
-        room, named = self._room + self._kept_back, []
+        room, named = self._room + self._reserved, []
         for node in islice(self._left_out, _RELATED):
             if (room := room - title_cost(cite(node))) >= 0:
                 named.append(node)
@@ -122,10 +124,10 @@ class _Packer:
 
     def _explain(self, node: Node, why: str) -> bool:
         """Give a mere match the better reason that it turns out to have."""
-        for position, piece in enumerate(self.pieces):
-            if (piece.symbol.id, piece.why) == (node.id, _MATCH) and len(why) < self._room:
-                self.pieces[position] = piece._replace(why=why)
-                self._room -= self.pieces[position].cost - piece.cost
+        for position, selection in enumerate(self.selections):
+            if (selection.symbol.id, selection.why) == (node.id, _MATCH) and len(why) < self._room:
+                self.selections[position] = selection._replace(why=why)
+                self._room -= self.selections[position].cost - selection.cost
                 return True
         return False
 
@@ -133,27 +135,27 @@ class _Packer:
         if self.add(user.node, why, _HIT_SHARE, (link.line for link in user.links)):
             self._context.relation(user.node, user.links)
 
-    def _by_interest(self, node: Node, piece: Piece, sites: list[int]) -> list[int]:
+    def _by_interest(self, node: Node, selection: LineSelection, sites: list[int]) -> list[int]:
         """Its declaration, then what is around its sites or else the query's rarest words."""
         radius = _CALL_CONTEXT if sites else _CONTEXT
         if not sites:
-            by_text = self._asked_in(piece.lines[n - 1] for n in piece.numbers)
-            found = {n: by_text[piece.lines[n - 1]] for n in piece.numbers}
+            by_text = self._asked_in(selection.lines[n - 1] for n in selection.numbers)
+            found = {n: by_text[selection.lines[n - 1]] for n in selection.numbers}
             counts = Counter(term for each in found.values() for term in each)
             worth = {n: sum(1 / counts[term] for term in each) for n, each in found.items() if each}
             sites = sorted(worth, key=lambda number: -worth[number])
         steps = sorted(range(-radius, radius + 1), key=abs)
-        wanted = [*_head(node, piece.lines), *(site + step for site in sites for step in steps)]
-        if not sites or (node.kind in CALLABLE_KINDS and not self.pieces):
+        wanted = [*_head(node, selection.lines), *(site + step for site in sites for step in steps)]
+        if not sites or (node.kind in CALLABLE_KINDS and not self.selections):
             wanted += node.span
-        available = set(piece.numbers)
+        available = set(selection.numbers)
         return [number for number in wanted if number in available]
 
-    def _twins(self, subject: Node, hits: list[Node]) -> list[Node]:
+    def _near_duplicates(self, subject: Node, hits: list[Node]) -> list[Node]:
         """Near-duplicates among its namesakes, the other hits and its neighbours in the file."""
         graph = self._context.graph
-        own = self._shape(subject)
-        if subject.kind not in CALLABLE_KINDS or len(own) < _MIN_TWIN:
+        own = self._bigrams(subject)
+        if subject.kind not in CALLABLE_KINDS or len(own) < _MIN_DUPLICATE:
             return []
         nearby = dict.fromkeys([*hits, *graph.in_file(subject), *graph.named(subject.name)])
         candidates = (
@@ -163,14 +165,14 @@ class _Packer:
             if subject.lines <= 3 * node.lines <= 9 * subject.lines
         )
         scores = {
-            node: likeness(own, self._shape(node)) for node in islice(candidates, _MAX_COMPARED)
+            node: similarity(own, self._bigrams(node)) for node in islice(candidates, _MAX_COMPARED)
         }
         return sorted((node for node in scores if scores[node] >= _ALIKE), key=lambda n: -scores[n])
 
-    def _shape(self, node: Node) -> Shape:
+    def _bigrams(self, node: Node) -> Bigrams:
         """Of its body, since unlike functions often share a signature."""
         text = self._texts.of(node)
-        return shape(text.code[_head(node, text.lines).stop - 1 : node.end_line], node.name)
+        return bigrams(text.code[_head(node, text.lines).stop - 1 : node.end_line], node.name)
 
     def _asked_in(self, texts: Iterable[str]) -> dict[str, set[str]]:
         return {text: self._asked.intersection(found) for text, found in stems(texts).items()}

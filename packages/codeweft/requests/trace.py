@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from codeweft.notes.records import NoteTitle
 from codeweft.notes.requests.titles import titles_about
 from codeweft.query import handles
-from codeweft.query.context import QueryContext, some
+from codeweft.query.context import QueryContext, abbreviated
 from codeweft.query.graph.co_change import Companion, companions, recent_commits
 from codeweft.query.graph.name_matches import open_sites_for, possible_users
 from codeweft.query.graph.reachability import Tree, TreeBuilder, reached_tests_and_routes, relations
@@ -29,7 +29,7 @@ from codeweft.query.records import (
     cite_folder,
 )
 from codeweft.query.testing.commands import Command, test_commands
-from codeweft.query.text_matches.report import Unproven, note_hidden_tests
+from codeweft.query.text_matches.report import UnprovenUses, note_hidden_tests
 from codeweft.query.text_matches.terms import name_term
 from codeweft.store.graph.records import Node
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS
@@ -63,7 +63,7 @@ class TraceOptions(NamedTuple):
     external: bool
 
 
-class _End(NamedTuple):
+class _Endpoint(NamedTuple):
     symbol: Symbol
     nodes: list[Node]  # those that it stands for
 
@@ -76,7 +76,9 @@ def trace(
         result = Trace(options.direction, unmatched=unmatched)
         return context.reply(result, handles.next_after(unmatched[0]))
     whole = to is not None or options.direction != "reverse"
-    start, *goal = (_end(context, each, whole) for each in found if not isinstance(each, Unmatched))
+    start, *goal = (
+        _endpoint(context, each, whole) for each in found if not isinstance(each, Unmatched)
+    )
     if goal:
         return _path(context, start, goal[0], options)
     if options.direction == "forward":
@@ -84,19 +86,19 @@ def trace(
     return _callers(context, start, options)
 
 
-def _end(context: QueryContext, found: list[Node] | Folder, whole: bool) -> _End:
+def _endpoint(context: QueryContext, found: list[Node] | Folder, whole: bool) -> _Endpoint:
     """A file or folder stands for its symbols. So does a type, if `whole`."""
     if isinstance(found, Folder):
         nodes = [node for file in found.files for node in with_members(context, file)]
-        return _End(cite_folder(found.path, len(found.files)), nodes)
+        return _Endpoint(cite_folder(found.path, len(found.files)), nodes)
     first = found[0]
     if len(found) > 1:
         context.notes.append(f"the {len(found)} overloads of {first.name} are taken together")
     is_container = first.kind == "file" or (whole and first.kind in TYPE_KINDS)
-    return _End(cite(first), with_members(context, first) if is_container else found)
+    return _Endpoint(cite(first), with_members(context, first) if is_container else found)
 
 
-def _callees(context: QueryContext, start: _End, options: TraceOptions) -> Reply[Trace]:
+def _callees(context: QueryContext, start: _Endpoint, options: TraceOptions) -> Reply[Trace]:
     walk = Walk(context, True, options.focus or "execution", options.external)
     steps, _, shown = _tree(context, walk, start, options)
     own = {node.number for node in start.nodes}
@@ -108,7 +110,7 @@ def _callees(context: QueryContext, start: _End, options: TraceOptions) -> Reply
     return context.reply(result, Next("answer", reason))
 
 
-def _callers(context: QueryContext, start: _End, options: TraceOptions) -> Reply[Trace]:
+def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> Reply[Trace]:
     runs = start.symbol.kind in CALLABLE_KINDS and options.direction == "reverse"
     walk = Walk(context, False, options.focus or ("execution" if runs else "all"))
     steps, near_tests, shown = _tree(context, walk, start, options)
@@ -116,23 +118,23 @@ def _callers(context: QueryContext, start: _End, options: TraceOptions) -> Reply
     is_folder = start.symbol.kind == "package"
     possible = [] if is_folder else possible_users(context, start.nodes[0])
     terms = [] if is_folder else [name_term(context, start.nodes[0])]
-    unproven = Unproven(context, terms, {(site.file, site.line) for site in possible})
+    unproven = UnprovenUses(context, terms, {(site.file, site.line) for site in possible})
     if options.direction == "impact":
-        result = _with_consequences(context, result, walk, start.nodes, unproven, options.max_nodes)
+        result = _with_impact(context, result, walk, start.nodes, unproven, options.max_nodes)
         result = replace(result, notes=titles_about(context, [*start.nodes, *shown]))
     else:
         result = replace(result, tests=relations(context, near_tests, options.max_nodes))
     is_place = start.symbol.kind in ("file", "package")
     others = [n for n in (*start.nodes[not is_place :], *shown) if n.kind in CALLABLE_KINDS]
     if names := sorted({site.name for site in open_sites_for(context, others)}):
-        context.notes.append(f"unresolved sites may also call {some(names)}")
+        context.notes.append(f"unresolved sites may also call {abbreviated(names)}")
     if start.nodes[0].is_implicit:
         step = Next("outside", "the language also calls it without naming it, which is not indexed")
     elif possible:
         step = Next("answer", "the possible sites are unproven; read them to be complete")
-    elif doubt := unproven.step():
-        is_empty = not (steps or result.tests or result.routes or unproven.spellings)
-        step = replace(doubt, action="outside") if is_empty else doubt
+    elif warning := unproven.step():
+        is_empty = not (steps or result.tests or result.routes or unproven.matches)
+        step = replace(warning, action="outside") if is_empty else warning
     elif steps or result.tests or result.routes:
         step = Next("answer", "no unresolved site has its name")
     elif options.focus not in (None, "all"):
@@ -143,32 +145,35 @@ def _callers(context: QueryContext, start: _End, options: TraceOptions) -> Reply
     return context.reply(replace(result, possible=possible + unproven.possible()), step)
 
 
-def _with_consequences(
+def _with_impact(
     context: QueryContext,
     result: Trace,
     walk: Walk,
     nodes: list[Node],
-    unproven: Unproven,
+    unproven: UnprovenUses,
     limit: int | None,
 ) -> Trace:
-    ends = reached_tests_and_routes(context, walk, nodes)
-    tests, routes = relations(context, ends.tests, limit), relations(context, ends.routes, limit)
+    affected = reached_tests_and_routes(context, walk, nodes)
+    tests, routes = (
+        relations(context, affected.tests, limit),
+        relations(context, affected.routes, limit),
+    )
     result = replace(result, tests=tests, routes=routes)
     if context.snapshot:
         context.notes.append("switches, history and test commands need a checkout")
         return result
     if note_hidden_tests(context, unproven.hiding_tests()):
-        ends = ends._replace(is_complete=False)
+        affected = affected._replace(is_complete=False)
     files = {node.path for node in nodes if node.path}
     return replace(
         result,
         switches=switches(context, nodes[0]),
         companions=companions(context, recent_commits(context, files), files),
-        test_commands=test_commands(context, nodes + unproven.tests(), ends),
+        test_commands=test_commands(context, nodes + unproven.tests(), affected),
     )
 
 
-def _tree(context: QueryContext, walk: Walk, start: _End, options: TraceOptions) -> Tree:
+def _tree(context: QueryContext, walk: Walk, start: _Endpoint, options: TraceOptions) -> Tree:
     depth = options.max_depth or _DEFAULT_DEPTH[options.direction]
     builder = TreeBuilder(context, walk, depth, options.max_nodes)
     tree = builder.grow(start.nodes, repeats=-1 if options.direction == "impact" else depth)
@@ -176,21 +181,23 @@ def _tree(context: QueryContext, walk: Walk, start: _End, options: TraceOptions)
     return tree
 
 
-def _path(context: QueryContext, start: _End, goal: _End, options: TraceOptions) -> Reply[Trace]:
+def _path(
+    context: QueryContext, start: _Endpoint, goal: _Endpoint, options: TraceOptions
+) -> Reply[Trace]:
     depth = options.max_depth or _PATH_DEPTH
-    chain, trail = _shortest(context, start, goal, options, depth)
+    chain, visited = _shortest(context, start, goal, options, depth)
     hops = (context.relation(each.node, each.links) for each in chain)
     steps = [Step(hop, at - 1 if at else None) for at, hop in enumerate(hops)]
     result = Trace(options.direction, start.symbol, goal.symbol, steps)
     if chain:
         return context.reply(result, Next("answer", "a shortest path"))
     if _shortest(context, goal, start, options, depth)[0]:
-        ends = {"from": goal.symbol.id, "to": start.symbol.id, "direction": options.direction}
+        swapped = {"from": goal.symbol.id, "to": start.symbol.id, "direction": options.direction}
         step = Next(
-            "inspect", "no path is known this way, but one runs back", {"type": "trace"} | ends
+            "inspect", "no path is known this way, but one runs back", {"type": "trace"} | swapped
         )
         return context.reply(result, step)
-    context.audit_open_calls([*start.nodes, *trail])
+    context.audit_open_calls([*start.nodes, *visited])
     direction = "reverse" if options.direction == "forward" else "forward"
     request = {"type": "trace", "from": goal.symbol.id, "direction": direction}
     reason = f"no path of up to {depth} known edges; one may run through an unresolved site"
@@ -198,20 +205,20 @@ def _path(context: QueryContext, start: _End, goal: _End, options: TraceOptions)
 
 
 def _shortest(
-    context: QueryContext, start: _End, goal: _End, options: TraceOptions, depth: int
+    context: QueryContext, start: _Endpoint, goal: _Endpoint, options: TraceOptions, depth: int
 ) -> tuple[list[Reached], list[Node]]:
     """The steps of a path, if there is one, and the nodes that were passed in search of it."""
     focus = options.focus or ("execution" if goal.symbol.kind in CALLABLE_KINDS else "all")
     external = options.external or goal.symbol.external
     walk = Walk(context, options.direction == "forward", focus, external)
     goals = set(goal.nodes)
-    trail: dict[Node, Reached] = {}
+    visited: dict[Node, Reached] = {}
     chain: list[Reached] = []
     for reached in walk.spread(start.nodes, depth):
-        trail.setdefault(reached.node, reached)
+        visited.setdefault(reached.node, reached)
         if reached.node in goals:
             chain = [reached]
             break
     while chain and chain[0].parent:
-        chain.insert(0, trail[chain[0].parent])
-    return chain, list(trail)
+        chain.insert(0, visited[chain[0].parent])
+    return chain, list(visited)

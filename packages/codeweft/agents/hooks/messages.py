@@ -59,7 +59,7 @@ def _is_chat(prompt: str) -> bool:
     words = [word.strip(",.?!/").replace("'", "") for word in prompt.split()]
     is_plain = all(word.isalpha() and word[1:] == word[1:].lower() for word in words)
     return (
-        is_plain and len(query_text.telling([word.lower() for word in words])) < _MIN_CONTENT_WORDS
+        is_plain and len(query_text.significant([word.lower() for word in words])) < _MIN_CONTENT_WORDS
     )
 
 
@@ -69,7 +69,7 @@ def _is_code(node: Node) -> bool:
 
 def _named_in_words(context: QueryContext, prompt: str) -> Iterator[Node]:
     """Such as `save_session` for "save the session", if little else has that name."""
-    words = query_text.telling(re.findall(r"\w+", prompt.lower()[:2000]))[:_MAX_WORDS]
+    words = query_text.significant(re.findall(r"\w+", prompt.lower()[:2000]))[:_MAX_WORDS]
     runs = (words[i : i + size] for size in (3, 2) for i in range(len(words) - size + 1))
     for run in runs:
         nodes = [node for joint in ("_", "") for node in context.graph.named(joint.join(run))]

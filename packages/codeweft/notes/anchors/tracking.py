@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from codeweft.notes.anchors.fingerprints import Print, mark, marks_in
+from codeweft.notes.anchors.fingerprints import Fingerprint, hashes_in, short_hash
 from codeweft.notes.anchors.tokens import tokens_of
 from codeweft.notes.note import Pin
 from codeweft.notes.records import State, Tie
@@ -28,18 +28,18 @@ from codeweft_model.graph import CALLABLE_KINDS, DATA_KINDS, TYPE_KINDS
 # How alike a symbol must be to be taken for one that has gone, by what else they share.
 _SAME_OWNER_AND_NAME, _SAME_NAME, _OTHER_NAME = 0.4, 0.6, 0.75
 # Pairs of tokens. Less code than the first is the same by chance, and than the second, alike.
-_TELLING, _TELLING_ALONE = 12, 36
+_MIN_BIGRAMS, _MIN_BIGRAMS_ELSEWHERE = 12, 36
 _WORDS, _TRIED_WORDS, _MAX_HOLDERS, _MAX_NAMESAKES = 3, 24, 40, 200
-_KIN = (CALLABLE_KINDS, TYPE_KINDS, DATA_KINDS)
+_KIND_GROUPS = (CALLABLE_KINDS, TYPE_KINDS, DATA_KINDS)
 
 
-class Followed(NamedTuple):
+class TrackedAnchor(NamedTuple):
     handle: str
     state: State
     place: Node | Folder | None = None
 
     @property
-    def tie(self) -> Tie:
+    def record(self) -> Tie:
         if isinstance(self.place, Folder):
             return Tie(self.handle, self.state, cite_folder(self.place.path, len(self.place.files)))
         return Tie(self.handle, self.state, cite(self.place) if self.place else None)
@@ -51,8 +51,8 @@ class AnchorTracker:
         self._graph = context.graph
         self._texts = Texts(context)
         self._tokens: dict[int, list[str]] = {}
-        self._prints: dict[tuple[int, str], Print] = {}
-        self._followed: dict[tuple[str, Pin | None], Followed] = {}
+        self._fingerprints: dict[tuple[int, str], Fingerprint] = {}
+        self._followed: dict[tuple[str, Pin | None], TrackedAnchor] = {}
 
     def places(self, asked: Iterable[str]) -> list[Node | Folder]:
         """What some handles name. Each must name one thing, or the overloads of one."""
@@ -60,7 +60,7 @@ class AnchorTracker:
         for handle in asked:
             found = self.resolve(handle)
             if isinstance(found, Unmatched):
-                raise UsageError(_refusal(found))
+                raise UsageError(_unmatched_message(found))
             if not isinstance(found, Folder) and found[0].path is None:
                 raise UsageError(f"{handle} is not declared in this repository.")
             places += [found] if isinstance(found, Folder) else found
@@ -77,7 +77,7 @@ class AnchorTracker:
             for p in places
         )
 
-    def follow(self, handle: str, pin: Pin | None) -> Followed:
+    def follow(self, handle: str, pin: Pin | None) -> TrackedAnchor:
         if (handle, pin) not in self._followed:
             self._followed[handle, pin] = self._follow(handle, pin)
         return self._followed[handle, pin]
@@ -86,32 +86,36 @@ class AnchorTracker:
         """Whether a handle may lead to one of some nodes, which is quicker told than where."""
         return not pin or any(n.id == handle or self._fit(handle, pin, n) for n in nodes)
 
-    def _follow(self, handle: str, pin: Pin | None) -> Followed:
+    def _follow(self, handle: str, pin: Pin | None) -> TrackedAnchor:
         if not pin:
             found = self.resolve(handle)
             if isinstance(found, Unmatched):
-                return Followed(handle, "unchecked" if found.ambiguous else "gone")
-            return Followed(handle, "unchecked", found if isinstance(found, Folder) else found[0])
+                return TrackedAnchor(handle, "unchecked" if found.ambiguous else "gone")
+            return TrackedAnchor(
+                handle, "unchecked", found if isinstance(found, Folder) else found[0]
+            )
         number = numbers_of(self._graph, [handle]).get(handle)
         node = self._context.node(number) if number else None
         if not node:
-            node = self._heir(handle, pin)
+            node = self._successor(handle, pin)
         elif not self._is_same(pin, node):
             # Another may have taken its id: namesakes are numbered in the order of the text.
-            heir = self._heir(handle, pin)
-            is_namesake = heir and (heir.path, heir.name) == (node.path, node.name)
-            node = heir if heir and is_namesake and self._is_same(pin, heir) else node
+            successor = self._successor(handle, pin)
+            is_namesake = successor and (successor.path, successor.name) == (node.path, node.name)
+            node = (
+                successor if successor and is_namesake and self._is_same(pin, successor) else node
+            )
         if not node:
-            return Followed(handle, "gone")
-        return Followed(handle, "current" if self._is_same(pin, node) else "stale", node)
+            return TrackedAnchor(handle, "gone")
+        return TrackedAnchor(handle, "current" if self._is_same(pin, node) else "stale", node)
 
-    def _heir(self, handle: str, pin: Pin) -> Node | None:
+    def _successor(self, handle: str, pin: Pin) -> Node | None:
         """The one symbol that fits best, of those that did not fit already when it was pinned."""
-        twins = marks_in(pin.twins)
+        twins = hashes_in(pin.twins)
         fits = {
             (fit, _nearness(handle, node), node.number): node
             for node in self._candidates(handle, pin)
-            if _twin_mark(handle, node) not in twins and (fit := self._fit(handle, pin, node))
+            if _lookalike_hash(handle, node) not in twins and (fit := self._fit(handle, pin, node))
         }
         best = sorted(fits, reverse=True)[:2]
         is_clear = len(best) == 1 or (best and best[0][:2] != best[1][:2])
@@ -132,29 +136,33 @@ class AnchorTracker:
 
     def _fit(self, handle: str, pin: Pin, node: Node) -> float:
         """Its likeness, or 0 if that is not enough."""
-        is_akin = node.kind == pin.kind or any({node.kind, pin.kind} <= kinds for kinds in _KIN)
-        if not (is_akin and node.path):
+        kinds_match = node.kind == pin.kind or any(
+            {node.kind, pin.kind} <= kinds for kinds in _KIND_GROUPS
+        )
+        if not (kinds_match and node.path):
             return 0
         path, _, qualified = handle.partition("#")
         if node.name == pin.name and node.qualified == qualified:
             need = _SAME_OWNER_AND_NAME
-        elif pin.size < _TELLING:
+        elif pin.size < _MIN_BIGRAMS:
             need = 1 if node.path == path else 2
-        elif pin.size < _TELLING_ALONE and node.path != path:
+        elif pin.size < _MIN_BIGRAMS_ELSEWHERE and node.path != path:
             need = 1
         else:
             need = _SAME_NAME if node.name == pin.name else _OTHER_NAME
-        likeness = self._print(node, pin.name).likeness(pin) if need <= 1 else 0
-        return likeness if likeness >= need else 0
+        similarity = self._fingerprint(node, pin.name).similarity(pin) if need <= 1 else 0
+        return similarity if similarity >= need else 0
 
     def _is_same(self, pin: Pin, node: Node) -> bool:
-        return self._print(node, pin.name).digest == pin.code
+        return self._fingerprint(node, pin.name).digest == pin.code
 
     def _pin(self, node: Node) -> Pin:
-        own = self._print(node, node.name)
-        pin = Pin(node.kind, node.name, own.digest, len(own.marks), own.sample, self._words(node))
+        own = self._fingerprint(node, node.name)
+        pin = Pin(node.kind, node.name, own.digest, len(own.hashes), own.sample, self._words(node))
         others = self._candidates(node.id, pin) - {node}
-        twins = {_twin_mark(node.id, other) for other in others if self._fit(node.id, pin, other)}
+        twins = {
+            _lookalike_hash(node.id, other) for other in others if self._fit(node.id, pin, other)
+        }
         return replace(pin, twins="".join(sorted(twins)))
 
     def _words(self, node: Node) -> str:
@@ -164,10 +172,10 @@ class AnchorTracker:
         holders = {word: len(index.symbols_with(word, _MAX_HOLDERS)) for word in longest}
         return " ".join(sorted(filter(holders.get, longest), key=holders.__getitem__)[:_WORDS])
 
-    def _print(self, node: Node, old_name: str) -> Print:
-        if (key := (node.number, old_name)) not in self._prints:
-            self._prints[key] = Print(self._code(node), {node.name, old_name})
-        return self._prints[key]
+    def _fingerprint(self, node: Node, old_name: str) -> Fingerprint:
+        if (key := (node.number, old_name)) not in self._fingerprints:
+            self._fingerprints[key] = Fingerprint(self._code(node), {node.name, old_name})
+        return self._fingerprints[key]
 
     def _code(self, node: Node) -> list[str]:
         if node.number not in self._tokens:
@@ -183,9 +191,9 @@ class AnchorTracker:
             return []  # an index that was not refreshed still has the file
 
 
-def _twin_mark(handle: str, node: Node) -> str:
+def _lookalike_hash(handle: str, node: Node) -> str:
     """By its name if that tells it apart, so that it stays a twin when its file moves."""
-    return mark(node.id if node.qualified == handle.partition("#")[2] else node.qualified)
+    return short_hash(node.id if node.qualified == handle.partition("#")[2] else node.qualified)
 
 
 def _nearness(handle: str, node: Node) -> tuple[bool, int]:
@@ -194,7 +202,7 @@ def _nearness(handle: str, node: Node) -> tuple[bool, int]:
     return node.qualified == handle.partition("#")[2], len(was & now)
 
 
-def _refusal(unmatched: Unmatched) -> str:
+def _unmatched_message(unmatched: Unmatched) -> str:
     ids = ", ".join(symbol.id for symbol in unmatched.candidates[:6])
     if unmatched.ambiguous:
         return f"{unmatched.handle} is ambiguous. Give one of {ids}."

@@ -52,13 +52,13 @@ class Embedder:
         """One at a time, since a quantised model's result depends on the rest of its batch."""
         return np.stack([self._embed(text) for text in texts])
 
-    def likeness(self, rows: Floats, others: Floats) -> Floats:
+    def similarity(self, rows: Floats, others: Floats) -> Floats:
         """Of each to each: about 0 for what is unrelated, and 1 for the same."""
         return (rows @ others.T - self._floor) / (1 - self._floor)
 
     def worst_match(self, words: Sequence[str], others: Sequence[str]) -> float:
         """How like its nearest among the others each word is, at least."""
-        scores = self.likeness(self.embed(words), self.embed(others or [""]))
+        scores = self.similarity(self.embed(words), self.embed(others or [""]))
         return float(scores.max(axis=1).min())
 
     def packed(self, note: Draft) -> bytes:
@@ -95,20 +95,20 @@ class Vectors:
         self._rows = rows
         self._starts = starts
 
-    def likeness_to_text(self, text: str) -> dict[Key, float]:
+    def similarity_to_text(self, text: str) -> dict[Key, float]:
         """Of each note's best passage."""
         scores = self._scores(self._rows, text)
         best = np.maximum.reduceat(scores, self._starts)
         return dict(zip(self._keys, best.tolist(), strict=True))
 
-    def likeness_of_parts(self, key: Key, text: str) -> tuple[float, float]:
+    def similarity_of_parts(self, key: Key, text: str) -> tuple[float, float]:
         """Of one note's title, and of its best passage."""
         at = self._keys.index(key)
         start, stop = [*self._starts[at : at + 2], None][:2]
         title, *passages = self._scores(self._rows[start:stop], text).tolist()
         return title, max(passages)
 
-    def likeness_to_note(self, note: Draft) -> dict[Key, float]:
+    def similarity_to_note(self, note: Draft) -> dict[Key, float]:
         """Of their first passages."""
         scores = self._scores(self._rows[self._starts + 1], list(_passages(note))[1])
         return dict(zip(self._keys, scores.tolist(), strict=True))
@@ -117,7 +117,7 @@ class Vectors:
         """The pairs of notes whose first passages are at least so alike."""
         firsts = self._rows[self._starts + 1].astype(np.float32) / _SCALE
         for start in range(0, len(firsts), _BLOCK):
-            scores = self._embedder.likeness(firsts[start : start + _BLOCK], firsts[start:])
+            scores = self._embedder.similarity(firsts[start : start + _BLOCK], firsts[start:])
             for row, column in np.argwhere(np.triu(scores >= least, 1)).tolist():
                 pair = self._keys[start + row], self._keys[start + column]
                 yield *pair, min(1, float(scores[row, column]))
@@ -125,7 +125,7 @@ class Vectors:
     def _scores(self, rows: NDArray[np.int8], text: str) -> Floats:
         vector = self._embedder.embed([text]) / _SCALE
         blocks = (rows[at : at + _BLOCK].astype(np.float32) for at in range(0, len(rows), _BLOCK))
-        return np.concatenate([self._embedder.likeness(block, vector)[:, 0] for block in blocks])
+        return np.concatenate([self._embedder.similarity(block, vector)[:, 0] for block in blocks])
 
 
 def _passages(note: Draft) -> Iterator[str]:

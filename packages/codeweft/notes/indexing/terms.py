@@ -23,9 +23,11 @@ _WORD = re.compile(r"[^\W_]+")
 def terms_of(texts: Sequence[str]) -> list[list[str]]:
     """`GraphQL` gives `graphql` as well as its parts."""
     whole = [" ".join([text, *(word.lower() for word in compounds(text))]) for text in texts]
-    telling = [_WORD.sub(lambda word: word[0] * (word[0].lower() not in _COMMON), t) for t in whole]
-    stemmed = stems(telling)
-    return [stemmed[text] for text in telling]
+    filtered = [
+        _WORD.sub(lambda word: word[0] * (word[0].lower() not in _COMMON), t) for t in whole
+    ]
+    stemmed = stems(filtered)
+    return [stemmed[text] for text in filtered]
 
 
 def terms_of_notes(notes: Sequence[Draft]) -> list[tuple[list[str], list[str]]]:

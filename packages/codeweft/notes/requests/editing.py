@@ -26,7 +26,7 @@ def add(session: NotesSession, draft: Draft, personal: bool) -> Saved:
     if any(note.profile != notebook.profile for note in older):
         raise UsageError("a note can supersede only one of its own repository or profile.")
     draft = replace(draft, supersedes=tuple(note.id for note in older))
-    draft = _tied(draft, session.tracker.pins(session.tracker.places(draft.about)))
+    draft = _anchored(draft, session.tracker.pins(session.tracker.places(draft.about)))
     alike = [note for note in duplicates_of(session.collection, draft) if note not in older]
     duplicates = [session.record(note) for note in alike[:_MAX_DUPLICATES]]
     return Saved(session.record(notebook.add(draft)), duplicates, session.context.notes)
@@ -48,9 +48,9 @@ def confirm(session: NotesSession, id_: str, about: Sequence[str]) -> Saved:
             raise CodeweftError(f"{each.handle} is not found, but {path} does not parse. Mend it.")
         else:
             warnings.append(f"{each.handle} is gone, so the note is no longer about it")
-    tied = _tied(note, session.tracker.pins(places))
-    if (tied.about, tied.seen) != (note.about, note.seen):
-        note = session.notebook_of(note).retie(note, tied.about, tied.seen)
+    anchored = _anchored(note, session.tracker.pins(places))
+    if (anchored.about, anchored.seen) != (note.about, note.seen):
+        note = session.notebook_of(note).reanchor(note, anchored.about, anchored.seen)
     return Saved(session.record(note), [], session.context.notes + warnings)
 
 
@@ -82,7 +82,7 @@ def learn(session: NotesSession, path: Path, apply: bool, personal: bool) -> Lea
         if apply:
             new = replace(draft, supersedes=tuple(note.id for note in before))
             try:
-                id_ = notebook.add(_tied(new, session.tracker.pins(nodes))).id
+                id_ = notebook.add(_anchored(new, session.tracker.pins(nodes))).id
             except UsageError as error:
                 skipped[draft.source] = str(error)
                 continue
@@ -94,8 +94,8 @@ def learn(session: NotesSession, path: Path, apply: bool, personal: bool) -> Lea
 def _mentioned(session: NotesSession, text: str) -> list[Node]:
     """The symbols that a text names as code, in a way that can mean only one."""
     nodes = []
-    for spelling in dict.fromkeys(_CODE_SPAN.findall(text)):
-        *owners, name = re.split(r"\.|::", spelling)
+    for identifier in dict.fromkeys(_CODE_SPAN.findall(text)):
+        *owners, name = re.split(r"\.|::", identifier)
         named = [
             n for n in session.context.graph.named(name) if n.name == name and n.role == "source"
         ]
@@ -105,5 +105,5 @@ def _mentioned(session: NotesSession, text: str) -> list[Node]:
     return list(dict.fromkeys(nodes))[:_MAX_LEARNT_SYMBOLS]
 
 
-def _tied(draft: Draft, pins: dict[str, Pin | None]) -> Draft:
+def _anchored(draft: Draft, pins: dict[str, Pin | None]) -> Draft:
     return replace(draft, about=tuple(pins), seen={id_: pin for id_, pin in pins.items() if pin})

@@ -10,7 +10,7 @@ from codeweft.notes.requests.explore import explore
 from codeweft.notes.requests.session import NotesSession
 from codeweft.notes.search.confidence import grade, is_related
 from codeweft.notes.search.ranking import Hit, rank
-from codeweft.query.context import some
+from codeweft.query.context import abbreviated
 from codeweft.query.records import Next, Reply
 from codeweft.store.graph.records import Node
 
@@ -40,7 +40,7 @@ def recall(
     if graded == "STRONG" and (notes[0].stale or notes[0].superseded_by):
         graded = "WEAK"
     if problems := list(collection.problems()):
-        context.notes.append(f"{len(problems)} malformed notes skipped ({some(problems)})")
+        context.notes.append(f"{len(problems)} malformed notes skipped ({abbreviated(problems)})")
     if collection.size[0] and (is_asked or graded == "STRONG"):
         used = [hit.note.key for hit in hits if hit.note in found and is_related(hit)]
         usage.record(Path(context.root), usage.Use(mode if is_asked else "prompt", graded, used))
@@ -57,8 +57,8 @@ def _best(session: NotesSession, query: str, limit: int) -> tuple[list[Hit], Gra
 
 def _named(session: NotesSession, query: str) -> list[Note]:
     """The notes about the symbols that a query names, by the names that they have now."""
-    spellings = list(dict.fromkeys(_NAME.findall(query)))
-    names = [name for name in spellings if len(spellings) == 1 or _LIKE_CODE.search(name)]
+    identifiers = list(dict.fromkeys(_NAME.findall(query)))
+    names = [name for name in identifiers if len(identifiers) == 1 or _LIKE_CODE.search(name)]
     nodes: list[Node] = []
     for name in names[:_MAX_NAMES]:
         *owners, last = re.split(r"[.:/#]+", name)

@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from codeweft.notes import note as stored
-from codeweft.notes.anchors.tracking import AnchorTracker, Followed
+from codeweft.notes.anchors.tracking import AnchorTracker, TrackedAnchor
 from codeweft.notes.indexing.embedder_setup import chosen_embedder
+from codeweft.notes.note import Note as StoredNote
 from codeweft.notes.profiles import in_use
 from codeweft.notes.records import Note
-from codeweft.notes.storage.collection import NoteCollection, consult
+from codeweft.notes.storage.collection import NoteCollection, with_collection
 from codeweft.notes.storage.notebook import Notebook
 from codeweft.query.context import QueryContext
 from codeweft.query.graph.traversal import with_members
@@ -39,7 +39,7 @@ class NotesSession:
         self.tracker = AnchorTracker(context)
         self._notebooks = {notebook.profile: notebook for notebook in notebooks}
 
-    def notebook_of(self, note: stored.Note) -> Notebook:
+    def notebook_of(self, note: StoredNote) -> Notebook:
         return self._notebooks[note.profile]
 
     def notebook(self, personal: bool) -> Notebook:
@@ -47,18 +47,18 @@ class NotesSession:
             return found[0]
         raise UsageError("no profile is in use. Run `codeweft notes profile use NAME`.")
 
-    def followed(self, note: stored.Note) -> list[Followed]:
+    def followed(self, note: StoredNote) -> list[TrackedAnchor]:
         return [self.tracker.follow(handle, note.seen.get(handle)) for handle in note.about]
 
-    def record(self, note: stored.Note, via: str = "") -> Note:
-        tracker = [each.tie for each in self.followed(note)]
+    def record(self, note: StoredNote, via: str = "") -> Note:
+        anchors = [each.record for each in self.followed(note)]
         return Note(
             note.id,
             note.title,
             note.body,
             list(note.keywords),
-            tracker,
-            any(tie.state in ("stale", "gone") for tie in tracker),
+            anchors,
+            any(anchor.state in ("stale", "gone") for anchor in anchors),
             list(note.supersedes),
             [each.id for each in self.collection.successors(note)],
             note.profile,
@@ -67,9 +67,9 @@ class NotesSession:
             via,
         )
 
-    def on(self, places: Sequence[Node | Folder], inside: bool) -> dict[stored.Note, str]:
+    def on(self, places: Sequence[Node | Folder], inside: bool) -> dict[StoredNote, str]:
         """The notes about some places or what is `inside`, each with the label of its subject."""
-        labels, nodes = dict[stored.Note, str](), list[Node]()
+        labels, nodes = dict[StoredNote, str](), list[Node]()
         for place in places:
             if isinstance(place, Folder):
                 label = f"{place.path or '.'}/"
@@ -85,14 +85,14 @@ class NotesSession:
                 labels.setdefault(note, cite(node).label)
         return labels
 
-    def about(self, nodes: Collection[Node]) -> dict[Node, list[stored.Note]]:
+    def about(self, nodes: Collection[Node]) -> dict[Node, list[StoredNote]]:
         """The notes about each, with those that have followed it from another id."""
         if not (wanted := set(nodes)):
             return {}
         files = {node.path for node in wanted}
         near = {handle for handle in self._handles if handle.partition("#")[0] in files}
         handles = near | self._lost | {node.id for node in wanted}
-        found: dict[Node, list[stored.Note]] = defaultdict(list)
+        found: dict[Node, list[StoredNote]] = defaultdict(list)
         for note in self.collection.linked("about", handles):
             for handle in filter(handles.__contains__, note.about):
                 pin = note.seen.get(handle)
@@ -125,7 +125,7 @@ def notes_session(
     notebooks = notebooks_of(context.root)
     is_needed = with_meaning and any(notebook.exists() for notebook in notebooks)
     embedder = _embedder(context) if is_needed else None
-    return consult(
+    return with_collection(
         notebooks, lambda collection: work(NotesSession(context, collection, notebooks)), embedder
     )
 

@@ -14,7 +14,7 @@ _TERMS, _COVERAGE = 2, 0.6
 _PASSAGE, _TITLE, _SYNONYM = 0.62, 0.9, 0.45  # likenesses
 _TERMS_ALONE, _COVERAGE_ALONE = 5, 0.8  # with no embedder
 _TERMS_OF_HEAD, _WHOLE = 3, 0.99  # fewer, where its title and keywords have the whole query
-_RIVAL_WORDS, _RIVAL_MEANING = 0.75, 0.1  # the most of its score that another has; its least lead
+_MAX_RUNNER_UP, _MIN_LEAD = 0.75, 0.1  # the most of its score that another has; its least lead
 _RELATED_MEANING, _RELATED_COVERAGE = 0.4, 0.45
 _MAX_WORDS = 100  # of a note, among which a synonym is sought
 
@@ -33,8 +33,8 @@ def is_related(hit: Hit) -> bool:
 
 
 def _leads(best: Hit, other: Hit) -> bool:
-    is_nearer = best.meaning is None or best.meaning - (other.meaning or 0) >= _RIVAL_MEANING
-    return is_nearer and other.words <= _RIVAL_WORDS * best.words
+    is_nearer = best.meaning is None or best.meaning - (other.meaning or 0) >= _MIN_LEAD
+    return is_nearer and other.words <= _MAX_RUNNER_UP * best.words
 
 
 def _fits(collection: NoteCollection, query: str, hit: Hit) -> bool:
@@ -43,7 +43,7 @@ def _fits(collection: NoteCollection, query: str, hit: Hit) -> bool:
         return is_titled_so or (hit.shared >= _TERMS_ALONE and hit.coverage >= _COVERAGE_ALONE)
     if hit.shared < _TERMS or hit.coverage < _COVERAGE:
         return False
-    title, passage = collection.vectors.likeness_of_parts(hit.note.key, query)
+    title, passage = collection.vectors.similarity_of_parts(hit.note.key, query)
     if title < _TITLE and passage < _PASSAGE:
         return False
     head, body = collection.terms(hit.note)

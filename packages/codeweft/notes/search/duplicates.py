@@ -9,11 +9,14 @@ from msgspec.structs import replace
 
 from codeweft.notes.indexing.terms import terms_of, terms_of_notes, words_in
 from codeweft.notes.note import Draft, Note
-from codeweft.notes.search.ranking import rank, rarity
+from codeweft.notes.search.ranking import idf, rank
 from codeweft.notes.storage.collection import NoteCollection
 
 _SAME_WORDS, _SAME_MEANING = 0.6, 0.8  # how alike two must be, by either, to be near-duplicates
-_PROBES, _RIVALS = 6, 6  # a note's rarest terms, and how many notes that have them it is held to
+_PROBES, _CANDIDATES = (
+    6,
+    6,
+)  # a note's rarest terms, and how many notes that have them it is held to
 _KEYWORDS, _NEIGHBOURS = 5, 5
 _LEAST_VOTE = 0.3
 
@@ -24,9 +27,11 @@ def duplicates_of(collection: NoteCollection, draft: Draft) -> list[Note]:
     """The most alike first."""
     [(head, body)] = terms_of_notes([draft])
     own = _weights(collection, head, body)
-    found = {note: _cosine(own, _weights_of(collection, note)) for note in _rivals(collection, own)}
+    found = {
+        note: _cosine(own, _weights_of(collection, note)) for note in _candidates(collection, own)
+    }
     found = {n: s for n, s in found.items() if s >= _SAME_WORDS or _share_title(n, draft)}
-    meanings = collection.vectors.likeness_to_note(draft) if collection.vectors else {}
+    meanings = collection.vectors.similarity_to_note(draft) if collection.vectors else {}
     for note in collection.at([key for key, score in meanings.items() if score >= _SAME_MEANING]):
         found[note] = max(found.get(note, 0), meanings[note.key])
     return sorted(collection.current(found), key=lambda note: -found[note])
@@ -99,16 +104,18 @@ def _alike_in_words(collection: NoteCollection, notes: list[Note]) -> Iterator[t
     frequencies = collection.frequencies({t for head, body in terms.values() for t in head + body})
     weights = {note: _weights(collection, *terms[note], frequencies) for note in notes}
     for note, own in weights.items():
-        for rival in _rivals(collection, {t: w for t, w in own.items() if frequencies[t] > 1}):
-            if rival != note and rival in weights:
-                is_alike = _cosine(own, weights[rival]) >= _SAME_WORDS
-                yield from [(note, rival)] if is_alike or _share_title(note, rival) else []
+        for candidate in _candidates(
+            collection, {t: w for t, w in own.items() if frequencies[t] > 1}
+        ):
+            if candidate != note and candidate in weights:
+                is_alike = _cosine(own, weights[candidate]) >= _SAME_WORDS
+                yield from [(note, candidate)] if is_alike or _share_title(note, candidate) else []
 
 
-def _rivals(collection: NoteCollection, weights: _Weights) -> list[Note]:
+def _candidates(collection: NoteCollection, weights: _Weights) -> list[Note]:
     known = collection.frequencies(weights)
     return collection.at(
-        collection.matching(heapq.nlargest(_PROBES, known, key=weights.__getitem__), _RIVALS)
+        collection.matching(heapq.nlargest(_PROBES, known, key=weights.__getitem__), _CANDIDATES)
     )
 
 
@@ -124,7 +131,7 @@ def _weights(
 ) -> _Weights:
     counts = Counter(head * 2 + body)
     known = frequencies or collection.frequencies(counts)
-    return {t: (1 + math.log(n)) * rarity(collection, max(1, known[t])) for t, n in counts.items()}
+    return {t: (1 + math.log(n)) * idf(collection, max(1, known[t])) for t, n in counts.items()}
 
 
 def _cosine(one: _Weights, other: _Weights) -> float:

@@ -38,7 +38,7 @@ def rank(
     """The best first. `named` are the notes about the symbols that the query names."""
     query, pool = query[:_MAX_QUERY], max(_POOL, limit)
     weights, frequencies = _weighed_terms(collection, query)
-    meanings = collection.vectors.likeness_to_text(query) if collection.vectors else {}
+    meanings = collection.vectors.similarity_to_text(query) if collection.vectors else {}
     keys = collection.matching([term for term in weights if frequencies[term]], pool)
     keys += heapq.nlargest(pool, meanings, key=meanings.__getitem__)
     hits = [
@@ -54,7 +54,7 @@ def rank(
     return _without_superseded(collection, hits)
 
 
-def rarity(collection: NoteCollection, frequency: int) -> float:
+def idf(collection: NoteCollection, frequency: int) -> float:
     notes = max(collection.size[0], _LEAST_NOTES)
     return math.log(1 + (notes - frequency + 0.5) / (frequency + 0.5))
 
@@ -62,13 +62,15 @@ def rarity(collection: NoteCollection, frequency: int) -> float:
 def _weighed_terms(collection: NoteCollection, query: str) -> tuple[dict[str, float], Counter[str]]:
     """A word such as `GraphQL` counts whole if any note has it so, and otherwise by its parts."""
     words, joined = words_in(query), set(compounds(query))
-    spellings = dict(zip(words, terms_of(words), strict=True))
-    frequencies = collection.frequencies({term for terms in spellings.values() for term in terms})
+    terms_by_word = dict(zip(words, terms_of(words), strict=True))
+    frequencies = collection.frequencies(
+        {term for terms in terms_by_word.values() for term in terms}
+    )
     weights = {}
-    for word, terms in spellings.items():
+    for word, terms in terms_by_word.items():
         parts, whole = (terms[:-1], terms[-1:]) if word in joined else (terms, [])
         for term in whole if whole and frequencies[whole[0]] else parts:
-            weights[term] = rarity(collection, max(1, frequencies[term]))
+            weights[term] = idf(collection, max(1, frequencies[term]))
     rarest = heapq.nlargest(_MAX_TERMS, weights, key=weights.__getitem__)
     return {term: weights[term] for term in rarest}, frequencies
 

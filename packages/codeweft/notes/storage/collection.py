@@ -114,7 +114,7 @@ class NoteCollection:
         return [decoded(r, profile) for profile, c in self._catalogs.items() for r in records(c)]
 
 
-def consult(
+def with_collection(
     notebooks: Sequence[Notebook],
     ask: Callable[[NoteCollection], T],
     embedder: "Embedder | None" = None,

@@ -72,10 +72,10 @@ def text_of(draft: Draft) -> str:
         "source": draft.source,
         "created": draft.created,
     }
-    return f"---\n{_yaml(fields)}{_ties(draft.about, draft.seen)}---\n\n{draft.body}\n"
+    return f"---\n{_yaml(fields)}{_anchor_fields(draft.about, draft.seen)}---\n\n{draft.body}\n"
 
 
-def retied(text: str, about: Sequence[str], seen: Mapping[str, Pin]) -> str:
+def reanchored(text: str, about: Sequence[str], seen: Mapping[str, Pin]) -> str:
     """With another `about` and `seen`. The rest stays as it was written, comments included."""
     opening, head, closing, body = _parts(text)
     lines = _AFTER_BREAK.split(head)
@@ -86,7 +86,7 @@ def retied(text: str, about: Sequence[str], seen: Mapping[str, Pin]) -> str:
                 last = value.value[-1]  # a block's own end lies past the comments after it
                 value = last[1] if isinstance(last, tuple) else last  # noqa: PLW2901
             del lines[key.start_mark.line : value.end_mark.line + (value.end_mark.column > 0)]
-    new = opening + "".join(lines) + _ties(about, seen) + closing + body
+    new = opening + "".join(lines) + _anchor_fields(about, seen) + closing + body
     with suppress(MalformedError):
         wanted = replace(parse("", text), about=_listed(list(about)), seen=dict(seen))
         if astuple(parse("", new)) == astuple(wanted):
@@ -135,7 +135,7 @@ def _listed(value: str | list[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(str.strip, texts))))
 
 
-def _ties(about: Sequence[str], seen: Mapping[str, Pin]) -> str:
+def _anchor_fields(about: Sequence[str], seen: Mapping[str, Pin]) -> str:
     """One line for each symbol, so that branches merge."""
     return _yaml({"about": list(about)}, flow=False) + _yaml({"seen": msgspec.to_builtins(seen)})
 

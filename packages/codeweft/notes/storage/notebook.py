@@ -66,15 +66,15 @@ class Notebook:
         require_plain(self.home, self.folder)
         write_whole(self.path_of(id_), text.encode())
 
-    def retie(self, note: Note, about: Sequence[str], seen: Mapping[str, Pin]) -> Note:
+    def reanchor(self, note: Note, about: Sequence[str], seen: Mapping[str, Pin]) -> Note:
         """Make a note about other symbols, or about the same ones as they now are."""
-        from codeweft.notes.storage.markdown import parse, retied
+        from codeweft.notes.storage.markdown import parse, reanchored
 
         path = self.path_of(note.id)
         with self.locked():
             try:
                 data = read_bytes(self.folder, path.name)
-                before, text = parse(note.id, decode(data)), retied(decode(data), about, seen)
+                before, text = parse(note.id, decode(data)), reanchored(decode(data), about, seen)
                 after = parse(note.id, text)
             except (UnindexableError, MalformedError) as error:
                 raise CodeweftError(f"{path} was left as it is: {error}.") from None

@@ -10,21 +10,23 @@ from codeweft_model.graph import TYPE_KINDS, EdgeKind
 
 _HUB = 24  # users; a function with more says nothing about any one of them
 _DEPTH = 3
-_FADING = 0.7
+_DECAY = 0.7
 _SHARING = 0.7  # the power of its users by which a function's work is divided among them
-_UNSURE = 0.6
-_CROWD = 8
-_HANDED_ON: list[EdgeKind] = ["dispatches", "references"]
+_UNPROVEN_WEIGHT = 0.6
+_MIN_GROUP = 8
+_INDIRECT: list[EdgeKind] = ["dispatches", "references"]
 
 _Neighbours = dict[int, dict[int, list[Link]]]
 
 
-def sureness(links: list[Link]) -> float:
+def confidence(links: list[Link]) -> float:
     """Less than 1 if the call is only guessed, or the function only passed as a value."""
-    return 1 if any(e.basis != "guess" and e.kind != "references" for e in links) else _UNSURE
+    return (
+        1 if any(e.basis != "guess" and e.kind != "references" for e in links) else _UNPROVEN_WEIGHT
+    )
 
 
-class CallMap:
+class CallGraph:
     """Functions go by their numbers. Calls include dispatch, guesses and passing as a value."""
 
     def __init__(self, context: QueryContext, roles: set[str | None]) -> None:
@@ -35,14 +37,14 @@ class CallMap:
         self._callees: _Neighbours = {}
         self._callers: _Neighbours = {}
         self._users: dict[int, int] = {}
-        self._fame: dict[int, int] = {}
+        self._using_files: dict[int, int] = {}
         self._guessed_users: dict[int, set[int]] = defaultdict(set)
 
     def callees(self, numbers: Iterable[int]) -> _Neighbours:
         numbers = list(numbers)
         if new := {n for n in numbers if n not in self._callees}:
             self._callees |= {number: {} for number in new}
-            for link in self._taken(self._down.links(new)):
+            for link in self._filtered(self._down.links(new)):
                 self._callees[link.source].setdefault(link.target, []).append(link)
         return {number: self._callees[number] for number in numbers}
 
@@ -65,7 +67,7 @@ class CallMap:
             # An interface that nothing here calls is no way in.
             bases = self.users(link.source for link in links if link.kind == "dispatches")
             links = [e for e in links if e.kind != "dispatches" or bases[e.source]]
-            for link in self._taken([link for link in links if link.target in new]):
+            for link in self._filtered([link for link in links if link.target in new]):
                 self._callers[link.target].setdefault(link.source, []).append(link)
         users = self.users(users)
         return {n: self._callers[n] if count <= _HUB else {} for n, count in users.items()}
@@ -85,23 +87,23 @@ class CallMap:
         }
         return {n for n, each in kinds.items() if "references" in each and "dispatches" not in each}
 
-    def crowds(self, numbers: Iterable[int]) -> dict[int, int]:
+    def dispatch_groups(self, numbers: Iterable[int]) -> dict[int, int]:
         """For those that are one of many overrides, or handlers of one table: what leads to all."""
-        links = self._context.graph.links_to(numbers, _HANDED_ON)
+        links = self._context.graph.links_to(numbers, _INDIRECT)
         links = [link for link in links if self.may_run(self._context.node(link.source))]
         sizes = {
-            number: sum(each[0].kind in _HANDED_ON for each in callees.values())
+            number: sum(each[0].kind in _INDIRECT for each in callees.values())
             for number, callees in self.callees({link.source for link in links}).items()
         }
         links.sort(key=lambda link: sizes[link.source])
-        return {link.target: link.source for link in links if sizes[link.source] >= _CROWD}
+        return {link.target: link.source for link in links if sizes[link.source] >= _MIN_GROUP}
 
-    def fame(self, numbers: Iterable[int]) -> dict[int, int]:
+    def using_files(self, numbers: Iterable[int]) -> dict[int, int]:
         """How many other files refer to each, tests and examples included."""
         numbers = list(numbers)
-        if new := {n: 0 for n in numbers if n not in self._fame}:
-            self._fame |= new | self._context.graph.users(new)
-        return {number: self._fame[number] for number in numbers}
+        if new := {n: 0 for n in numbers if n not in self._using_files}:
+            self._using_files |= new | self._context.graph.users(new)
+        return {number: self._using_files[number] for number in numbers}
 
     def work(self, numbers: Iterable[int]) -> dict[int, float]:
         """How many lines each sets running. A shared function's lines are shared too."""
@@ -113,7 +115,7 @@ class CallMap:
         for level in reversed(levels):
             work = {
                 node.number: node.lines
-                + _FADING * sum(shares.get(n, 0) for n in self._callees.get(node.number, ()))
+                + _DECAY * sum(shares.get(n, 0) for n in self._callees.get(node.number, ()))
                 for node in self._context.nodes(level)
             }
             shares = {
@@ -121,15 +123,17 @@ class CallMap:
             }
         return work
 
-    def _taken(self, links: list[Link]) -> list[Link]:
+    def _filtered(self, links: list[Link]) -> list[Link]:
         links = [link for link in links if link.source != link.target]
         links = [link for link in links if link.manner != "compare"]
-        ends = self._context.nodes({end for link in links for end in (link.source, link.target)})
-        wanted = {node.number for node in ends if self.may_run(node)}
+        endpoints = self._context.nodes(
+            {end for link in links for end in (link.source, link.target)}
+        )
+        wanted = {node.number for node in endpoints if self.may_run(node)}
         links = [link for link in links if link.source in wanted and link.target in wanted]
         # A getter and its setter are one node, so a read of it need not run what it touches.
-        accessors = {node.number for node in ends if node.kind == "property"}
-        trivial = {node.number for node in ends if node.kind == "property" and node.lines == 1}
+        accessors = {node.number for node in endpoints if node.kind == "property"}
+        trivial = {node.number for node in endpoints if node.kind == "property" and node.lines == 1}
         links = [
             link
             for link in links

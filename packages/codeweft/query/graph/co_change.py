@@ -12,7 +12,7 @@ from codeweft.query.records import Data
 if TYPE_CHECKING:
     from codeweft.workspace.git.history import Commit
 
-_SWEEP = 20  # a commit of more files than this says nothing of which belong together
+_MAX_COMMIT_FILES = 20  # a commit of more files than this says nothing of which belong together
 _MIN_COMMITS, _MIN_SHARE = 3, 1 / 3
 _SHOWN = 5
 
@@ -39,7 +39,9 @@ def recent_commits(
     history = History(Path(context.root))
     if history.is_shallow():
         context.notes.append("the clone is shallow, so its history is partial")
-    return [commit for commit in history.touching(paths, last) if len(commit.paths) <= _SWEEP]
+    return [
+        commit for commit in history.touching(paths, last) if len(commit.paths) <= _MAX_COMMIT_FILES
+    ]
 
 
 def companions(

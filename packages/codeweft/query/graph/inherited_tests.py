@@ -17,7 +17,7 @@ def owners(context: QueryContext, node: Node) -> list[Node]:
     return found
 
 
-def heirs(context: QueryContext, types: Iterable[Node]) -> dict[Node, list[Link]]:
+def test_subclasses(context: QueryContext, types: Iterable[Node]) -> dict[Node, list[Link]]:
     """The subtypes among the tests, at any remove, each with the edges to its bases."""
     found: dict[Node, list[Link]] = {}
     level = {node.number for node in types if node.kind in TYPE_KINDS}
@@ -32,11 +32,13 @@ def heirs(context: QueryContext, types: Iterable[Node]) -> dict[Node, list[Link]
 def classes_running(context: QueryContext, node: Node) -> list[Node]:
     """The classes that run a test or a helper, although they are declared apart from it."""
     around = owners(context, node)
-    apart = context.nodes(e.source for e in context.graph.links_to([node.number], ["contains"]))
-    apart = [each for each in apart if each.kind in TYPE_KINDS]
-    if not (around or apart or node.is_test):
+    containers = context.nodes(
+        e.source for e in context.graph.links_to([node.number], ["contains"])
+    )
+    containers = [each for each in containers if each.kind in TYPE_KINDS]
+    if not (around or containers or node.is_test):
         around = context.graph.in_file(context.node(node.file))
-    return [*apart, *heirs(context, [node, *around, *apart])]
+    return [*containers, *test_subclasses(context, [node, *around, *containers])]
 
 
 def runnable_in(context: QueryContext, file: Node) -> list[Node]:

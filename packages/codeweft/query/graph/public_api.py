@@ -16,18 +16,18 @@ def public_api(context: QueryContext) -> list[Node]:
     nodes = {node.number: node for node in graph.public_top_level() if node.is_top_level}
     users = graph.users(nodes)
     exports = graph.links_to(nodes, ["exports"], without_role="test")
-    passed_on = {link.target for link in exports if link.path != nodes[link.target].path}
+    reexported = {link.target for link in exports if link.path != nodes[link.target].path}
     published = {link.target for link in exports if _PUBLISHED.search(link.path)}
     published |= {number for number, node in nodes.items() if _PUBLISHED.search(node.path or "")}
-    passed_on = published or passed_on
+    reexported = published or reexported
     scripts = {node.path for node in graph.entries() if node.kind == "file"}
 
-    def is_offered(node: Node) -> bool:
+    def is_exposed(node: Node) -> bool:
         if node.kind == "namespace" or node.path in scripts:
             return node.number in users
         return not _INTERNAL.search(node.path or "")
 
     return sorted(
-        (node for node in nodes.values() if node.number in passed_on or is_offered(node)),
-        key=lambda n: (n.number not in passed_on, n.kind in DATA_KINDS, -users.get(n.number, 0)),
+        (node for node in nodes.values() if node.number in reexported or is_exposed(node)),
+        key=lambda n: (n.number not in reexported, n.kind in DATA_KINDS, -users.get(n.number, 0)),
     )

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from codeweft.query.context import QueryContext
-from codeweft.query.graph.inherited_tests import heirs, is_named_as_test, owners
+from codeweft.query.graph.inherited_tests import is_named_as_test, owners, test_subclasses
 from codeweft.query.graph.name_matches import Guesser, open_sites_for
 from codeweft.query.graph.traversal import KINDS, MODULES, Reached, Walk
 from codeweft.query.records import Relation, Step
@@ -14,7 +14,9 @@ from codeweft.store.graph.records import Node
 from codeweft_model.graph import CALLABLE_KINDS
 
 _MAX_FOLLOWED, _MAX_GUESSED = 3_000, 300
-_ASIDE = 100  # added to the depth of a test that is likely to run another override than ours
+_OTHER_OVERRIDE_PENALTY = (
+    100  # added to the depth of a test that is likely to run another override than ours
+)
 
 
 class Tree(NamedTuple):
@@ -23,7 +25,7 @@ class Tree(NamedTuple):
     shown: list[Node]
 
 
-class Ends(NamedTuple):
+class TestsAndRoutes(NamedTuple):
     """The nearest come first."""
 
     tests: list[Reached]  # with their helpers and files
@@ -51,19 +53,19 @@ class TreeBuilder:
 
     def grow(self, start: Collection[Node], repeats: int, imports: bool = True) -> Tree:
         """Down to the depth `repeats`, a symbol that was shown before is named again."""
-        is_in_tests = all(map(is_of_tests, start))
+        is_in_tests = all(map(is_test_code, start))
         steps: list[Step] = []
         tests: list[Reached] = []
         shown: dict[Node, int] = {}
         for reached in self._walk.spread(start, self._depth, self.known):
             node, parent, is_new = reached.node, reached.parent, not reached.is_repeat
             is_wanted = is_new or reached.depth <= repeats
-            if is_of_tests(node) and not is_in_tests:
+            if is_test_code(node) and not is_in_tests:
                 tests += [reached] * is_new
             elif not is_wanted or (node.kind == "file" and only_imports(reached) and not imports):
                 continue
             elif parent and parent not in shown:
-                self._left_out += is_new and not is_of_tests(parent)
+                self._left_out += is_new and not is_test_code(parent)
             elif self._max_nodes and len(steps) >= self._max_nodes:
                 self._left_out += is_new
             else:
@@ -82,7 +84,9 @@ class TreeBuilder:
             self._context.cut("deeper symbols", None, "raise maxDepth")
 
 
-def reached_tests_and_routes(context: QueryContext, walk: Walk, start: Collection[Node]) -> Ends:
+def reached_tests_and_routes(
+    context: QueryContext, walk: Walk, start: Collection[Node]
+) -> TestsAndRoutes:
     found: dict[Node, Reached] = {}
     overrides: set[int] = set()
     by_dispatch: set[Node] = set()
@@ -101,16 +105,16 @@ def reached_tests_and_routes(context: QueryContext, walk: Walk, start: Collectio
         if not reached.is_repeat or (reached.node in found and only_imports(found[reached.node])):
             found[reached.node] = reached
     depths = dict.fromkeys(start, 0) | {node: each.depth for node, each in found.items()}
-    code = {node: depth for node, depth in depths.items() if not is_of_tests(node)}
+    code = {node: depth for node, depth in depths.items() if not is_test_code(node)}
     if unseen := [node.qualified for node in code if node.is_implicit or node.kind == "route"]:
         context.notes.append(f"more tests may reach it unseen, as by way of {unseen[0]}")
-    aside = _remoteness(context, overrides)
+    penalty = _override_penalty(context, overrides)
     tests = [
-        each._replace(depth=each.depth + aside(each.node.path or ""))
+        each._replace(depth=each.depth + penalty(each.node.path or ""))
         if each.node in by_dispatch
         else each
         for each in found.values()
-        if is_of_tests(each.node)
+        if is_test_code(each.node)
     ]
     tests.sort(key=lambda each: (not each.node.is_test, each.depth))
     tests += (each for each in _guessed_tests(context, code) if each.node not in found)
@@ -118,17 +122,19 @@ def reached_tests_and_routes(context: QueryContext, walk: Walk, start: Collectio
     # A file's import says nothing more than a test in it does.
     used = {each.node.file for each in tests if not only_imports(each)}
     tests = [each for each in tests if not only_imports(each) or each.node.file not in used]
-    return Ends(tests, [each for each in found.values() if each.node.kind == "route"], is_complete)
+    return TestsAndRoutes(
+        tests, [each for each in found.values() if each.node.kind == "route"], is_complete
+    )
 
 
-def _remoteness(context: QueryContext, overrides: set[int]) -> Callable[[str], int]:
+def _override_penalty(context: QueryContext, overrides: set[int]) -> Callable[[str], int]:
     """A call to a base may run any override, but a file of tests names the type that it is about,
     and is often named after it."""
     types = {node.parent for node in context.graph.nodes(overrides).values() if node.parent}
     uses = context.graph.links_to(types, KINDS["all"])
     naming = {link.path for link in uses}
     own = {e.path for e in uses if context.node(e.target).name in posixpath.basename(e.path)}
-    return lambda path: _ASIDE * ((path not in naming) + (path not in own))
+    return lambda path: _OTHER_OVERRIDE_PENALTY * ((path not in naming) + (path not in own))
 
 
 def _guessed_tests(context: QueryContext, code: dict[Node, int]) -> list[Reached]:
@@ -147,8 +153,8 @@ def _inherited_tests(context: QueryContext, code: dict[Node, int]) -> list[Reach
     """The test classes that inherit their tests from the sources."""
     found: dict[Node, Reached] = {}
     for method in filter(is_named_as_test, code):
-        for heir, links in heirs(context, owners(context, method)).items():
-            found.setdefault(heir, Reached(heir, links, None, code[method] + 1))
+        for subclass, links in test_subclasses(context, owners(context, method)).items():
+            found.setdefault(subclass, Reached(subclass, links, None, code[method] + 1))
     return list(found.values())
 
 
@@ -160,7 +166,7 @@ def relations(
     return [context.relation(each.node, each.links) for each in kept]
 
 
-def is_of_tests(node: Node) -> bool:
+def is_test_code(node: Node) -> bool:
     """Some languages keep tests in the file of the code that they test."""
     return node.role == "test" or node.is_test
 

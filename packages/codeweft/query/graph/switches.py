@@ -44,20 +44,22 @@ class _Found(NamedTuple):
 
 def switches(context: QueryContext, node: Node) -> list[Switch]:
     """Those over a type or, if there are none, over the types of which it is a variant."""
-    return [each.switch(context) for each in _over(context, node) or _over_families(context, node)]
+    return [
+        each.switch(context) for each in _over(context, node) or _over_parent_types(context, node)
+    ]
 
 
 def switches_missing(context: QueryContext, variants: list[Node]) -> list[Switch]:
     found = {
         (each.owner, each.family): each
         for variant in variants
-        for each in _over_families(context, variant)
+        for each in _over_parent_types(context, variant)
         if variant in each.lacks
     }
     return [each.switch(context) for each in found.values()]
 
 
-def _over_families(context: QueryContext, variant: Node) -> list[_Found]:
+def _over_parent_types(context: QueryContext, variant: Node) -> list[_Found]:
     graph, number = context.graph, [variant.number]
     if variant.kind in DATA_KINDS:
         numbers = [variant.parent or variant.file]

@@ -45,11 +45,13 @@ class Walk:
         """Forward, guesses are included. In reverse they are shown apart, as possible callers."""
         graph, kinds = self._context.graph, KINDS[self._focus]
         if not self._forward:
-            return self._taken(self._without_route_tables(graph.links_to(numbers, kinds)))
+            return self._filtered(self._without_route_tables(graph.links_to(numbers, kinds)))
         links = graph.links_from(numbers, kinds)
         if self._focus != "types":
             links += self.guesser.links(graph.open_sites_from(numbers, guessable=True))
-        return sorted(self._taken(links), key=lambda link: (link.kind == "dispatches", link.line))
+        return sorted(
+            self._filtered(links), key=lambda link: (link.kind == "dispatches", link.line)
+        )
 
     def neighbours(self, node: Node, arrival: Collection[Link] = ()) -> dict[Node, list[Link]]:
         """`arrival` is how the node was itself reached."""
@@ -92,17 +94,17 @@ class Walk:
             has_room = level[near].depth < max_depth or link.kind == "dispatches"
             is_inner = len(roots) > 1 and far in roots
             arrival = level[near].links
-            is_aside = not self._forward and _leads_aside(arrival, link)
-            is_aside |= link.kind == "dispatches" and self._is_implementation(arrival)
-            if has_room and not is_inner and not is_aside and _can_follow(arrival, link):
+            is_unrelated = not self._forward and _leads_to_sibling(arrival, link)
+            is_unrelated |= link.kind == "dispatches" and self._is_implementation(arrival)
+            if has_room and not is_inner and not is_unrelated and _can_follow(arrival, link):
                 groups[first if near in roots else near, far].append(link)
         order = {number: position for position, number in enumerate(level)}
-        ends = sorted(groups, key=lambda pair: order[pair[0]])
-        nodes = self._context.nodes(far for _, far in ends)
+        edges = sorted(groups, key=lambda pair: order[pair[0]])
+        nodes = self._context.nodes(far for _, far in edges)
         steps = [
-            (level[pair[0]], node, groups[pair]) for pair, node in zip(ends, nodes, strict=True)
+            (level[pair[0]], node, groups[pair]) for pair, node in zip(edges, nodes, strict=True)
         ]
-        return sorted(steps, key=lambda step: _standing(step[1]))
+        return sorted(steps, key=lambda step: _role_order(step[1]))
 
     def _implementations(self, numbers: set[int]) -> list[Link]:
         """Whoever calls an implementation of an abstract method is a caller of that method too."""
@@ -132,7 +134,7 @@ class Walk:
     def _is_implementation(self, links: list[Link]) -> bool:
         return self._focus == "execution" and any(link.kind == "implements" for link in links)
 
-    def _taken(self, links: list[Link]) -> list[Link]:
+    def _filtered(self, links: list[Link]) -> list[Link]:
         pairs = list(zip(links, self._context.nodes(link.target for link in links), strict=True))
         if self._focus == "execution":
             pairs = [(link, target) for link, target in pairs if _runs(link, target)]
@@ -170,10 +172,10 @@ def _is_abstract(context: QueryContext, method: Node) -> bool:
     )
 
 
-def _standing(node: Node) -> tuple[bool, bool, bool]:
+def _role_order(node: Node) -> tuple[bool, bool, bool]:
     """The sources come before examples and the like, and tests last."""
-    is_aside = node.role in ("example", "generated", "vendored")
-    return node.role == "test", is_aside, node.kind == "file"
+    is_unrelated = node.role in ("example", "generated", "vendored")
+    return node.role == "test", is_unrelated, node.kind == "file"
 
 
 def _can_follow(arrival: Collection[Link], link: Link) -> bool:
@@ -184,7 +186,7 @@ def _can_follow(arrival: Collection[Link], link: Link) -> bool:
     return not (link.is_direct and arrival and came_from_override)
 
 
-def _leads_aside(arrival: Collection[Link], link: Link) -> bool:
+def _leads_to_sibling(arrival: Collection[Link], link: Link) -> bool:
     """What overrides a caller, or the same base, does not depend on where we started."""
     is_descending = not arrival or any(each.kind in HIERARCHY for each in arrival)
     return link.kind in ("overrides", "implements") and not is_descending

@@ -10,13 +10,13 @@ from itertools import takewhile
 
 from codeweft.query.context import QueryContext
 from codeweft.query.handles import without_copies
-from codeweft.query.search import query_text as wording
+from codeweft.query.search import query_text
 from codeweft.store.graph.records import Node
 from codeweft.store.search.reader import TextIndex
 from codeweft_model.graph import DATA_KINDS
 
 _MAX_NAMES, _MAX_PLACES = 64, 60
-_ONLY_A_NAME = 12.0  # so that nothing outranks the symbols of that name
+_EXACT_NAME = 12.0  # so that nothing outranks the symbols of that name
 _PLAIN_WORD = 0.4  # a name that could as well be an ordinary word
 _FRAME, _OUTER_FRAME = 2.0, 0.7  # the innermost, and what each keeps of the one within it
 _SURE_RUNS = 4  # a symbol that has so many runs of a message has the message
@@ -31,39 +31,39 @@ _Strengths = Iterator[tuple[Node, float]]
 def mentions(context: QueryContext, text: str, expected: Iterable[str]) -> dict[Node, float]:
     """The strongest mention of each sort counts, and the sorts add up."""
     total: dict[Node, float] = defaultdict(float)
-    for sort in (_named(context, text, expected), _placed(context, text), _quoted(context, text)):
-        for node, strength in dict(sorted(sort, key=lambda pair: pair[1])).items():
+    for source in (_named(context, text, expected), _placed(context, text), _quoted(context, text)):
+        for node, strength in dict(sorted(source, key=lambda pair: pair[1])).items():
             total[node] += strength
     return total
 
 
 def _named(context: QueryContext, text: str, expected: Iterable[str]) -> _Strengths:
-    spellings = dict.fromkeys(expected, 1.0)
-    for part, weight in wording.parts(text):
-        for spelling in _IDENTIFIER.findall(part):
-            is_proper = spelling[0].isupper() and not part.startswith(spelling)
-            if is_proper or not spelling.isalnum() or _COMPOUND.search(spelling):
-                spellings.setdefault(spelling, weight)
-    for spelling, weight in list(spellings.items())[:_MAX_NAMES]:
-        names = _SEPARATOR.split(spelling.rstrip("()`"))
+    identifiers = dict.fromkeys(expected, 1.0)
+    for part, weight in query_text.parts(text):
+        for identifier in _IDENTIFIER.findall(part):
+            is_proper = identifier[0].isupper() and not part.startswith(identifier)
+            if is_proper or not identifier.isalnum() or _COMPOUND.search(identifier):
+                identifiers.setdefault(identifier, weight)
+    for identifier, weight in list(identifiers.items())[:_MAX_NAMES]:
+        names = _SEPARATOR.split(identifier.rstrip("()`"))
         for owner, name in zip(["", *names], names, strict=False):
             namesakes = without_copies([n for n in context.graph.named(name) if n.name == name])
             owned = _owned(namesakes, owner)
-            is_sure = owned or _COMPOUND.search(name) or spelling in expected
+            is_sure = owned or _COMPOUND.search(name) or identifier in expected
             yield from _shared(owned or namesakes, weight * (1 if is_sure else _PLAIN_WORD))
     if _IDENTIFIER.fullmatch(whole := text.strip(" \t\r\n`()")):
-        yield from _only_a_name(context, whole)
+        yield from _exact_name(context, whole)
 
 
-def _only_a_name(context: QueryContext, spelling: str) -> _Strengths:
-    *_, owner, name = ["", *_SEPARATOR.split(spelling)]
+def _exact_name(context: QueryContext, identifier: str) -> _Strengths:
+    *_, owner, name = ["", *_SEPARATOR.split(identifier)]
     namesakes = without_copies(context.graph.named(name))
-    nodes = context.graph.files_ending(spelling) or _owned(namesakes, owner) or namesakes
+    nodes = context.graph.files_ending(identifier) or _owned(namesakes, owner) or namesakes
     used = context.graph.dependants(node.number for node in nodes)
     most = 1 + max(used.values(), default=0)
     for node in nodes:
         fit = (1 if node.name == name else 0.6) * (0.7 if node.kind in DATA_KINDS else 1)
-        yield node, _ONLY_A_NAME * fit * (1 + 0.2 * used.get(node.number, 0) / most)
+        yield node, _EXACT_NAME * fit * (1 + 0.2 * used.get(node.number, 0) / most)
 
 
 def _owned(nodes: list[Node], owner: str) -> list[Node]:
@@ -78,7 +78,7 @@ def _shared(nodes: list[Node], strength: float) -> _Strengths:
 
 def _placed(context: QueryContext, text: str) -> _Strengths:
     frame = _FRAME
-    places = wording.places(text)
+    places = query_text.places(text)
     frames_first = sorted(dict.fromkeys(places), key=lambda place: place.line is None)
     for place in frames_first[:_MAX_PLACES]:
         files = _files_at(context, place.path)
@@ -102,7 +102,7 @@ def _files_at(context: QueryContext, path: str) -> list[Node]:
     return [file for file in files if most and shared(file) == most]
 
 
-def _symbol_at(context: QueryContext, file: Node, place: wording.Place) -> Node:
+def _symbol_at(context: QueryContext, file: Node, place: query_text.Place) -> Node:
     """The trace may be of another version, so the function's name outweighs the line."""
     if (line := place.line) is None:
         return file
@@ -123,7 +123,7 @@ def _is_owner(node: Node, names: set[str], symbols: list[Node]) -> bool:
 
 def _quoted(context: QueryContext, text: str) -> _Strengths:
     index = TextIndex(context.graph)
-    for runs in wording.messages(text):
+    for runs in query_text.messages(text):
         held: dict[int, int] = defaultdict(int)
         for run in runs:
             holders = index.symbols_with(run, _MAX_HOLDERS + 1)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from codeweft.query.records import Data
-from codeweft.query.search import query_text as wording
+from codeweft.query.search import query_text
 from codeweft.query.search.plain_text import is_key
 from codeweft.query.search.ranking import PROSE
 from codeweft.store.graph.records import Node
@@ -22,9 +22,9 @@ class Passage(Data, frozen=True):
 class Passages:
     def __init__(self, index: TextIndex, query: str) -> None:
         self._index = index
-        self._runs = [run for runs in wording.messages(query) for run in runs]
+        self._runs = [run for runs in query_text.messages(query) for run in runs]
         self._key = query.strip() if is_key(query) else ""
-        words = wording.wording(query).words
+        words = query_text.query_terms(query).words
         self._asked = {" ".join(stemmed): words[word] for word, stemmed in stems(words).items()}
 
     def of(self, node: Node) -> Passage | None:
@@ -35,7 +35,7 @@ class Passages:
         lines = self._index.lines(node.number)
         if node.kind == "section":  # its title is shown anyway
             lines.pop(node.line or 0, None)
-        lines = {number: line for number, line in lines.items() if wording.words_of(line)}
+        lines = {number: line for number, line in lines.items() if query_text.words_of(line)}
         return self._fitting(lines) if node.family == PROSE else self._quoted(lines)
 
     def with_key(self, node: Node) -> Passage | None:
@@ -46,7 +46,7 @@ class Passages:
 
     def _quoted(self, lines: dict[int, str]) -> Passage | None:
         def runs(number: int) -> int:
-            words = f" {' '.join(wording.words_of(lines[number]))} "
+            words = f" {' '.join(query_text.words_of(lines[number]))} "
             return sum(f" {run} " in words for run in self._runs)
 
         best = max(lines, key=runs, default=None)
@@ -54,22 +54,22 @@ class Passages:
 
     def _fitting(self, lines: dict[int, str]) -> Passage | None:
         """A paragraph may be one long line, so lines are cut into pieces first."""
-        pieces = [(n, piece) for n, line in lines.items() for piece in _pieces(line)]
-        stemmed = {p: f" {' '.join(s)} " for p, s in stems(p for _, p in pieces).items()}
-        held = [{word for word in self._asked if f" {word} " in stemmed[p]} for _, p in pieces]
+        fragments = [(n, fragment) for n, line in lines.items() for fragment in _fragments(line)]
+        stemmed = {p: f" {' '.join(s)} " for p, s in stems(p for _, p in fragments).items()}
+        held = [{word for word in self._asked if f" {word} " in stemmed[p]} for _, p in fragments]
         holders = Counter(word for words in held for word in words)
 
         def fit(start: int) -> tuple[bool, float]:
             words = set().union(*held[start : start + 3])
             return bool(held[start]), sum(self._asked[w] / holders[w] ** 0.5 for w in sorted(words))
 
-        if (start := max(range(len(pieces)), key=fit, default=None)) is None:
+        if (start := max(range(len(fragments)), key=fit, default=None)) is None:
             return None
-        text = " ".join(piece for _, piece in pieces[start : start + _LENGTH])
-        return Passage(pieces[start][0], clipped(text))
+        text = " ".join(fragment for _, fragment in fragments[start : start + _LENGTH])
+        return Passage(fragments[start][0], clipped(text))
 
 
-def _pieces(line: str) -> list[str]:
+def _fragments(line: str) -> list[str]:
     if len(line) <= _LENGTH // 2:
         return [line]
     import textwrap

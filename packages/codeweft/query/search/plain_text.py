@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codeweft.query.search import query_text as wording
+from codeweft.query.search import query_text
 from codeweft.store.graph.reader import Graph
 from codeweft.store.search.plain_text import MATCH_END, MATCH_START, Match, PlainText
 from codeweft.store.search.reader import TextIndex
@@ -49,29 +49,31 @@ def plain_hits(graph: Graph, query: str, within: str) -> list[PlainHit]:
 
 def _searches(index: TextIndex, query: str) -> Iterator[tuple[list[str], bool, bool]]:
     """Phrases, whether all are needed, and whether their hits lead; the surest first."""
-    (title, _), _ = wording.parts(query)
-    words = wording.words_of(title)
-    telling = wording.telling(words)
-    is_new = len(telling) <= _SHORT and not all(index.symbols_with(word, 1) for word in telling)
-    if len(words) <= _MAX_WORDS and telling:
+    (title, _), _ = query_text.parts(query)
+    words = query_text.words_of(title)
+    significant = query_text.significant(words)
+    is_new = len(significant) <= _SHORT and not all(
+        index.symbols_with(word, 1) for word in significant
+    )
+    if len(words) <= _MAX_WORDS and significant:
         yield [title], False, is_key(title) or len(words) > 2 or not title.isascii() or is_new
     yield (
-        [run for runs in wording.messages(query) for run in runs if _says_enough(run)],
+        [run for runs in query_text.messages(query) for run in runs if _is_specific(run)],
         False,
         False,
     )
     keys = [key for key in _KEY.findall(title) if is_key(key)]
     yield keys[:_MAX_KEYS], False, False
-    yield telling[:_MAX_WORDS], True, is_new
+    yield significant[:_MAX_WORDS], True, is_new
 
 
 def is_key(text: str) -> bool:
     """Several words with no space between them, as in `MYSQL_URL` or `form.postcode`."""
-    return bool(_KEY.fullmatch(text.strip())) and len(wording.words_of(text)) > 1
+    return bool(_KEY.fullmatch(text.strip())) and len(query_text.words_of(text)) > 1
 
 
-def _says_enough(run: str) -> bool:
-    return len(wording.telling(run.split())) > 1
+def _is_specific(run: str) -> bool:
+    return len(query_text.significant(run.split())) > 1
 
 
 def _best_line(row: Match) -> tuple[int, str]:

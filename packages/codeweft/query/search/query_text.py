@@ -22,9 +22,9 @@ _STOP_WORDS = frozenset(
     why will with would you your""".split()  # noqa: SIM905
 )
 # A task that starts so says nothing by it of where the fault is.
-_ORDER = re.compile(r"(?i)^(\w+: )?fix(?:e[sd])?(?=[:(]|(?: \S+){3})")
+_FIX_PREFIX = re.compile(r"(?i)^(\w+: )?fix(?:e[sd])?(?=[:(]|(?: \S+){3})")
 _QUOTED = re.compile(r"""(?<!\w)(?:"(.+?)"|'(.+?)'|`(.+?)`|“(.+?)”)(?!\w)""")
-_COMPLAINT = re.compile(r"(?i)(?:error|exception|warning|panic|fatal|failed)\w{0,20}\]?: (.+)")
+_ERROR_MESSAGE = re.compile(r"(?i)(?:error|exception|warning|panic|fatal|failed)\w{0,20}\]?: (.+)")
 # What every trace has, whatever its subject.
 _FRAME_WORDS = re.compile(
     r"""Traceback \(most recent call last\)|\bFile (?=")|, line \d+"""
@@ -36,7 +36,7 @@ _PLACE = re.compile(
 )
 
 
-class Wording(NamedTuple):
+class QueryTerms(NamedTuple):
     """Phrases to look for, each with its weight."""
 
     words: dict[str, float]
@@ -64,8 +64,8 @@ def words_of(text: str) -> list[str]:
     return _unsplit_words(split_identifiers(text))
 
 
-def telling(words: list[str]) -> list[str]:
-    return [word for word in words if _is_telling(word)]
+def significant(words: list[str]) -> list[str]:
+    return [word for word in words if _is_significant(word)]
 
 
 def forms(word: str) -> list[str]:
@@ -73,27 +73,27 @@ def forms(word: str) -> list[str]:
     return [a + b for a, b in pairwise(word)] or [word] if _is_unspaced(word) else [word]
 
 
-def wording(text: str) -> Wording:
+def query_terms(text: str) -> QueryTerms:
     counts: list[tuple[Counter[str], float]] = []
     pairs: dict[str, float] = {}
-    for part, weight in parts(_FRAME_WORDS.sub(" ", _ORDER.sub(r"\1", text))):
+    for part, weight in parts(_FRAME_WORDS.sub(" ", _FIX_PREFIX.sub(r"\1", text))):
         words = words_of(part)
-        kept = telling(words + sorted(set(_unsplit_words(part)).difference(words))) or words
+        kept = significant(words + sorted(set(_unsplit_words(part)).difference(words))) or words
         counts.append((Counter(form for word in kept for form in forms(word)), weight))
         for pair in pairwise(words):
-            if all(map(_is_telling, pair)):
+            if all(map(_is_significant, pair)):
                 pairs.setdefault(" ".join(pair), weight)
     stemmed = stems(word for count, _ in counts for word in count)
-    spelling: dict[tuple[str, ...], str] = {}
+    word_by_stem: dict[tuple[str, ...], str] = {}
     weights: dict[str, float] = {}
     for count, weight in counts:
         merged: Counter[str] = Counter()
         for word, times in count.items():
-            merged[spelling.setdefault(tuple(stemmed[word]), word)] += times
+            merged[word_by_stem.setdefault(tuple(stemmed[word]), word)] += times
         for word, times in merged.items():
             repeated = 1 + math.log(times) * (weight < 1)
             weights[word] = weights.get(word, 0) + weight * repeated
-    return Wording(_heaviest(weights, MAX_WORDS), _heaviest(pairs, _MAX_PAIRS))
+    return QueryTerms(_heaviest(weights, MAX_WORDS), _heaviest(pairs, _MAX_PAIRS))
 
 
 def messages(text: str) -> Iterator[list[str]]:
@@ -102,10 +102,10 @@ def messages(text: str) -> Iterator[list[str]]:
     Each is given as its runs of a few words, since others may be values that were filled in.
     """
     lines = _lines(text)
-    said = [found[1] for line in lines if (found := _COMPLAINT.search(line))]
+    errors = [found[1] for line in lines if (found := _ERROR_MESSAGE.search(line))]
     quoted = ["".join(groups) for line in lines for groups in _QUOTED.findall(line)]
     left = _MAX_RUNS
-    for message in dict.fromkeys([*said, *quoted, lines[0]]):
+    for message in dict.fromkeys([*errors, *quoted, lines[0]]):
         words = words_of(message)
         if left and min(len(words), len(message.split())) >= _RUN - 1:
             starts = range(min(max(len(words) - _RUN, 0) + 1, left))
@@ -140,7 +140,7 @@ def _is_unspaced(word: str) -> bool:
     return not word.isascii() and bool(re.match(f"[{UNSPACED}]", word))
 
 
-def _is_telling(word: str) -> bool:
+def _is_significant(word: str) -> bool:
     return word not in _STOP_WORDS and (len(word) > 1 or _is_unspaced(word))
 
 

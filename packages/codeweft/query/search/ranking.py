@@ -12,9 +12,9 @@ from collections.abc import Sequence
 
 from codeweft.query.context import QueryContext
 from codeweft.query.records import Next
-from codeweft.query.search import query_text as wording
+from codeweft.query.search import query_text
 from codeweft.query.search.mentions import mentions
-from codeweft.query.summaries import fit_of_summaries, summarized_words
+from codeweft.query.summaries import summarized_words, summary_scores
 from codeweft.store.graph.records import Node
 from codeweft.store.search.reader import Document, TextIndex, file_of
 from codeweft_model.graph import DATA_KINDS
@@ -59,21 +59,21 @@ class Ranking:
         in_one_place: bool = False,
     ) -> None:
         """A fault is `in_one_place`, whereas the words of a flow are spread over its steps."""
-        self._shelf = shelf = _Shelf(TextIndex(context.graph), folder, tests)
-        self.asked = wording.wording(" ".join([*names, text.strip()]))
+        self._corpus = corpus = _Corpus(TextIndex(context.graph), folder, tests)
+        self.asked = query_text.query_terms(" ".join([*names, text.strip()]))
         self.mentioned = {
-            n: s for n, s in mentions(context, text, names).items() if n.file in shelf
+            n: s for n, s in mentions(context, text, names).items() if n.file in corpus
         }
-        self._files = files = shelf.files(self.asked)
-        fits = fit_of_summaries(context, self.asked.words, folder)
+        self._files = files = corpus.files(self.asked)
+        fits = summary_scores(context, self.asked.words, folder)
         for file, fit in _best_by_file(fits).items():
             files[file] += _SUMMARY * fit
-        chosen = {*shelf.best(files, _FILES), *(node.file for node in self.mentioned)}
-        self._own = own = shelf.symbols(self.asked, chosen)
+        chosen = {*corpus.best(files, _FILES), *(node.file for node in self.mentioned)}
+        self._own = own = corpus.symbols(self.asked, chosen)
         for number, fit in fits.items():
             if file_of(number) in chosen and number != file_of(number):
                 own[number] = own.get(number, 0) + _SUMMARY * fit
-        for file, score in shelf.coverage(self.asked, chosen).items() if in_one_place else ():
+        for file, score in corpus.coverage(self.asked, chosen).items() if in_one_place else ():
             files[file] += score
         by_file: dict[int, list[float]] = defaultdict(list)
         for number, score in own.items():
@@ -81,7 +81,7 @@ class Ranking:
         for file, scores in by_file.items():
             others = sorted(scores, reverse=True)[1:]
             files[file] += sum(share * s for share, s in zip(_RUNNERS_UP, others, strict=False))
-        likely = shelf.best({n: s + files[file_of(n)] for n, s in own.items()}, _SYMBOLS)
+        likely = corpus.best({n: s + files[file_of(n)] for n, s in own.items()}, _SYMBOLS)
         likely += (node.number for node in self.mentioned)
         # A file stands for itself where none of its symbols does.
         nodes = context.nodes({*likely, *chosen.difference(map(file_of, likely))})
@@ -92,17 +92,17 @@ class Ranking:
         """Of any symbol in the files searched, whether it was found or not."""
         own = self._own.get(node.number, 0) * (_DATA if node.kind in DATA_KINDS else 1)
         own += _MENTION * self.mentioned.get(node, 0)
-        ground = self._files.get(node.file, 0) + self._shelf.size(node.file)
-        return (ground + own) * self._shelf.weight(node.file)
+        file_score = self._files.get(node.file, 0) + self._corpus.size(node.file)
+        return (file_score + own) * self._corpus.weight(node.file)
 
 
 def absent_words(context: QueryContext, text: str) -> list[str]:
     """The words of a text's first line that no indexed file has."""
     index = TextIndex(context.graph)
-    return [word for word in _title_words(text) if not index.has(wording.forms(word))]
+    return [word for word in _title_words(text) if not index.has(query_text.forms(word))]
 
 
-def doubt(context: QueryContext, text: str) -> Next | None:
+def absent_words_warning(context: QueryContext, text: str) -> Next | None:
     """Note the words of a question that no file has. If most are, its hits are by chance."""
     if absent := absent_words(context, text):
         context.notes.append(f"no indexed file has: {' '.join(absent[:_MAX_ABSENT])}")
@@ -116,19 +116,21 @@ def doubt(context: QueryContext, text: str) -> Next | None:
 
 
 def _title_words(text: str) -> list[str]:
-    (title, _), _ = wording.parts(text)
-    return list(dict.fromkeys(wording.telling(wording.words_of(title))))[: wording.MAX_WORDS]
+    (title, _), _ = query_text.parts(text)
+    return list(dict.fromkeys(query_text.significant(query_text.words_of(title))))[
+        : query_text.MAX_WORDS
+    ]
 
 
 def _best_by_file(scores: _Scores) -> _Scores:
     return {file_of(number): scores[number] for number in sorted(scores, key=scores.__getitem__)}
 
 
-def _rarity(holders: int, files: int) -> float:
-    return math.log((files + 1) / (holders + 0.5))
+def _idf(frequency: int, files: int) -> float:
+    return math.log((files + 1) / (frequency + 0.5))
 
 
-class _Shelf:
+class _Corpus:
     """The files that are searched. Scores go by the numbers of nodes."""
 
     def __init__(self, index: TextIndex, folder: str, tests: bool) -> None:
@@ -136,8 +138,8 @@ class _Shelf:
         self._documents = documents = index.documents(folder)
         # FTS5 knows only how rare a word is in all the files.
         self._all_files = index.size() if folder else 0
-        self._worths: dict[str, float] = {}
-        self._rarity_here: dict[str, float] = {}
+        self._term_weights: dict[str, float] = {}
+        self._idf_ratio: dict[str, float] = {}
 
         def is_wanted(document: Document) -> bool:
             return document.family != PROSE and (tests or document.role == "source")
@@ -161,18 +163,18 @@ class _Shelf:
     def best(self, scores: _Scores, limit: int) -> list[int]:
         return heapq.nlargest(limit, scores, key=lambda n: scores[n] * self.weight(file_of(n)))
 
-    def files(self, asked: wording.Wording) -> _Scores:
+    def files(self, asked: query_text.QueryTerms) -> _Scores:
         words: _Scores = defaultdict(float)
         pairs: _Scores = defaultdict(float)
         paths: _Scores = defaultdict(float)
         for word, weight in asked.words.items():
-            worth = self._worths[word] = self._add(words, word, weight)
+            term_weight = self._term_weights[word] = self._add(words, word, weight)
             # A path often has only the start of a word, as `auth` of authentication.
             starts = [word[:length] for length in _STARTS if length < len(word) - 2]
             fits = dict.fromkeys(self._index.paths_with(starts), 0.5)
             fits |= dict.fromkeys(self._index.paths_with([word]), 1)
             for file in self._documents.keys() & fits.keys():
-                paths[file] += worth * fits[file]
+                paths[file] += term_weight * fits[file]
         for pair, weight in asked.pairs.items():
             self._add(pairs, pair, weight)
         total: _Scores = defaultdict(float)
@@ -181,11 +183,11 @@ class _Shelf:
                 total[file] += score
         return total
 
-    def symbols(self, asked: wording.Wording, files: set[int]) -> _Scores:
+    def symbols(self, asked: query_text.QueryTerms, files: set[int]) -> _Scores:
         """FTS5 cannot weigh phrases, so those of about one weight are asked for together."""
         groups: dict[int, dict[str, float]] = defaultdict(dict)
         for word, weight in asked.words.items():
-            own = weight * self._rarity_here.get(word, 1)
+            own = weight * self._idf_ratio.get(word, 1)
             groups[math.floor(math.log(own, _WEIGHT_STEP))][word] = own
         total: _Scores = defaultdict(float)
         for words in groups.values():
@@ -194,25 +196,25 @@ class _Shelf:
                 total[number] += weight * score
         return self._scaled(total, _OWN_WORDS)
 
-    def coverage(self, asked: wording.Wording, files: set[int]) -> _Scores:
+    def coverage(self, asked: query_text.QueryTerms, files: set[int]) -> _Scores:
         """How much of the first line one symbol of each file has, however seldom it says it."""
         words = [word for word, weight in asked.words.items() if weight >= 1][:_MAX_COVERED]
         held: _Scores = defaultdict(float)
         for word in words if len(words) > 1 else ():
             for number in self._index.symbols_in(files, word):
-                held[number] += self._worths[word]
+                held[number] += self._term_weights[word]
         return self._scaled(_best_by_file(held), _COVERAGE)
 
     def _add(self, scores: _Scores, phrase: str, weight: float) -> float:
         """Add each file's BM25 score for a phrase, and give what the phrase is worth."""
         counts = self._index.counts(phrase)
-        holders = len(self._wanted & counts.keys())
-        worth = weight * _rarity(holders, len(self._wanted))
+        frequency = len(self._wanted & counts.keys())
+        term_weight = weight * _idf(frequency, len(self._wanted))
         if self._all_files:
-            self._rarity_here[phrase] = worth / weight / _rarity(len(counts), self._all_files)
+            self._idf_ratio[phrase] = term_weight / weight / _idf(len(counts), self._all_files)
         for file in self._documents.keys() & counts.keys():
-            scores[file] += worth * counts[file] / (counts[file] + self._damping[file])
-        return worth
+            scores[file] += term_weight * counts[file] / (counts[file] + self._damping[file])
+        return term_weight
 
     def _scaled(self, scores: _Scores, top: float) -> _Scores:
         most = max((s * self.weight(file_of(n)) for n, s in scores.items()), default=0)

@@ -13,9 +13,14 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from codeweft.query.context import QueryContext, some
-from codeweft.query.graph.inherited_tests import classes_running, heirs, owners, runnable_in
-from codeweft.query.graph.reachability import Ends, is_of_tests
+from codeweft.query.context import QueryContext, abbreviated
+from codeweft.query.graph.inherited_tests import (
+    classes_running,
+    owners,
+    runnable_in,
+    test_subclasses,
+)
+from codeweft.query.graph.reachability import TestsAndRoutes, is_test_code
 from codeweft.query.records import Data
 from codeweft.query.testing.build_files import Checkout, above, go_tags, maven_root, node_program
 from codeweft.store.graph.records import Node
@@ -33,7 +38,7 @@ class Command(Data, frozen=True):
 
 class _Runner(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False):
     endings: tuple[str, ...]
-    licence: dict[str, str]
+    markers: dict[str, str]
     program: list[str]
     wrapper: str = ""
     tests: list[str] = []
@@ -52,11 +57,13 @@ class _Project(NamedTuple):
     options: tuple[str, ...] = ()  # without which the tests are not compiled
 
 
-def test_commands(context: QueryContext, start: Iterable[Node], ends: Ends) -> list[Command]:
+def test_commands(
+    context: QueryContext, start: Iterable[Node], affected: TestsAndRoutes
+) -> list[Command]:
     """For the tests among some symbols, and those that depend on them."""
     start = list(start)
-    depths = {each.node: each.depth for each in ends.tests}
-    depths |= dict.fromkeys(filter(is_of_tests, start), 0)
+    depths = {each.node: each.depth for each in affected.tests}
+    depths |= dict.fromkeys(filter(is_test_code, start), 0)
     classes: dict[Node, int] = {}
     for node in sorted(depths, key=lambda node: -depths[node]):
         classes |= dict.fromkeys(classes_running(context, node), depths[node])
@@ -64,13 +71,13 @@ def test_commands(context: QueryContext, start: Iterable[Node], ends: Ends) -> l
     files = _BuildFiles(Path(context.root))
     chosen = _by_project(context, files, sorted(depths, key=lambda node: depths[node]), start)
     unseen = [
-        n for n in start if (n.kind == "route" or not ends.is_complete) and not is_of_tests(n)
+        n for n in start if (n.kind == "route" or not affected.is_complete) and not is_test_code(n)
     ]
-    served = _serving(context, files, [each.node for each in ends.routes] + unseen)
+    served = _serving(context, files, [each.node for each in affected.routes] + unseen)
     commands = []
     for project in dict.fromkeys([*chosen, *served]):
         nodes, everything = chosen.get(project, []), project.runner.everything
-        arguments = _arguments(context, project, nodes) if ends.is_complete else everything
+        arguments = _arguments(context, project, nodes) if affected.is_complete else everything
         first, nearest = arguments, nodes
         if arguments == everything or any(word.endswith("/") for word in arguments or ()):
             tests = (node for node in nodes if node.is_test or node in classes)
@@ -91,13 +98,13 @@ def test_commands(context: QueryContext, start: Iterable[Node], ends: Ends) -> l
 def _by_project(
     context: QueryContext, files: "_BuildFiles", tests: list[Node], start: list[Node]
 ) -> dict[_Project, list[Node]]:
-    sources = {node.path for node in start if node.path and not is_of_tests(node)}
+    sources = {node.path for node in start if node.path and not is_test_code(node)}
     paths = dict.fromkeys(node.path or "" for node in tests)
     homes = {path: project for path in paths if (project := files.project_of(path))}
     built = {path: files.building(project, path, sources) for path, project in homes.items()}
     if unbuilt := [path for path, project in built.items() if not project]:
         context.notes.append(
-            f"no command runs {some(unbuilt)}: a build constraint excludes it here"
+            f"no command runs {abbreviated(unbuilt)}: a build constraint excludes it here"
         )
     chosen: dict[_Project, list[Node]] = defaultdict(list)
     for node in tests:
@@ -149,7 +156,9 @@ def _can_be_named(context: QueryContext, runner: _Runner, node: Node) -> bool:
     if not (node.is_test and re.fullmatch(runner.named, node.qualified)):
         return False
     around = owners(context, node)
-    return not any(each.kind in CALLABLE_KINDS for each in around) and not heirs(context, around)
+    return not any(each.kind in CALLABLE_KINDS for each in around) and not test_subclasses(
+        context, around
+    )
 
 
 def _benchmarks(runner: _Runner, nodes: list[Node]) -> list[str]:
@@ -198,12 +207,12 @@ def _filled(templates: list[str], values: list[dict[str, str]]) -> list[str]:
 class _BuildFiles:
     def __init__(self, root: Path) -> None:
         self._checkout = Checkout(root)
-        self._licensed: dict[_Project, bool] = {}
+        self._configured: dict[_Project, bool] = {}
 
     def project_of(self, path: str) -> _Project | None:
         runners = [runner for runner in _runners() if path.endswith(runner.endings)]
         projects = (_Project(folder, runner) for folder in above(path) for runner in runners)
-        return next(filter(self._is_licensed, projects), None)
+        return next(filter(self._is_configured, projects), None)
 
     def building(self, project: _Project, test: str, sources: set[str]) -> _Project | None:
         """With the options that compile a test file and, if they can, the sources that it tests."""
@@ -236,16 +245,17 @@ class _BuildFiles:
                 return [("../" * levels or "./") + wrapper, *program[1:]]
         return program
 
-    def _is_licensed(self, project: _Project) -> bool:
-        if project not in self._licensed:
-            self._licensed[project] = any(
-                fnmatchcase(name, glob) and self._says(posixpath.join(project.folder, name), text)
+    def _is_configured(self, project: _Project) -> bool:
+        if project not in self._configured:
+            self._configured[project] = any(
+                fnmatchcase(name, glob)
+                and self._contains(posixpath.join(project.folder, name), text)
                 for name in self._checkout.names(project.folder)
-                for glob, text in project.runner.licence.items()
+                for glob, text in project.runner.markers.items()
             )
-        return self._licensed[project]
+        return self._configured[project]
 
-    def _says(self, path: str, pattern: str) -> bool:
+    def _contains(self, path: str, pattern: str) -> bool:
         text = self._checkout.text(path)
         return text is not None and bool(re.search(pattern, text))
 

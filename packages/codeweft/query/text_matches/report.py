@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from codeweft.query.context import QueryContext, some
+from codeweft.query.context import QueryContext, abbreviated
 from codeweft.query.records import Next, Possible, cite
 from codeweft.query.search.query_text import words_of
 from codeweft.query.source_text import Texts
-from codeweft.query.text_matches.scan import Speller, Spelling
+from codeweft.query.text_matches.scan import TextMatch, TextScanner
 from codeweft.query.text_matches.skipped_files import note_unread
 from codeweft.query.text_matches.terms import Term
 from codeweft.store.graph.records import Node
@@ -20,7 +20,7 @@ _MAX_NAMES = 200
 _FEW_OF_A_WORD, _FEW_OF_A_LONG_NAME = 5, 20
 
 
-class Unproven:
+class UnprovenUses:
     """The spelled uses of some names. What it leaves out goes into the audit."""
 
     def __init__(
@@ -32,61 +32,61 @@ class Unproven:
     ) -> None:
         """`listed` are the lines that the reply has already."""
         self._context = context
-        self.spellings: list[Spelling] = []
-        self._doubt: Next | None = None
+        self.matches: list[TextMatch] = []
+        self._warning: Next | None = None
         wanted = [term for term in terms if term]
         if not wanted:
             return
         if context.snapshot:
             context.notes.append("uses in templates and strings are only found in a checkout")
             return
-        speller = Speller(context, texts)
+        scanner = TextScanner(context, texts)
         if len(wanted) > _MAX_NAMES:
             context.cut("names not sought in text", len(wanted) - _MAX_NAMES, "compare less")
-            self._doubt = Next("answer", "not every name was sought in templates and strings")
+            self._warning = Next("answer", "not every name was sought in templates and strings")
         by_name: dict[str, list[Term]] = defaultdict(list)
         for term in wanted[:_MAX_NAMES]:
             by_name[term.name].append(term)
         for namesakes in by_name.values():
-            self._add(speller, namesakes, listed)
+            self._add(scanner, namesakes, listed)
         self._note_unread(wanted[:_MAX_NAMES])
 
     def possible(self) -> list[Possible]:
-        groups: dict[tuple[str, str], list[Spelling]] = {}
-        for each in self.spellings:
-            groups.setdefault((each.name, each.medium), []).append(each)
-        shown: list[Spelling] = []
-        for (_, medium), group in sorted(groups.items(), key=lambda pair: pair[0][1] == "doc"):
+        groups: dict[tuple[str, str], list[TextMatch]] = {}
+        for each in self.matches:
+            groups.setdefault((each.name, each.category), []).append(each)
+        shown: list[TextMatch] = []
+        for (_, category), group in sorted(groups.items(), key=lambda pair: pair[0][1] == "doc"):
             files = [*dict.fromkeys(each.path for each in group)]
-            kept = files[: _MAX_FILES[medium]]
+            kept = files[: _MAX_FILES[category]]
             shown += (each for each in group if each.path in kept)
-        left = {*self.spellings}.difference(shown)
-        where = " in docs" * all(each.medium == "doc" for each in left)
+        left = {*self.matches}.difference(shown)
+        where = " in docs" * all(each.category == "doc" for each in left)
         self._context.cut(f"lines that spell it{where}", len(left), "grep for them")
         return list(dict.fromkeys(map(_as_possible, shown)))
 
     def tests(self) -> list[Node]:
-        return [each.within for each in self.spellings if each.medium == "test" and each.within]
+        return [each.within for each in self.matches if each.category == "test" and each.within]
 
     def hiding_tests(self) -> list[str]:
         """The files through which a test may reach the names, unseen by the graph."""
-        return [each.path for each in self.spellings if each.medium in ("code", "text")]
+        return [each.path for each in self.matches if each.category in ("code", "text")]
 
     def step(self) -> Next | None:
         """None only if nothing speaks against saying that the known uses are all."""
-        if any(each.medium != "doc" for each in self.spellings):
+        if any(each.category != "doc" for each in self.matches):
             return Next("answer", "the possible sites are unproven; read them to be complete")
-        if self.spellings and not self._doubt:
+        if self.matches and not self._warning:
             return Next("answer", "beyond what is proven, only docs spell the name")
-        return self._doubt
+        return self._warning
 
     def _add(
-        self, speller: Speller, terms: list[Term], listed: Collection[tuple[str, int]]
+        self, scanner: TextScanner, terms: list[Term], listed: Collection[tuple[str, int]]
     ) -> None:
         """The terms are of one name, which several owners may have lost."""
-        name, found = terms[0].name, [speller.find(term) for term in terms]
-        every = sorted((s for each in found for s in each.spellings), key=lambda s: not s.is_likely)
-        lines: dict[tuple[str, int], Spelling] = {}
+        name, found = terms[0].name, [scanner.find(term) for term in terms]
+        every = sorted((s for each in found for s in each.matches), key=lambda s: not s.is_likely)
+        lines: dict[tuple[str, int], TextMatch] = {}
         for each in every:
             lines.setdefault((each.path, each.line), each)
         new = [each for line, each in lines.items() if line not in listed]
@@ -97,29 +97,31 @@ class Unproven:
         else:
             most = _FEW_OF_A_WORD * terms[0].is_unique
         if is_complete and unlikely <= most:
-            self.spellings += new
+            self.matches += new
             return
-        self.spellings += (each for each in new if each.is_likely)
+        self.matches += (each for each in new if each.is_likely)
         count = unlikely if is_complete else None
         self._context.cut(f"lines that may mean another `{name}`", count, "grep for them")
         reason = f"`{name}` is too common a name to rule out uses in templates and strings"
-        self._doubt = self._doubt or Next("answer", reason)
+        self._warning = self._warning or Next("answer", reason)
 
     def _note_unread(self, terms: list[Term]) -> None:
-        self._context.note_skipped(each.path for each in self.spellings)
+        self._context.note_skipped(each.path for each in self.matches)
         if note_unread(self._context, terms):
-            self._doubt = Next("answer", "the files that the audit names may hold more uses")
+            self._warning = Next("answer", "the files that the audit names may hold more uses")
 
 
 def note_hidden_tests(context: QueryContext, paths: Iterable[str]) -> bool:
     """Gives whether there are any such files."""
     if through := list(dict.fromkeys(paths)):
-        context.notes.append(f"more tests may reach it through {some(through)}, so run them all")
+        context.notes.append(
+            f"more tests may reach it through {abbreviated(through)}, so run them all"
+        )
     return bool(through)
 
 
-def _as_possible(each: Spelling) -> Possible:
-    reason = f"{IN_DOCS} {each.name}" if each.medium == "doc" else f"spells {each.name}"
+def _as_possible(each: TextMatch) -> Possible:
+    reason = f"{IN_DOCS} {each.name}" if each.category == "doc" else f"spells {each.name}"
     return Possible(
         each.path, each.line, cite(each.within).label if each.within else each.path, reason
     )

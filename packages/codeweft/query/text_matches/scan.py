@@ -22,8 +22,8 @@ from codeweft.store.search.reader import Excerpt, TextIndex
 from codeweft.workspace.files.plain_text import is_doc
 from codeweft_model.graph import DATA_KINDS
 
-Medium = Literal["code", "text", "test", "doc"]
-_MEDIA: tuple[Medium, ...] = ("code", "text", "test", "doc")  # the most telling first
+FileCategory = Literal["code", "text", "test", "doc"]
+_CATEGORIES: tuple[FileCategory, ...] = ("code", "text", "test", "doc")  # the most telling first
 
 _MAX_EXCERPTS = 400  # of code and docs, for one name; beyond that its owner must stand nearby
 
@@ -41,28 +41,28 @@ _IN_EXPRESSION = re.compile(r"(?:[\w)\]$ ]\.|\| ?|\{[{%]-?\s*|\$\{)$")
 _DECLARES = re.compile(r"\b(?:def|fn|fun|func|function)\b[^(]*\($")  # parameters follow
 
 
-class Spelling(NamedTuple):
+class TextMatch(NamedTuple):
     path: str
     line: int
     name: str
-    medium: Medium
+    category: FileCategory
     within: Node | None  # None in a file that has no symbols
     is_likely: bool  # if not, it only has a common name
 
 
-class Found(NamedTuple):
-    spellings: list[Spelling]  # sources first, and docs last
+class ScanResult(NamedTuple):
+    matches: list[TextMatch]  # sources first, and docs last
     is_complete: bool  # a name may be too common for all the code to be scanned
 
 
-class Speller:
+class TextScanner:
     def __init__(self, context: QueryContext, texts: Texts | None = None) -> None:
         self._graph = context.graph
         self._context = context
         self._texts = texts or Texts(context)
         self._code: dict[str, _Code] = {}
 
-    def find(self, term: Term, in_code: bool = True) -> Found:
+    def find(self, term: Term, in_code: bool = True) -> ScanResult:
         """Without `in_code`, only the files that have no symbols are searched, which is quick."""
         found = list(_in_text(term, PlainText(self._graph).excerpts(term.phrase)))
         index = TextIndex(self._graph)
@@ -83,12 +83,12 @@ class Speller:
         for path, file in files.items():
             if file.family != PROSE and file.role != "vendored":
                 found += self._in_code(term, file, numbers[path])
-        found.sort(key=lambda each: (_MEDIA.index(each.medium), each.path, each.line))
-        return Found(
+        found.sort(key=lambda each: (_CATEGORIES.index(each.category), each.path, each.line))
+        return ScanResult(
             [each for each in found if each.is_likely or not term.needs_owner], is_complete
         )
 
-    def _in_code(self, term: Term, file: Node, numbers: set[int]) -> Iterator[Spelling]:
+    def _in_code(self, term: Term, file: Node, numbers: set[int]) -> Iterator[TextMatch]:
         symbols = self._graph.in_file(file)
         if not (numbers := numbers - self._known_lines(term, file, symbols)):
             return
@@ -99,8 +99,8 @@ class Speller:
             if verdicts:
                 around = (s for s in symbols if number in s.span and s.kind not in DATA_KINDS)
                 within = min(around, key=lambda symbol: len(symbol.span), default=file)
-                medium: Medium = "test" if file.role == "test" or within.is_test else "code"
-                yield Spelling(file.id, number, term.name, medium, within, any(verdicts))
+                category: FileCategory = "test" if file.role == "test" or within.is_test else "code"
+                yield TextMatch(file.id, number, term.name, category, within, any(verdicts))
 
     def _known_lines(self, term: Term, file: Node, symbols: list[Node]) -> set[int | None]:
         """Those on which the graph says what the name means."""
@@ -137,26 +137,26 @@ class _Code:
             if not term.symbol:
                 yield from [True] * is_quoted
                 continue
-            is_telling = not (term.is_common or term.needs_owner)
+            is_distinctive = not (term.is_common or term.needs_owner)
             is_field = term.symbol.kind in DATA_KINDS and bool(term.symbol.owner)
             is_foreign = file.family != term.symbol.family
             if is_foreign and term.is_common and not _follows_owner(term, before):
                 continue
             if is_quoted:
                 is_name = before[-1:] in "\"'`" and after[:1] in "\"'`"
-                if is_telling or _follows_owner(term, before):
+                if is_distinctive or _follows_owner(term, before):
                     yield True
                 elif is_name or _AFTER_RECEIVER.search(before):
                     yield False
             elif term.needs_owner or (is_foreign and not is_field):
                 continue
             elif _AFTER_RECEIVER.search(before):
-                yield is_telling or _follows_owner(term, before)
+                yield is_distinctive or _follows_owner(term, before)
             elif is_field and _AFTER_SEPARATOR.search(before) and _BEFORE_VALUE.match(after):
                 above = self._lines[max(0, number - 1 - _CALL_LINES) : number - 1]
                 call = _open_call("\n".join([*above, before]))
                 if call and not _DECLARES.search(call):
-                    yield is_telling or not {*re.findall(r"\w+", call)}.isdisjoint(term.owners)
+                    yield is_distinctive or not {*re.findall(r"\w+", call)}.isdisjoint(term.owners)
 
 
 def _open_call(code: str) -> str:
@@ -170,21 +170,21 @@ def _open_call(code: str) -> str:
 
 
 def _in_text(
-    term: Term, excerpts: Iterable[Excerpt], medium: Medium = "text"
-) -> Iterator[Spelling]:
+    term: Term, excerpts: Iterable[Excerpt], category: FileCategory = "text"
+) -> Iterator[TextMatch]:
     for excerpt in excerpts:
-        own: Medium = "doc" if is_doc(excerpt.path) else medium
+        own: FileCategory = "doc" if is_doc(excerpt.path) else category
         for number, line in _matching_lines(term, excerpt):
             verdicts = [v for m in term.pattern.finditer(line) for v in _text_verdict(term, m, own)]
             if verdicts:
-                yield Spelling(excerpt.path, number, term.name, own, None, any(verdicts))
+                yield TextMatch(excerpt.path, number, term.name, own, None, any(verdicts))
 
 
-def _text_verdict(term: Term, match: re.Match[str], medium: Medium) -> Iterator[bool]:
+def _text_verdict(term: Term, match: re.Match[str], category: FileCategory) -> Iterator[bool]:
     before, after = _around(match)
     if not (term.is_common or term.needs_owner) or _follows_owner(term, before):
         yield True
-    elif medium == "text" and not after.startswith("-"):
+    elif category == "text" and not after.startswith("-"):
         if after.startswith("(") and term.symbol and term.symbol.kind in DATA_KINDS:
             return
         is_member = before.endswith(".")

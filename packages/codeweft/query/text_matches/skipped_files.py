@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from codeweft.query.context import QueryContext, omissions, skipped_files, some
+from codeweft.query.context import QueryContext, abbreviated, omissions, skipped_files
 from codeweft.query.text_matches.terms import Term
 from codeweft.workspace.files.plain_text import is_doc, may_be_text
 from codeweft.workspace.files.reading import decode, read_bytes
@@ -24,12 +24,14 @@ def note_unread(context: QueryContext, terms: list[Term]) -> bool:
     root = Path(context.root)
     code = (path for path in _excluded(context) if not is_doc(path))
     excluded = list(islice(code, _MAX_EXCLUDED + 1))
-    spelling = [path for path in excluded[:_MAX_EXCLUDED] if _spells(root, path, terms)]
-    if spelling:
-        context.notes.append(f"the name is also in {some(spelling)}, which the config excludes")
+    mentioning = [path for path in excluded[:_MAX_EXCLUDED] if _mentions(root, path, terms)]
+    if mentioning:
+        context.notes.append(
+            f"the name is also in {abbreviated(mentioning)}, which the config excludes"
+        )
     elif len(excluded) > _MAX_EXCLUDED:
         context.notes.append("the config excludes too many files to search them all")
-    return bool(unreadable or spelling) or len(excluded) > _MAX_EXCLUDED
+    return bool(unreadable or mentioning) or len(excluded) > _MAX_EXCLUDED
 
 
 def _unreadable(context: QueryContext) -> Iterator[str]:
@@ -59,7 +61,7 @@ def _excluded(context: QueryContext) -> Iterator[str]:
             yield from (file for file in files if may_be_text(file))
 
 
-def _spells(root: Path, path: str, terms: list[Term]) -> bool:
+def _mentions(root: Path, path: str, terms: list[Term]) -> bool:
     with suppress(UnindexableError):
         text = decode(read_bytes(root, path))
         uses = (term for term in terms if term.phrase in text and term.pattern.search(text))

@@ -54,8 +54,8 @@ def _detail(item: Detail) -> Iterator[Block]:
     extent = f"{symbol.end_line} lines" if symbol.kind == "file" else _extent(symbol)
     members = _folder(item) if symbol.kind == "package" else _outline(item)
     yield Block(joined(declared(symbol), extent, symbol.doc), members, "ask about one member")
-    yield from listing("bases:", (f"{r.kind} {_kin(r)}" for r in item.bases), remedy)
-    yield from listing("implemented by:", map(_kin, item.implementers), remedy, weight=2)
+    yield from listing("bases:", (f"{r.kind} {_related_type(r)}" for r in item.bases), remedy)
+    yield from listing("implemented by:", map(_related_type, item.implementers), remedy, weight=2)
     title, write = ("imports:", _import) if is_place else ("uses:", callee)
     yield from listing(title, map(write, item.uses), remedy, weight=3)
     yield from listing("used by:", map(caller, item.used_by), remedy, weight=3)
@@ -102,7 +102,7 @@ def _extent(symbol: Symbol) -> str:
     return place(symbol) + f"-{symbol.end_line}" * (symbol.end_line != symbol.line)
 
 
-def _kin(relation: Relation) -> str:
+def _related_type(relation: Relation) -> str:
     return joined(brief(relation.symbol), "(guess)" * (relation.basis == "guess"))
 
 

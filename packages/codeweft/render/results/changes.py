@@ -16,7 +16,7 @@ from codeweft.render.lines import (
     without_repeated_types,
 )
 from codeweft.render.results.basic import blocks
-from codeweft.render.results.impact import Section, consequences, possibly
+from codeweft.render.results.impact import Section, impact_sections, possibly
 from codeweft.requests.changes.records import Break, Change, ChangedFile, Changes
 from codeweft_sitter.language import source_language
 
@@ -84,7 +84,7 @@ def _sections(result: Changes) -> Iterator[Section]:
     tests = [joined(_how(change), _what(change)) for change in result.changes if change.test]
     yield Section("changed tests", tests, 3)
     yield Section("other files", list(map(_file, _other_files(result))), 2)
-    yield from consequences(result)
+    yield from impact_sections(result)
     yield Section(
         "owners", [f"{o.name} ({counted(o.commits, 'commit')})" for o in result.owners], 3
     )

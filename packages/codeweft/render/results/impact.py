@@ -22,7 +22,7 @@ class Section(NamedTuple):
     weight: float  # the greater, the sooner it is cut
 
 
-def consequences(result: Trace | Changes) -> Iterator[Section]:
+def impact_sections(result: Trace | Changes) -> Iterator[Section]:
     new = "a new variant" if isinstance(result, Trace) else "the added variant"
     yield Section(f"switches that would miss {new}", list(map(_switch, result.switches)), 0.5)
     yield _routes(result)
@@ -49,8 +49,8 @@ def _routes(result: Trace | Changes) -> Section:
     """Those in a short tree are not said again. A long one may be cut, and is hard to search."""
     trees = [result.steps] if isinstance(result, Trace) else [c.reached for c in result.changes]
     shown = [step.relation.symbol for tree in trees for step in tree]
-    said = set(shown) if len(shown) <= _SHORT_TREE else set()
-    rest = [brief(route.symbol) for route in result.routes if route.symbol not in said]
+    listed = set(shown) if len(shown) <= _SHORT_TREE else set()
+    rest = [brief(route.symbol) for route in result.routes if route.symbol not in listed]
     return Section("other routes" if len(rest) < len(result.routes) else "routes", rest, 2)
 
 
@@ -71,8 +71,8 @@ def _switch(switch: Switch) -> str:
     arms = f"has no arm for {missing}" if missing else "has an arm for each today"
     within = "" if relation.symbol.kind == "file" else relation.symbol.label
     site = relation.sites[0]
-    doubt = "(guess)" * (relation.basis == "guess")
-    return joined(within, f"{site.file}:{site.line}", f"on {switch.over}, {arms}", doubt)
+    guess_mark = "(guess)" * (relation.basis == "guess")
+    return joined(within, f"{site.file}:{site.line}", f"on {switch.over}, {arms}", guess_mark)
 
 
 def _command(command: Command) -> str:

@@ -38,11 +38,11 @@ def whole(note: Note) -> list[str]:
 
 
 def heading(note: Note) -> str:
-    is_changed = any(tie.state == "stale" for tie in note.about)
+    is_changed = any(anchor.state == "stale" for anchor in note.about)
     lost = "[not in this repository]" if note.profile else "[gone]"
     marks = [
         "[stale]" * is_changed,
-        lost * any(tie.state == "gone" for tie in note.about),
+        lost * any(anchor.state == "gone" for anchor in note.about),
         f"[superseded by {', '.join(note.superseded_by)}]" * bool(note.superseded_by),
         f"[profile {note.profile}]" * bool(note.profile),
     ]
@@ -50,11 +50,11 @@ def heading(note: Note) -> str:
 
 
 def facts(note: Note) -> Iterator[str]:
-    yield from (f"  about {_tie(tie)}" for tie in note.about)
+    yield from (f"  about {_anchor(anchor)}" for anchor in note.about)
     more = {"keywords": ", ".join(note.keywords), "from": note.source}
-    told = [f"{name} {quote(text)}" for name, text in more.items() if text]
-    if told := told + [f"via: {note.via}"] * bool(note.via):
-        yield f"  {'; '.join(told)}"
+    fields = [f"{name} {quote(text)}" for name, text in more.items() if text]
+    if fields := fields + [f"via: {note.via}"] * bool(note.via):
+        yield f"  {'; '.join(fields)}"
 
 
 def quoted(body: str) -> Iterator[str]:
@@ -63,13 +63,13 @@ def quoted(body: str) -> Iterator[str]:
         yield from (f"  > {part}".rstrip() for part in parts)
 
 
-def _tie(tie: Tie) -> str:
-    if not tie.symbol:
-        return joined(tie.handle, f"({'gone' if tie.state == 'gone' else 'ambiguous'})")
-    is_pinned = tie.state != "unchecked"
+def _anchor(anchor: Tie) -> str:
+    if not anchor.symbol:
+        return joined(anchor.handle, f"({'gone' if anchor.state == 'gone' else 'ambiguous'})")
+    is_pinned = anchor.state != "unchecked"
     remarks = [
-        f"was {tie.handle}" * (is_pinned and tie.handle != tie.symbol.id),
-        "changed since the note" * (tie.state == "stale"),
-        "never confirmed" * (not is_pinned and tie.symbol.kind != "package"),
+        f"was {anchor.handle}" * (is_pinned and anchor.handle != anchor.symbol.id),
+        "changed since the note" * (anchor.state == "stale"),
+        "never confirmed" * (not is_pinned and anchor.symbol.kind != "package"),
     ]
-    return joined(brief(tie.symbol), f"({'; '.join(filter(None, remarks))})" * any(remarks))
+    return joined(brief(anchor.symbol), f"({'; '.join(filter(None, remarks))})" * any(remarks))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, zip_longest
 
 from codeweft.query.records import Relation, Step, Symbol
-from codeweft.query.search.query_text import telling, words_of
+from codeweft.query.search.query_text import significant, words_of
 from codeweft.render import lines
 from codeweft.render.budget import Block
 from codeweft.render.lines import brief, gist, joined, listing, place, remark
@@ -26,7 +26,7 @@ def tour_blocks(tour: Tour) -> Iterator[Block]:
     ]
     room = max(_BYTES, _BYTES_PER_LINE * len(bare)) - len("\n".join(bare).encode())
     docs, summaries = {}, {each.id: f"{MARK} {each.text}" for each in tour.summaries}
-    for symbol in _most_telling_first(tour):
+    for symbol in _most_important_first(tour):
         doc = _doc(symbol) or summaries.get(symbol.id, "")  # its author's words come first
         if doc and symbol.id not in docs and (size := len(doc.encode()) + 2) <= room:
             docs[symbol.id] = doc
@@ -70,7 +70,7 @@ def _flow(flow: Flow, number: int, numbers: dict[str, int], docs: dict[str, str]
     return Block(title, lines.tree(steps, write, in_call_order=True), "trace from a step")
 
 
-def _most_telling_first(tour: Tour) -> Iterator[Symbol]:
+def _most_important_first(tour: Tour) -> Iterator[Symbol]:
     steps = ([flow.entry, *(step.relation.symbol for step in flow.steps)] for flow in tour.flows)
     return chain(filter(None, chain.from_iterable(zip_longest(*steps))), tour.side_paths)
 
@@ -80,5 +80,5 @@ def _doc(symbol: Symbol) -> str:
     doc = gist(symbol)
     if len(words_of(symbol.name)) > 1:  # one word may be the sentence's verb
         doc = doc.removeprefix(f"{symbol.name} ")
-    news = set(telling(words_of(doc))).difference(words_of(symbol.label))
-    return doc if len(news) > 1 else ""
+    new_words = set(significant(words_of(doc))).difference(words_of(symbol.label))
+    return doc if len(new_words) > 1 else ""

@@ -7,7 +7,7 @@ from codeweft.render import lines
 from codeweft.render.budget import Block, Line
 from codeweft.render.lines import brief, callee, caller, declared, joined, listing, place
 from codeweft.render.results.basic import blocks
-from codeweft.render.results.impact import consequences, possibly
+from codeweft.render.results.impact import impact_sections, possibly
 from codeweft.render.results.notes import title_blocks
 from codeweft.requests.trace import Trace
 from codeweft_model.graph import CALLABLE_KINDS
@@ -27,7 +27,7 @@ def _trace(result: Trace) -> Iterator[Block]:
         none = "none proven" if result.possible else "none known"
         steps = [Line(f"  {none}" + " outside the tests" * bool(result.tests))]
     yield Block(_trace_title(result, result.symbol), steps, "trace from one of the symbols above")
-    for title, items, weight in (*consequences(result), *possibly("possibly", result.possible)):
+    for title, items, weight in (*impact_sections(result), *possibly("possibly", result.possible)):
         yield from listing(f"{title}:", items, _ALL_OF_THEM, weight)
     yield from title_blocks(result.notes)
     if result.open_calls:

@@ -83,10 +83,10 @@ def _broken_in(
 ) -> Iterator[Link]:
     def old_key(site: Link | OpenSite) -> _Key:
         source = before.context.node(site.source)
-        return successors.get(source, source).qualified, _spelling(before, site)
+        return successors.get(source, source).qualified, _reference_text(before, site)
 
     def new_key(site: Link | OpenSite) -> _Key:
-        return after.context.node(site.source).qualified, _spelling(after, site)
+        return after.context.node(site.source).qualified, _reference_text(after, site)
 
     led_to = {old_key(link): link for link in sorted(links, key=lambda e: e.kind != "calls")}
     was_open = set(map(old_key, before.graph.open_sites_in(old_file)))
@@ -131,10 +131,10 @@ def _gone_outside(
         for link in links
         if link.kind not in MODULES and (_is_of_member(before, link) or not has_new_import)
     ]
-    called = {_spelling(before, link): link for link in links if link.kind == "calls"}
+    called = {_reference_text(before, link): link for link in links if link.kind == "calls"}
     as_before = {_place(before, call) for call in _outward(before, old_file, ["calls"])}
     for call in (e for e in outward if e.kind == "calls" and _place(after, e) not in as_before):
-        if link := called.get(_spelling(after, call)):
+        if link := called.get(_reference_text(after, call)):
             yield replace(call, target=link.target)
     inward = set(after.graph.links_in(new_file)).difference(outward)
     sites: list[Link | OpenSite] = [*inward, *after.graph.open_sites_in(new_file)]
@@ -177,10 +177,10 @@ def _is_same_import(before: Side, old: Link, after: Side, new: Link) -> bool:
     """A name alone on its line does not show where it is from, so that may have changed."""
     line = _line(before, old)
     names_a_module = before.context.node(old.target).kind in ("file", "package")
-    return line == _line(after, new) and (names_a_module or "." in _spelling(before, old))
+    return line == _line(after, new) and (names_a_module or "." in _reference_text(before, old))
 
 
-def _spelling(side: Side, site: Link | OpenSite) -> str:
+def _reference_text(side: Side, site: Link | OpenSite) -> str:
     """A name with what qualifies it, or a module's specifier."""
     line, start = _line(side, site), site.column - 1
     qualifier = _QUALIFIER.search(line, max(0, start - _MAX_QUALIFIER), start)

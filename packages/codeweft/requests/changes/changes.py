@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from codeweft.index.index import LAYOUT, Index
 from codeweft.index.revision import Revision, revision
-from codeweft.query.context import QueryContext, some
+from codeweft.query.context import QueryContext, abbreviated
 from codeweft.query.graph.co_change import companions, owners, recent_commits
 from codeweft.query.graph.name_matches import as_possible, open_sites_for, open_tags_for
 from codeweft.query.graph.reachability import (
     TreeBuilder,
-    is_of_tests,
+    is_test_code,
     reached_tests_and_routes,
     relations,
 )
@@ -22,8 +22,8 @@ from codeweft.query.graph.switches import switches_missing
 from codeweft.query.graph.traversal import KINDS, MODULES
 from codeweft.query.records import Next, Reply, cite
 from codeweft.query.testing.commands import test_commands
-from codeweft.query.text_matches.report import IN_DOCS, Unproven, note_hidden_tests
-from codeweft.query.text_matches.scan import Speller
+from codeweft.query.text_matches.report import IN_DOCS, UnprovenUses, note_hidden_tests
+from codeweft.query.text_matches.scan import TextScanner
 from codeweft.query.text_matches.terms import name_term
 from codeweft.requests.changes.comparison import Comparison, whole
 from codeweft.requests.changes.declarations import Entity, Side
@@ -36,7 +36,7 @@ from codeweft.workspace.layout import Layout, is_federation
 from codeweft_model.errors import UsageError
 from codeweft_model.graph import CALLABLE_KINDS
 
-_GRAVEST_FIRST: tuple[How, ...] = ("removed", "renamed", "signature", "moved", "body", "added")
+_BY_SEVERITY: tuple[How, ...] = ("removed", "renamed", "signature", "moved", "body", "added")
 _MAX_SOUGHT = 100  # of the symbols that a change reaches, those sought in templates and config
 _UNLESS_OUTSIDE = "unless a library has it"
 
@@ -53,10 +53,13 @@ def changes(context: QueryContext, index: Index, options: ChangesOptions) -> Rep
     inner = (context.graph.get(LAYOUT, Layout) or Layout()).repositories
     if is_federation(index.root):
         raise UsageError(
-            f"changes are found in one repository at a time: set `root`, or DIR, to {some(inner)}"
+            "changes are found in one repository at a time: "
+            f"set `root`, or DIR, to {abbreviated(inner)}"
         )
     if inner:
-        context.notes.append(f"changes within {some(inner)} are not compared; set `root` to one")
+        context.notes.append(
+            f"changes within {abbreviated(inner)} are not compared; set `root` to one"
+        )
     history = History(index.root)
     base, head = history.ends(options.base, options.head)
     differences = history.differences(base, head)
@@ -72,14 +75,14 @@ def changes(context: QueryContext, index: Index, options: ChangesOptions) -> Rep
     ):
         comparison = Comparison(context, old, new, differences)
         files = [_file(path, differences[path], path in comparison.compared) for path in paths]
-        result, doubt = _filled(Changes(base, head, files), comparison, options.max_depth)
+        result, warning = _filled(Changes(base, head, files), comparison, options.max_depth)
         after = comparison.after.context
         if options.max_depth or options.owners:
             commits = recent_commits(after, paths, base)
             code = {each.symbol.file or "" for each in result.changes if not each.test}
             found = companions(after, commits, code, differences) if options.max_depth else []
             result = replace(result, companions=found, owners=owners(commits) * options.owners)
-        return after.reply(result, _next(result, doubt))
+        return after.reply(result, _next(result, warning))
 
 
 def _file(path: str, old: Old, is_indexed: bool) -> ChangedFile:
@@ -92,7 +95,7 @@ def _file(path: str, old: Old, is_indexed: bool) -> ChangedFile:
 def _filled(result: Changes, comparison: Comparison, depth: int) -> tuple[Changes, Next | None]:
     """Also gives what speaks against an all-clear, if anything does."""
     context, start = comparison.after.context, comparison.start
-    ends = reached_tests_and_routes(context, comparison.walk, start)
+    affected = reached_tests_and_routes(context, comparison.walk, start)
     added = [each.nodes[0] for each in comparison.origins if not each.difference.old]
     possible = _possible(comparison)
     outside = dict.fromkeys(comparison.outside + _now_outside(comparison), _UNLESS_OUTSIDE)
@@ -100,9 +103,9 @@ def _filled(result: Changes, comparison: Comparison, depth: int) -> tuple[Change
     listed = {(site.path, site.line) for site in (*comparison.broken, *outside)}
     listed |= {(site.path, site.line) for site in possible}
     terms = terms_gone(comparison, result.files, _names_gone(comparison))
-    unproven = Unproven(context, terms, listed, comparison.after.texts)
+    unproven = UnprovenUses(context, terms, listed, comparison.after.texts)
     if note_hidden_tests(context, [*unproven.hiding_tests(), *_texts_that_use(comparison)]):
-        ends = ends._replace(is_complete=False)
+        affected = affected._replace(is_complete=False)
     context.note_skipped(file.path for file in result.files)
     result = replace(
         result,
@@ -110,27 +113,27 @@ def _filled(result: Changes, comparison: Comparison, depth: int) -> tuple[Change
         broken=_breaks(comparison),
         possible=as_possible(context, possible, outside) + unproven.possible(),
         switches=switches_missing(context, added),
-        test_commands=test_commands(context, start + suspects + unproven.tests(), ends),
+        test_commands=test_commands(context, start + suspects + unproven.tests(), affected),
     )
     if not depth:
         return result, unproven.step()
-    functions = [node for node in start if node.kind in CALLABLE_KINDS and not is_of_tests(node)]
+    functions = [node for node in start if node.kind in CALLABLE_KINDS and not is_test_code(node)]
     if names := {site.name for site in _unsure(comparison, open_sites_for(context, functions))}:
-        context.notes.append(f"unresolved sites may also call {some(sorted(names))}")
-    routes, tests = relations(context, ends.routes), relations(context, ends.tests)
+        context.notes.append(f"unresolved sites may also call {abbreviated(sorted(names))}")
+    routes, tests = relations(context, affected.routes), relations(context, affected.tests)
     return replace(result, routes=routes, tests=tests), unproven.step()
 
 
 def _texts_that_use(comparison: Comparison) -> Iterator[str]:
     """The templates and config files that spell a changed symbol, or a near dependant of one."""
     context = comparison.after.context
-    speller = Speller(context, comparison.after.texts)
+    scanner = TextScanner(context, comparison.after.texts)
     near = (reached.node for reached in comparison.walk.spread(comparison.start, 2))
     nodes = (n for n in chain(comparison.start, near) if n.role == "source" and n.kind != "file")
     for node in islice(nodes, _MAX_SOUGHT):
         if node.kind != "route" and (term := name_term(context, node)):
-            found = speller.find(term, in_code=False).spellings
-            yield from (each.path for each in found if each.is_likely and each.medium == "text")
+            found = scanner.find(term, in_code=False).matches
+            yield from (each.path for each in found if each.is_likely and each.category == "text")
 
 
 def _changes(comparison: Comparison, depth: int) -> list[Change]:
@@ -165,12 +168,12 @@ def _change(comparison: Comparison, difference: Difference) -> Change:
     entity = new or old
     assert entity
     was = cite(old.node) if old and new and how != ["body"] else None
-    return Change(how, cite(entity.node), was, is_of_tests(entity.node), max(counts))
+    return Change(how, cite(entity.node), was, is_test_code(entity.node), max(counts))
 
 
 def _order(change: Change) -> tuple[bool, int, int, str, int]:
-    gravity, symbol = min(map(_GRAVEST_FIRST.index, change.how)), change.symbol
-    return change.test, gravity, -change.dependants, symbol.file or "", symbol.line or 0
+    severity, symbol = min(map(_BY_SEVERITY.index, change.how)), change.symbol
+    return change.test, severity, -change.dependants, symbol.file or "", symbol.line or 0
 
 
 def _breaks(comparison: Comparison) -> list[Break]:
@@ -234,13 +237,13 @@ def _unsure(comparison: Comparison, sites: list[OpenSite]) -> list[OpenSite]:
     return [site for site in sites if (site.path, site.line, site.column) not in sure]
 
 
-def _next(result: Changes, doubt: Next | None) -> Next:
+def _next(result: Changes, warning: Next | None) -> Next:
     if result.broken:
         return Next("answer", "the broken sites led to these symbols before, and now lead nowhere")
     if any(not site.reason.startswith(IN_DOCS) for site in result.possible):
         return Next("answer", "the possible sites are unproven; read them to be complete")
-    if doubt:
-        return doubt
+    if warning:
+        return warning
     if not result.changes and not any(file.indexed for file in result.files):
         return Next("outside", "no indexed code differs; `git diff` shows the rest")
     if any("signature" in change.how and not change.test for change in result.changes):

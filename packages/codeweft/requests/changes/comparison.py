@@ -7,12 +7,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from codeweft.index.revision import Revision
-from codeweft.query.context import QueryContext, some
+from codeweft.query.context import QueryContext, abbreviated
 from codeweft.query.graph.traversal import Walk, as_shown
 from codeweft.query.search.ranking import PROSE
 from codeweft.requests.changes.broken_references import breakage
 from codeweft.requests.changes.declarations import Entity, Side
-from codeweft.requests.changes.symbol_matching import Difference, Pairing
+from codeweft.requests.changes.symbol_matching import Difference, SymbolMatcher
 from codeweft.store.graph.records import Link, Node
 from codeweft.workspace.git.history import Differences
 from codeweft_model.graph import CALLABLE_KINDS
@@ -38,17 +38,19 @@ class Comparison:
         olds, news = (_code(side.graph.files_at(readable)) for side in (old, new))
         # Of a manifest we know only the commands that it declares.
         self.compared = {path for path, file in (olds | news).items() if file.role != "manifest"}
-        if unsound := sorted(set(new.graph.with_errors()) - set(old.graph.with_errors())):
-            after.context.notes.append(f"new syntax errors in {some(unsound)} may pass for changes")
-        pairing = Pairing(
+        if newly_invalid := sorted(set(new.graph.with_errors()) - set(old.graph.with_errors())):
+            after.context.notes.append(
+                f"new syntax errors in {abbreviated(newly_invalid)} may pass for changes"
+            )
+        matcher = SymbolMatcher(
             [before.entity(file, after) for file in olds.values()],
             [after.entity(file, before) for file in news.values()],
         )
-        differences = [each for each in pairing.differences() if not _is_of_a_manifest(each)]
+        differences = [each for each in matcher.differences() if not _is_of_a_manifest(each)]
         gone = [node for each in differences if each.is_of_whole for node in whole(each.old)]
         reshaped = (old.node for how, old, _ in differences if old and "signature" in how)
         gone += filter(_is_chosen_by_arguments, reshaped)
-        successors = {was.node: now.node for was, now in pairing.successors.items()}
+        successors = {was.node: now.node for was, now in matcher.successors.items()}
         broken, self.outside = breakage(before, after, gone, successors, old.resolved)
         self.broken = [as_shown(before.context, link) for link in broken]
         self._broken_by_target: dict[int, list[Link]] = defaultdict(list)
@@ -58,19 +60,19 @@ class Comparison:
         self.origins = list(map(self._origin, differences))
         self.start = list(dict.fromkeys(node for each in self.origins for node in each.nodes))
         for target, links in self._broken_by_target.items():  # no difference accounts for these
-            self.start.append(self._stand_in(before.context.node(target), links))
+            self.start.append(self._placeholder(before.context.node(target), links))
         self.walk: Walk = _WalkWithLost(after.context, self._lost)
 
     def _origin(self, difference: Difference) -> Origin:
         _, old, new = difference
         if new and not difference.is_of_whole:
             unfit = self._broken_by_target.pop(old.node.number, []) if old else []
-            stand_ins = [self._stand_in(old.node, unfit)] if old and unfit else []
-            return Origin(difference, [new.node, *stand_ins])
+            placeholders = [self._placeholder(old.node, unfit)] if old and unfit else []
+            return Origin(difference, [new.node, *placeholders])
         lost = [link for node in whole(old) for link in self._broken_by_target.pop(node.number, ())]
         lost += self._dispatches_to(whole(old)) if not new else ()
-        stand_ins = [self._stand_in(old.node, lost)] if old and lost else []
-        return Origin(difference, whole(new) + stand_ins)
+        placeholders = [self._placeholder(old.node, lost)] if old and lost else []
+        return Origin(difference, whole(new) + placeholders)
 
     def _dispatches_to(self, removed: list[Node]) -> list[Link]:
         """The calls that went to a removed override now end in its base, or in another override."""
@@ -78,7 +80,7 @@ class Comparison:
         bases = self.after.graph.nodes(link.source for link in links)
         return [link for link in links if link.source in bases]
 
-    def _stand_in(self, gone: Node, links: list[Link]) -> Node:
+    def _placeholder(self, gone: Node, links: list[Link]) -> Node:
         """A node that is in no graph, for the edges that the new one has lost to end at."""
         number = -1 - len(self._lost)
         self._lost[number] = [replace(link, target=number) for link in links]

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from codeweft.index.revision import Revision
 from codeweft.query.context import QueryContext
-from codeweft.query.source_text import Shape, Text, Texts, shape
+from codeweft.query.source_text import Bigrams, Text, Texts, bigrams
 from codeweft.store.graph.records import Node
 from codeweft_model.graph import CALLABLE_KINDS
 
@@ -28,9 +28,9 @@ class Entity:
         self._text = text
 
     @cached_property
-    def shape(self) -> Shape:
+    def bigrams(self) -> Bigrams:
         """With its children, and without its name."""
-        return shape(self._text.code_of(self.node), self.node.name)
+        return bigrams(self._text.code_of(self.node), self.node.name)
 
     @property
     def code(self) -> str:
@@ -65,7 +65,7 @@ class Side:
                 (parent or root).children.append(entities[node.number])
         imports = {link.line for link in self.graph.links_in(file, ["imports"])}
         imports |= {site.line for site in self.graph.open_sites_in(file) if site.kind == "imports"}
-        _share_out(text.code, root, imports)
+        _assign_lines(text.code, root, imports)
         return root
 
     def defines(self, prototype: Node) -> bool:
@@ -73,7 +73,7 @@ class Side:
         return bool(same) and not any(node.is_prototype for node in same)
 
 
-def _share_out(code: list[str], root: Entity, imports: set[int]) -> None:
+def _assign_lines(code: list[str], root: Entity, imports: set[int]) -> None:
     """Give each line to the innermost entity around it, or split it among those declared on it."""
     owners = [root] * (len(code) + 1)
     declared: dict[int, list[Entity]] = defaultdict(list)

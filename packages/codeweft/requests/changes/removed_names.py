@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 
 from codeweft.query.context import QueryContext
-from codeweft.query.graph.reachability import is_of_tests
-from codeweft.query.text_matches.scan import Speller
+from codeweft.query.graph.reachability import is_test_code
+from codeweft.query.text_matches.scan import TextScanner
 from codeweft.query.text_matches.terms import (
     Term,
     key_term,
@@ -49,7 +49,7 @@ def _symbols(comparison: Comparison, lost: Collection[Node]) -> Iterator[Term | 
             continue
         inside = [each.node for each in old.children] if old.node.kind == "file" and not new else []
         for node in inside or [old.node]:
-            if node.kind == "file" or is_of_tests(node) or _is_declared(after, node):
+            if node.kind == "file" or is_test_code(node) or _is_declared(after, node):
                 continue
             if node.kind == "route":
                 if url_shape(route_path(node)) not in served:
@@ -79,14 +79,14 @@ def _renamed_keys(comparison: Comparison) -> Iterator[str]:
     only come to use another key.
     """
     before, after = comparison.before, comparison.after
-    speller = Speller(before.context, before.texts)
+    scanner = TextScanner(before.context, before.texts)
     news = after.graph.files_at(comparison.compared)
     for path, file in before.graph.files_at(news).items():
         if file.role != "source":
             continue
         pairs = dict(_replaced_keys(before.texts.of(file).code, after.texts.of(news[path]).code))
         for old, new in pairs.items() if len(pairs) <= _MAX_KEYS else ():
-            if all(each.medium != "code" for each in speller.find(quoted_term(new)).spellings):
+            if all(each.category != "code" for each in scanner.find(quoted_term(new)).matches):
                 yield old
 
 

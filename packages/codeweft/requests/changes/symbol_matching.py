@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from codeweft.query.source_text import likeness
+from codeweft.query.source_text import similarity
 from codeweft.requests.changes.declarations import Entity
 from codeweft.requests.changes.records import How
 from codeweft_model.graph import CALLABLE_KINDS
@@ -14,8 +14,8 @@ from codeweft_sitter.language import source_language
 
 # How alike two must be, to be one that was moved, or one that was renamed.
 _MOVED, _RENAMED = 0.5, 0.75
-_TELLING = 8  # pairs of tokens; less code than that is alike by chance
-_MAX_RIVALS = 200
+_MIN_BIGRAMS = 8  # pairs of tokens; less code than that is alike by chance
+_MAX_CANDIDATES = 200
 _PROTOTYPE = re.compile(r"^[\w \t*&<>,:]*?(~?\b\w+)\([^;{}]*;", re.MULTILINE)
 
 
@@ -30,16 +30,16 @@ class Difference(NamedTuple):
         return self.how[0] not in ("signature", "body")
 
 
-class Pairing:
+class SymbolMatcher:
     def __init__(self, old_files: list[Entity], new_files: list[Entity]) -> None:
         self.successors: dict[Entity, Entity] = {}
         self._taken: set[Entity] = set()
         self._old, self._new = _flat(old_files), _flat(new_files)
         self._by_key(old_files, new_files, lambda file: file.node.path)
-        self._by_likeness(self._file_candidates(old_files, new_files))
+        self._by_similarity(self._file_candidates(old_files, new_files))
         # Containers first, since their members then follow by name.
         for are_containers in (True, False):
-            self._by_likeness(self._symbol_candidates(are_containers))
+            self._by_similarity(self._symbol_candidates(are_containers))
 
     def differences(self) -> Iterator[Difference]:
         """What was added or removed stands for its members too."""
@@ -55,8 +55,8 @@ class Pairing:
             if new and how:
                 touched.add(new.node.path)
                 yield Difference(how, old, new)
-        yield from (Difference(["removed"], e, None) for e in _alone(self._old, self.successors))
-        yield from (Difference(["added"], None, e) for e in _alone(self._new, self._taken))
+        yield from (Difference(["removed"], e, None) for e in _unpaired(self._old, self.successors))
+        yield from (Difference(["added"], None, e) for e in _unpaired(self._new, self._taken))
 
     def _redeclared(self) -> set[str]:
         """The names of the functions that have come, gone, or gained another signature.
@@ -116,9 +116,11 @@ class Pairing:
             if old not in self.successors and (found := waiting.get(key(old))):
                 self._pair(old, found.pop())
 
-    def _by_likeness(self, candidates: Iterable[tuple[Entity, Entity, float]]) -> None:
+    def _by_similarity(self, candidates: Iterable[tuple[Entity, Entity, float]]) -> None:
         """Each candidate comes with how alike the two must be."""
-        scored = [(likeness(old.shape, new.shape), need, old, new) for old, new, need in candidates]
+        scored = [
+            (similarity(old.bigrams, new.bigrams), need, old, new) for old, new, need in candidates
+        ]
         scored.sort(key=lambda each: (-each[0], each[2].node.name != each[3].node.name))
         for score, need, old, new in scored:
             if score >= need and old not in self.successors and new not in self._taken:
@@ -130,29 +132,31 @@ class Pairing:
         news = [new for new in news if new not in self._taken]
         named = _grouped(news, lambda file: file.node.name)
         for old in (old for old in olds if old not in self.successors):
-            may_be_renamed = len(news) <= _MAX_RIVALS and len(old.shape) >= _TELLING
-            rivals = news if may_be_renamed else named[old.node.name][:_MAX_RIVALS]
+            may_be_renamed = len(news) <= _MAX_CANDIDATES and len(old.bigrams) >= _MIN_BIGRAMS
+            candidates = news if may_be_renamed else named[old.node.name][:_MAX_CANDIDATES]
             names = {child.node.name for child in old.children}
-            for new in rivals:
+            for new in candidates:
                 shared = len(names.intersection(child.node.name for child in new.children))
                 yield old, new, _MOVED if 2 * shared >= len(names) else _RENAMED
 
     def _symbol_candidates(self, are_containers: bool) -> Iterator[tuple[Entity, Entity, float]]:
         news = [new for new in self._new if new.parent and new not in self._taken]
         named, placed = _grouped(news, lambda e: e.node.name), _grouped(news, lambda e: e.parent)
-        shaped = _grouped(news, lambda e: e.shape)
+        by_bigrams = _grouped(news, lambda e: e.bigrams)
         for old in self._old:
             if not old.parent or old in self.successors or bool(old.children) != are_containers:
                 continue
-            is_telling = len(old.shape) >= _TELLING
-            needs = dict.fromkeys(shaped[old.shape][:_MAX_RIVALS] if is_telling else (), 1.0)
-            for new in placed[self.successors.get(old.parent)][:_MAX_RIVALS]:
-                if is_telling or _position(old) == _position(new):
-                    needs[new] = _RENAMED if is_telling else 1.0
-            for new in named[old.node.name][:_MAX_RIVALS]:
-                if old.node.is_top_level or is_telling:
+            is_distinctive = len(old.bigrams) >= _MIN_BIGRAMS
+            needs = dict.fromkeys(
+                by_bigrams[old.bigrams][:_MAX_CANDIDATES] if is_distinctive else (), 1.0
+            )
+            for new in placed[self.successors.get(old.parent)][:_MAX_CANDIDATES]:
+                if is_distinctive or _position(old) == _position(new):
+                    needs[new] = _RENAMED if is_distinctive else 1.0
+            for new in named[old.node.name][:_MAX_CANDIDATES]:
+                if old.node.is_top_level or is_distinctive:
                     needs[new] = _MOVED if old.node.is_top_level else _RENAMED
-            yield from ((old, new, need) for new, need in needs.items() if _are_akin(old, new))
+            yield from ((old, new, need) for new, need in needs.items() if _kinds_match(old, new))
 
 
 def _rest(entity: Entity, functions: set[str]) -> str:
@@ -168,7 +172,7 @@ def _flat(files: list[Entity]) -> list[Entity]:
     return [entity for file in files for entity in (file, *file.descendants())]
 
 
-def _alone(entities: list[Entity], paired: Container[Entity]) -> Iterator[Entity]:
+def _unpaired(entities: list[Entity], paired: Container[Entity]) -> Iterator[Entity]:
     """The outermost that have no pair. A file's symbols speak for it, if it has any."""
     for entity in (each for each in entities if each not in paired):
         parent = entity.parent
@@ -195,7 +199,7 @@ def _position(entity: Entity) -> int:
     return entity.parent.children.index(entity) if entity.parent else 0
 
 
-def _are_akin(old: Entity, new: Entity) -> bool:
+def _kinds_match(old: Entity, new: Entity) -> bool:
     return old.node.kind == new.node.kind or {old.node.kind, new.node.kind} <= CALLABLE_KINDS
 
 

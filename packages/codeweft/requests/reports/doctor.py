@@ -8,7 +8,7 @@ from msgspec import Struct
 from codeweft.index.drift import drift
 from codeweft.index.index import SERVER_FAILURES, Index
 from codeweft.index.lsp.servers import Servers
-from codeweft.query.context import skipped_files, some
+from codeweft.query.context import abbreviated, skipped_files
 from codeweft.workspace.config import CONFIG
 from codeweft.workspace.user_config import user_config
 from codeweft_lsp.servers.registry import LANGUAGES
@@ -95,7 +95,7 @@ def _index(index: Index) -> IndexCheck:
     files, skipped = index.read(lambda g: (len(g.files_under("")), skipped_files(g)), refresh=False)
     problems = []
     if stale := [*found.added, *found.changed, *found.removed]:
-        problems.append(Problem(f"it lags behind {some(stale)}", "any query refreshes it"))
+        problems.append(Problem(f"it lags behind {abbreviated(stale)}", "any query refreshes it"))
     if not files:
         fix = f"give another folder, or check .gitignore and {CONFIG}"
         problems.append(Problem("no file is indexed", fix))

@@ -10,7 +10,7 @@ from codeweft.query.context import QueryContext
 from codeweft.query.graph.name_matches import Guesser, open_sites_for
 from codeweft.query.graph.traversal import KINDS
 from codeweft.query.records import Data, Next, Reply, Result, Symbol, cite
-from codeweft.store.graph import aggregates as structure
+from codeweft.store.graph import aggregates
 from codeweft.store.graph.file_edges import ties
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.graph import TYPE_KINDS, Basis, EdgeKind
@@ -69,12 +69,12 @@ def file_graph(context: QueryContext, everything: bool) -> Reply[FileGraph]:
     graph = context.graph
     files = graph.files_under("")
     sources = [file for file in files if file.role == "source"]
-    tied = {file.number for file in (files if everything else sources or files)}
+    included = {file.number for file in (files if everything else sources or files)}
     position = {file.number: at for at, file in enumerate(files)}
     found = [
         Dependency(position[source], position[target], kind, basis, sites)
-        for source, target, kind, basis, sites in ties(graph, tied)
-        if target in tied
+        for source, target, kind, basis, sites in ties(graph, included)
+        if target in included
     ]
     names, entries = _key_names(context), {node.path for node in graph.entries()}
     described = [
@@ -89,7 +89,7 @@ def file_graph(context: QueryContext, everything: bool) -> Reply[FileGraph]:
 
 def _key_names(context: QueryContext) -> dict[str, dict[str, int]]:
     """Use alone would choose exceptions and small helpers, so size counts too."""
-    users = {number: count for number, _, count in structure.most_used(context.graph)}
+    users = {number: count for number, _, count in aggregates.most_used(context.graph)}
     nodes = dict.fromkeys([*context.nodes(users), *context.graph.public_top_level()])
     weights = {
         node: round((1 + 4 * users.get(node.number, 0)) * max(node.lines, 1) ** 0.5)

@@ -7,37 +7,39 @@ from collections import Counter
 from typing import NamedTuple
 
 from codeweft.query.context import QueryContext
-from codeweft.query.graph.call_graph import CallMap, sureness
+from codeweft.query.graph.call_graph import CallGraph, confidence
 from codeweft.requests.tour.relevance import Relevance
 
-_HEARTS = 40  # the most relevant functions; entries are sought among them and above them
-_MAX_CLIMB, _MAX_WAY = 3, 7
+_CORE_FUNCTIONS = 40  # the most relevant functions; entries are sought among them and above them
+_MAX_CLIMB, _MAX_PATH = 3, 7
 _WORTH_A_FLOW = 0.05  # of the first
 _NAMESAKE = 0.3  # what is left of an entry for each flow that starts at one of its name or crowd
 _FEW = 4  # callers or overrides
-_FADING, _FAINT = 0.9, 0.05
+_DECAY, _MIN_REACH = 0.9, 0.05
 _SHORT = 8  # lines
 
 
-class Start(NamedTuple):
-    way: list[int]  # the first few calls of a flow, or a branch from an earlier one's
+class Entry(NamedTuple):
+    path: list[int]  # the first few calls of a flow, or a branch from an earlier one's
     gain: float  # what the flow adds to those before it, as a share of the first
 
 
-def starts(context: QueryContext, calls: CallMap, relevance: Relevance, limit: int) -> list[Start]:
-    survey = _Survey(context, calls, relevance)
-    reach = {entry: survey.reach(entry) for entry in survey.appeal}
-    untold = dict(relevance.values)
-    found: list[Start] = []
-    crowds = calls.crowds(reach)
-    sorts: Counter[int | str] = Counter()
+def select_entries(
+    context: QueryContext, calls: CallGraph, relevance: Relevance, limit: int
+) -> list[Entry]:
+    pool = _EntryCandidates(context, calls, relevance)
+    reach = {entry: pool.reach(entry) for entry in pool.entry_scores}
+    uncovered = dict(relevance.values)
+    found: list[Entry] = []
+    dispatch_groups = calls.dispatch_groups(reach)
+    groups: Counter[int | str] = Counter()
 
-    def sort(entry: int) -> int | str:
-        return crowds.get(entry) or context.node(entry).name
+    def group(entry: int) -> int | str:
+        return dispatch_groups.get(entry) or context.node(entry).name
 
     def gain(entry: int) -> float:
-        below = sum(untold.get(number, 0) * share for number, share in reach[entry].items())
-        return below * survey.appeal[entry] * _NAMESAKE ** sorts[sort(entry)]
+        below = sum(uncovered.get(number, 0) * share for number, share in reach[entry].items())
+        return below * pool.entry_scores[entry] * _NAMESAKE ** groups[group(entry)]
 
     gains = {entry: gain(entry) for entry in reach}  # each can only fall, so few are worked anew
     most = max(gains.values(), default=0)
@@ -48,34 +50,36 @@ def starts(context: QueryContext, calls: CallMap, relevance: Relevance, limit: i
             continue
         if (share := gains.pop(entry) / most) < _WORTH_A_FLOW:
             break
-        taken = {number for start in found for number in start.way}
+        taken = {number for start in found for number in start.path}
         if entry not in taken:
-            found.append(Start(survey.way_to(entry, taken), share))
-        sorts[sort(entry)] += 1
-        for number, surety in reach[entry].items():
-            untold[number] = untold.get(number, 0) * (1 - math.sqrt(surety))
+            found.append(Entry(pool.path_to(entry, taken), share))
+        groups[group(entry)] += 1
+        for number, probability in reach[entry].items():
+            uncovered[number] = uncovered.get(number, 0) * (1 - math.sqrt(probability))
     return found
 
 
-class _Survey:
-    def __init__(self, context: QueryContext, calls: CallMap, relevance: Relevance) -> None:
+class _EntryCandidates:
+    def __init__(self, context: QueryContext, calls: CallGraph, relevance: Relevance) -> None:
         self._context = context
         self._calls = calls
         self._relevance = relevance
-        level = set(itertools.islice(relevance.values, _HEARTS))
+        level = set(itertools.islice(relevance.values, _CORE_FUNCTIONS))
         candidates = set(level)
         for _ in range(_MAX_CLIMB):
             level = self._callers(level) - candidates
             candidates |= level
         users = calls.users(calls.callees(candidates | relevance.values.keys()))
         self._steps = {number: self._steps_from(number, users) for number in users}
-        self.appeal = relevance.as_entries([n for n in candidates if not self._only_passes_on(n)])
+        self.entry_scores = relevance.as_entries(
+            [n for n in candidates if not self._only_dispatches(n)]
+        )
 
     def reach(self, entry: int) -> dict[int, float]:
         """How surely it leads to each function."""
         shares: dict[int, float] = {}
         choices = [(-1.0, entry)]
-        while choices and -choices[0][0] > _FAINT:
+        while choices and -choices[0][0] > _MIN_REACH:
             share, number = heapq.heappop(choices)
             if number in shares:
                 continue
@@ -92,27 +96,27 @@ class _Survey:
             if callee in users:
                 rivals = max(1, users[callee] / _FEW)
                 rivals *= overrides if links[0].kind == "dispatches" else 1
-                steps[callee] = _FADING * sureness(links) / math.sqrt(rivals)
+                steps[callee] = _DECAY * confidence(links) / math.sqrt(rivals)
         return steps
 
-    def way_to(self, entry: int, taken: set[int]) -> list[int]:
+    def path_to(self, entry: int, taken: set[int]) -> list[int]:
         """From its callers down to an entry, as far as there is one clear way."""
-        way = [entry]
-        while len(way) <= _MAX_WAY and way[0] not in taken:
-            callers = self._callers({way[0]}).difference(way)
+        path = [entry]
+        while len(path) <= _MAX_PATH and path[0] not in taken:
+            callers = self._callers({path[0]}).difference(path)
             routes = {node.number for node in self._context.nodes(callers) if node.kind == "route"}
-            if not routes and (not callers or self._is_known(way[0], len(callers))):
+            if not routes and (not callers or self._is_common_entry(path[0], len(callers))):
                 break
-            appeal = self._relevance.as_entries(routes or callers & taken or callers)
-            way.insert(0, max(appeal, key=appeal.__getitem__))
-        return list(itertools.dropwhile(self._only_passes_on, way))
+            entry_scores = self._relevance.as_entries(routes or callers & taken or callers)
+            path.insert(0, max(entry_scores, key=entry_scores.__getitem__))
+        return list(itertools.dropwhile(self._only_dispatches, path))
 
-    def _is_known(self, number: int, callers: int) -> bool:
+    def _is_common_entry(self, number: int, callers: int) -> bool:
         """Many come in here: callers of all sorts, or tests, or whatever it is handed to."""
         if self._calls.callbacks([number]):
             return True
-        [fame] = self._calls.fame([number]).values()
-        return self._context.node(number).is_public and (callers > 2 or fame > callers + 1)
+        [using_files] = self._calls.using_files([number]).values()
+        return self._context.node(number).is_public and (callers > 2 or using_files > callers + 1)
 
     def _callers(self, numbers: set[int]) -> set[int]:
         """Not those that only pass one as a value: it is then called from elsewhere."""
@@ -123,7 +127,7 @@ class _Survey:
             if any(link.kind != "references" for link in links)
         }
 
-    def _only_passes_on(self, number: int) -> bool:
+    def _only_dispatches(self, number: int) -> bool:
         """Nothing starts at a method that is there to be overridden."""
         return self._overrides(number) > (0 if self._context.node(number).lines <= _SHORT else _FEW)
 

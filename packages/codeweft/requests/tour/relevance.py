@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 
 from codeweft.query.context import QueryContext
-from codeweft.query.graph.call_graph import CallMap, sureness
+from codeweft.query.graph.call_graph import CallGraph, confidence
 from codeweft.query.search.ranking import Ranking
 from codeweft.store.search.tokenizer import stems
 
-_CANDIDATES, _SEEDS, _WAVE, _KEPT = 150, 40, 30, 200
+_CANDIDATES, _SEEDS, _FRONTIER, _KEPT = 150, 40, 30, 200
 
 # Factors of a function's fit. A search's scores are logarithms of odds, in about this unit.
 _STEEPNESS = 7
@@ -20,24 +20,24 @@ _OTHER_KIND = 0.02
 _CALLBACK = 1.5
 
 # The power to which each measure is raised, where measures are multiplied.
-_BREVITY, _WORK, _FAME = 0.6, 0.7, 0.2
+_BREVITY, _WORK, _USING_FILES = 0.6, 0.7, 0.2
 _MERIT, _TRAFFIC, _ENTRY_FIT = 0.5, 0.6, 0.4
 
-_NEXT_OF_CROWD = 0.5
+_GROUP_DECAY = 0.5
 _ENOUGH_USERS = 4
-_FADING, _ROUNDS = 0.85, 7
+_DECAY, _ITERATIONS = 0.85, 7
 _AT_SEED, _ANYWHERE = 0.3, 0.001  # traffic that no call brings
 _ASKED_FOR = 0.7  # the least relevance of a function that the question spells out
 
 
 class Relevance:
-    def __init__(self, context: QueryContext, calls: CallMap, ranking: Ranking) -> None:
+    def __init__(self, context: QueryContext, calls: CallGraph, ranking: Ranking) -> None:
         self._context = context
         self._calls = calls
         self._ranking = ranking
         self._asked = {stem for stemmed in stems(ranking.asked.words).values() for stem in stemmed}
         found = [node for node in ranking.scores if node.kind in _KINDS and calls.may_run(node)]
-        merit = self._thinned(self._merit([node.number for node in found[:_CANDIDATES]]))
+        merit = self._diversified(self._merit([node.number for node in found[:_CANDIDATES]]))
         traffic = _best(self._traffic(_best(merit, _SEEDS)), _KEPT)
         merit |= self._merit([number for number in traffic if number not in merit])
         values = {
@@ -53,10 +53,10 @@ class Relevance:
 
     def as_entries(self, numbers: Collection[int]) -> dict[int, float]:
         """How likely each is to be where the flow is entered."""
-        fame, callbacks = self._calls.fame(numbers), self._calls.callbacks(numbers)
+        using_files, callbacks = self._calls.using_files(numbers), self._calls.callbacks(numbers)
         return {
             number: fit**_ENTRY_FIT
-            * (1 + fame[number]) ** _FAME
+            * (1 + using_files[number]) ** _USING_FILES
             * (_CALLBACK if number in callbacks else 1)
             for number, fit in self._fit(sorted(numbers)).items()
         }
@@ -76,24 +76,28 @@ class Relevance:
     def _merit(self, numbers: list[int]) -> dict[int, float]:
         """The odds that each is a key step: one that fits, sets much going, and is much used."""
         calls = self._calls
-        work, users, fame = calls.work(numbers), calls.users(numbers), calls.fame(numbers)
+        work, users, using_files = (
+            calls.work(numbers),
+            calls.users(numbers),
+            calls.using_files(numbers),
+        )
         return {
             number: fit
             * work[number] ** _WORK
-            * (1 + min(max(users[number], fame[number]), _ENOUGH_USERS))
-            * (1 + fame[number]) ** _FAME
+            * (1 + min(max(users[number], using_files[number]), _ENOUGH_USERS))
+            * (1 + using_files[number]) ** _USING_FILES
             for number, fit in self._fit(numbers).items()
         }
 
-    def _thinned(self, merit: dict[int, float]) -> dict[int, float]:
+    def _diversified(self, merit: dict[int, float]) -> dict[int, float]:
         """Of a crowd of handlers, the best few show what the rest are like."""
-        crowds = self._calls.crowds(merit)
+        dispatch_groups = self._calls.dispatch_groups(merit)
         taken: Counter[int] = Counter()
-        thinned = dict(merit)
-        for number in sorted(crowds, key=lambda number: (-merit[number], number)):
-            thinned[number] *= _NEXT_OF_CROWD ** taken[crowds[number]]
-            taken[crowds[number]] += 1
-        return thinned
+        adjusted = dict(merit)
+        for number in sorted(dispatch_groups, key=lambda number: (-merit[number], number)):
+            adjusted[number] *= _GROUP_DECAY ** taken[dispatch_groups[number]]
+            taken[dispatch_groups[number]] += 1
+        return adjusted
 
     def _traffic(self, seeds: dict[int, float]) -> dict[int, float]:
         """How often a walk down from the seeds passes each function.
@@ -102,10 +106,12 @@ class Relevance:
         along a chain of any length, and is spent where the calls fan out.
         """
         total = sum(seeds.values())
-        wave = {number: merit / total for number, merit in seeds.items()}
-        traffic = defaultdict(float, {number: _AT_SEED * share for number, share in wave.items()})
-        for _ in range(_ROUNDS):
-            callees = self._calls.callees(wave)
+        frontier = {number: merit / total for number, merit in seeds.items()}
+        traffic = defaultdict(
+            float, {number: _AT_SEED * share for number, share in frontier.items()}
+        )
+        for _ in range(_ITERATIONS):
+            callees = self._calls.callees(frontier)
             work = self._calls.work({number for each in callees.values() for number in each})
             users = self._calls.users(work)
             pull = {
@@ -116,13 +122,13 @@ class Relevance:
             }
             gained: dict[int, float] = defaultdict(float)
             for number, below in callees.items():
-                ways = {callee: pull[callee] * sureness(e) ** 2 for callee, e in below.items()}
-                rivals = sum(ways.values())
+                ways = {callee: pull[callee] * confidence(e) ** 2 for callee, e in below.items()}
+                total_weight = sum(ways.values())
                 for callee, weight in ways.items():
-                    gained[callee] += _FADING * wave[number] * weight / rivals
+                    gained[callee] += _DECAY * frontier[number] * weight / total_weight
             for number, share in gained.items():
                 traffic[number] += share
-            wave = _best(gained, _WAVE)
+            frontier = _best(gained, _FRONTIER)
         return traffic
 
 

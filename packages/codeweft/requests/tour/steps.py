@@ -6,8 +6,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from codeweft.query.context import QueryContext
-from codeweft.query.graph.call_graph import CallMap, sureness
-from codeweft.requests.tour.entry_selection import Start
+from codeweft.query.graph.call_graph import CallGraph, confidence
+from codeweft.requests.tour.entry_selection import Entry
 from codeweft.store.graph.records import Link
 
 _WORTH_A_STOP = 0.003
@@ -27,28 +27,32 @@ class Stop(NamedTuple):
 Tree = list[Stop]  # the entry first, and each stop after its parent
 
 
-def itinerary(
-    context: QueryContext, calls: CallMap, values: dict[int, float], starts: list[Start], limit: int
+def select_steps(
+    context: QueryContext,
+    calls: CallGraph,
+    values: dict[int, float],
+    starts: list[Entry],
+    limit: int,
 ) -> list[Tree]:
     """The most relevant first. `values` give each function's relevance."""
-    first = [number for start in starts for number in start.way][:limit]
+    first = [number for start in starts for number in start.path][:limit]
     goals = values | {n: max(v, values.get(n, 0)) for n, v in _bridges(calls, starts).items()}
     trees = _trees(calls, values, starts, _stops(context, calls, goals, first, limit))
     return sorted(trees, key=lambda tree: -sum(math.sqrt(values.get(s.number, 0)) for s in tree))
 
 
-def _bridges(calls: CallMap, starts: list[Start]) -> dict[int, float]:
+def _bridges(calls: CallGraph, starts: list[Entry]) -> dict[int, float]:
     """The callers of each flow's entry, since one of them may join it to another flow."""
-    callers = calls.callers(start.way[0] for start in starts)
+    callers = calls.callers(start.path[0] for start in starts)
     return {caller: _BRIDGE / len(each) for each in callers.values() for caller in each}
 
 
 def _stops(
-    context: QueryContext, calls: CallMap, values: dict[int, float], added: list[int], limit: int
+    context: QueryContext, calls: CallGraph, values: dict[int, float], added: list[int], limit: int
 ) -> set[int]:
     """Keep taking the most relevant function that is a short way below a stop."""
     stops: set[int] = set()
-    ways: dict[int, list[int]] = {}  # the shortest to each function from a stop, without the stop
+    paths: dict[int, list[int]] = {}  # the shortest to each function from a stop, without the stop
     names: Counter[str] = Counter()
     bases: dict[int, str] = {}
 
@@ -58,7 +62,7 @@ def _stops(
 
     def worth(goal: int) -> float:
         namesakes = max(0, names[sort(goal)] - 1)
-        return values[goal] * _DETOUR ** (len(ways[goal]) - 1) * _NAMESAKE**namesakes
+        return values[goal] * _DETOUR ** (len(paths[goal]) - 1) * _NAMESAKE**namesakes
 
     while added:
         stops.update(added)
@@ -74,24 +78,28 @@ def _stops(
                 callee: [*level[number], callee]
                 for number, callees in calls.callees(callers).items()
                 for callee in callees
-                if callee not in stops and (callee not in ways or length < len(ways[callee]))
+                if callee not in stops and (callee not in paths or length < len(paths[callee]))
             }
-            ways |= level
+            paths |= level
         room = limit - len(stops)
-        goals = (n for n in values if n in ways and n not in stops and len(ways[n]) <= room)
+        goals = (n for n in values if n in paths and n not in stops and len(paths[n]) <= room)
         goal = max(goals, key=worth, default=None)
-        added = ways[goal] if goal is not None and worth(goal) > _WORTH_A_STOP else []
+        added = paths[goal] if goal is not None and worth(goal) > _WORTH_A_STOP else []
     return stops
 
 
 def _trees(
-    calls: CallMap, values: dict[int, float], starts: list[Start], stops: set[int]
+    calls: CallGraph, values: dict[int, float], starts: list[Entry], stops: set[int]
 ) -> list[Tree]:
     """A function with several callers is put under the most relevant, in the most telling flow."""
-    settled = {pair for start in starts for pair in zip(start.way, start.way[1:], strict=False)}
+    fixed_edges = {
+        pair for start in starts for pair in zip(start.path, start.path[1:], strict=False)
+    }
     homes: dict[int | None, Tree] = {}
-    below = {number for start in starts for number in start.way[1:]}
-    entries = {start.way[0]: start.gain for start in reversed(starts) if start.way[0] not in below}
+    below = {number for start in starts for number in start.path[1:]}
+    entries = {
+        start.path[0]: start.gain for start in reversed(starts) if start.path[0] not in below
+    }
     choices = [(-math.inf, 0.0, Stop(entry, None, []), gain) for entry, gain in entries.items()]
     heapq.heapify(choices)
     while choices:
@@ -102,7 +110,10 @@ def _trees(
         homes[stop.number].append(stop)
         for callee, links in calls.next_from(stop.number, stop.links).items():
             if callee in stops and callee not in homes:
-                claim = gain * sureness(links) * (_WORTH_A_STOP + values.get(stop.number, 0))
-                order = -(2 if (stop.number, callee) in settled else claim), -values.get(callee, 0)
+                claim = gain * confidence(links) * (_WORTH_A_STOP + values.get(stop.number, 0))
+                order = (
+                    -(2 if (stop.number, callee) in fixed_edges else claim),
+                    -values.get(callee, 0),
+                )
                 heapq.heappush(choices, (*order, Stop(callee, stop.number, links), gain))
     return [homes[entry] for entry in entries]

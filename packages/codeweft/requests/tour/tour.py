@@ -12,13 +12,13 @@ from pathlib import Path
 from codeweft.notes.records import NoteTitle
 from codeweft.notes.requests.titles import titles_about
 from codeweft.query.context import QueryContext
-from codeweft.query.graph.call_graph import CallMap
+from codeweft.query.graph.call_graph import CallGraph
 from codeweft.query.records import Data, Next, Relation, Reply, Result, Step, Symbol, cite
-from codeweft.query.search.ranking import PROSE, Ranking, doubt
+from codeweft.query.search.ranking import PROSE, Ranking, absent_words_warning
 from codeweft.query.summaries import Summary, summaries_of
-from codeweft.requests.tour.entry_selection import starts
+from codeweft.requests.tour.entry_selection import select_entries
 from codeweft.requests.tour.relevance import Relevance
-from codeweft.requests.tour.steps import Stop, Tree, itinerary
+from codeweft.requests.tour.steps import Stop, Tree, select_steps
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.graph import DATA_KINDS
 
@@ -47,11 +47,15 @@ def tour(
     found = [node for node in ranking.scores if node.role != "test" and node.family != PROSE]
     # Examples, or generated code, are toured only if they fit best.
     roles = {"source", "manifest", *(node.role for node in found[:1])}
-    calls = CallMap(context, roles)
+    calls = CallGraph(context, roles)
     relevance = Relevance(context, calls, ranking)
     values = relevance.values
-    ways_in = starts(context, calls, relevance, min(_MAX_FLOWS, 1 + limit // _STEPS_PER_FLOW))
-    toured = [tree for tree in itinerary(context, calls, values, ways_in, limit) if len(tree) > 1]
+    entries = select_entries(
+        context, calls, relevance, min(_MAX_FLOWS, 1 + limit // _STEPS_PER_FLOW)
+    )
+    toured = [
+        tree for tree in select_steps(context, calls, values, entries, limit) if len(tree) > 1
+    ]
     visited = context.nodes(stop.number for tree in toured for stop in tree)
     apart = context.nodes(values)
     others = [node for node in dict.fromkeys(apart + found) if node not in visited]
@@ -60,8 +64,8 @@ def tour(
     context.audit_open_calls(visited)
     if not (toured or side_paths):
         step = Next("outside", "no indexed source has the question's words")
-    elif doubtful := doubt(context, " ".join([question, *names])):
-        step = doubtful
+    elif warning := absent_words_warning(context, " ".join([question, *names])):
+        step = warning
     elif toured:
         step = Next("answer", "the calls that best fit the question, not all of them")
     else:
@@ -79,7 +83,7 @@ def _without_project_name(question: str, root: str) -> str:
     return shorter if len(shorter.split()) > 4 else question
 
 
-def _crossings(calls: CallMap, tree: Tree, trees: list[Tree]) -> list[Stop]:
+def _crossings(calls: CallGraph, tree: Tree, trees: list[Tree]) -> list[Stop]:
     """Where a flow calls the entry of another."""
     entries = {other[0].number for other in trees if other is not tree}
     found = {
@@ -96,11 +100,11 @@ def _flow(
 ) -> Flow:
     """A step is as telling as the best one that it leads to."""
     tree = tree + crossings
-    telling = {stop.number: values.get(stop.number, 0) for stop in tree}
+    importance = {stop.number: values.get(stop.number, 0) for stop in tree}
     for stop in reversed(tree):
         if stop.parent is not None:
-            telling[stop.parent] = max(telling[stop.parent], telling[stop.number])
-    entry, *stops = sorted(tree, key=lambda stop: -telling[stop.number])
+            importance[stop.parent] = max(importance[stop.parent], importance[stop.number])
+    entry, *stops = sorted(tree, key=lambda stop: -importance[stop.number])
     positions: dict[int | None, int] = {stop.number: at for at, stop in enumerate(stops)}
     steps = [
         Step(
