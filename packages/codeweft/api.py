@@ -1,4 +1,4 @@
-"""The public library. The commands and the MCP server are thin over it."""
+"""The public library. The commands and the MCP server are thin wrappers around it."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -60,7 +60,7 @@ class Repository:
 
     @property
     def notes(self) -> "Notes":
-        """Writing and keeping notes."""
+        """Adding, editing and listing notes."""
         from codeweft.notes.api import Notes
 
         return Notes(self._ask)
@@ -208,7 +208,7 @@ class Repository:
     ) -> Reply[Changes]:
         """What differs from HEAD, or from the merge base with `base`, and what that affects.
 
-        `head` stands in for the working tree. At depth 0, what depends on a change is only counted.
+        `head` replaces the working tree. At depth 0, what depends on a change is only counted.
         """
         from codeweft.requests.changes.changes import ChangesOptions, changes
 

@@ -103,7 +103,7 @@ def test_no_all_clear_is_given_while_a_common_name_is_spelled(inn):
 
 def test_the_all_clear_is_given_when_nothing_spells_the_name(inn):
     edit(inn, "inn/filters.py", "_rounded", "_whole")
-    assert "no known use is left without its symbol" in printed("blast", inn)
+    assert "no known use is broken" in printed("blast", inn)
 
 
 def test_a_routes_old_path_is_possibly_broken(inn):

@@ -1,4 +1,4 @@
-"""The tool as hosts see it, and the step from its arguments to the library."""
+"""The tool's published name, description and schema, and dispatch to the library."""
 
 from typing import Any
 
@@ -34,7 +34,7 @@ Each reply starts with audit: whether the index is current, how its edges were r
 (stop and answer), inspect (make the request shown), clarify (choose a candidate), or outside \
 (use other tools). Sites listed as "possibly" are unproven. Only source gives function bodies."""
 
-# Some hosts reject these, and none needs them: we validate the arguments ourselves.
+# Some hosts reject these keywords, and none needs them, since codeweft validates the arguments.
 _UNPUBLISHED = {
     *("$defs", "additionalProperties", "default", "discriminator", "title"),
     *("maxItems", "minItems", "minLength", "minimum"),
@@ -43,7 +43,9 @@ _MAX_PROBLEMS = 5
 
 
 def input_schema(model: type[Model] = Arguments) -> dict[str, Any]:
-    """One plain object with no reference, `oneOf` or null type, as every host can take it."""
+    """The schema as one plain object with no `$ref`, `oneOf` or null type, which every host
+    accepts.
+    """
     schema = model.model_json_schema()
 
     def plain(node: dict[str, Any]) -> dict[str, Any]:

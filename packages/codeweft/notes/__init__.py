@@ -1,1 +1,1 @@
-"""Notes: their files, their index, and finding them by words and meaning. It knows no graph."""
+"""Notes: their files, their index, search, and tracking the code that they are about."""

@@ -1,4 +1,4 @@
-"""The library's part on notes: `Repository.notes`."""
+"""The public API for notes: `Repository.notes`."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -61,13 +61,13 @@ class Notes:
         return self._do(lambda session: session.record(session.collection.named(clean_text(id))))
 
     def list(self, *, keyword: str = "", about: str = "", stale: bool = False) -> Listed:
-        """All, or those with a keyword, about a symbol or what it holds, or that are stale."""
+        """List all notes, or filter by keyword, by a symbol and its members, or by staleness."""
         return self._do(
             lambda session: listing.listed(session, clean_text(keyword), clean_text(about), stale)
         )
 
     def delete(self, id: str) -> Note:
-        """Gives the note as it was."""
+        """Delete a note, and return it as it was."""
 
         def delete(session: NotesSession) -> Note:
             record = session.record(note := session.collection.named(clean_text(id)))
@@ -77,12 +77,12 @@ class Notes:
         return self._do(delete)
 
     def confirm(self, id: str, *, about: _Texts = ()) -> Saved:
-        """Mark a note as true of the code as it now is. `about` replaces what it is about."""
+        """Mark a note as true of the current code. `about` replaces its symbols."""
         handles = _handles(about)
         return self._do(lambda session: editing.confirm(session, clean_text(id), handles))
 
     def classify(self, title: str, body: str = "") -> Classified:
-        """Keywords that suit a draft, and the notes that say much the same. Nothing is written."""
+        """Suggest keywords for a draft, and find its near-duplicates. Nothing is written."""
         if not (title.strip() or body.strip()):
             raise UsageError("give a title or a body")
         draft = _draft(title, body)
@@ -96,12 +96,12 @@ class Notes:
     def learn(
         self, path: str | os.PathLike[str], *, apply: bool = False, personal: bool = False
     ) -> Learnt:
-        """The plan for turning documents into notes, carried out if `apply`."""
+        """Plan one note for each section of some documents, and write the notes if `apply`."""
         place = Path(os.path.realpath(os.path.expanduser(path)))
         return self._do(lambda session: editing.learn(session, place, apply, personal))
 
     def consolidate(self) -> _Groups:
-        """Groups of notes that say much the same. Nothing is written."""
+        """Find groups of near-duplicate notes. Nothing is written."""
         return self._do(
             lambda session: [
                 [*map(session.record, group)] for group in clusters(session.collection)
@@ -110,7 +110,7 @@ class Notes:
         )
 
     def merge(self, ids: Sequence[str]) -> Saved:
-        """Write one note that holds all of some others, and supersedes them."""
+        """Write one note that combines several others and supersedes them."""
         return self._do(lambda session: editing.merge(session, clean_texts(ids)))
 
     def stats(self) -> NoteStats:

@@ -1,4 +1,4 @@
-"""What a note is made of."""
+"""The stored form of a note."""
 
 import re
 import unicodedata
@@ -24,19 +24,20 @@ class NotFoundError(UsageError):
 
 
 class MalformedError(ValueError):
-    """A text is no note. The message is the reason."""
+    """The text is not a valid note. The message gives the reason."""
 
 
 class Pin(Struct, frozen=True, omit_defaults=True):
-    """What a symbol was like when its note was last held to be true."""
+    """A symbol's fingerprint at the time that its note was written or last confirmed."""
 
     kind: str
     name: str
     code: str  # a digest of its tokens
-    size: int = 0  # how many different pairs of neighbouring tokens it had
-    sample: str = ""  # of those pairs
-    words: str = ""  # rare ones, by which to find it in another file
-    twins: str = ""  # marks of the symbols that were already like it, and so are not it
+    size: int = 0  # the number of distinct token bigrams
+    sample: str = ""  # hashes of a sample of the bigrams
+    words: str = ""  # rare identifiers, used to find the symbol in another file
+    # Hashes of the symbols that were already similar, and so are never its successor.
+    twins: str = ""
 
 
 class Draft(Struct, frozen=True, kw_only=True):
@@ -45,14 +46,14 @@ class Draft(Struct, frozen=True, kw_only=True):
     keywords: tuple[str, ...] = ()
     about: tuple[str, ...] = ()  # ids of symbols, or any handles if written by hand
     supersedes: tuple[str, ...] = ()
-    source: str = ""  # the section of a document that it was learnt from
+    source: str = ""  # the document section that it was imported from
     created: str = ""
     seen: Mapping[str, Pin] = {}  # by the entries of `about`
 
 
 class Note(Draft, frozen=True, kw_only=True, eq=False):
     id: str  # its file's name, without `.md`
-    profile: str = ""  # none, for a repository's
+    profile: str = ""  # empty for a repository's note
 
     @property
     def key(self) -> tuple[str, str]:
@@ -69,7 +70,7 @@ class Note(Draft, frozen=True, kw_only=True, eq=False):
 
 
 def new_id(title: str) -> str:
-    """Its random tag keeps apart what two branches write under one title."""
+    """A slug plus a random tag, so that two branches can add notes with the same title."""
     import secrets
 
     plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
@@ -80,7 +81,7 @@ def new_id(title: str) -> str:
 
 
 def tag_of(id_: str) -> str:
-    """The end of an id, which is enough to name its note."""
+    """The random suffix of an id, which is enough to identify the note."""
     return found[1] if (found := _TAG.search(id_)) else ""
 
 

@@ -17,7 +17,7 @@ from codeweft_model.errors import CodeweftError, UnindexableError, UsageError
 
 _FORMAT = 1
 _MAX_NAME = 64
-# What is a plain name of a file on every system.
+# Names that are valid file names on every operating system.
 _NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]*")
 
 
@@ -73,12 +73,12 @@ class Profiles:
         change_settings(profile="" if name is None else existing(name).profile)
 
     def remove(self, name: str, *, force: bool = False) -> None:
-        """One that holds anything is removed only by `force`."""
+        """Remove a profile. One that is not empty needs `force`."""
         import shutil
 
         notebook = existing(name)
         if not force and notebook.exists() and any(notebook.folder.iterdir()):
-            raise UsageError(f"the profile {name} holds notes. Export them, or remove it by force.")
+            raise UsageError(f"the profile {name} holds notes. Export them, or use --force.")
         if self.current() == name:
             self.use(None)
         with explaining(f"remove {notebook.home}"):
@@ -95,9 +95,9 @@ class Profiles:
             raise CodeweftError(f"a note of {name} has just changed ({error}). Retry.") from None
 
     def import_(self, name: str, archive: Archive | bytes | str) -> Copied:
-        """Add the notes of an export, or of its JSON, to a profile, which is made if need be.
+        """Import an archive, or its JSON, into a profile, creating the profile if needed.
 
-        None is overwritten: where an id is taken by another text, both are kept.
+        No note is overwritten: if an id is taken by a different note, both are kept.
         """
         from codeweft.notes.storage.markdown import parse
 
@@ -136,7 +136,9 @@ def in_use() -> Notebook | None:
 
 def existing(name: str) -> Notebook:
     if not _home(name).is_dir():
-        raise NotFoundError(f"there is no profile {name}. `codeweft notes profile list` has all.")
+        raise NotFoundError(
+            f"there is no profile {name}. `codeweft notes profile list` lists them."
+        )
     return _notebook(name)
 
 
@@ -159,8 +161,8 @@ def _notebook(name: str) -> Notebook:
 def _home(name: str) -> Path:
     if not _is_name(name):
         raise UsageError(
-            f"{name[:80]!r} cannot name a profile: use up to {_MAX_NAME} small letters, digits, "
-            "- and _."
+            f"{name[:80]!r} cannot name a profile: use up to {_MAX_NAME} lowercase letters, "
+            "digits, - and _."
         )
     return _folder() / name
 

@@ -1,4 +1,4 @@
-"""What the requests on notes give."""
+"""The records that requests on notes return."""
 
 from typing import Literal
 
@@ -11,9 +11,9 @@ State = Literal["current", "stale", "gone", "unchecked"]
 
 
 class Tie(Data, frozen=True):
-    """What has become of a symbol that a note is about."""
+    """The current state of a symbol that a note is about."""
 
-    handle: str  # as the note has it
+    handle: str  # as stored in the note
     state: State
     symbol: Symbol | None = None  # as it is now, perhaps under another name
 
@@ -27,10 +27,10 @@ class Note(Data, frozen=True):
     stale: bool = False  # a symbol that it is about has changed or gone
     supersedes: list[str] = []
     superseded_by: list[str] = []
-    profile: str = ""  # none, for the repository's
-    source: str = ""  # the section of a document that it was learnt from
+    profile: str = ""  # empty for a repository's note
+    source: str = ""  # the document section that the note was imported from
     created: str = ""
-    via: str = ""  # how a recall came to it, if not by its own words
+    via: str = ""  # how recall reached the note, if not by a text match
 
 
 class Recall(Result, frozen=True, tag="recall"):
@@ -55,7 +55,7 @@ class Listed(Data, frozen=True, omit_defaults=False):
 
 class Saved(Data, frozen=True, omit_defaults=False):
     note: Note
-    duplicates: list[Note]  # notes that say much the same
+    duplicates: list[Note]  # near-duplicates of the note
     warnings: list[str]
 
 
@@ -71,26 +71,26 @@ class Reuse(Data, frozen=True, omit_defaults=False):
 
 
 class NoteStats(Data, frozen=True, omit_defaults=False):
-    notes: int  # all that follow are among these, but for the skipped
+    notes: int  # the total, which includes the next three counts but not `skipped`
     personal: int
     stale: int
     superseded: int
     skipped: int
     recalls: int
     grades: dict[Grade, int]
-    hit_rate: float | None  # the share of recalls that were no MISS
+    hit_rate: float | None  # the share of recalls not graded MISS
     most_reused: list[Reuse]
     never_reused: list[Reuse]
 
 
 class Lesson(Data, frozen=True, omit_defaults=False):
-    """What becomes of one section of a document."""
+    """The planned action for one section of a document."""
 
     action: Literal["add", "supersede", "keep"]
     source: str
     title: str
     about: list[str]
-    id: str  # of its note, once there is one
+    id: str  # the note's id, once it is written
 
 
 class Learnt(Data, frozen=True, omit_defaults=False):

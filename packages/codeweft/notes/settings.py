@@ -1,4 +1,4 @@
-"""What a user has chosen for notes, and where their own data is. Neither is in a repository."""
+"""The user's settings for notes, and the user's data folder. Neither is in a repository."""
 
 import os
 from pathlib import Path
@@ -16,8 +16,8 @@ _FORMAT = 1
 
 class Settings(msgspec.Struct, frozen=True):
     format: int = _FORMAT
-    profile: str = ""  # the one in use
-    embedder: str = ""  # its folder
+    profile: str = ""  # the active profile
+    embedder: str = ""  # the model's folder
     propose: bool = False  # whether the hook at the end of a turn proposes a note
 
 
@@ -31,7 +31,7 @@ def settings() -> Settings:
         text = decode(path.read_bytes()) if os.path.exists(path) else "{}"
         found = msgspec.json.decode(text, type=Settings)
     except (OSError, UnindexableError, msgspec.MsgspecError) as error:
-        raise CodeweftError(f"{path} is not valid: {error}. Mend it or delete it.") from None
+        raise CodeweftError(f"{path} is not valid: {error}. Fix it or delete it.") from None
     if found.format != _FORMAT:
         raise CodeweftError(f"{path} was written by a newer codeweft. Upgrade this one.")
     return found

@@ -15,11 +15,12 @@ _LOG = "recalls-1.jsonl"
 class Use(msgspec.Struct, frozen=True):
     mode: str
     grade: str
-    notes: list[tuple[str, str]]  # the profile and id of each that fitted
+    notes: list[tuple[str, str]]  # the profile and id of each note that matched
 
 
 def record(root: Path, use: Use) -> None:
-    append_to_log(root, _LOG, b"\n" + msgspec.json.encode(use))  # after any line cut short
+    # The leading newline ends a truncated line.
+    append_to_log(root, _LOG, b"\n" + msgspec.json.encode(use))
 
 
 def uses(root: Path) -> Iterator[Use]:

@@ -1,1 +1,1 @@
-"""One module for each request. They return records, and format nothing."""
+"""What all requests share: the context, records, handles, search and graph algorithms."""

@@ -40,7 +40,7 @@ class Concept(Data, frozen=True):
     sources: list[str] = []
     crux: list[Crux] = []
     links: list[ConceptLink] = []
-    remarks: str = ""  # what people wrote below
+    remarks: str = ""  # text that people added below the generated part
 
 
 def concepts(root: str) -> list[Concept]:

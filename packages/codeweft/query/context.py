@@ -1,4 +1,4 @@
-"""One request's use of the graph, from which its audit is computed."""
+"""The state of one request: its view of the graph, and what its audit will report."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -28,7 +28,7 @@ class QueryContext:
         self.root = root
         self.unresolved = 0
         self.notes = list(notes)
-        self.snapshot = graph.get(ORIGIN, Origin)  # if so, there are no files and no git to read
+        self.snapshot = graph.get(ORIGIN, Origin)  # a snapshot has no files and no git history
         self._index: Literal["current", "unchecked"] = "current" if refreshed else "unchecked"
         self._nodes: dict[int, Node] = {}
         self._edges: set[Link] = set()
@@ -36,7 +36,7 @@ class QueryContext:
         self._skipped: set[str] = set()
 
     def about(self, graph: Graph) -> "QueryContext":
-        """The same request, of another revision's graph."""
+        """A context for the same request on another revision's graph."""
         return QueryContext(graph, self.root, self._index == "current", self.notes)
 
     def require_sources(self, request: str) -> None:
@@ -64,14 +64,14 @@ class QueryContext:
             yield self.nodes(level)
 
     def by_end(self, links: Iterable[Link], forward: bool) -> dict[Node, list[Link]]:
-        """Links grouped by the node that they lead to or, if not `forward`, come from."""
+        """Group links by their target or, if not `forward`, by their source."""
         groups: dict[int, list[Link]] = defaultdict(list)
         for link in links:
             groups[link.target if forward else link.source].append(link)
         return dict(zip(self.nodes(groups), groups.values(), strict=True))
 
     def relation(self, node: Node, links: list[Link]) -> Relation:
-        """Put edges into the answer, and so into its audit."""
+        """Turn links into a relation for the reply, and count them in the audit."""
         strongest = min(
             links, key=lambda e: (_BASES_BY_CONFIDENCE.index(e.basis), _KIND_PENALTY.get(e.kind, 0))
         )
@@ -83,7 +83,7 @@ class QueryContext:
         return Relation(cite(node), strongest.kind, strongest.basis, sites)
 
     def audit_open_calls(self, nodes: Iterable[Node]) -> list[OpenSite]:
-        """The unresolved calls that some symbols make. They count in the audit."""
+        """The unresolved calls that some symbols make. They are counted in the audit."""
         sites = self.graph.open_sites_from({node.number for node in nodes})
         calls = [site for site in sites if site.kind == "calls"]
         self.unresolved += len(calls)
@@ -94,7 +94,7 @@ class QueryContext:
             self._cut.append(Cut(what, count, remedy))
 
     def reply(self, result: R, step: Next, reads_graph: bool = True) -> Reply[R]:
-        """A result that does not rest on the graph does not share its blind spots."""
+        """Build the reply. Without `reads_graph`, the audit omits the graph's blind spots."""
         if reads_graph and self.graph.is_empty():
             step = Next("outside", self.why_empty())
         sites = {link.site: link for link in self._edges}.values()
@@ -113,7 +113,7 @@ class QueryContext:
     def _blind_spots(self, result: Result, step: Next) -> list[str]:
         notes = []
         cited = {node.path for node in self._nodes.values()}
-        # What was not found may be in any file that was skipped.
+        # A symbol that was not found could be in any skipped file.
         unknown = (not each.ambiguous for each in getattr(result, "unmatched", ()))
         is_miss = any(unknown) or (step.action == "outside" and not self._nodes)
         every = skipped_files(self.graph)
@@ -139,6 +139,6 @@ def skipped_files(graph: Graph) -> dict[str, str]:
 
 
 def abbreviated(paths: list[str]) -> str:
-    """The first few, without their folders."""
+    """The first few file names, without their folders, for use in a message."""
     names = list(dict.fromkeys(path.rstrip("/").rpartition("/")[2] for path in paths))
     return ", ".join(names[:_EXAMPLES]) + (", …" if len(paths) > len(names[:_EXAMPLES]) else "")

@@ -1,4 +1,4 @@
-"""Numbered lines of source, and the room that they take in a reply."""
+"""Numbered lines of source, and their size in a reply."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from codeweft.query.context import QueryContext
 from codeweft.query.records import Data, Next, Result, Symbol, Unmatched
 
-# Fewer than the tokenizers of today's models average on code, so that a budget holds for them.
+# Below the average of current tokenizers on code, so that a budget holds for all of them.
 BYTES_PER_TOKEN = 3
 DEFAULT_BUDGET, MIN_BUDGET = 2_600, 100
 
@@ -25,18 +25,18 @@ class Stretch(Data, frozen=True):
 class Excerpt(Data, frozen=True):
     symbol: Symbol
     passages: list[Stretch]
-    why: str = ""  # it is in a pack
+    why: str = ""  # why `pack` included it
 
 
 class Source(Result, frozen=True, tag="source"):
     budget: int | None  # as asked for
     excerpts: list[Excerpt] = []
-    related: list[Symbol] = []  # what a pack had no room for
+    related: list[Symbol] = []  # symbols that `pack` had no room for
     unmatched: list[Unmatched] = []
 
 
 class LineSelection(NamedTuple):
-    """Some lines of a file, on their way to being an excerpt."""
+    """The lines of a file that are selected for an excerpt."""
 
     symbol: Symbol
     lines: list[str]  # of the whole file
@@ -52,7 +52,7 @@ class LineSelection(NamedTuple):
         return len(f"{number}\t{self._line(number)}\n".encode())
 
     def within(self, room: int, preferred: Iterable[int] = ()) -> "LineSelection":
-        """As many lines as fit: the preferred ones, in their order, or else the first ones."""
+        """Keep the lines that fit in `room`: the preferred ones in order, or else the first."""
         room -= title_cost(self.symbol, self.why)
         kept: set[int] = set()
         for number in dict.fromkeys(preferred) or self.numbers:
@@ -84,6 +84,6 @@ def title_cost(symbol: Symbol, why: str = "") -> int:
 
 
 def room_for_source(context: QueryContext, budget: int | None, reads_graph: bool = True) -> int:
-    """The bytes that are left once the audit and the next step are said."""
+    """The bytes left for source after the audit and the next step."""
     notes = context.reply(Source(budget), Next("answer", ""), reads_graph).audit.notes
     return (budget or DEFAULT_BUDGET) * BYTES_PER_TOKEN - _HEAD - len("; ".join(notes).encode())

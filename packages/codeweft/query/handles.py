@@ -1,4 +1,4 @@
-"""From anything that an agent would type for a symbol, to that symbol."""
+"""Resolving a handle: anything that an agent would type for a symbol, file or folder."""
 
 import os
 import posixpath
@@ -41,14 +41,14 @@ _NOISE = re.compile(f"{_ARGUMENTS}|{_PREFIX}")
 def resolve(
     context: QueryContext, handle: str, external: bool = False
 ) -> list[Node] | Folder | Unmatched:
-    """Several nodes are the overloads of one function."""
+    """Resolve a handle. A result of several nodes holds the overloads of one function."""
     text = handle.strip()
     path, named = relative_path(context, text), _by_name(context, text, external)
     found = (
         _by_place(context, text)
         or _by_exact_name(context, text, named)
         or folder_at(context, path)
-        or (named if len(_parts(text)) == 1 else None)  # a dotted name is a module's first
+        or (named if len(_parts(text)) == 1 else None)  # for a dotted name, try modules first
         or _by_module(context, text)
         or named
         or _by_package(context, text)
@@ -80,7 +80,7 @@ def next_after(unmatched: Unmatched) -> Next:
 
 
 def _by_exact_name(context: QueryContext, text: str, named: list[Node]) -> list[Node]:
-    """A test is often titled like the symbol that it tests, which is then the likelier meaning."""
+    """Exact name matches. If all are tests, add the symbol that they are probably titled after."""
     exact = [node for node in named if text in (node.name, node.qualified)]
     if exact and all(node.is_test and node.name == text for node in exact):
         return [*named, *_named(context, _parts(text)[-1], external=False)]
@@ -103,7 +103,7 @@ def _by_place(context: QueryContext, text: str) -> list[Node]:
 
 
 def _by_receiver(context: QueryContext, text: str) -> list[Node]:
-    """`String.slug`, for an extension: only its declaration spells the type that it extends."""
+    """Resolve an extension such as `String.slug`, by the receiver type in its declaration."""
     *owners, name = _parts(text)
     if not owners or context.snapshot:
         return []
@@ -119,13 +119,13 @@ def _by_receiver(context: QueryContext, text: str) -> list[Node]:
 
 
 def _by_frame(context: QueryContext, text: str) -> list[Node]:
-    """A line of a stack trace. Its names come first, since its place may be of another version."""
+    """Resolve a stack frame by file and line. Names are tried earlier, as lines may be outdated."""
     frame = _FRAME.search(text)
     return _by_place(context, f"{frame[1]}:{frame[2]}") if frame else []
 
 
 def at_line(symbols: list[Node], line: int) -> Node | None:
-    """What is declared on a line, or else around it. `self.x = 1` is a line of its method."""
+    """The symbol declared on a line, or else around it. `self.x = 1` belongs to its method."""
     around = [s for s in symbols if (s.first_line or 0) <= line <= (s.end_line or 0)]
     in_code = any(s.kind in ("method", "constructor") for s in around)
     around = [s for s in around if s.kind != "field" or not in_code]
@@ -147,7 +147,7 @@ def _by_name(context: QueryContext, text: str, external: bool) -> list[Node]:
 
 
 def _named(context: QueryContext, text: str, external: bool) -> list[Node]:
-    """Those spelled exactly so or, if there are none, spelled so but for case."""
+    """The symbols with exactly this name or, if there are none, with it in another case."""
     *owners, name = _parts(text)
     nodes = context.graph.named(name, external) + (
         context.graph.named(text) if text != name else []
@@ -166,9 +166,9 @@ def _named(context: QueryContext, text: str, external: bool) -> list[Node]:
 
 
 def _is_within(owners: list[str], node: Node, fold: Callable[[str], str]) -> bool:
-    """Whether the owners come in this order in the node's path and qualified name.
+    """Whether the owners appear in this order in the node's path and qualified name.
 
-    Any may be left out, but the one that a member belongs to.
+    Any owner may be omitted, except a member's direct owner.
     """
     path = posixpath.splitext(node.path or "")[0].split("/")
     own = [fold(owner) for owner in _parts(node.qualified)[:-1]]
@@ -179,7 +179,7 @@ def _is_within(owners: list[str], node: Node, fold: Callable[[str], str]) -> boo
 
 
 def _with_inherited(context: QueryContext, text: str, declared: list[Node]) -> list[Node]:
-    """`Flask.route` is declared by a base class, even if another `Flask` has its own `route`."""
+    """Add inherited members: `Flask.route` is in a base, even if another `Flask` has its own."""
     *owners, name = _parts(text)
     members = [node for node in context.graph.named(name) if node.name == name] if owners else []
     if not set(members) - set(declared) or (declared and "~" in text):
@@ -204,7 +204,7 @@ def _nearest(context: QueryContext, subtype: Node, members: list[Node]) -> list[
 
 
 def _declared_by(context: QueryContext, types: list[Node], members: list[Node]) -> list[Node]:
-    """Those of the members that one of the types declares."""
+    """The members that one of the types declares."""
     owners = {each.number for each in types}
     added = {link.target for link in context.graph.links_from(owners, ["contains"])}
     return [node for node in members if node.parent in owners or node.number in added]
@@ -255,7 +255,7 @@ def _choose(context: QueryContext, handle: str, nodes: list[Node]) -> list[Node]
 
 
 def _has_parameters(node: Node, typed: str) -> bool:
-    """As its id has them, or its signature."""
+    """Whether the typed parameters match those in the node's id or signature."""
     if node.local_id.replace(" ", "") == node.name + typed:
         return True
     signature = "".join(node.signature.split())
@@ -263,14 +263,14 @@ def _has_parameters(node: Node, typed: str) -> bool:
 
 
 def _without_variants(context: QueryContext, nodes: list[Node]) -> list[Node]:
-    """A prototype stands for its definitions, where each platform has one."""
+    """Drop per-platform definitions whose prototype is among the nodes."""
     prototypes = [node.number for node in nodes if node.is_prototype]
     variants = {link.target for link in context.graph.links_from(prototypes, ["dispatches"])}
     return [node for node in nodes if node.number not in variants] or nodes
 
 
 def without_copies(nodes: list[Node]) -> list[Node]:
-    """A build's output may bear no mark, but it has the file's stem and the names of its source."""
+    """Drop build output, recognized by having the same file stem and name as a source symbol."""
 
     def origin(node: Node) -> tuple[str, str]:
         return posixpath.basename(node.path or "").partition(".")[0], node.qualified
@@ -292,14 +292,14 @@ def _without_types(node: Node) -> str:
 
 
 def _priority(node: Node) -> int:
-    """A handle means a symbol that stands above all its namesakes: the lower, the higher."""
+    """Lower is better. A handle resolves to a symbol that outranks all others of its name."""
     if node.role != "source":
         return _OUTSIDE_SOURCES
     return 0 if node.kind in TYPE_KINDS and node.is_top_level else 1
 
 
 def _ranked(context: QueryContext, nodes: list[Node]) -> list[Node]:
-    """By standing, then code before data, and then the most used."""
+    """Sort by priority, then code before data, and then by use."""
     used = context.graph.dependants(node.number for node in nodes) if len(nodes) > 1 else {}
 
     def order(node: Node) -> tuple[int, bool, int]:

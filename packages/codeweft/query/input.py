@@ -1,4 +1,4 @@
-"""A caller's texts, made fit for a request."""
+"""Sanitizing the text arguments of a request."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from codeweft_model.errors import UsageError
 
 
 def clean_text(text: str) -> str:
-    """Without what SQLite cannot take: NULs, and the halves of broken characters."""
+    """Replace what SQLite rejects: NUL characters and lone surrogates."""
     return text.encode("utf-8", "replace").decode("utf-8").replace("\0", " ")
 
 

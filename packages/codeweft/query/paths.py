@@ -1,4 +1,4 @@
-"""From a path as someone would type it, to indexed files and folders."""
+"""Resolving a user-typed path to indexed files and folders."""
 
 import os
 import posixpath
@@ -24,12 +24,12 @@ def relative_path(context: QueryContext, text: str) -> str:
 
 
 def is_outside(path: str) -> bool:
-    """Of a path that `relative_path` gave."""
+    """Whether a result of `relative_path` is outside the root."""
     return os.path.isabs(path) or f"{path}/".startswith("../") or bool(os.path.splitdrive(path)[0])
 
 
 def matching(context: QueryContext, text: str) -> list[str]:
-    """The paths of the folder or the files that a path, its end, or a project's name means."""
+    """The folder or files that match a path, a path suffix or a project name."""
     path = relative_path(context, text)
     if not path or folder_at(context, path):
         return [path]
@@ -39,7 +39,7 @@ def matching(context: QueryContext, text: str) -> list[str]:
 
 
 def files_of_any_kind(context: QueryContext) -> list[str]:
-    """All that are not ignored, whether they are indexed or not."""
+    """Every file that is not ignored, whether it is indexed or not."""
     from codeweft.workspace.files.listing import every_file
 
     root = Path(context.root)
@@ -52,7 +52,7 @@ def folder_at(context: QueryContext, path: str) -> Folder | None:
 
 
 def files_at(context: QueryContext, text: str) -> list[Node]:
-    """The file at a path, or else those whose paths end so."""
+    """The file at a path, or else the files whose paths end with it."""
     path = relative_path(context, text)
     files = context.graph.files_ending(path)
     return [file for file in files if file.path == path] or files

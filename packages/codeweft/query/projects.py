@@ -11,11 +11,11 @@ from codeweft.workspace.layout import Layout
 
 class Project(Data, frozen=True):
     name: str
-    path: str  # of its folder; empty for the root
+    path: str  # its folder; empty for the root
 
 
 class Projects:
-    """Those that have sources, unless there is only one."""
+    """The projects that have sources. A repository with a single project has none."""
 
     def __init__(self, graph: Graph) -> None:
         folders = (graph.get(LAYOUT, Layout) or Layout()).projects
@@ -28,7 +28,7 @@ class Projects:
         }
 
     def of(self, path: str | None) -> Project | None:
-        """The innermost."""
+        """The innermost project that contains a path."""
         while path:
             if (path := posixpath.dirname(path)) in self.by_folder:
                 return self.by_folder[path]
@@ -39,13 +39,13 @@ class Projects:
 
 
 def _name(graph: Graph, folder: str, declared: str | None) -> str:
-    """Its path, if its name is that of another folder: `in` takes both."""
+    """A project's name, or its path if the name is also a folder, since `in` accepts both."""
     name = _short(declared or folder or ".")
     is_taken = name not in (folder, ".") and graph.files_under(name)
     return (folder or ".") if is_taken else name
 
 
 def _short(name: str) -> str:
-    """A module's path ends with its name, and perhaps a version. A scoped name is kept whole."""
+    """The last segment of a module path, ignoring a version. A scoped name is kept whole."""
     parts = [part for part in name.split("/") if not (part[:1] == "v" and part[1:].isdigit())]
     return name if name.startswith("@") or not parts else parts[-1]

@@ -1,4 +1,4 @@
-"""What replies are made of. Their JSON has these fields in camelCase."""
+"""The records in replies. Their JSON form has the same fields in camelCase."""
 
 from typing import Any, Generic, Literal, TypeVar
 
@@ -17,7 +17,7 @@ class Data(Struct, frozen=True, rename="camel", omit_defaults=True):
 
 
 class Result(Data, frozen=True, tag_field="type", omit_defaults=False):
-    """Its `type` is the request's."""
+    """The base of all results. Its `type` tag is the request's type."""
 
 
 class Symbol(Data, frozen=True):
@@ -42,7 +42,7 @@ def cite(node: Node) -> Symbol:
 
 
 def cite_file(path: str, lines: int | None = None) -> Symbol:
-    """One that is not indexed."""
+    """Cite a file that is not indexed."""
     return Symbol(path, path.rpartition("/")[2], "file", path, path, 1, lines)
 
 
@@ -58,7 +58,7 @@ class Site(Data, frozen=True):
 
 
 class Relation(Data, frozen=True):
-    """The symbol at the other end of some edges. `basis` is that of the surest."""
+    """The symbol at the other end of some edges. `basis` is that of the most reliable edge."""
 
     symbol: Symbol
     kind: EdgeKind
@@ -67,15 +67,15 @@ class Relation(Data, frozen=True):
 
 
 class Step(Data, frozen=True):
-    """A symbol in a tree. `parent` is an index into the same list, or None next to the root."""
+    """A symbol in a tree. `parent` indexes the same list, and is None for a child of the root."""
 
     relation: Relation
     parent: int | None = None
-    repeat: bool = False  # what lies beyond it is under another step
+    repeat: bool = False  # its children are listed under another step
 
 
 class Possible(Data, frozen=True):
-    """A site that may mean the symbol asked about, though nothing proves it."""
+    """A site that may refer to the symbol in question, though nothing proves it."""
 
     file: str
     line: int
@@ -89,7 +89,7 @@ class Unmatched(Data, frozen=True):
     handle: str
     ambiguous: bool
     candidates: list[Symbol]
-    not_indexed: str = ""  # why, if it names a place that cannot be answered for
+    not_indexed: str = ""  # the reason, if the handle names a file that is not indexed
 
 
 class Cut(Data, frozen=True):
@@ -101,7 +101,7 @@ class Cut(Data, frozen=True):
 class Audit(Data, frozen=True):
     index: Literal["current", "unchecked", "snapshot", "building", "unused"]
     edges: dict[Basis, int] = {}
-    servers: list[str] = []  # those that gave the `lsp` edges
+    servers: list[str] = []  # the servers that gave the `lsp` edges
     unresolved: int = 0
     cut: list[Cut] = []
     notes: list[str] = []

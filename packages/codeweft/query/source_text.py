@@ -1,4 +1,4 @@
-"""A file's text, with what the index knows of it."""
+"""Reading a file's source, with its comments located by the index."""
 
 import re
 from bisect import bisect_right
@@ -50,7 +50,7 @@ class Text:
 
 
 class Texts:
-    """The indexed files, each from the first of some folders that has it, or else from the root."""
+    """Reads indexed files from the first of `folders` that has them, or else from the root."""
 
     def __init__(self, context: QueryContext, folders: Sequence[Path] = ()) -> None:
         context.require_sources("reading code")
@@ -93,5 +93,5 @@ def bigrams(lines: Iterable[str], without: str = "") -> Bigrams:
 
 
 def similarity(one: Bigrams, other: Bigrams) -> float:
-    """Between 0 and 1."""
+    """The Dice coefficient of two sets of bigrams, between 0 and 1."""
     return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0

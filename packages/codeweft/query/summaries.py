@@ -1,4 +1,4 @@
-"""What a model wrote of the code, as `build --deep` left it in `state/`. Nothing here calls one."""
+"""Reading the summaries that `build --deep` stored in `state/`. No model is called here."""
 
 import math
 import time
@@ -20,25 +20,25 @@ from codeweft_model.errors import CodeweftError, UnindexableError
 
 SUMMARIES = "summaries-1.json"
 
-_FILES = 60  # the most whose symbols are ranked
+_FILES = 60  # the most files whose symbols are ranked
 
 
 class StoredSummary(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
-    hash: str  # of the text that it is about
+    hash: str  # a hash of the summarized code
     text: str
     terms: str  # the stems of its words
     model: str
     crux: str = ""
-    offset: int = 0  # of the crux, in lines from the symbol's first
+    offset: int = 0  # the crux's line, relative to the symbol's first
 
 
 class FileSummaries(msgspec.Struct, frozen=True, gc=False):
     digest: str
-    about: dict[str, StoredSummary]  # by qualified name; the file's own is empty
+    about: dict[str, StoredSummary]  # by qualified name, with "" for the file itself
 
 
 class Summary(Data, frozen=True):
-    """Written by a model, and not checked. Only the crux is: those lines are in the source."""
+    """A model-written summary. It is not checked, except that the crux lines are in the source."""
 
     id: str
     text: str
@@ -47,7 +47,7 @@ class Summary(Data, frozen=True):
 
 
 def span_hash(lines: list[str], node: Node) -> str:
-    """Of a symbol's name and lines, wherever they stand; or of a file's."""
+    """A position-independent hash of a symbol's name and lines, or of a whole file."""
     own = lines if node.kind == "file" else lines[node.span.start - 1 : node.span.stop - 1]
     return text_hash("\n".join([node.qualified, *own]))
 
@@ -57,7 +57,7 @@ def lines_of(data: bytes) -> list[str]:
 
 
 def summaries_of(context: QueryContext, ids: Iterable[str]) -> list[Summary]:
-    """One whose code has changed since is withheld, and counted in the audit."""
+    """The summaries of some symbols. A stale one is withheld, and counted in the audit."""
     if not (stored := _stored(context)):
         return []
     wanted: dict[str, None] = dict.fromkeys(ids)
@@ -78,9 +78,9 @@ def summaries_of(context: QueryContext, ids: Iterable[str]) -> list[Summary]:
 
 
 def summary_scores(context: QueryContext, words: dict[str, float], within: str) -> dict[int, float]:
-    """How much of some weighted words each file's or symbol's summary has, between 0 and 1.
+    """The share of the weighted words that each file's or symbol's summary has, from 0 to 1.
 
-    Stale ones count, or an edit would hide the very code that is being worked on.
+    Stale summaries count too, or an edit would hide the code that is being worked on.
     """
     if not (stored := _stored(context)):
         return {}
@@ -108,7 +108,7 @@ def summary_scores(context: QueryContext, words: dict[str, float], within: str) 
 
 
 def summarized_words(context: QueryContext, words: list[str]) -> list[str]:
-    """Those that some summary has."""
+    """The words that appear in some summary."""
     if not (stored := words and _stored(context)):
         return []
     terms = " ".join(each.terms for file in stored.values() for each in file.about.values())
@@ -129,7 +129,7 @@ def _lines(context: QueryContext, path: str) -> list[str]:
 
 
 def _stored(context: QueryContext) -> dict[str, FileSummaries]:
-    """Trouble with summaries never costs a reply about code."""
+    """Load the summaries. A problem with them never fails a reply about code."""
     try:
         path = None if context.snapshot else state_file(context.root, SUMMARIES)
     except CodeweftError:

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 _CONTROL = re.compile(
     "[\x00-\x08\n-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
-# How the lines start that an agent acts on: those of a reply's head, of a hook and of an error.
+# Line prefixes that an agent acts on: those of a reply's header, a hook and an error.
 _OUR_OPENING = re.compile(r"[^\w>\"]*(audit|next|codeweft)\s*:(?!:)", re.IGNORECASE)
 _MAX_LINE = 600  # characters
 
 
 class Line(NamedTuple):
     text: str
-    rank: float = 0  # the highest go first
+    rank: float = 0  # lines with the highest rank are dropped first
 
 
 class Block(NamedTuple):
@@ -28,12 +28,12 @@ class Block(NamedTuple):
 
 
 def ranked(texts: Sequence[str], weight: float = 1) -> list[Line]:
-    """A list that is cut from its end; the greater the weight, the sooner."""
+    """Rank lines so that the last are dropped first. A greater weight drops them sooner."""
     return [Line(text, (1 + position) * weight) for position, text in enumerate(texts)]
 
 
 def printable(text: str) -> str:
-    """Text from a repository can neither start a line of its own nor steer a terminal."""
+    """Escape control characters, so repository text cannot start a line or control a terminal."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
@@ -42,7 +42,7 @@ def quote(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """As it looks: without invisible characters, and with the usual form of each other one."""
+    """The text as it looks: NFKC-normalized, and without invisible characters."""
     if text.isascii():
         return text
     return "".join(
@@ -51,7 +51,7 @@ def plain(text: str) -> str:
 
 
 def inert(line: str) -> str:
-    """A line that holds text from a repository. It is quoted if it opens as one of ours does."""
+    """Make a line of repository text safe. It is quoted if it starts like one of codeweft's."""
     if _OUR_OPENING.match(plain(line)):
         text = line.lstrip(" ")
         line = line.removesuffix(text) + quote(text)
@@ -59,7 +59,7 @@ def inert(line: str) -> str:
 
 
 def fit(head: Callable[[int], list[str]], blocks: Sequence[Block], max_bytes: int | None) -> str:
-    """`head` gives the first lines, from the number of lines that were dropped."""
+    """Lay out blocks within `max_bytes`. `head` makes the header from the dropped line count."""
 
     def clipped(line: str) -> str:
         return line[: _MAX_LINE - 1] + "…" if max_bytes and len(line) > _MAX_LINE else line

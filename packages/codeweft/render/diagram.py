@@ -1,4 +1,4 @@
-"""A tour, a trace or a change's reach as boxes and arrows, for whatever draws them."""
+"""A tour, a trace or a change's impact as boxes and arrows, independent of the output format."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -11,11 +11,11 @@ from codeweft_model.graph import Basis, EdgeKind
 
 class Box(Data, frozen=True):
     symbol: Symbol
-    mark: str = ""  # what sets it apart: that a flow starts there, say
+    mark: str = ""  # a tag such as "start" or "broken"
 
 
 class Arrow(Data, frozen=True):
-    """From the id of a symbol to that of one which it depends on."""
+    """An edge from a symbol's id to the id of a symbol that it depends on."""
 
     source: str
     target: str
@@ -63,7 +63,7 @@ def _trace(result: Trace, start: Symbol) -> Iterator[_Part]:
 
 
 def _reach(result: Changes) -> Iterator[_Part]:
-    """What a renamed or moved symbol has broken points to it as it is now."""
+    """The impact of a diff. Broken uses of a renamed or moved symbol point to its new version."""
     now = {change.was.id: change.symbol for change in result.changes if change.was}
     for change in result.changes:
         was = change.was if change.was and change.was.label != change.symbol.label else None

@@ -1,4 +1,4 @@
-"""How a symbol, an edge and a tree are written."""
+"""Text formats for a symbol, an edge and a tree."""
 
 import re
 from collections import defaultdict
@@ -29,7 +29,7 @@ def place(symbol: Symbol) -> str:
 
 
 def shown(label: str) -> str:
-    """A heading or a test's title is free text. With a colon, it could pass for a reply's own."""
+    """Quote a heading or test title with a colon, which could be mistaken for a section title."""
     return quote(label) if _LIKE_A_TITLE.match(plain(label)) else label
 
 
@@ -38,14 +38,14 @@ def brief(symbol: Symbol) -> str:
 
 
 def declared(symbol: Symbol, label: str = "") -> str:
-    """Its kind, where the signature does not show it, then its name and signature."""
+    """A symbol's kind, unless the signature shows it, then its name and signature."""
     is_plain = symbol.kind in CALLABLE_KINDS or symbol.kind in ("file", "package")
     name = shown(without_repeated_types(label or symbol.label, symbol))
     return f"{'' if is_plain else symbol.kind + ' '}{name}{symbol.signature}"
 
 
 def without_repeated_types(label: str, symbol: Symbol) -> str:
-    """An overload's label ends with its types, which its signature may be about to say."""
+    """Drop the parameter types from an overload's label if its signature repeats them."""
     owner, found, types = label.rpartition(f"{symbol.name}(")
     is_repeated = all(word in symbol.signature for word in _WORD.findall(types))
     is_overload = found and types.endswith(")") and "(" in symbol.signature
@@ -59,7 +59,7 @@ def gist(symbol: Symbol) -> str:
 
 
 def remark(relation: Relation, forward: bool) -> str:
-    """What sets an edge apart from a plain, proven call."""
+    """The annotation of an edge that is not a plain, proven call."""
     kind = "override" if forward else "dispatches to it"
     words = {"calls": "", "dispatches": kind, "references": "as a value", "type_ref": "as a type"}
     words["accesses"] = _access(relation.sites)
@@ -75,12 +75,12 @@ def _access(sites: list[Site]) -> str:
 
 
 def callee(relation: Relation) -> str:
-    """Cited where it is declared."""
+    """A callee, cited at its declaration."""
     return joined(brief(relation.symbol), remark(relation, forward=True))
 
 
 def caller(relation: Relation) -> str:
-    """Cited where it makes its calls."""
+    """A caller, cited at its call sites."""
     symbol, sites = relation.symbol, relation.sites
     if relation.kind == "dispatches" or sites[0].file != symbol.file:
         return joined(brief(symbol), remark(relation, forward=False))
@@ -109,7 +109,7 @@ def tree(
     in_call_order: bool,
     marks_repeats: bool = True,
 ) -> list[Line]:
-    """A step comes after its parent in the list, so a cut never leaves an orphan."""
+    """Lay out steps as a tree. A step ranks after its parent, so a cut leaves no orphan."""
     children: dict[int | None, list[int]] = defaultdict(list)
     for position, each in enumerate(steps):
         children[each.parent].append(position)

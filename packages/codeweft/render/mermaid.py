@@ -15,10 +15,11 @@ from codeweft.requests.trace import Trace
 from codeweft_model.errors import UsageError
 from codeweft_model.graph import Basis
 
-# Mermaid refuses more, unless the site that shows it says otherwise.
+# Mermaid's default limits.
 _MAX_ARROWS, _MAX_CHARACTERS = 500, 50_000
 _ARROWS: dict[Basis, str] = {"lsp": "==>", "static": "-->", "guess": "-.->"}
-# A label may hold HTML, Markdown, formulas and icons, so only what is known to be plain stays.
+# Mermaid labels can hold HTML, Markdown, formulas and icons, so all but safe characters are
+# escaped.
 _MARKUP = re.compile(r"[^\w ./,()-]|(?<![^\W_])_|_(?![^\W_])|(?<=^\d)[.)]|^-|(?<=www)\.")
 
 
@@ -71,7 +72,7 @@ def _flow(drawn: Diagram) -> Iterator[str]:
 
 
 def _not_drawn(result: Tour | Trace) -> list[str]:
-    """These have no known place in the tree, but without them it would look complete."""
+    """A count of items with no place in the tree. Without it, the diagram would look complete."""
     if isinstance(result, Tour):
         return []
     kinds: dict[str, Sized] = {

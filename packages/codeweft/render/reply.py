@@ -39,7 +39,7 @@ def as_markdown(reply: Reply[Changes]) -> str:
 
 
 def as_data(reply: Reply[Result], max_bytes: int | None = None) -> dict[str, Any]:
-    """To fit, the result's longest lists lose their ends, where the least telling items are."""
+    """The JSON form. To fit, the longest lists lose their last, least important items."""
     whole: dict[str, Any] = msgspec.to_builtins(reply)
     max_bytes = max_bytes and _limit(reply, max_bytes)
 
@@ -66,7 +66,7 @@ def as_data(reply: Reply[Result], max_bytes: int | None = None) -> dict[str, Any
 
 
 def _limit(reply: Reply[Result], max_bytes: int | None) -> int | None:
-    """A budget that the request names outranks the general one."""
+    """The byte limit. A request's own budget overrides the general one."""
     budget = reply.result.budget if isinstance(reply.result, Source) else None
     return budget * BYTES_PER_TOKEN if budget else max_bytes
 

@@ -37,10 +37,10 @@ _MAX_KEY_SYMBOLS = 4
 
 class Detail(Data, frozen=True):
     symbol: Symbol
-    members: list[Symbol] = []  # of a file, its outline; of a folder, see `folder`
+    members: list[Symbol] = []  # a file's outline, or a folder's entries
     bases: list[Relation] = []
     implementers: list[Relation] = []
-    uses: list[Relation] = []  # of a file or folder, its imports
+    uses: list[Relation] = []  # for a file or folder, its imports
     used_by: list[Relation] = []
 
 
@@ -113,9 +113,9 @@ class _Describer:
         )
 
     def file(self, file: Node) -> Detail:
-        """With what it declares or passes on for other files: a header's functions, say."""
+        """A file's outline, with what it declares or re-exports for others, as a header does."""
         outline, hidden = [], set()
-        for node in self._graph.in_file(file):  # in the order of the text, so outer ones first
+        for node in self._graph.in_file(file):  # in source order, so outer symbols come first
             if node.parent not in hidden or node.is_test:
                 outline.append(node)
                 outline += self._elsewhere(node, "contains") if node.kind in TYPE_KINDS else []
@@ -133,7 +133,7 @@ class _Describer:
         ]
 
     def folder(self, folder: Folder) -> Detail:
-        """Its folders, and then each file followed by its chief symbols."""
+        """A folder's subfolders, and then each file followed by its key symbols."""
         own, inner = [], Counter[str]()
         for file in folder.files:
             name, slash, _ = (file.path or "")[len(folder.path) :].lstrip("/").partition("/")
@@ -149,7 +149,7 @@ class _Describer:
         return self._place(cite_folder(folder.path, len(folder.files)), members, folder.files)
 
     def _key_symbols(self, file: Node) -> list[Node]:
-        """The few symbols that say most about a file: large ones that other files use."""
+        """A file's key symbols: large ones that other files use."""
         if file.role == "test":
             return []
         nodes = [node for node in self._graph.in_file(file) if node.kind not in _SCOPES]
@@ -162,7 +162,7 @@ class _Describer:
         return sorted(outermost[:_MAX_KEY_SYMBOLS], key=lambda node: node.line or 0)
 
     def _place(self, symbol: Symbol, members: list[Symbol], files: list[Node]) -> Detail:
-        """With what the files import, and the other files that refer to anything in them."""
+        """A file or folder, with its imports and the other files that refer to anything in it."""
         if not self._options.neighbors:
             return Detail(symbol, members)
         graph, inside = self._graph, {file.number for file in files}
@@ -184,7 +184,7 @@ class _Describer:
         return {home: [min(groups[home], key=lambda link: link.site)] for home in ranked}
 
     def _members(self, members: list[Node]) -> list[Symbol]:
-        """If some must go, data and private ones go first."""
+        """The members within the limit. Data and private members are dropped first."""
         ranked = sorted(members, key=lambda m: (m.kind in DATA_KINDS, not m.is_public))
         kept = set(self._limited(ranked, self._options.member_limit, "members", "memberLimit"))
         return [cite(member) for member in members if member in kept]

@@ -16,9 +16,9 @@ from codeweft_model.graph import CALLABLE_KINDS
 _NEIGHBOURS = 4
 _API_CONSIDERED = 200
 _PROGRAM_DEPTH, _ENOUGH_CALLS, _FEW_FILES = 6, 150, 2
-_BASE_SCORE = 0.05  # the fit of an entry that has none of the query's words
-_NON_SOURCE_WEIGHT = 0.3  # what is left of an entry in examples, or in generated or vendored code
-# Decorators that hand a function to a framework, which then calls it.
+_BASE_SCORE = 0.05  # the score of an entry with none of the query's words
+_NON_SOURCE_WEIGHT = 0.3  # for examples, and generated or vendored code
+# Decorators that register a function with a framework, which then calls it.
 _REGISTERS = re.compile(
     r"route|get|post|put|patch|delete|websocket|api_view|action|command|group|task|tool|resource"
     r"|receiver|subscribe|listener|on_\w+|\w*handler|\w*message|\w*pattern|query|mutation|cron",
@@ -29,14 +29,14 @@ _REGISTERS = re.compile(
 class Entrypoint(Data, frozen=True):
     symbol: Symbol
     why: str
-    calls: list[Relation] = []  # of a route, its handlers
+    calls: list[Relation] = []  # for a route, its handlers
 
 
 class Entrypoints(Result, frozen=True, tag="entrypoints"):
     entries: list[Entrypoint]
 
 
-# The candidates of one sort, each with a weight and the reason to show.
+# Candidate entries, each with a weight and the reason to show.
 _Candidates = dict[Node, tuple[float, str]]
 
 
@@ -48,7 +48,7 @@ def entrypoints(
     handles = context.graph.links_from((n.number for n in found if n.kind == "route"), ["handles"])
     roles: dict[Node, str | None] = {}
     for link, handler in zip(handles, context.nodes(e.target for e in handles), strict=True):
-        found.pop(handler, None)  # its route stands for it
+        found.pop(handler, None)  # the route represents its handler
         route = context.node(link.source)
         roles[route] = handler.role if route.role == "manifest" else route.role
         scores[route] = max(scores.get(route, 0), scores.get(handler, 0))
@@ -78,7 +78,7 @@ def entrypoints(
 
 
 def _declared(context: QueryContext) -> _Candidates:
-    """The program that runs the most of the sources comes first, and a lone script late."""
+    """Mains, scripts and routes. A program that reaches more source files ranks higher."""
     entries = [node for node in context.graph.entries() if node.role != "test"]
     calls = CallGraph(context, {"source"})
     spread = {node: _files_run(context, calls, node) for node in entries if node.kind != "route"}
@@ -113,7 +113,7 @@ def _registered(context: QueryContext) -> _Candidates:
 
 
 def _public(context: QueryContext, scores: dict[Node, float]) -> _Candidates:
-    """The public API, and what else is public, fits the query, and is called only from outside."""
+    """The public API, and other public functions that match the query and have no caller here."""
     api = [n for n in public_api(context) if n.kind in ("function", "class")][:_API_CONSIDERED]
     # A constructor that nothing calls is most often one that a container injects.
     runnable = (node for node in scores if node.kind in ("function", "method"))

@@ -1,4 +1,4 @@
-"""`escape`: the way out when the answer is not in the graph. It touches no index."""
+"""`escape`: the reply when the answer is not in the graph. It does not open the index."""
 
 from codeweft.query.records import Audit, Next, Reply, Result
 

@@ -75,7 +75,7 @@ def grep(
 
 
 def _paths_in(paths: list[str], place: str) -> list[str]:
-    """Under a folder, or else under those that end so. A place may also be a glob."""
+    """The paths under a folder, under a folder with that suffix, or matching a glob."""
     if found := [path for path in paths if not place or f"{path}/".startswith(f"{place}/")]:
         return found
     if not re.search(r"[*?]", place):
@@ -89,7 +89,7 @@ def _paths_in(paths: list[str], place: str) -> list[str]:
 
 
 def _file_priority(file: Node | None) -> int:
-    """The sources, other code, and then the rest."""
+    """Sort order: sources, then other code, then all other files."""
     return 2 if file is None or _PROSE.search(file.id) else int(file.role != "source")
 
 
@@ -120,7 +120,7 @@ def _placed(context: QueryContext, file: Node, lines: list[Found]) -> Iterator[t
     for symbol in symbols:
         declared[symbol.line].append(symbol)
     around = _enclosing(symbols, comments)
-    # A prototype is no node. It shows as an export of its definition.
+    # A prototype has no node. It appears as an export of its definition.
     exports = [
         link for link in context.graph.links_in(file, ["exports"]) if not declared[link.line]
     ]
@@ -147,7 +147,7 @@ def _enclosing(symbols: list[Node], comments: list[Span]) -> dict[int, Node]:
         outer = around.get(symbol.span.start)
         if not (symbol.kind == "field" and outer and outer.kind in CALLABLE_KINDS):
             around |= dict.fromkeys(symbol.span, symbol)
-    # A comment that stands right above a declaration, and not after other code, is a part of it.
+    # A comment on its own lines right above a declaration belongs to that declaration.
     below = {symbol.span.start: symbol for symbol in reversed(symbols)}
     for start, end in reversed(comments):
         owner = below.get(end.line + 1)
@@ -173,7 +173,7 @@ def _match(found: Found, mark: Mark) -> Match:
 
 def _why_none(pattern: str, fixed: bool) -> str:
     if not fixed and "\\|" in pattern:
-        return r"no line matches; \| is a bar itself, and | means or"
+        return r"no line matches; \| matches a literal bar, and | means or"
     if not fixed and re.search(r"(?<!\\)[()\[\]$+?]", pattern):
-        return "no line matches it as a regular expression; `fixed` takes it as it is"
+        return "no line matches it as a regular expression; set `fixed` to match it literally"
     return "no line matches"

@@ -17,24 +17,24 @@ from codeweft.store.graph.records import Node
 from codeweft.store.search.plain_text import PlainText
 from codeweft.store.search.reader import TextIndex
 
-# Each further hit in one file counts for this much of the one before, so that others are seen.
-# All prose is one file in this, so that it cannot crowd out the code.
+# Each further hit in a file or project is discounted by this factor, so that others appear. All
+# prose counts as one file, so that it cannot crowd out the code.
 _SAME_FILE, _SAME_PROJECT = 0.85, 0.97
 _MAX_PLACES = _MAX_SUGGESTIONS = 6
 _MAX_EXACT, _MAX_PARTIAL = 4, 1  # hits in plain text, where code has hits too
 _MAX_READ = 50  # hits whose lines are searched for a key
-_CLOSE = 0.75  # as difflib measures it
+_CLOSE = 0.75  # a difflib ratio
 
 
 class Hit(Symbol, frozen=True, kw_only=True):
     score: float
     passage: Passage | None = None
-    project: str = ""  # where there are several
+    project: str = ""  # set only if there are several projects
 
 
 class Lookup(Result, frozen=True, tag="lookup"):
     hits: list[Hit]
-    suggestions: list[str] = []  # names and words of the index that are close to those it lacks
+    suggestions: list[str] = []  # indexed names and words that are close to missing ones
 
 
 def lookup(
@@ -57,7 +57,7 @@ def lookup(
         scores |= {node: 1.0 for node in outside if node.is_external}
     ranked = sorted(scores.items(), key=lambda pair: -pair[1])
     passages = Passages(TextIndex(context.graph), query)
-    # A key that no symbol is named after may stand in a string, as an environment variable does.
+    # A key that names no symbol may be in a string, as an environment variable is.
     is_named = context.graph.named(query.strip().rpartition(".")[2])
     code = () if is_named else (node for node, _ in ranked[:_MAX_READ] if node.family != PROSE)
     keyed = {node: passage for node in code if (passage := passages.with_key(node))}
@@ -90,7 +90,7 @@ def lookup(
 
 
 def _text_places(context: QueryContext, within: str) -> list[str]:
-    """The folders and files of plain text whose paths end so."""
+    """The plain text files and their folders whose paths end with `within`."""
     tail = f"/{paths.relative_path(context, within)}"
     split = (f"/{path}/".partition(f"{tail}/") for path in PlainText(context.graph).paths())
     places = sorted({(above + tail)[1:] for above, found, _ in split if found})
@@ -100,7 +100,7 @@ def _text_places(context: QueryContext, within: str) -> list[str]:
 def _merged(
     hits: list[Hit], plain: list[PlainHit], query: str, limit: int, projects: Projects
 ) -> list[Hit]:
-    """Text with the whole query follows the leading code that has it too. Other text comes last."""
+    """Add plain text hits: exact ones after the leading code with the phrase, and others last."""
     if not plain:
         return hits
     if plain[0].leads:
@@ -137,7 +137,7 @@ def _home(node: Node) -> int | None:
 def _spread(
     scores: dict[Node, float], group: Callable[[Node], Hashable], share: float
 ) -> dict[Node, float]:
-    """Best first, with each further one of a group counting for a share of the one before."""
+    """Diversify: discount each further hit in a group by `share`, and sort best first."""
     seen: Counter[Hashable] = Counter()
     spread = {}
     for node, score in scores.items():
@@ -153,9 +153,9 @@ def _by_project(
     place: str,
     searched: Callable[[str], dict[Node, float]],
 ) -> dict[Node, float]:
-    """Places in the list go to projects on everyone's terms, and each fills them on its own.
+    """Give out result slots by the global ranking, and fill them by each project's own ranking.
 
-    What is a rare word or a long file in one need not be so in another.
+    Word rarity and typical file length differ between projects.
     """
     best = list(_spread(scores, lambda node: projects.of(node.path), _SAME_PROJECT).items())[:limit]
     owners = [projects.of(node.path) for node, _ in best]
@@ -167,7 +167,7 @@ def _by_project(
 
 
 def _missing_name(query: str, hits: list[Hit]) -> str:
-    """The name that is all of the query, if no hit has it."""
+    """The query, if it is a single name that no hit has."""
     name = query.strip().rpartition(".")[2]
     is_name = name.isidentifier() and name.isascii() and len(query.split()) == 1
     return name if is_name and not any(name.lower() in hit.id.lower() for hit in hits) else ""

@@ -94,7 +94,7 @@ def _concepts(context: QueryContext) -> list[ConceptTitle]:
 
 
 def _hotspots(context: QueryContext, used: _Used) -> Iterator[Hotspot]:
-    """A type stands for its members."""
+    """The most used symbols. Members of a listed type are skipped."""
     shown = set()
     for number, _, files in used:
         node = context.node(number)
@@ -133,7 +133,7 @@ def _layers(context: QueryContext, files: list[Node], used: _Used) -> list[Part]
 
 
 def _parts(paths: list[str], projects: set[str]) -> _Parts:
-    """Keep opening the largest folder whose contents still fit. A lesser project stays whole."""
+    """Repeatedly split the largest folder whose contents fit. A small project is not split."""
     parts = {"./": paths} if paths else {}
     closed: set[str] = set()
     while folders := [part for part in parts if part.endswith("/") and part not in closed]:
@@ -155,7 +155,7 @@ def _parts(paths: list[str], projects: set[str]) -> _Parts:
 
 
 def _with_bulk_divided(parts: _Parts, lines: dict[str, int]) -> _Parts:
-    """A folder that holds most of the code, in too many pieces to list, gives up its largest."""
+    """Split the largest entries off a folder that holds most of the code but is too big to list."""
 
     def size(paths: list[str]) -> int:
         return sum(lines[path] for path in paths)
@@ -173,7 +173,7 @@ def _with_bulk_divided(parts: _Parts, lines: dict[str, int]) -> _Parts:
 
 
 def _opened(folder: str, paths: list[str], by_file: bool) -> _Parts:
-    """Its folders; and its own files each by itself, or together under its name."""
+    """Split a folder into subfolders, and its own files either singly or as one part."""
     prefix = folder.removeprefix("./")
     inner: _Parts = defaultdict(list)
     for path in paths:
@@ -183,7 +183,7 @@ def _opened(folder: str, paths: list[str], by_file: bool) -> _Parts:
 
 
 def _lowest_first(imports: dict[str, Counter[str]]) -> list[str]:
-    """An order in which few imports point upward, since real code has cycles."""
+    """Order parts so that few imports point upward. Real code has cycles, so some will."""
     left, order = sorted(imports), []
 
     def upward_share(part: str) -> float:

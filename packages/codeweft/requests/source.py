@@ -15,7 +15,7 @@ from codeweft.workspace.files.reading import decode, read_bytes
 from codeweft_model.errors import UnindexableError
 
 _AT_LINES = re.compile(r"(.+?)(?:(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?)?", re.DOTALL)
-_AROUND = 15  # lines on each side of one that is in no symbol
+_AROUND = 15  # lines of context around a line that is in no symbol
 _MAX_FOLLOW_UPS, _MAX_FILES = 3, 12
 
 
@@ -46,13 +46,13 @@ def source(context: QueryContext, asked: Sequence[str], budget: int | None) -> R
         request = {"type": "source", "handles": rest[:_MAX_FOLLOW_UPS]}
         step = Next("inspect", "only if you need the rest", request)
     else:
-        step = Next("answer", "this is all of it")
+        step = Next("answer", "nothing was left out")
     excerpts = [selection.excerpt() for selection in shown if selection.numbers]
     return context.reply(Source(budget, excerpts, unmatched=unmatched), step, bool(unmatched))
 
 
 def _shared_out(selections: list[LineSelection], room: int) -> list[LineSelection]:
-    """Each gets an equal share, and what a short one leaves goes to the longer ones."""
+    """Share the room equally, and give what a short selection leaves to the longer ones."""
     shown = selections.copy()
     order = sorted(range(len(selections)), key=lambda index: selections[index].cost)
     for done, index in enumerate(order):
@@ -106,7 +106,10 @@ class _Reader:
     def _not_indexed(
         self, handle: str, path: str, first: int | None, last: int | None
     ) -> list[LineSelection] | Unmatched:
-        """An ignored file stays unread, since that is where secrets are kept."""
+        """Read a file that is not indexed.
+
+        Ignored files are refused, since they may hold secrets.
+        """
         if path not in files_of_any_kind(self._context):
             return Unmatched(handle, False, [], "it is ignored")
         try:

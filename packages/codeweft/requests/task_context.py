@@ -1,4 +1,4 @@
-"""`source` with a query: the best code for a task, and what a change to it must keep in mind."""
+"""`source` with a query: the best code for a task, with its callers, duplicates and tests."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -17,15 +17,15 @@ from codeweft_model.graph import CALLABLE_KINDS
 
 _MATCH = "match"
 _MAX_HITS = 60
-_WORTH_SHOWING = 0.5  # of the best hit's score
+_WORTH_SHOWING = 0.5  # as a share of the best hit's score
 _LEADING, _CALLERS, _DUPLICATES, _RELATED = 3, 3, 2, 5
 _MAX_COMPARED = 80
 _ALIKE = 0.6
-_MIN_DUPLICATE = 16  # pairs of tokens; shorter functions are all alike
+_MIN_DUPLICATE = 16  # token bigrams; shorter functions all look alike
 _CONTEXT, _CALL_CONTEXT = 3, 8  # lines on each side of a matching word, and of a call
 _MAX_HEAD, _MAX_DOC = 6, 3  # lines of a signature, and of the comment above it
 _TEST_DEPTH = 3
-# The most that one excerpt may take of the budget.
+# The largest share of the budget for one excerpt.
 _BEST_SHARE, _HIT_SHARE, _SIDE_SHARE = 0.45, 0.2, 0.12
 
 
@@ -69,7 +69,7 @@ class _Packer:
         self.selections: list[LineSelection] = []
 
     def add(self, node: Node, why: str, share: float, sites: Iterable[int] = ()) -> bool:
-        """All of a symbol if that is within its share, or else the parts that matter most."""
+        """Add a whole symbol if it fits its share, or else its most relevant lines."""
         text = self._texts.of(node)
         if (node.file, node.line) in self._shown:
             return self._explain(node, why)
@@ -90,7 +90,7 @@ class _Packer:
         return True
 
     def add_neighbours(self, subject: Node, hits: list[Node]) -> None:
-        """Its covering test, the functions that may need the same change, and its callers."""
+        """Add the subject's nearest test, its near-duplicates and its callers."""
         walk = Walk(self._context, False, "execution" if subject.kind in CALLABLE_KINDS else "all")
         users = [each for each in walk.spread([subject], _TEST_DEPTH) if not each.is_repeat]
         tests = [each for each in users if each.node.is_test]
@@ -123,7 +123,7 @@ class _Packer:
         return named
 
     def _explain(self, node: Node, why: str) -> bool:
-        """Give a mere match the better reason that it turns out to have."""
+        """Replace the reason "match" on a symbol that is already shown with a more specific one."""
         for position, selection in enumerate(self.selections):
             if (selection.symbol.id, selection.why) == (node.id, _MATCH) and len(why) < self._room:
                 self.selections[position] = selection._replace(why=why)
@@ -136,7 +136,9 @@ class _Packer:
             self._context.relation(user.node, user.links)
 
     def _by_interest(self, node: Node, selection: LineSelection, sites: list[int]) -> list[int]:
-        """Its declaration, then what is around its sites or else the query's rarest words."""
+        """Lines by priority: the declaration, then those near the sites or the query's rarest
+        words.
+        """
         radius = _CALL_CONTEXT if sites else _CONTEXT
         if not sites:
             by_text = self._asked_in(selection.lines[n - 1] for n in selection.numbers)
@@ -170,7 +172,7 @@ class _Packer:
         return sorted((node for node in scores if scores[node] >= _ALIKE), key=lambda n: -scores[n])
 
     def _bigrams(self, node: Node) -> Bigrams:
-        """Of its body, since unlike functions often share a signature."""
+        """The bigrams of a function's body. Unrelated functions often share a signature."""
         text = self._texts.of(node)
         return bigrams(text.code[_head(node, text.lines).stop - 1 : node.end_line], node.name)
 
@@ -179,7 +181,7 @@ class _Packer:
 
 
 def _head(node: Node, lines: list[str]) -> range:
-    """From its decorators to the line that closes its parameters."""
+    """A symbol's lines from its decorators to the end of its parameters."""
     if node.kind == "file" or not node.line:
         return range(1, 1)
     depths = accumulate(each.count("(") - each.count(")") for each in lines[node.line - 1 :])

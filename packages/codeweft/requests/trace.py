@@ -47,7 +47,7 @@ class Trace(Result, frozen=True, tag="trace"):
     possible: list[Possible] = []
     open_calls: list[str] = []  # the names of the symbol's own calls that were not resolved
     unmatched: list[Unmatched] = []
-    # Of an impact:
+    # Only for an impact:
     routes: list[Relation] = []
     switches: list[Switch] = []
     companions: list[Companion] = []
@@ -65,7 +65,7 @@ class TraceOptions(NamedTuple):
 
 class _Endpoint(NamedTuple):
     symbol: Symbol
-    nodes: list[Node]  # those that it stands for
+    nodes: list[Node]  # the symbol, its overloads or its members
 
 
 def trace(
@@ -87,13 +87,13 @@ def trace(
 
 
 def _endpoint(context: QueryContext, found: list[Node] | Folder, whole: bool) -> _Endpoint:
-    """A file or folder stands for its symbols. So does a type, if `whole`."""
+    """Expand a file or folder to its symbols, and a type too if `whole`."""
     if isinstance(found, Folder):
         nodes = [node for file in found.files for node in with_members(context, file)]
         return _Endpoint(cite_folder(found.path, len(found.files)), nodes)
     first = found[0]
     if len(found) > 1:
-        context.notes.append(f"the {len(found)} overloads of {first.name} are taken together")
+        context.notes.append(f"the {len(found)} overloads of {first.name} are traced together")
     is_container = first.kind == "file" or (whole and first.kind in TYPE_KINDS)
     return _Endpoint(cite(first), with_members(context, first) if is_container else found)
 
@@ -106,7 +106,7 @@ def _callees(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
     guessed = {step.relation.symbol.name for step in steps if step.relation.basis == "guess"}
     names = {site.name: None for site in calls if site.source in own and site.name not in guessed}
     result = Trace("forward", start.symbol, steps=steps, open_calls=list(names))
-    reason = "in the order of the text" if steps else "it is not known to call anything here"
+    reason = "in source order" if steps else "it is not known to call anything here"
     return context.reply(result, Next("answer", reason))
 
 
@@ -194,7 +194,9 @@ def _path(
     if _shortest(context, goal, start, options, depth)[0]:
         swapped = {"from": goal.symbol.id, "to": start.symbol.id, "direction": options.direction}
         step = Next(
-            "inspect", "no path is known this way, but one runs back", {"type": "trace"} | swapped
+            "inspect",
+            "no path is known this way, but one exists in the other direction",
+            {"type": "trace"} | swapped,
         )
         return context.reply(result, step)
     context.audit_open_calls([*start.nodes, *visited])

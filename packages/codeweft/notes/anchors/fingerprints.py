@@ -1,4 +1,4 @@
-"""What a note keeps of a symbol's code: enough to tell that it changed, and to know it again."""
+"""Fingerprints of a symbol's code, used to detect a change and to find the symbol after a move."""
 
 import zlib
 from collections.abc import Collection, Sequence
@@ -8,13 +8,13 @@ from itertools import pairwise
 
 from codeweft.notes.note import Pin
 
-_SAMPLE = 16  # marks
-_WIDTH = 4  # characters in a mark
+_SAMPLE = 16  # hashes in a sample
+_WIDTH = 4  # hex digits in a hash
 
 
 class Fingerprint:
     def __init__(self, tokens: Sequence[str], names: Collection[str]) -> None:
-        """`names` are the symbol's own, which a rename changes."""
+        """`names` are the symbol's own names. They are blanked, so a rename keeps the digest."""
         self._tokens = ["" if token in names else token for token in tokens]
 
     @cached_property
@@ -23,7 +23,7 @@ class Fingerprint:
 
     @cached_property
     def hashes(self) -> frozenset[str]:
-        """One for each different pair of neighbouring tokens."""
+        """One hash for each distinct token bigram."""
         return frozenset(short_hash(f"{a}\0{b}") for a, b in set(pairwise(["", *self._tokens, ""])))
 
     @property
@@ -31,7 +31,7 @@ class Fingerprint:
         return "".join(sorted(self.hashes)[:_SAMPLE])
 
     def similarity(self, pin: Pin) -> float:
-        """An estimate of the share of pairs that the two have in common. Only the same has 1."""
+        """Estimate the share of bigrams in common with a pin. Only identical code scores 1."""
         if self.digest == pin.code:
             return 1
         sample = hashes_in(pin.sample)

@@ -1,4 +1,4 @@
-"""Code as the tokens that a formatter leaves alone, in any language.
+"""A language-independent tokenizer that ignores what a code formatter changes.
 
 Notes keep digests of these, so a change here would make every note stale.
 """
@@ -13,11 +13,12 @@ _TOKEN = re.compile(
 _QUOTE = re.compile(r"""\\?["']""")
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
 _END_OF_BLOCK = "\n"
-# Parentheses between one of these and one of those change nothing.
+# Parentheses between a `_BEFORE_WHOLE` token and an `_AFTER_WHOLE` token are redundant.
 _BEFORE_WHOLE = {*_OPENERS, "=", "=>", ",", ":", "return", "yield", "assert", "in"}
 _BEFORE_WHOLE |= {"", "->", "if", "elif", "while"}
 _AFTER_WHOLE = {*_CLOSERS, ",", ";", ":", "=", "=>"}
-_OPERATORS = {"and", "or", "not", "in", "is", "if", "as", "instanceof"}  # other words start anew
+# Any other word starts a new expression.
+_OPERATORS = {"and", "or", "not", "in", "is", "if", "as", "instanceof"}
 _AROUND_LIST = {("for", "in"), ("import", ";"), ("", "="), ("=", ";"), ("return", ";")}
 
 
@@ -29,7 +30,7 @@ class _Statement(NamedTuple):
 def tokens_of(lines: Iterable[str]) -> list[str]:
     """Indentation counts only where a colon opens a block of several statements."""
     tokens: list[str] = []
-    blocks: list[tuple[int, int]] = []  # the indent and position of what opened each
+    blocks: list[tuple[int, int]] = []  # the indent and position of each block's header
     for position, statement in enumerate([*_statements(lines), _Statement(-1, [])]):
         while blocks and statement.indent <= blocks[-1][0]:
             tokens += [_END_OF_BLOCK] * (position - blocks.pop()[1] > 2)
@@ -40,7 +41,10 @@ def tokens_of(lines: Iterable[str]) -> list[str]:
 
 
 def _statements(lines: Iterable[str]) -> Iterator[_Statement]:
-    """Each runs on while a bracket is open, or its line ends with a backslash or a comma."""
+    """Split lines into statements.
+
+    An open bracket, or a final backslash or comma, continues one.
+    """
     statement, depth = _Statement(0, []), 0
     for line in lines:
         if not (found := _TOKEN.findall(line)):
@@ -57,7 +61,7 @@ def _statements(lines: Iterable[str]) -> Iterator[_Statement]:
 
 
 def _without_optional(tokens: list[str]) -> list[str]:
-    """Semicolons, trailing commas, leading bars, and parentheses around a whole expression."""
+    """Drop semicolons, trailing commas, leading bars, and parentheses around a whole expression."""
     padded = ["", *tokens, ";"]
     dropped, opened, lists = set[int](), list[int](), set[int]()
     for at, token in enumerate(tokens, 1):

@@ -1,6 +1,6 @@
-"""Finding the symbol that a note is about, wherever it has gone, and telling if it has changed.
+"""Find the symbol that a note is about after a move or rename, and detect changes to it.
 
-Only what the note itself keeps is used, so it works in a fresh clone, without history or cache.
+Only data stored in the note is used, so tracking works in a fresh clone, with no history or cache.
 """
 
 import os
@@ -25,9 +25,10 @@ from codeweft.store.search.reader import TextIndex
 from codeweft_model.errors import CodeweftError, UsageError
 from codeweft_model.graph import CALLABLE_KINDS, DATA_KINDS, TYPE_KINDS
 
-# How alike a symbol must be to be taken for one that has gone, by what else they share.
+# The similarity that a symbol needs to replace a missing one, depending on what else they share.
 _SAME_OWNER_AND_NAME, _SAME_NAME, _OTHER_NAME = 0.4, 0.6, 0.75
-# Pairs of tokens. Less code than the first is the same by chance, and than the second, alike.
+# Sizes in token bigrams. Below the first, code can be identical by chance. Below the second, it can
+# be similar by chance.
 _MIN_BIGRAMS, _MIN_BIGRAMS_ELSEWHERE = 12, 36
 _WORDS, _TRIED_WORDS, _MAX_HOLDERS, _MAX_NAMESAKES = 3, 24, 40, 200
 _KIND_GROUPS = (CALLABLE_KINDS, TYPE_KINDS, DATA_KINDS)
@@ -55,7 +56,7 @@ class AnchorTracker:
         self._followed: dict[tuple[str, Pin | None], TrackedAnchor] = {}
 
     def places(self, asked: Iterable[str]) -> list[Node | Folder]:
-        """What some handles name. Each must name one thing, or the overloads of one."""
+        """Resolve handles. Each must name one symbol, file or folder, or one set of overloads."""
         places: list[Node | Folder] = []
         for handle in asked:
             found = self.resolve(handle)
@@ -67,11 +68,11 @@ class AnchorTracker:
         return places
 
     def resolve(self, handle: str) -> list[Node] | Folder | Unmatched:
-        """Apart from the request, whose audit is not about this handle."""
+        """Resolve a handle in a context of its own, so that it stays out of the request's audit."""
         return handles.resolve(QueryContext(self._graph, self._context.root, False), handle)
 
     def pins(self, places: Iterable[Node | Folder]) -> dict[str, Pin | None]:
-        """By id. A folder has no code of its own to pin."""
+        """Pins by id. A folder has no code of its own, so it has no pin."""
         return dict(
             (f"{p.path or '.'}/", None) if isinstance(p, Folder) else (p.id, self._pin(p))
             for p in places
@@ -83,7 +84,7 @@ class AnchorTracker:
         return self._followed[handle, pin]
 
     def could_be(self, handle: str, pin: Pin | None, nodes: Collection[Node]) -> bool:
-        """Whether a handle may lead to one of some nodes, which is quicker told than where."""
+        """Whether a handle may lead to one of these nodes. This is cheaper than `follow`."""
         return not pin or any(n.id == handle or self._fit(handle, pin, n) for n in nodes)
 
     def _follow(self, handle: str, pin: Pin | None) -> TrackedAnchor:
@@ -99,7 +100,7 @@ class AnchorTracker:
         if not node:
             node = self._successor(handle, pin)
         elif not self._is_same(pin, node):
-            # Another may have taken its id: namesakes are numbered in the order of the text.
+            # Another symbol may have taken the id, since namesakes are numbered in source order.
             successor = self._successor(handle, pin)
             is_namesake = successor and (successor.path, successor.name) == (node.path, node.name)
             node = (
@@ -110,7 +111,7 @@ class AnchorTracker:
         return TrackedAnchor(handle, "current" if self._is_same(pin, node) else "stale", node)
 
     def _successor(self, handle: str, pin: Pin) -> Node | None:
-        """The one symbol that fits best, of those that did not fit already when it was pinned."""
+        """The single best match, ignoring symbols that already matched when the pin was made."""
         twins = hashes_in(pin.twins)
         fits = {
             (fit, _nearness(handle, node), node.number): node
@@ -122,7 +123,7 @@ class AnchorTracker:
         return fits[best[0]] if is_clear else None
 
     def _candidates(self, handle: str, pin: Pin) -> set[Node]:
-        """Its namesakes, its file's symbols, and those with its rare words, with their owners."""
+        """Symbols of the pin's name or file, and those with its rare words, plus their parents."""
         graph, index = self._graph, TextIndex(self._graph)
         found = set(graph.named(pin.name)[:_MAX_NAMESAKES])
         for file in graph.files_at([handle.partition("#")[0]]).values():
@@ -135,7 +136,7 @@ class AnchorTracker:
         return found
 
     def _fit(self, handle: str, pin: Pin, node: Node) -> float:
-        """Its likeness, or 0 if that is not enough."""
+        """The node's similarity to the pin, or 0 if that is below the threshold."""
         kinds_match = node.kind == pin.kind or any(
             {node.kind, pin.kind} <= kinds for kinds in _KIND_GROUPS
         )
@@ -192,12 +193,12 @@ class AnchorTracker:
 
 
 def _lookalike_hash(handle: str, node: Node) -> str:
-    """By its name if that tells it apart, so that it stays a twin when its file moves."""
+    """Hash the qualified name if it differs from the handle's, so that the hash survives a move."""
     return short_hash(node.id if node.qualified == handle.partition("#")[2] else node.qualified)
 
 
 def _nearness(handle: str, node: Node) -> tuple[bool, int]:
-    """Whether they have one name, and how many parts of their ids they share."""
+    """Whether the qualified names are equal, and how many segments the two ids share."""
     was, now = (set(each.replace("#", "/").split("/")) for each in (handle, node.id))
     return node.qualified == handle.partition("#")[2], len(was & now)
 

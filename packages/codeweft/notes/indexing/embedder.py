@@ -1,11 +1,11 @@
-"""Sentences as vectors, by an ONNX model. Only this module needs the extra `embed`."""
+"""Sentence embeddings from an ONNX model. Only this module needs the `embed` extra."""
 
 import json
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-# ONNX Runtime reports to its makers unless it finds this when it starts.
+# ONNX Runtime sends telemetry unless this is set before it loads.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import numpy as np
@@ -19,10 +19,10 @@ Floats = NDArray[np.floating]
 Key = tuple[str, str]
 
 _MAX_TOKENS = 256
-_PASSAGE, _MAX_PASSAGES = 80, 16  # words in one, and how many of a note's are embedded
-_SCALE = 127  # vectors are kept as bytes
+_PASSAGE, _MAX_PASSAGES = 80, 16  # words in a passage, and passages embedded per note
+_SCALE = 127  # vectors are stored as int8
 _BLOCK = 512  # rows that are multiplied at once
-# Models differ in how alike they find any two sentences. These show it.
+# Models differ in their baseline similarity, which these unrelated sentences measure.
 _UNRELATED = (
     "The build fails when the cache is empty.",
     "Who brings the soup on Sunday?",
@@ -49,15 +49,15 @@ class Embedder:
         self._floor = float(pairs.mean())
 
     def embed(self, texts: Sequence[str]) -> Floats:
-        """One at a time, since a quantised model's result depends on the rest of its batch."""
+        """Embed texts one at a time, since a quantised model's output depends on the batch."""
         return np.stack([self._embed(text) for text in texts])
 
     def similarity(self, rows: Floats, others: Floats) -> Floats:
-        """Of each to each: about 0 for what is unrelated, and 1 for the same."""
+        """Pairwise similarity: about 0 for unrelated texts, and 1 for identical ones."""
         return (rows @ others.T - self._floor) / (1 - self._floor)
 
     def worst_match(self, words: Sequence[str], others: Sequence[str]) -> float:
-        """How like its nearest among the others each word is, at least."""
+        """The lowest similarity between any of `words` and its best match in `others`."""
         scores = self.similarity(self.embed(words), self.embed(others or [""]))
         return float(scores.max(axis=1).min())
 
@@ -85,7 +85,7 @@ class Embedder:
 
 
 class Vectors:
-    """Those of all the notes. Each has its title's, and then one for each of its passages."""
+    """The vectors of all notes. Each note has one for its title, then one for each passage."""
 
     def __init__(
         self, embedder: Embedder, keys: list[Key], rows: NDArray[np.int8], starts: NDArray[np.int64]
@@ -96,25 +96,25 @@ class Vectors:
         self._starts = starts
 
     def similarity_to_text(self, text: str) -> dict[Key, float]:
-        """Of each note's best passage."""
+        """The similarity of each note's best passage to a text."""
         scores = self._scores(self._rows, text)
         best = np.maximum.reduceat(scores, self._starts)
         return dict(zip(self._keys, best.tolist(), strict=True))
 
     def similarity_of_parts(self, key: Key, text: str) -> tuple[float, float]:
-        """Of one note's title, and of its best passage."""
+        """The similarity of one note's title, and of its best passage, to a text."""
         at = self._keys.index(key)
         start, stop = [*self._starts[at : at + 2], None][:2]
         title, *passages = self._scores(self._rows[start:stop], text).tolist()
         return title, max(passages)
 
     def similarity_to_note(self, note: Draft) -> dict[Key, float]:
-        """Of their first passages."""
+        """The similarity of each note's first passage to that of a draft."""
         scores = self._scores(self._rows[self._starts + 1], list(_passages(note))[1])
         return dict(zip(self._keys, scores.tolist(), strict=True))
 
     def alike(self, least: float) -> Iterator[tuple[Key, Key, float]]:
-        """The pairs of notes whose first passages are at least so alike."""
+        """The pairs of notes whose first passages have a similarity of at least `least`."""
         firsts = self._rows[self._starts + 1].astype(np.float32) / _SCALE
         for start in range(0, len(firsts), _BLOCK):
             scores = self._embedder.similarity(firsts[start : start + _BLOCK], firsts[start:])

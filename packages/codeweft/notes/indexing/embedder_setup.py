@@ -1,4 +1,4 @@
-"""Which embedder the user has chosen, and getting one. A repository has no say in it."""
+"""Choosing, downloading and loading the user's embedder. A repository cannot choose it."""
 
 import os
 import re
@@ -32,7 +32,7 @@ def chosen_embedder() -> "Embedder | None":
 
 
 def choose(source: str) -> Path:
-    """Use the model in a folder, or download the one of a name. It is tried first."""
+    """Select the model in a folder, or download one by name. It must load to be selected."""
     _require_extra()
     if os.path.isdir(source):
         folder = Path(source).resolve()
@@ -80,7 +80,7 @@ def _downloaded(name: str) -> Path:
     def failure_of(file: str) -> Exception | None:
         try:
             hf_hub_download(name, file, local_dir=folder)
-        except Exception as error:  # a file that is missing is not always told from a failure
+        except Exception as error:  # a missing file can look like any other failure
             return error
         return None
 
@@ -90,5 +90,5 @@ def _downloaded(name: str) -> Path:
     if all(map(failure_of, _MODELS)):
         raise CodeweftError(f"cannot download any of {', '.join(_MODELS)} from {name}.")
     if name != DEFAULT_MODEL:
-        failure_of("1_Pooling/config.json")  # few have it
+        failure_of("1_Pooling/config.json")  # most models lack this file
     return folder

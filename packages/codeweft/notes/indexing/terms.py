@@ -1,4 +1,4 @@
-"""The terms by which notes are found: stems, without the words that any sentence has."""
+"""The search terms of notes: word stems, without stop words."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -21,7 +21,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 def terms_of(texts: Sequence[str]) -> list[list[str]]:
-    """`GraphQL` gives `graphql` as well as its parts."""
+    """The terms of each text. `GraphQL` gives `graphql` as well as its parts."""
     whole = [" ".join([text, *(word.lower() for word in compounds(text))]) for text in texts]
     filtered = [
         _WORD.sub(lambda word: word[0] * (word[0].lower() not in _COMMON), t) for t in whole
@@ -31,7 +31,7 @@ def terms_of(texts: Sequence[str]) -> list[list[str]]:
 
 
 def terms_of_notes(notes: Sequence[Draft]) -> list[tuple[list[str], list[str]]]:
-    """Those of the title, keywords and symbols of each, and those of its body."""
+    """For each note, its head terms (title, keywords and symbols) and its body terms."""
     texts = terms_of(list(chain.from_iterable((_head(note), note.body) for note in notes)))
     return list(zip(texts[::2], texts[1::2], strict=True))
 

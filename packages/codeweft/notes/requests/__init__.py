@@ -1,1 +1,1 @@
-"""Notes in the light of the graph: what each is about now, and the requests on them."""
+"""The requests on notes, which combine them with the code graph."""

@@ -33,7 +33,7 @@ def add(session: NotesSession, draft: Draft, personal: bool) -> Saved:
 
 
 def confirm(session: NotesSession, id_: str, about: Sequence[str]) -> Saved:
-    """Pin its symbols as they now are, or those of `about` in their place."""
+    """Pin the note's symbols, or those of `about` instead, to their current code."""
     note, graph = session.collection.named(id_), session.context.graph
     places, warnings = session.tracker.places(about), []
     for each in [] if about else session.followed(note):
@@ -41,11 +41,12 @@ def confirm(session: NotesSession, id_: str, about: Sequence[str]) -> Saved:
         if each.place:
             places.append(each.place)
         elif each.state != "gone":
-            places += session.tracker.places([each.handle])  # which says how it is ambiguous
+            # Raises an error that lists the candidates.
+            places += session.tracker.places([each.handle])
         elif note.profile:
             raise UsageError(f"{each.handle} is not in this repository. Give --about.")
         elif path in graph.with_errors() or path in skipped_files(graph):
-            raise CodeweftError(f"{each.handle} is not found, but {path} does not parse. Mend it.")
+            raise CodeweftError(f"{each.handle} is not found, but {path} does not parse. Fix it.")
         else:
             warnings.append(f"{each.handle} is gone, so the note is no longer about it")
     anchored = _anchored(note, session.tracker.pins(places))
@@ -62,7 +63,7 @@ def merge(session: NotesSession, ids: Sequence[str]) -> Saved:
 
 
 def learn(session: NotesSession, path: Path, apply: bool, personal: bool) -> Learnt:
-    """A section that was learnt before is kept if it is the same, and superseded if not."""
+    """Import documents. A section imported before is kept if unchanged, and else superseded."""
     from codeweft.notes.storage.import_documents import drafts_in
 
     notebook = session.notebook(personal)
@@ -92,7 +93,7 @@ def learn(session: NotesSession, path: Path, apply: bool, personal: bool) -> Lea
 
 
 def _mentioned(session: NotesSession, text: str) -> list[Node]:
-    """The symbols that a text names as code, in a way that can mean only one."""
+    """The symbols that a text names unambiguously in code spans."""
     nodes = []
     for identifier in dict.fromkeys(_CODE_SPAN.findall(text)):
         *owners, name = re.split(r"\.|::", identifier)

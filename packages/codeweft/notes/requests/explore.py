@@ -1,4 +1,4 @@
-"""A beam from the best notes, through symbols, keywords, supersession and the graph."""
+"""Beam search from the best notes, through symbols, keywords, supersession and graph edges."""
 
 import heapq
 from collections.abc import Iterator
@@ -11,11 +11,11 @@ from codeweft.store.graph.records import Node
 from codeweft_model.graph import EdgeKind
 
 _WIDTH, _DEPTH = 3, 3
-# What a step keeps of the worth of the note that it leaves.
+# The factor by which each kind of step multiplies a note's score.
 _SUPERSESSION, _SYMBOL, _EDGE, _KEYWORD = 0.8, 0.7, 0.55, 0.5
 _LEAST = 0.1
 _FAN_OUT = 50  # notes with one keyword, or edges of one symbol
-_PHRASES: dict[EdgeKind, tuple[str, str]] = {  # of the edge's target, and of its source
+_PHRASES: dict[EdgeKind, tuple[str, str]] = {  # for the target, and for the source
     "calls": ("is called by", "calls"),
     "instantiates": ("is made by", "makes"),
     "accesses": ("is used by", "uses"),

@@ -1,4 +1,4 @@
-"""Taking stock: which notes there are, and how they are used."""
+"""Listing notes, and statistics on their use."""
 
 from collections import Counter
 from pathlib import Path
@@ -13,7 +13,7 @@ _MOST_REUSED = 10
 
 
 def listed(session: NotesSession, keyword: str, about: str, stale: bool) -> Listed:
-    """`about` stands for its members too."""
+    """List notes. The `about` filter includes the symbol's members."""
     notes = (
         session.collection.linked("keyword", keywords_of([keyword]))
         if keyword

@@ -19,7 +19,7 @@ _LIKE_CODE = re.compile(r"[_.:/#]|[a-z][A-Z]")
 _MAX_NAMES, _MAX_NAMESAKES = 8, 20
 _NEXT: dict[Grade, Next] = {
     "STRONG": Next("answer", "the first note fits the query closely"),
-    "WEAK": Next("answer", "these may bear on the query; check them against the code"),
+    "WEAK": Next("answer", "these may be relevant; check them against the code"),
     "MISS": Next("outside", "no note answers this; ask the graph"),
 }
 
@@ -27,14 +27,14 @@ _NEXT: dict[Grade, Next] = {
 def recall(
     session: NotesSession, query: str, mode: Mode, limit: int, is_asked: bool = True
 ) -> Reply[Recall]:
-    """What was not asked for, such as a hook's look at a prompt, is logged only if it is STRONG."""
+    """Find notes. An automatic recall, such as the prompt hook's, is logged only if STRONG."""
     context, collection = session.context, session.collection
     hits, graded = _best(session, query, limit)
     if mode == "explore":
         found = explore(session, [hit for hit in hits if is_related(hit)], limit)
     else:
         hits = hits if mode == "search" else hits[: graded != "MISS"]
-        context.cut("lesser notes", None if len(hits) > limit else 0, "raise limit")
+        context.cut("weaker notes", None if len(hits) > limit else 0, "raise limit")
         found = {hit.note: _via(hit) for hit in hits[:limit]}
     notes = [session.record(note, via) for note, via in found.items()]
     if graded == "STRONG" and (notes[0].stale or notes[0].superseded_by):
@@ -56,7 +56,7 @@ def _best(session: NotesSession, query: str, limit: int) -> tuple[list[Hit], Gra
 
 
 def _named(session: NotesSession, query: str) -> list[Note]:
-    """The notes about the symbols that a query names, by the names that they have now."""
+    """The notes about the symbols that a query mentions by their current names."""
     identifiers = list(dict.fromkeys(_NAME.findall(query)))
     names = [name for name in identifiers if len(identifiers) == 1 or _LIKE_CODE.search(name)]
     nodes: list[Node] = []

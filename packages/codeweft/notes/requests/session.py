@@ -1,4 +1,4 @@
-"""The notes of a repository and of the profile in use, open beside the graph for one request."""
+"""The notes of the repository and the active profile, opened with the graph for one request."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_FEW = 200  # nodes; to rule out more takes longer than to follow a note
+_FEW = 200  # with more nodes than this, `could_be` is slower than `follow`
 
 
 class NotesSession:
@@ -68,7 +68,7 @@ class NotesSession:
         )
 
     def on(self, places: Sequence[Node | Folder], inside: bool) -> dict[StoredNote, str]:
-        """The notes about some places or what is `inside`, each with the label of its subject."""
+        """The notes about some places, each with its subject's label. `inside` adds members."""
         labels, nodes = dict[StoredNote, str](), list[Node]()
         for place in places:
             if isinstance(place, Folder):
@@ -86,7 +86,7 @@ class NotesSession:
         return labels
 
     def about(self, nodes: Collection[Node]) -> dict[Node, list[StoredNote]]:
-        """The notes about each, with those that have followed it from another id."""
+        """The notes about each node, including notes that still store an older id for it."""
         if not (wanted := set(nodes)):
             return {}
         files = {node.path for node in wanted}
@@ -108,7 +108,7 @@ class NotesSession:
 
     @cached_property
     def _lost(self) -> set[str]:
-        """The handles that are no symbol's id."""
+        """The stored handles that match no current symbol id."""
         return self._handles - numbers_of(self.context.graph, self._handles).keys()
 
 
@@ -119,7 +119,7 @@ def notebooks_of(root: str | Path) -> list[Notebook]:
 def notes_session(
     context: QueryContext, work: Callable[[NotesSession], T], with_meaning: bool = False
 ) -> T:
-    """`work` is done again if an index turns out to be damaged."""
+    """Call `work` with a session. It is retried if a notes index turns out to be damaged."""
     if context.snapshot:
         raise CodeweftError("a snapshot holds no notes. Ask in a checkout.")
     notebooks = notebooks_of(context.root)

@@ -14,7 +14,7 @@ _MAX_TITLES = 8
 def titles_about(
     context: QueryContext, places: Sequence[Node | Folder], with_members: bool = False
 ) -> list[NoteTitle]:
-    """In the order of the places. Trouble with notes never costs a reply about code."""
+    """Note titles, in the order of `places`. An error in notes never fails a reply about code."""
     from codeweft.notes.requests.session import NotesSession, notebooks_of, notes_session
 
     def titles(session: NotesSession) -> list[NoteTitle]:

@@ -1,1 +1,1 @@
-"""Finding notes by their words and their meaning."""
+"""Ranking notes, grading the best one, and finding duplicates."""

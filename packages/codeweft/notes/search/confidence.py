@@ -1,8 +1,8 @@
-"""Whether the best note answers a query. STRONG needs every signal, since a wrong one misleads.
+"""Grade how well the best note answers a query.
 
-A question that a note does not answer often shares its topic. It then fits the title better than
-the whole, and has a word for which the note has nothing like it. The thresholds were chosen on
-bench/notes/tuning.toml.
+STRONG needs every signal, since a wrong STRONG misleads. A note often shares its topic with a
+question that it does not answer. Such a question matches the title better than the body, and has a
+word with no synonym in the note. The thresholds were tuned on bench/notes/tuning.toml.
 """
 
 from codeweft.notes.indexing.terms import terms_of, words_in
@@ -11,12 +11,14 @@ from codeweft.notes.search.ranking import Hit
 from codeweft.notes.storage.collection import NoteCollection
 
 _TERMS, _COVERAGE = 2, 0.6
-_PASSAGE, _TITLE, _SYNONYM = 0.62, 0.9, 0.45  # likenesses
+_PASSAGE, _TITLE, _SYNONYM = 0.62, 0.9, 0.45  # similarity thresholds
 _TERMS_ALONE, _COVERAGE_ALONE = 5, 0.8  # with no embedder
-_TERMS_OF_HEAD, _WHOLE = 3, 0.99  # fewer, where its title and keywords have the whole query
-_MAX_RUNNER_UP, _MIN_LEAD = 0.75, 0.1  # the most of its score that another has; its least lead
+_TERMS_OF_HEAD, _WHOLE = 3, 0.99  # when the title and keywords cover the whole query
+# The runner-up's highest share of the best BM25 score, and the best note's least lead in
+# similarity.
+_MAX_RUNNER_UP, _MIN_LEAD = 0.75, 0.1
 _RELATED_MEANING, _RELATED_COVERAGE = 0.4, 0.45
-_MAX_WORDS = 100  # of a note, among which a synonym is sought
+_MAX_WORDS = 100  # how many of a note's words are searched for a synonym
 
 
 def grade(collection: NoteCollection, query: str, hits: list[Hit]) -> Grade:

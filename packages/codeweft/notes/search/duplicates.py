@@ -1,4 +1,4 @@
-"""Notes that say much the same, and the keywords that suit a draft."""
+"""Near-duplicate detection, merging, and keyword suggestions."""
 
 import heapq
 import math
@@ -12,11 +12,11 @@ from codeweft.notes.note import Draft, Note
 from codeweft.notes.search.ranking import idf, rank
 from codeweft.notes.storage.collection import NoteCollection
 
-_SAME_WORDS, _SAME_MEANING = 0.6, 0.8  # how alike two must be, by either, to be near-duplicates
+_SAME_WORDS, _SAME_MEANING = 0.6, 0.8  # either similarity makes two notes near-duplicates
 _PROBES, _CANDIDATES = (
     6,
     6,
-)  # a note's rarest terms, and how many notes that have them it is held to
+)  # how many rare terms are searched for, and notes compared
 _KEYWORDS, _NEIGHBOURS = 5, 5
 _LEAST_VOTE = 0.3
 
@@ -24,7 +24,7 @@ _Weights = dict[str, float]
 
 
 def duplicates_of(collection: NoteCollection, draft: Draft) -> list[Note]:
-    """The most alike first."""
+    """The near-duplicates of a draft, most similar first."""
     [(head, body)] = terms_of_notes([draft])
     own = _weights(collection, head, body)
     found = {
@@ -38,7 +38,7 @@ def duplicates_of(collection: NoteCollection, draft: Draft) -> list[Note]:
 
 
 def clusters(collection: NoteCollection) -> list[list[Note]]:
-    """Groups of near-duplicates. Each member is like the first, so no chain drifts."""
+    """Groups of near-duplicates. Each member is similar to the first, so no group drifts."""
     notes = {note.key: note for note in collection.current(collection.all())}
     alike: dict[Note, set[Note]] = {note: set() for note in notes.values()}
     pairs = list(_alike_in_words(collection, list(alike)))
@@ -57,7 +57,7 @@ def clusters(collection: NoteCollection) -> list[list[Note]]:
 
 
 def merged(notes: Sequence[Note]) -> Draft:
-    """One note in the place of several: the first's title, and every paragraph once."""
+    """Combine notes into one draft, with the first title and each distinct paragraph."""
     first, *others = notes
     texts = [first.body]
     for other in others:
@@ -79,7 +79,7 @@ def merged(notes: Sequence[Note]) -> Draft:
 
 
 def keywords_for(collection: NoteCollection, draft: Draft) -> list[str]:
-    """First those in use, which the draft or its neighbours have. Then its own telling words."""
+    """Suggest keywords: existing ones that fit the draft or similar notes, then rare words."""
     text, votes = f"{draft.title}\n{draft.body}", dict[str, float]()
     [(head, body)] = terms_of_notes([replace(draft, keywords=())])
     weights, in_use = _weights(collection, head, body), list(collection.link_counts("keyword"))

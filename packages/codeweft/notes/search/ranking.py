@@ -10,32 +10,32 @@ from codeweft.notes.indexing.terms import compounds, terms_of, words_in
 from codeweft.notes.note import Note
 from codeweft.notes.storage.collection import NoteCollection
 
-_POOL = 40  # notes that each ranking offers, at least
-_MAX_QUERY, _MAX_TERMS = 4_000, 48  # characters, and the rarest terms among them
+_POOL = 40  # the least number of candidates from each ranking
+_MAX_QUERY, _MAX_TERMS = 4_000, 48  # characters read, and rarest terms kept
 _HEAD_WEIGHT, _SATURATION, _LENGTH_WEIGHT = 3, 1.2, 0.5  # of BM25
 _RANK_OFFSET = 5  # small, since the first few of each ranking are far better than the rest
 _MEANING_WEIGHT = 1.5
-_RELATED = 0.25  # the likeness below which meaning alone does not bring a note up
-_LEAST_NOTES = 30  # fewer say little of how rare a word is
+_RELATED = 0.25  # the least similarity for a note that matches by meaning alone
+_LEAST_NOTES = 30  # a floor on the note count in IDF, which is unreliable for fewer
 
 
 @dataclass
 class Hit:
     note: Note
     words: float = 0  # BM25
-    coverage: float = 0  # the share of the query's terms that it has, each weighed by its rarity
-    head_coverage: float = 0  # the same, of its title, keywords and symbols
+    coverage: float = 0  # the IDF-weighted share of the query's terms in the note
+    head_coverage: float = 0  # the same, for its title, keywords and symbols
     shared: int = 0  # how many of the terms it has
-    meaning: float | None = None  # its likeness to the query, if there is an embedder
+    meaning: float | None = None  # similarity to the query, if there is an embedder
     is_named: bool = False  # the query names a symbol that it is about
-    replaces: "Hit | None" = None  # the superseded note that fitted in its place
+    replaces: "Hit | None" = None  # the superseded note that matched the query
     score: float = 0
 
 
 def rank(
     collection: NoteCollection, query: str, limit: int = 0, named: Sequence[Note] = ()
 ) -> list[Hit]:
-    """The best first. `named` are the notes about the symbols that the query names."""
+    """Rank notes, best first. `named` are the notes about the symbols that the query names."""
     query, pool = query[:_MAX_QUERY], max(_POOL, limit)
     weights, frequencies = _weighed_terms(collection, query)
     meanings = collection.vectors.similarity_to_text(query) if collection.vectors else {}
@@ -60,7 +60,7 @@ def idf(collection: NoteCollection, frequency: int) -> float:
 
 
 def _weighed_terms(collection: NoteCollection, query: str) -> tuple[dict[str, float], Counter[str]]:
-    """A word such as `GraphQL` counts whole if any note has it so, and otherwise by its parts."""
+    """Weigh terms by IDF. A compound such as `GraphQL` is split unless some note has it whole."""
     words, joined = words_in(query), set(compounds(query))
     terms_by_word = dict(zip(words, terms_of(words), strict=True))
     frequencies = collection.frequencies(
@@ -76,7 +76,7 @@ def _weighed_terms(collection: NoteCollection, query: str) -> tuple[dict[str, fl
 
 
 def _hit(collection: NoteCollection, note: Note, weights: dict[str, float]) -> Hit:
-    """Scored here, since the scores of two notebooks' indexes cannot be compared."""
+    """Compute BM25 here, since scores from different notebooks' indexes are not comparable."""
     head, body = map(Counter, collection.terms(note))
     notes, terms = collection.size
     length = (head.total() + body.total()) * notes / max(terms, 1)
@@ -98,7 +98,7 @@ def _fuse(hits: list[Hit], measure: Callable[[Hit], float], weight: float) -> No
 
 
 def _without_superseded(collection: NoteCollection, hits: list[Hit]) -> list[Hit]:
-    """A note that supersedes another takes its place, but is judged by its own words."""
+    """Replace each superseded note with its successor, which is graded on its own text."""
     own, kept = {hit.note: hit for hit in hits}, dict[Note, Hit]()
     for hit in hits:
         for note in collection.latest(hit.note):

@@ -1,4 +1,4 @@
-"""Some notebooks, open for one request and read as one."""
+"""Several notebooks, opened for one request and read as one collection."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -36,7 +36,7 @@ class NoteCollection:
         return self._each(lambda catalog: catalog.linked(kind, values, limit))
 
     def with_id(self, text: str) -> list[Note]:
-        """Or with that tag or file's name. Only the index is asked, so none is a path."""
+        """Find notes by id, tag or file name. The text is only looked up, never used as a path."""
         ids = [text, text.removesuffix(".md")]
         return self._each(lambda catalog: catalog.records(ids)) or self.linked("tag", ids)
 
@@ -63,7 +63,7 @@ class NoteCollection:
         return [each for each in found if each.profile == note.profile and each != note]
 
     def latest(self, note: Note) -> list[Note]:
-        """What stands in its place: itself, if nothing does, or if they go round in a circle."""
+        """The notes that finally supersede a note: itself, if none does or they form a cycle."""
         seen, pending, last = {note}, [note], []
         while pending:
             later = self.successors(current := pending.pop())
@@ -76,7 +76,7 @@ class NoteCollection:
         return [note for note in notes if self.latest(note) == [note]]
 
     def problems(self) -> dict[str, str]:
-        """Why each file that was skipped is no note."""
+        """The reason that each malformed file was skipped."""
         return {
             f"{profile}:" * bool(profile) + file_name(id_): problem
             for profile, catalog in self._catalogs.items()
@@ -119,7 +119,7 @@ def with_collection(
     ask: Callable[[NoteCollection], T],
     embedder: "Embedder | None" = None,
 ) -> T:
-    """`ask` is called again if an index turns out to be damaged."""
+    """Call `ask` with the open notebooks. It is retried if an index turns out to be damaged."""
     present = [notebook for notebook in notebooks if notebook.exists()]
 
     def attempt() -> T:

@@ -1,4 +1,4 @@
-"""A folder of documents as drafts of notes: one for each section that says something."""
+"""Turn documents into draft notes: one for each section with enough text."""
 
 import os
 import re
@@ -19,7 +19,7 @@ _UNDERLINE = re.compile(r"\A([^\w\s`])\1+[ \t]*(?:\n|\Z)")
 
 
 def drafts_in(path: Path, root: Path) -> tuple[list[Draft], dict[str, str]]:
-    """With why each document or section was skipped. A `source` is relative to the root."""
+    """Drafts, and why each document or section was skipped. `source` is relative to the root."""
     if not path.exists():
         raise UsageError(f"{path} does not exist. Give a document, or a folder of them.")
     base = root if path.is_relative_to(root) else path.parent
@@ -54,7 +54,7 @@ def _documents(path: Path) -> Iterator[Path]:
 
 
 def _sections(path: str, text: str) -> Iterator[Draft]:
-    """Each is titled with its document's title too, since "Usage" alone says nothing."""
+    """One draft per section. Titles include the document's, since "Usage" alone is unclear."""
     text, language = _FRONT_MATTER.sub("", text), source_language(path)
     assert language
     file, *headings = extract(path, text, language).symbols

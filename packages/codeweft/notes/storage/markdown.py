@@ -21,7 +21,7 @@ from codeweft.notes.note import (
     one_line,
 )
 
-_END = r"^(?:\.\.\.\s*\n)?---[ \t]*$|^\.\.\.[ \t]*$"  # YAML's own is three dots
+_END = r"^(?:\.\.\.\s*\n)?---[ \t]*$|^\.\.\.[ \t]*$"  # `...` is YAML's own end marker
 _PARTS = re.compile(rf"(\s*---[ \t]*\n)(.*?)({_END})(.*)", re.DOTALL | re.MULTILINE)
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 _AFTER_BREAK = re.compile(r"(?<=[\n\x85\u2028\u2029])")  # as YAML counts lines
@@ -30,7 +30,7 @@ _MAX_DEPTH = 8
 
 
 class _Front(msgspec.Struct):
-    """Other fields are the user's own."""
+    """The front matter fields that codeweft reads. Any others belong to the user."""
 
     title: str
     keywords: str | list[str] = []
@@ -45,7 +45,7 @@ def parse(id_: str, text: str) -> Note:
     if len(text.encode()) > MAX_BYTES:
         raise MalformedError(f"it is larger than {MAX_BYTES >> 10} KiB")
     if _CONFLICT.search(text):
-        raise MalformedError("it has the marks of a merge conflict")
+        raise MalformedError("it has merge conflict markers")
     _, head, _, body = _parts(text)
     front = _front(head)
     if not 0 < len(title := one_line(front.title)) <= MAX_TITLE:
@@ -76,14 +76,14 @@ def text_of(draft: Draft) -> str:
 
 
 def reanchored(text: str, about: Sequence[str], seen: Mapping[str, Pin]) -> str:
-    """With another `about` and `seen`. The rest stays as it was written, comments included."""
+    """Replace `about` and `seen` in a note's text. The rest is unchanged, comments included."""
     opening, head, closing, body = _parts(text)
     lines = _AFTER_BREAK.split(head)
     root: Any = yaml.compose(head, _LOADER)
     for key, value in reversed(root.value):
         if key.value in ("about", "seen"):
             while isinstance(value, yaml.CollectionNode) and not value.flow_style:
-                last = value.value[-1]  # a block's own end lies past the comments after it
+                last = value.value[-1]  # a block's end mark lies past the comments that follow it
                 value = last[1] if isinstance(last, tuple) else last  # noqa: PLW2901
             del lines[key.start_mark.line : value.end_mark.line + (value.end_mark.column > 0)]
     new = opening + "".join(lines) + _anchor_fields(about, seen) + closing + body
@@ -114,14 +114,14 @@ def _front(head: str) -> _Front:
         raise MalformedError(f"its format is not {FORMAT}; a newer codeweft may read it")
     try:
         front = msgspec.convert(given, _Front, strict=False)
-        msgspec.msgpack.encode(front)  # an escape can spell half a character
+        msgspec.msgpack.encode(front)  # fails on a lone surrogate, which a YAML escape can produce
     except (msgspec.ValidationError, UnicodeError, OverflowError) as error:
         raise MalformedError(f"its front matter is not a note's: {error}") from None
     return front
 
 
 def _require_plain(head: str) -> None:
-    """Loading recurses, and an alias can stand for any amount of text."""
+    """Reject deep nesting, since loading recurses, and aliases, which can expand without limit."""
     depth = 0
     for event in yaml.parse(head, _LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent)
@@ -136,7 +136,7 @@ def _listed(value: str | list[str]) -> tuple[str, ...]:
 
 
 def _anchor_fields(about: Sequence[str], seen: Mapping[str, Pin]) -> str:
-    """One line for each symbol, so that branches merge."""
+    """`about` and `seen` as YAML, with one line per symbol so that branches merge cleanly."""
     return _yaml({"about": list(about)}, flow=False) + _yaml({"seen": msgspec.to_builtins(seen)})
 
 

@@ -1,4 +1,4 @@
-"""One folder of notes. The files are the truth, and their index is brought up to them on demand."""
+"""One folder of notes. The files are the source of truth, and the index is updated on demand."""
 
 import os
 import time
@@ -23,8 +23,9 @@ if TYPE_CHECKING:
     from codeweft.notes.indexing.embedder import Embedder
 
 _ENDING = ".md"
-_BATCH = 200  # notes that are embedded in one transaction, which is all that a kill can undo
-# Names of the index's settings: the files that it holds, and the model of which it has all vectors.
+_BATCH = 200  # notes embedded per transaction, and so the most work that a kill can lose
+# Keys in the index's settings: a hash of the file listing, the model of the stored vectors, and
+# that model again once every note is embedded.
 _LISTING, _MODEL, _EMBEDDED = "listing", "model", "embedded"
 
 
@@ -58,7 +59,7 @@ class Notebook:
         try:
             note = parse(id_, text)
         except MalformedError as error:
-            raise UsageError(f"the note cannot be kept: {error}.") from None
+            raise UsageError(f"the note cannot be saved: {error}.") from None
         self.put(id_, text)
         return msgspec.structs.replace(note, profile=self.profile)
 
@@ -67,7 +68,7 @@ class Notebook:
         write_whole(self.path_of(id_), text.encode())
 
     def reanchor(self, note: Note, about: Sequence[str], seen: Mapping[str, Pin]) -> Note:
-        """Make a note about other symbols, or about the same ones as they now are."""
+        """Rewrite a note's symbols and their pins."""
         from codeweft.notes.storage.markdown import parse, reanchored
 
         path = self.path_of(note.id)
@@ -79,7 +80,7 @@ class Notebook:
             except (UnindexableError, MalformedError) as error:
                 raise CodeweftError(f"{path} was left as it is: {error}.") from None
             if before.about != note.about:
-                raise CodeweftError(f"{path} has just been changed by another. Try again.")
+                raise CodeweftError(f"{path} has just been changed by another process. Try again.")
             write_whole(path, text.replace("\n", "\r\n" if b"\r" in data else "\n").encode())
         return msgspec.structs.replace(after, profile=self.profile)
 
@@ -94,7 +95,7 @@ class Notebook:
 
     @contextmanager
     def catalog(self, embedder: "Embedder | None") -> Iterator[Catalog]:
-        """The index, as the files now are. With an embedder, every note has its vectors."""
+        """Open the index, updated from the files. With an embedder, every note has vectors."""
         stamps, token = self._stamps(), self._cache.token()
         if token and self._cache.graph(token).exists():
             with opened_catalog(self._cache.graph(token)) as catalog:
@@ -117,7 +118,10 @@ class Notebook:
             self._cache.prepare(discard=self._cache.token())
 
     def _stamps(self) -> dict[str, int]:
-        """By name. Every file is looked at, since an edit in place leaves the folder as it was."""
+        """Stamps by file name.
+
+        Each file is checked, since an edit leaves the folder's mtime alone.
+        """
         prefix, now = os.path.join(self.folder, ""), time.time_ns()
         with explaining(f"read {self.folder}"), os.scandir(self.folder) as entries:
             names = [e.name for e in entries if e.name.endswith(_ENDING) or e.is_dir()]
@@ -152,7 +156,7 @@ class Notebook:
 
     def _text_of_file(self, name: str) -> str:
         if (self.folder / name).is_dir():
-            raise MalformedError("notes are not read from inner folders")
+            raise MalformedError("notes are not read from subfolders")
         if f"{_id_of(name)}{_ENDING}" != name:
             raise MalformedError("its name is not valid UTF-8")
         return self.text(_id_of(name))
@@ -168,7 +172,7 @@ def decoded(record: bytes, profile: str = "") -> Note:
 
 
 def _parser() -> Callable[[str, str], Note]:
-    """Imported late, since YAML is slow to import and most requests find nothing new."""
+    """Import the parser lazily: YAML is slow to import, and most requests parse nothing."""
     from codeweft.notes.storage.markdown import parse
 
     return parse
@@ -194,7 +198,7 @@ def _is_current(catalog: Catalog, stamps: dict[str, int], embedder: "Embedder | 
 
 
 def _embed_some(catalog: Catalog, embedder: "Embedder") -> bool:
-    """Gives whether there may be more to do."""
+    """Embed one batch of notes. Return whether more may be left."""
     if catalog.setting(_MODEL) != embedder.identity:
         catalog.forget_vectors()
         catalog.set(_MODEL, embedder.identity)

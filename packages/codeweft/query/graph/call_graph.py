@@ -1,4 +1,4 @@
-"""The calls around some functions, read as they are needed and many at a time."""
+"""A lazily loaded call graph, read from the store in batches."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -8,10 +8,10 @@ from codeweft.query.graph.traversal import Walk
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.graph import TYPE_KINDS, EdgeKind
 
-_HUB = 24  # users; a function with more says nothing about any one of them
+_HUB = 24  # a function with more callers than this is a hub, and they are not followed
 _DEPTH = 3
 _DECAY = 0.7
-_SHARING = 0.7  # the power of its users by which a function's work is divided among them
+_SHARING = 0.7  # a function's work is divided by its caller count to this power
 _UNPROVEN_WEIGHT = 0.6
 _MIN_GROUP = 8
 _INDIRECT: list[EdgeKind] = ["dispatches", "references"]
@@ -20,14 +20,14 @@ _Neighbours = dict[int, dict[int, list[Link]]]
 
 
 def confidence(links: list[Link]) -> float:
-    """Less than 1 if the call is only guessed, or the function only passed as a value."""
+    """The weight of a call: below 1 if it is only a guess, or a function passed as a value."""
     return (
         1 if any(e.basis != "guess" and e.kind != "references" for e in links) else _UNPROVEN_WEIGHT
     )
 
 
 class CallGraph:
-    """Functions go by their numbers. Calls include dispatch, guesses and passing as a value."""
+    """Calls between node numbers, including dispatch, guesses and functions passed as values."""
 
     def __init__(self, context: QueryContext, roles: set[str | None]) -> None:
         self._context = context
@@ -49,14 +49,14 @@ class CallGraph:
         return {number: self._callees[number] for number in numbers}
 
     def next_from(self, number: int, arrival: Collection[Link] = ()) -> dict[int, list[Link]]:
-        """Its callees, without its overrides if it was reached through `super`."""
+        """A function's callees, without its overrides if it was reached through `super`."""
         [callees] = self.callees([number]).values()
         if arrival and all(link.is_direct for link in arrival):
             return {n: links for n, links in callees.items() if links[0].kind != "dispatches"}
         return callees
 
     def callers(self, numbers: Iterable[int]) -> _Neighbours:
-        """A hub is given none."""
+        """The callers of each function. A hub gets none."""
         users = self.users(numbers)
         if new := {n for n in users if n not in self._callers}:
             self._callers |= {number: {} for number in new}
@@ -64,7 +64,7 @@ class CallGraph:
             sites = self._context.graph.guessable_sites((node.name for node in few), self._roles)
             links = self._up.links([node.number for node in few])
             links += self._down.guesser.links(sites)
-            # An interface that nothing here calls is no way in.
+            # Skip dispatch from an interface method that nothing in the repository calls.
             bases = self.users(link.source for link in links if link.kind == "dispatches")
             links = [e for e in links if e.kind != "dispatches" or bases[e.source]]
             for link in self._filtered([link for link in links if link.target in new]):
@@ -80,7 +80,7 @@ class CallGraph:
         return {n: self._users[n] + len(self._guessed_users.get(n, ())) for n in numbers}
 
     def callbacks(self, numbers: Iterable[int]) -> set[int]:
-        """Those that are passed as values, to be called from we know not where."""
+        """The functions that are passed as values, and so are called from an unknown place."""
         kinds = {
             number: {link.kind for links in callers.values() for link in links}
             for number, callers in self.callers(numbers).items()
@@ -88,7 +88,7 @@ class CallGraph:
         return {n for n, each in kinds.items() if "references" in each and "dispatches" not in each}
 
     def dispatch_groups(self, numbers: Iterable[int]) -> dict[int, int]:
-        """For those that are one of many overrides, or handlers of one table: what leads to all."""
+        """Map each function that is one of many overrides or handlers to its base or table."""
         links = self._context.graph.links_to(numbers, _INDIRECT)
         links = [link for link in links if self.may_run(self._context.node(link.source))]
         sizes = {
@@ -106,7 +106,7 @@ class CallGraph:
         return {number: self._using_files[number] for number in numbers}
 
     def work(self, numbers: Iterable[int]) -> dict[int, float]:
-        """How many lines each sets running. A shared function's lines are shared too."""
+        """The lines of code that each function runs. A shared callee is split among its callers."""
         levels = [set(numbers)]
         for _ in range(_DEPTH):
             below = {callee for each in self.callees(levels[-1]).values() for callee in each}
@@ -131,7 +131,7 @@ class CallGraph:
         )
         wanted = {node.number for node in endpoints if self.may_run(node)}
         links = [link for link in links if link.source in wanted and link.target in wanted]
-        # A getter and its setter are one node, so a read of it need not run what it touches.
+        # A getter and its setter are one node, so reading a property may not run all its accesses.
         accessors = {node.number for node in endpoints if node.kind == "property"}
         trivial = {node.number for node in endpoints if node.kind == "property" and node.lines == 1}
         links = [

@@ -1,4 +1,4 @@
-"""What the commits say of some files: which others change with them, and who changes them."""
+"""Git history of some files: which other files change with them, and who changes them."""
 
 import os
 from collections import Counter
@@ -12,7 +12,7 @@ from codeweft.query.records import Data
 if TYPE_CHECKING:
     from codeweft.workspace.git.history import Commit
 
-_MAX_COMMIT_FILES = 20  # a commit of more files than this says nothing of which belong together
+_MAX_COMMIT_FILES = 20  # a larger commit says nothing about which files belong together
 _MIN_COMMITS, _MIN_SHARE = 3, 1 / 3
 _SHOWN = 5
 

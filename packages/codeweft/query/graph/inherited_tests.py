@@ -1,4 +1,4 @@
-"""Tests that a class inherits. They run under its name, and not under that of their own class."""
+"""Inherited tests, which run under the subclass's name and not the declaring class's."""
 
 import re
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from codeweft_sitter.language import source_language
 
 
 def owners(context: QueryContext, node: Node) -> list[Node]:
-    """What a symbol is declared within, from the innermost, without its file."""
+    """The symbols that enclose a node, innermost first, without its file."""
     found = []
     while node.parent and (node := context.node(node.parent)).kind != "file":
         found.append(node)
@@ -18,7 +18,7 @@ def owners(context: QueryContext, node: Node) -> list[Node]:
 
 
 def test_subclasses(context: QueryContext, types: Iterable[Node]) -> dict[Node, list[Link]]:
-    """The subtypes among the tests, at any remove, each with the edges to its bases."""
+    """The direct and indirect subtypes in test files, each with the edges to its bases."""
     found: dict[Node, list[Link]] = {}
     level = {node.number for node in types if node.kind in TYPE_KINDS}
     while level:
@@ -30,7 +30,7 @@ def test_subclasses(context: QueryContext, types: Iterable[Node]) -> dict[Node, 
 
 
 def classes_running(context: QueryContext, node: Node) -> list[Node]:
-    """The classes that run a test or a helper, although they are declared apart from it."""
+    """The classes that run a test or a helper that is declared outside them."""
     around = owners(context, node)
     containers = context.nodes(
         e.source for e in context.graph.links_to([node.number], ["contains"])

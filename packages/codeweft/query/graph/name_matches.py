@@ -1,4 +1,4 @@
-"""What only a name suggests. Guesses are worked out when asked for, so no edit outdates one."""
+"""Guesses based on a name alone. They are computed per request, so they are never stale."""
 
 import posixpath
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ _WHY_OPEN = {"member": "receiver unknown", "name": "name not resolved", "bare": 
 
 
 class Guesser:
-    """A call is guessed to mean the one declaration of its name, not counting overrides."""
+    """Guesses a call's target if only one declaration has its name, not counting overrides."""
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
@@ -51,9 +51,9 @@ class Guesser:
 def open_sites_for(
     context: QueryContext, nodes: Iterable[Node], elsewhere: Graph | None = None
 ) -> list[OpenSite]:
-    """The unresolved sites that spell one of these symbols' names, in a way that could reach it.
+    """The unresolved sites that have one of these symbols' names, in a form that could refer to it.
 
-    They may be sought `elsewhere`: in the graph of another revision.
+    `elsewhere` is the graph of another revision to search instead.
     """
     reachable: set[tuple[str, str | None, str]] = set()
     for node in nodes:
@@ -68,7 +68,7 @@ def open_sites_for(
 
 
 def open_tags_for(graph: Graph, files: Iterable[Node]) -> list[OpenSite]:
-    """A framework may import a component's file for whoever renders it."""
+    """Unresolved tags named after these files. A framework may import components implicitly."""
     named = graph.open_sites_named(posixpath.splitext(file.name)[0] for file in files)
     return [site for site in named if site.kind == "renders"]
 
@@ -85,7 +85,7 @@ def possible_users(context: QueryContext, node: Node) -> list[Possible]:
 def as_possible(
     context: QueryContext, sites: list[OpenSite], calls: dict[Link, str] | None = None
 ) -> list[Possible]:
-    """Those in the sources come first. Each of the `calls` has its reason."""
+    """Turn sites into possible uses, sources first. `calls` maps further links to their reasons."""
     context.unresolved += len(sites)
     reasons: dict[OpenSite | Link, str] = {site: _WHY_OPEN[site.spelling] for site in sites}
     reasons.update((calls or {}).items())
@@ -96,8 +96,8 @@ def as_possible(
 
 
 def _structural_calls(context: QueryContext, node: Node) -> list[Link]:
-    """An object can fit an interface that it never names, so calls to its namesake may arrive."""
-    # One declared apart from its type is of a language whose interfaces we match ourselves.
+    """Calls to an interface's method of the same name, which structural typing may send here."""
+    # Skip a method declared outside its type: in such languages the resolver matches interfaces.
     if not node.is_structural or _owner_kind(context, node) in ("file", "interface"):
         return []
     graph = context.graph
@@ -113,7 +113,7 @@ def _structural_calls(context: QueryContext, node: Node) -> list[Link]:
 
 
 def _calls_through_outside(context: QueryContext, node: Node) -> list[Link]:
-    """We cannot see into an outside base or interface, so calls to its namesake may arrive."""
+    """Calls to an external method of the same name, which this method may override."""
     if not _may_override_outside(context, node):
         return []
     graph = context.graph
@@ -129,7 +129,8 @@ def _calls_through_outside(context: QueryContext, node: Node) -> list[Link]:
 def _may_override_outside(context: QueryContext, node: Node) -> bool:
     if node.kind != "method" or not node.parent:
         return False
-    if node.is_structural and _owner_kind(context, node) == "file":  # its type names no interface
+    # Its type satisfies interfaces implicitly.
+    if node.is_structural and _owner_kind(context, node) == "file":
         return node.is_public
     language = None if node.is_public else source_language(node.path or "")
     if language and language.overrides_are_public:

@@ -1,4 +1,4 @@
-"""The public API: what the sources offer to others."""
+"""The public API of the repository's sources."""
 
 import re
 
@@ -6,12 +6,12 @@ from codeweft.query.context import QueryContext
 from codeweft.store.graph.records import Node
 from codeweft_model.graph import DATA_KINDS
 
-_PUBLISHED = re.compile(r"(^|/)include/")  # where such headers are, the rest are not installed
+_PUBLISHED = re.compile(r"(^|/)include/")  # if there are such headers, only they are installed
 _INTERNAL = re.compile(r"(^|/)(internal/|_[a-z])")
 
 
 def public_api(context: QueryContext) -> list[Node]:
-    """What a package passes on from its front file comes first, and then the most used."""
+    """Public symbols: those that a package re-exports first, and then the most used."""
     graph = context.graph
     nodes = {node.number: node for node in graph.public_top_level() if node.is_top_level}
     users = graph.users(nodes)

@@ -1,4 +1,4 @@
-"""What a walk reaches: a tree of steps to some depth, and the tests and routes at any."""
+"""What a walk reaches: a tree of limited depth, and the tests and routes at any depth."""
 
 import posixpath
 from collections.abc import Callable, Collection
@@ -15,18 +15,18 @@ from codeweft_model.graph import CALLABLE_KINDS
 
 _MAX_FOLLOWED, _MAX_GUESSED = 3_000, 300
 _OTHER_OVERRIDE_PENALTY = (
-    100  # added to the depth of a test that is likely to run another override than ours
+    100  # added to the depth of a test that probably runs a different override
 )
 
 
 class Tree(NamedTuple):
     steps: list[Step]
-    tests: list[Reached]  # they are no steps
+    tests: list[Reached]  # kept out of `steps`
     shown: list[Node]
 
 
 class TestsAndRoutes(NamedTuple):
-    """The nearest come first."""
+    """The tests and routes that depend on some symbols, nearest first."""
 
     tests: list[Reached]  # with their helpers and files
     routes: list[Reached]
@@ -34,7 +34,7 @@ class TestsAndRoutes(NamedTuple):
 
 
 class TreeBuilder:
-    """Grows trees. What lies beyond a symbol is only in the first that shows it."""
+    """Builds trees of steps. A symbol is expanded only in the first tree that shows it."""
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class TreeBuilder:
         self.known: set[int] = set()
 
     def grow(self, start: Collection[Node], repeats: int, imports: bool = True) -> Tree:
-        """Down to the depth `repeats`, a symbol that was shown before is named again."""
+        """Build one tree. Down to the depth `repeats`, a symbol shown before is listed again."""
         is_in_tests = all(map(is_test_code, start))
         steps: list[Step] = []
         tests: list[Reached] = []
@@ -107,7 +107,7 @@ def reached_tests_and_routes(
     depths = dict.fromkeys(start, 0) | {node: each.depth for node, each in found.items()}
     code = {node: depth for node, depth in depths.items() if not is_test_code(node)}
     if unseen := [node.qualified for node in code if node.is_implicit or node.kind == "route"]:
-        context.notes.append(f"more tests may reach it unseen, as by way of {unseen[0]}")
+        context.notes.append(f"more tests may reach it indirectly, such as through {unseen[0]}")
     penalty = _override_penalty(context, overrides)
     tests = [
         each._replace(depth=each.depth + penalty(each.node.path or ""))
@@ -119,7 +119,7 @@ def reached_tests_and_routes(
     tests.sort(key=lambda each: (not each.node.is_test, each.depth))
     tests += (each for each in _guessed_tests(context, code) if each.node not in found)
     tests += (each for each in _inherited_tests(context, code) if each.node not in found)
-    # A file's import says nothing more than a test in it does.
+    # Drop a test file's import if a test in that file is already listed.
     used = {each.node.file for each in tests if not only_imports(each)}
     tests = [each for each in tests if not only_imports(each) or each.node.file not in used]
     return TestsAndRoutes(
@@ -128,8 +128,10 @@ def reached_tests_and_routes(
 
 
 def _override_penalty(context: QueryContext, overrides: set[int]) -> Callable[[str], int]:
-    """A call to a base may run any override, but a file of tests names the type that it is about,
-    and is often named after it."""
+    """A depth penalty by test file, for tests that reach an override only through its base.
+
+    A test file usually refers to the type that it tests, and is often named after it.
+    """
     types = {node.parent for node in context.graph.nodes(overrides).values() if node.parent}
     uses = context.graph.links_to(types, KINDS["all"])
     naming = {link.path for link in uses}
@@ -138,7 +140,7 @@ def _override_penalty(context: QueryContext, overrides: set[int]) -> Callable[[s
 
 
 def _guessed_tests(context: QueryContext, code: dict[Node, int]) -> list[Reached]:
-    """Tests get much from fixtures, whose types are not known."""
+    """Tests with guessed calls to the code. Fixtures have no known type, so these are common."""
     functions = [node for node in islice(code, _MAX_GUESSED) if node.kind in CALLABLE_KINDS]
     sites = (site for site in open_sites_for(context, functions) if site.role == "test")
     depths = {node.number: code[node] for node in functions}
@@ -167,7 +169,7 @@ def relations(
 
 
 def is_test_code(node: Node) -> bool:
-    """Some languages keep tests in the file of the code that they test."""
+    """Whether a node is test code. Some languages keep tests in the source file."""
     return node.role == "test" or node.is_test
 
 

@@ -1,4 +1,4 @@
-"""The switches over an enum, a sealed type or a union that nothing checks for missing arms."""
+"""Switches over an enum, sealed type or union that are not checked for exhaustiveness."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -23,7 +23,10 @@ _STRING_LABEL = re.compile(r"""\bcase\s*["'`]([^"'`]*)""")
 
 
 class Switch(Data, frozen=True):
-    """All those in one symbol. Its sites are their arms, or else their subjects."""
+    """The switches over one type in one symbol.
+
+    The sites are their arms, or else their subjects.
+    """
 
     relation: Relation
     over: str
@@ -35,7 +38,7 @@ class _Found(NamedTuple):
     links: list[Link]
     family: Node
     missing: list[str]
-    lacks: Collection[Node] = ()  # the same, where they are symbols
+    lacks: Collection[Node] = ()  # the missing variants that are symbols
 
     def switch(self, context: QueryContext) -> Switch:
         labels = list(dict.fromkeys(self.missing))
@@ -43,7 +46,7 @@ class _Found(NamedTuple):
 
 
 def switches(context: QueryContext, node: Node) -> list[Switch]:
-    """Those over a type or, if there are none, over the types of which it is a variant."""
+    """The switches over a type or, if there are none, over the types that it is a variant of."""
     return [
         each.switch(context) for each in _over(context, node) or _over_parent_types(context, node)
     ]
@@ -86,7 +89,7 @@ def _over(context: QueryContext, family: Node) -> list[_Found]:
 
 
 def _by_variant(context: QueryContext, family: Node, variants: list[Node]) -> Iterator[_Found]:
-    """Those whose arms name the variants."""
+    """Switches whose arms name the variants."""
     links = context.graph.links_to((each.number for each in variants), _LABELS)
     for owner, arms in context.by_end((e for e in links if e.manner == "case"), False).items():
         labelled = context.nodes(arm.target for arm in arms)
@@ -97,7 +100,7 @@ def _by_variant(context: QueryContext, family: Node, variants: list[Node]) -> It
 
 
 def _by_tag(context: QueryContext, family: Node, variants: list[Node]) -> Iterator[_Found]:
-    """Those on a field whose type is another string in each variant."""
+    """Switches on a discriminant: a field with a different string literal type in each variant."""
     tags = {
         field: (variant, literal[1])
         for variant in (variants if family.kind == "type" else ())
@@ -114,7 +117,7 @@ def _by_tag(context: QueryContext, family: Node, variants: list[Node]) -> Iterat
 
 
 def _by_strings(context: QueryContext, family: Node) -> Iterator[_Found]:
-    """A union's own strings are no symbols, so its switches are guessed from its users' labels."""
+    """Guess the switches over a union of strings from the case labels in the union's users."""
     strings = _KEYED_STRING.findall(_code(context, family)) if family.kind == "type" else []
     uses = context.graph.links_to([family.number], ["type_ref"]) if len(strings) > 1 else []
     for owner, links in context.by_end(uses, forward=False).items():
@@ -137,7 +140,7 @@ def _is_covered(context: QueryContext, variant: Node, labelled: list[Node]) -> b
 
 
 def _variants(context: QueryContext, family: Node) -> list[Node]:
-    """Its constants, its subtypes, or what it is a union of."""
+    """The variants of a type: its constants, its subtypes, or the members of a union."""
     graph, number = context.graph, [family.number]
     if family.path is None or family.kind not in TYPE_KINDS | {"variable"}:
         return []
@@ -155,7 +158,7 @@ def _variants(context: QueryContext, family: Node) -> list[Node]:
 
 
 def _continuing(context: QueryContext, constant: Node) -> Iterator[Node]:
-    """In a run of constants, a name alone on its line takes the type of the one above."""
+    """The following constants that take this one's type implicitly, as in a Go `iota` block."""
     text = Texts(context).of(constant)
     below = (n for n in context.graph.in_file(constant) if n.span.start >= constant.span.stop)
     return takewhile(lambda node: "".join(text.code_of(node)).strip() == node.name, below)

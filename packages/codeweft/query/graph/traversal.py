@@ -1,4 +1,4 @@
-"""Stepping from symbols to their neighbours, along the edges that a focus takes in."""
+"""Graph traversal along the edge kinds that a focus selects."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -28,9 +28,9 @@ KINDS: dict[Focus, frozenset[EdgeKind]] = {
 class Reached(NamedTuple):
     node: Node
     links: list[Link]
-    parent: Node | None  # None next to the start
+    parent: Node | None  # None for a neighbour of the start
     depth: int
-    is_repeat: bool = False  # it was reached before, by another way
+    is_repeat: bool = False  # already reached by another path
 
 
 class Walk:
@@ -42,7 +42,7 @@ class Walk:
         self.guesser = Guesser(context.graph)
 
     def links(self, numbers: Collection[int]) -> list[Link]:
-        """Forward, guesses are included. In reverse they are shown apart, as possible callers."""
+        """The links to follow. Guesses are included only forward; callers list them separately."""
         graph, kinds = self._context.graph, KINDS[self._focus]
         if not self._forward:
             return self._filtered(self._without_route_tables(graph.links_to(numbers, kinds)))
@@ -54,17 +54,17 @@ class Walk:
         )
 
     def neighbours(self, node: Node, arrival: Collection[Link] = ()) -> dict[Node, list[Link]]:
-        """`arrival` is how the node was itself reached."""
+        """A node's neighbours. `arrival` holds the links by which the node was reached."""
         links = (link for link in self.links([node.number]) if _can_follow(arrival, link))
         return self._context.by_end(links, self._forward)
 
     def spread(
         self, start: Collection[Node], max_depth: int, known: Iterable[int] = ()
     ) -> Iterator[Reached]:
-        """Breadth first, and not beyond the `known` nodes.
+        """Walk breadth first, without expanding the `known` nodes.
 
-        A dispatch is part of the call that it serves, so it costs no depth. Nor does the step from
-        an abstract method to an implementation that is called directly.
+        A dispatch is part of its call, so it adds no depth. Nor does the step from an abstract
+        method to an implementation that is called directly.
         """
         roots = {node.number for node in start}
         seen = roots.union(known)
@@ -77,7 +77,7 @@ class Walk:
                 parent = None if near.node.number in roots else near.node
                 reached = Reached(far, links, parent, depth, far.number in seen)
                 yield reached
-                # What imports a file is not affected by each of the file's own uses.
+                # Do not expand a file: its importers are not affected by everything that it uses.
                 if far.number not in seen and far.path and far.kind != "file":
                     following[far.number] = reached
                 seen.add(far.number)
@@ -86,7 +86,7 @@ class Walk:
     def _steps(
         self, level: dict[int, Reached], roots: set[int], max_depth: int
     ) -> list[tuple[Reached, Node, list[Link]]]:
-        """The links out of a level, grouped by their two ends. All the roots are one end."""
+        """The links out of one level, grouped by source and target. All roots count as one node."""
         groups: dict[tuple[int, int], list[Link]] = defaultdict(list)
         first = next(iter(level))
         for link in self.links(level) + self._implementations(roots.intersection(level)):
@@ -107,7 +107,7 @@ class Walk:
         return sorted(steps, key=lambda step: _role_order(step[1]))
 
     def _implementations(self, numbers: set[int]) -> list[Link]:
-        """Whoever calls an implementation of an abstract method is a caller of that method too."""
+        """Links to implementations, whose callers count as callers of the abstract method."""
         if self._forward or self._focus != "execution":
             return []
         nodes = self._context.nodes(numbers)
@@ -139,14 +139,14 @@ class Walk:
         if self._focus == "execution":
             pairs = [(link, target) for link, target in pairs if _runs(link, target)]
         if self._forward:
-            # A constructor stands for its class.
+            # Show the constructor, and not its class as well.
             built = {link.site for link, target in pairs if target.kind == "constructor"}
             pairs = [(e, n) for e, n in pairs if n.kind not in TYPE_KINDS or e.site not in built]
             pairs = [(e, n) for e, n in pairs if self._external or not n.is_external]
         return [as_shown(self._context, link) for link, _ in pairs]
 
     def _without_route_tables(self, links: list[Link]) -> list[Link]:
-        """A file that only hands a function to a route says no more than the route does."""
+        """Drop a file's reference to a handler where a route already shows the same site."""
         routed = {link.site for link in links if link.kind == "handles"}
         return [
             link
@@ -157,7 +157,7 @@ class Walk:
 
 
 def as_shown(context: QueryContext, link: Link) -> Link:
-    """An enum's variant is a field to the graph, but it is made or matched, and never read."""
+    """Relabel a read of an enum variant as a reference. The graph stores variants as fields."""
     if link.kind != "accesses" or link.manner == "write":
         return link
     field = context.node(link.target)
@@ -187,13 +187,13 @@ def _can_follow(arrival: Collection[Link], link: Link) -> bool:
 
 
 def _leads_to_sibling(arrival: Collection[Link], link: Link) -> bool:
-    """What overrides a caller, or the same base, does not depend on where we started."""
+    """Whether a link leads to an override of a caller or to a sibling, which is not a dependant."""
     is_descending = not arrival or any(each.kind in HIERARCHY for each in arrival)
     return link.kind in ("overrides", "implements") and not is_descending
 
 
 def _runs(link: Link, target: Node) -> bool:
-    """A function passed as a value is likely to be run, and reading a property runs it."""
+    """Whether a link may run its target, as a function value or a property read does."""
     if link.kind == "references":
         return target.kind in CALLABLE_KINDS and link.manner != "compare"
     return link.kind != "accesses" or target.kind == "property"

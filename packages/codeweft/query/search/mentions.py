@@ -1,6 +1,6 @@
-"""The symbols that a text points at: by name, by a stack frame, or by a message that they hold.
+"""The symbols that a text refers to: by name, by stack frame, or by quoting a message in them.
 
-Each is given a strength of about 1 where the text can mean nothing else.
+A mention has a strength of about 1 if it is unambiguous.
 """
 
 import re
@@ -18,9 +18,9 @@ from codeweft_model.graph import DATA_KINDS
 _MAX_NAMES, _MAX_PLACES = 64, 60
 _EXACT_NAME = 12.0  # so that nothing outranks the symbols of that name
 _PLAIN_WORD = 0.4  # a name that could as well be an ordinary word
-_FRAME, _OUTER_FRAME = 2.0, 0.7  # the innermost, and what each keeps of the one within it
-_SURE_RUNS = 4  # a symbol that has so many runs of a message has the message
-_MAX_HOLDERS = 12  # a run that more symbols have is a common turn of speech
+_FRAME, _OUTER_FRAME = 2.0, 0.7  # the innermost frame's strength, and the decay per frame
+_SURE_RUNS = 4  # a symbol with this many of a message's n-grams gets full strength
+_MAX_HOLDERS = 12  # an n-gram in more symbols than this is a common phrase
 _IDENTIFIER = re.compile(r"[\w$]+(?:(?:\.|::|#|->)[\w$]+)*[(`]?")
 _SEPARATOR = re.compile(r"\.|::|#|->")
 _COMPOUND = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]")
@@ -29,7 +29,7 @@ _Strengths = Iterator[tuple[Node, float]]
 
 
 def mentions(context: QueryContext, text: str, expected: Iterable[str]) -> dict[Node, float]:
-    """The strongest mention of each sort counts, and the sorts add up."""
+    """Sum, for each symbol, its strongest mention by name, by place and by message."""
     total: dict[Node, float] = defaultdict(float)
     for source in (_named(context, text, expected), _placed(context, text), _quoted(context, text)):
         for node, strength in dict(sorted(source, key=lambda pair: pair[1])).items():
@@ -71,7 +71,7 @@ def _owned(nodes: list[Node], owner: str) -> list[Node]:
 
 
 def _shared(nodes: list[Node], strength: float) -> _Strengths:
-    """The more files it may mean, the less it says of each. Tests are no rivals of the sources."""
+    """Split a mention's strength over the files that it may mean. Tests do not dilute sources."""
     files = {node.file for node in nodes if node.role == "source"} or {n.file for n in nodes}
     return ((node, strength / len(files) ** 0.5) for node in nodes)
 
@@ -89,7 +89,7 @@ def _placed(context: QueryContext, text: str) -> _Strengths:
 
 
 def _files_at(context: QueryContext, path: str) -> list[Node]:
-    """The path may be from another machine, and the file installed there without its `src/`."""
+    """Match a path by suffix: it may be from another machine, or installed without `src/`."""
     theirs = path.split("/")[::-1]
 
     def shared(file: Node) -> int:

@@ -1,4 +1,4 @@
-"""The part of a hit's text that made it one."""
+"""The passage of a hit's text that matched the query."""
 
 import re
 from collections import Counter
@@ -28,7 +28,7 @@ class Passages:
         self._asked = {" ".join(stemmed): words[word] for word, stemmed in stems(words).items()}
 
     def of(self, node: Node) -> Passage | None:
-        """Of prose, what fits best. Of code, only a line that has a message of the query."""
+        """The best passage of prose or, for code, a line that holds a message from the query."""
         has_text = node.path is not None and not node.is_prototype
         if not has_text or not (node.family == PROSE or self._runs):
             return None
@@ -39,7 +39,7 @@ class Passages:
         return self._fitting(lines) if node.family == PROSE else self._quoted(lines)
 
     def with_key(self, node: Node) -> Passage | None:
-        """The first line that has the key which is all of the query."""
+        """The first line that contains the query, if the query is a single key."""
         lines = self._index.lines(node.number) if self._key and node.path else {}
         whole = re.compile(rf"(?<!\w){re.escape(self._key)}(?!\w)")
         return next((Passage(n, clipped(s)) for n, s in lines.items() if whole.search(s)), None)
@@ -53,7 +53,7 @@ class Passages:
         return Passage(best, clipped(lines[best])) if best and runs(best) else None
 
     def _fitting(self, lines: dict[int, str]) -> Passage | None:
-        """A paragraph may be one long line, so lines are cut into pieces first."""
+        """The best window of prose. Long lines are split first, as a paragraph may be one line."""
         fragments = [(n, fragment) for n, line in lines.items() for fragment in _fragments(line)]
         stemmed = {p: f" {' '.join(s)} " for p, s in stems(p for _, p in fragments).items()}
         held = [{word for word in self._asked if f" {word} " in stemmed[p]} for _, p in fragments]

@@ -1,4 +1,4 @@
-"""The lines of templates, config and other plain text that have what a query asks for."""
+"""Search in templates, config and other plain text files."""
 
 import posixpath
 import re
@@ -28,7 +28,7 @@ class PlainHit(NamedTuple):
 
 
 def plain_hits(graph: Graph, query: str, within: str) -> list[PlainHit]:
-    """The best line of each file, best first. Of a message's translations, one stands for all."""
+    """The best line of each file, best first. Identical lines, as in translations, appear once."""
     for phrases, every, leads in _searches(TextIndex(graph), query):
         rows = PlainText(graph).best(phrases, every, within, _MAX_ROWS)
         lines = [(row.path, *_best_line(row)) for row in rows]
@@ -48,7 +48,7 @@ def plain_hits(graph: Graph, query: str, within: str) -> list[PlainHit]:
 
 
 def _searches(index: TextIndex, query: str) -> Iterator[tuple[list[str], bool, bool]]:
-    """Phrases, whether all are needed, and whether their hits lead; the surest first."""
+    """The searches to try, most precise first: phrases, whether all must match, and `leads`."""
     (title, _), _ = query_text.parts(query)
     words = query_text.words_of(title)
     significant = query_text.significant(words)

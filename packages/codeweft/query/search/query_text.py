@@ -1,4 +1,4 @@
-"""What a question or a bug report says: its words, messages and stack frames."""
+"""Parsing a question or bug report into words, messages and stack frames."""
 
 import math
 import re
@@ -12,8 +12,8 @@ from codeweft.store.search.tokenizer import UNSPACED, split_identifiers, stems
 MAX_WORDS = _MAX_PAIRS = 96
 _RUN, _MAX_RUNS = 4, 48
 _MAX_LINE = 500  # characters
-_MAX_READ = 20_000  # characters, of each end of a longer text
-_BELOW_TITLE = 0.35  # what a word counts for after a report's first line
+_MAX_READ = 20_000  # characters read at each end of a longer text
+_BELOW_TITLE = 0.35  # the weight of a word after the first line
 _WORD = r"[^\W_]+"
 _STOP_WORDS = frozenset(
     """a about after also an and any are as at be because been but by can could did do does for
@@ -21,11 +21,11 @@ _STOP_WORDS = frozenset(
     the their then there these they this through to us was we were what when where which while who
     why will with would you your""".split()  # noqa: SIM905
 )
-# A task that starts so says nothing by it of where the fault is.
+# A leading "fix" says nothing about where the bug is.
 _FIX_PREFIX = re.compile(r"(?i)^(\w+: )?fix(?:e[sd])?(?=[:(]|(?: \S+){3})")
 _QUOTED = re.compile(r"""(?<!\w)(?:"(.+?)"|'(.+?)'|`(.+?)`|“(.+?)”)(?!\w)""")
 _ERROR_MESSAGE = re.compile(r"(?i)(?:error|exception|warning|panic|fatal|failed)\w{0,20}\]?: (.+)")
-# What every trace has, whatever its subject.
+# Boilerplate that every stack trace has.
 _FRAME_WORDS = re.compile(
     r"""Traceback \(most recent call last\)|\bFile (?=")|, line \d+"""
     r"|(?<=[\\/])(?:site-packages|node_modules)"
@@ -40,19 +40,19 @@ class QueryTerms(NamedTuple):
     """Phrases to look for, each with its weight."""
 
     words: dict[str, float]
-    pairs: dict[str, float]  # of words that stand side by side
+    pairs: dict[str, float]  # adjacent words
 
 
 class Place(NamedTuple):
-    """What may be a file's path. With a line, it is a frame of a stack trace or the like."""
+    """A possible file path. With a line number, it is treated as a stack frame."""
 
     path: str
     line: int | None
-    context: str  # where the frame's function would be named
+    context: str  # the surrounding text, which may name the frame's function
 
 
 def parts(text: str) -> list[tuple[str, float]]:
-    """A report's first line, which says the most, and the rest; each with its weight."""
+    """Split a report into its first line and the rest, each with its weight."""
     title, _, rest = text.strip().partition("\n")
     if len(rest) > 2 * _MAX_READ:
         rest = f"{rest[:_MAX_READ]}\n{rest[-_MAX_READ:]}"
@@ -60,7 +60,7 @@ def parts(text: str) -> list[tuple[str, float]]:
 
 
 def words_of(text: str) -> list[str]:
-    """In order, with identifiers taken apart. A run of Chinese, say, is one word."""
+    """The words of a text, with identifiers split. A run of CJK characters is one word."""
     return _unsplit_words(split_identifiers(text))
 
 
@@ -69,7 +69,7 @@ def significant(words: list[str]) -> list[str]:
 
 
 def forms(word: str) -> list[str]:
-    """Where a script shows no bounds of words, any two characters in a row may be one."""
+    """A word's searchable forms: itself or, in a script without spaces, its character bigrams."""
     return [a + b for a, b in pairwise(word)] or [word] if _is_unspaced(word) else [word]
 
 
@@ -97,9 +97,9 @@ def query_terms(text: str) -> QueryTerms:
 
 
 def messages(text: str) -> Iterator[list[str]]:
-    """What may be a program's own words: what errors say, quotations, and the first line.
+    """Text that a program may have printed: error messages, quotations, and the first line.
 
-    Each is given as its runs of a few words, since others may be values that were filled in.
+    Each is returned as word n-grams, since some of its words may be interpolated values.
     """
     lines = _lines(text)
     errors = [found[1] for line in lines if (found := _ERROR_MESSAGE.search(line))]
@@ -114,13 +114,13 @@ def messages(text: str) -> Iterator[list[str]]:
 
 
 def places(text: str) -> list[Place]:
-    """The innermost frames first."""
+    """The file paths and stack frames in a text, innermost frame first."""
     found, is_reversed = [], False
     for above, line in pairwise(["", *_lines(text)]):
         for place in _PLACE.finditer(line):
             number = int(place["line"]) if place["line"] else None
             is_reversed |= bool(place["outermost_first"])
-            # Some traces give the function a line of its own, above its file's.
+            # Some traces put the function's name on the line above its file.
             context = f"{line[: place.start()]} {line[place.end() :]}"
             context += f" {above}" * (place.start() == len(line) - len(line.lstrip()))
             found.append(Place(place["path"].replace("\\", "/"), number, context))

@@ -1,8 +1,7 @@
 """Rank symbols for a name, a sentence or a bug report.
 
-A file is judged by its words, its pairs of words, its path, its size and its best symbols. A symbol
-is judged by its own words and by what mentions it, and stands on its file's score. Where a model
-has written summaries, their words count too.
+A file is scored on its words, word pairs, path, size and best symbols. A symbol adds its own words
+and mentions to its file's score. The words of model-written summaries count too.
 """
 
 import heapq
@@ -21,16 +20,16 @@ from codeweft_model.graph import DATA_KINDS
 
 PROSE = "prose"  # the family of the files that hold no code
 
-# What each signal gives the file or symbol that has the most of it.
+# The maximum score from each signal.
 _WORDS, _PAIRS, _PATH, _OWN_WORDS, _COVERAGE, _MENTION = 0.2, 0.18, 0.18, 0.3, 0.3, 0.2
 _SUMMARY = 0.2  # for a model's summary that has all of the words
-_SIZE = 0.05  # for each e-fold of lines: more code is more likely to hold what is sought
-_DEMOTED = 0.4  # what is left of the score of prose, a test, or generated or vendored code
-_DATA = 0.85  # and of a variable's or field's own words
-_RUNNERS_UP = (0.35, 0.15)  # what a file gains of its second and third symbols' scores
+_SIZE = 0.05  # times the log of the line count: a larger file is a likelier answer
+_DEMOTED = 0.4  # the score factor for prose, tests, and generated or vendored code
+_DATA = 0.85  # the factor for a variable's or field's own words
+_RUNNERS_UP = (0.35, 0.15)  # the share of its second and third symbols' scores that a file gains
 _SATURATION, _LENGTH_NORM = 1.2, 0.75  # BM25's k1 and b
 _FILES, _SYMBOLS = 60, 300
-_STARTS = range(4, 10)  # letters
+_STARTS = range(4, 10)  # lengths of the word prefixes that are matched in paths
 _MAX_ABSENT, _MAX_COVERED = 6, 24
 _WEIGHT_STEP = 3
 
@@ -58,7 +57,7 @@ class Ranking:
         tests: bool = False,
         in_one_place: bool = False,
     ) -> None:
-        """A fault is `in_one_place`, whereas the words of a flow are spread over its steps."""
+        """`in_one_place` favours one symbol with all the words. It suits a bug, not a flow."""
         self._corpus = corpus = _Corpus(TextIndex(context.graph), folder, tests)
         self.asked = query_text.query_terms(" ".join([*names, text.strip()]))
         self.mentioned = {
@@ -83,13 +82,13 @@ class Ranking:
             files[file] += sum(share * s for share, s in zip(_RUNNERS_UP, others, strict=False))
         likely = corpus.best({n: s + files[file_of(n)] for n, s in own.items()}, _SYMBOLS)
         likely += (node.number for node in self.mentioned)
-        # A file stands for itself where none of its symbols does.
+        # List a file itself if none of its symbols is listed.
         nodes = context.nodes({*likely, *chosen.difference(map(file_of, likely))})
         scored = ((node, self.score(node)) for node in nodes)
         self.scores = dict(sorted(scored, key=lambda pair: (-pair[1], pair[0].id)))
 
     def score(self, node: Node) -> float:
-        """Of any symbol in the files searched, whether it was found or not."""
+        """The score of any symbol in the searched files, even one that is not a hit."""
         own = self._own.get(node.number, 0) * (_DATA if node.kind in DATA_KINDS else 1)
         own += _MENTION * self.mentioned.get(node, 0)
         file_score = self._files.get(node.file, 0) + self._corpus.size(node.file)
@@ -103,7 +102,7 @@ def absent_words(context: QueryContext, text: str) -> list[str]:
 
 
 def absent_words_warning(context: QueryContext, text: str) -> Next | None:
-    """Note the words of a question that no file has. If most are, its hits are by chance."""
+    """Note the query words that no file has. If most are absent, return a warning as `next`."""
     if absent := absent_words(context, text):
         context.notes.append(f"no indexed file has: {' '.join(absent[:_MAX_ABSENT])}")
     if in_summaries := summarized_words(context, absent):
@@ -131,12 +130,12 @@ def _idf(frequency: int, files: int) -> float:
 
 
 class _Corpus:
-    """The files that are searched. Scores go by the numbers of nodes."""
+    """The files being searched. Scores are keyed by node number."""
 
     def __init__(self, index: TextIndex, folder: str, tests: bool) -> None:
         self._index = index
         self._documents = documents = index.documents(folder)
-        # FTS5 knows only how rare a word is in all the files.
+        # FTS5 computes IDF over all files, so a search in a folder must correct it.
         self._all_files = index.size() if folder else 0
         self._term_weights: dict[str, float] = {}
         self._idf_ratio: dict[str, float] = {}
@@ -184,7 +183,7 @@ class _Corpus:
         return total
 
     def symbols(self, asked: query_text.QueryTerms, files: set[int]) -> _Scores:
-        """FTS5 cannot weigh phrases, so those of about one weight are asked for together."""
+        """Score symbols. FTS5 cannot weight phrases, so words of similar weight share a query."""
         groups: dict[int, dict[str, float]] = defaultdict(dict)
         for word, weight in asked.words.items():
             own = weight * self._idf_ratio.get(word, 1)
@@ -197,7 +196,7 @@ class _Corpus:
         return self._scaled(total, _OWN_WORDS)
 
     def coverage(self, asked: query_text.QueryTerms, files: set[int]) -> _Scores:
-        """How much of the first line one symbol of each file has, however seldom it says it."""
+        """The best coverage of the query's first line by one symbol, for each file."""
         words = [word for word, weight in asked.words.items() if weight >= 1][:_MAX_COVERED]
         held: _Scores = defaultdict(float)
         for word in words if len(words) > 1 else ():
@@ -206,7 +205,7 @@ class _Corpus:
         return self._scaled(_best_by_file(held), _COVERAGE)
 
     def _add(self, scores: _Scores, phrase: str, weight: float) -> float:
-        """Add each file's BM25 score for a phrase, and give what the phrase is worth."""
+        """Add each file's BM25 score for a phrase, and return the phrase's weight."""
         counts = self._index.counts(phrase)
         frequency = len(self._wanted & counts.keys())
         term_weight = weight * _idf(frequency, len(self._wanted))

@@ -44,7 +44,7 @@ _MAX_TAGS = 8
 
 
 class Checkout:
-    """The files as they are on disk. What cannot be read is empty."""
+    """Reads the working tree. An unreadable file is None, and an unreadable folder is empty."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -68,7 +68,7 @@ def above(path: str) -> Iterator[str]:
 
 
 def maven_root(checkout: Checkout, module: str) -> str:
-    """The folder of the outermost build that has a module in it."""
+    """The folder of the outermost Maven build that includes a module."""
     root = module
     for folder in (each for each in above(module) if "pom.xml" in checkout.names(each)):
         pom = _XML_COMMENT.sub("", checkout.text(posixpath.join(folder, "pom.xml")) or "")

@@ -1,4 +1,4 @@
-"""The narrowest commands that run some tests, as far as the build files license any."""
+"""The narrowest commands that run some tests, for the runners that the build files configure."""
 
 import posixpath
 import re
@@ -54,13 +54,13 @@ class _Runner(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False)
 class _Project(NamedTuple):
     folder: str
     runner: _Runner
-    options: tuple[str, ...] = ()  # without which the tests are not compiled
+    options: tuple[str, ...] = ()  # options that are needed to compile the tests
 
 
 def test_commands(
     context: QueryContext, start: Iterable[Node], affected: TestsAndRoutes
 ) -> list[Command]:
-    """For the tests among some symbols, and those that depend on them."""
+    """Commands for the tests among some symbols, and the tests that depend on them."""
     start = list(start)
     depths = {each.node: each.depth for each in affected.tests}
     depths |= dict.fromkeys(filter(is_test_code, start), 0)
@@ -114,7 +114,7 @@ def _by_project(
 
 
 def _serving(context: QueryContext, files: "_BuildFiles", nodes: list[Node]) -> list[_Project]:
-    """The projects that hold some symbols which any test may reach unseen, as it may a route."""
+    """The projects of symbols that any test may reach without a known edge, such as routes."""
     homes = {(node.family, folder) for node in nodes for folder in above(node.path or "")}
     families = {family for family, _ in homes}
     tests = context.graph.file_nodes("role = 'test'") if nodes else []
@@ -122,7 +122,7 @@ def _serving(context: QueryContext, files: "_BuildFiles", nodes: list[Node]) -> 
     for test in (each for each in tests if each.family in families):
         project = files.project_of(test.path or "")
         if project and (test.family, project.folder) in homes:
-            # A helper may fit a runner that the tests do not.
+            # A helper file may match a different runner than the tests do.
             key = f"{test.family} {project.folder}"
             found[key] = min(project, found.get(key, project), key=_precedence)
     return list(found.values())
@@ -133,7 +133,7 @@ def _precedence(project: _Project) -> int:
 
 
 def _arguments(context: QueryContext, project: _Project, nodes: list[Node]) -> list[str] | None:
-    """A helper may be run by any test of its file, unseen by us, so it stands for them all."""
+    """The arguments that select some tests. A helper selects every test in its file."""
     runner = project.runner
     are_few = runner.tests and 0 < len(nodes) <= _MAX_TESTS
     if are_few and all(_can_be_named(context, runner, node) for node in nodes):
@@ -152,7 +152,7 @@ def _arguments(context: QueryContext, project: _Project, nodes: list[Node]) -> l
 
 
 def _can_be_named(context: QueryContext, runner: _Runner, node: Node) -> bool:
-    """A runner does not know an inherited test by its own name, nor one inside a function."""
+    """Whether a runner can select a test by name. It cannot if the test is inherited or local."""
     if not (node.is_test and re.fullmatch(runner.named, node.qualified)):
         return False
     around = owners(context, node)
@@ -162,7 +162,7 @@ def _can_be_named(context: QueryContext, runner: _Runner, node: Node) -> bool:
 
 
 def _benchmarks(runner: _Runner, nodes: list[Node]) -> list[str]:
-    """The arguments that run the benchmarks among some tests, which are otherwise passed over."""
+    """The arguments that run any benchmarks among the tests, which runners skip by default."""
     pattern = runner.benchmark
     names = [n.name for n in nodes if pattern and n.is_test and re.fullmatch(pattern, n.qualified)]
     names = [pattern] if len(names) > _MAX_TESTS else names
@@ -199,7 +199,7 @@ def _filled(templates: list[str], values: list[dict[str, str]]) -> list[str]:
             arguments.append(template.replace(field[0], joined))
             continue
         for word in dict.fromkeys(template.format_map(each) for each in values):
-            # A file's name must not pass for an option, or for a file of options.
+            # A file name must not be parsed as an option or an @file.
             arguments.append(f"./{word}" if template[0] == "{" and word[0] in "-@" else word)
     return arguments
 
@@ -215,7 +215,7 @@ class _BuildFiles:
         return next(filter(self._is_configured, projects), None)
 
     def building(self, project: _Project, test: str, sources: set[str]) -> _Project | None:
-        """With the options that compile a test file and, if they can, the sources that it tests."""
+        """Add the options that compile a test file and, if possible, the sources that it tests."""
         if project.runner.build != "go":
             return project
         tested = [path for path in sources if path.endswith(project.runner.endings)]

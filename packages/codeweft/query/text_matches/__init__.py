@@ -1,1 +1,1 @@
-"""Lines that spell a name but are no known reference: the safety net under the graph."""
+"""Lines that contain a name but are not known references: a fallback for the graph."""

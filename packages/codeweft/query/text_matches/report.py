@@ -1,4 +1,4 @@
-"""What a reply says of spelled uses, and of the files that it could not look into."""
+"""Reporting text matches, and the files that could not be searched, in a reply."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -12,16 +12,16 @@ from codeweft.query.text_matches.skipped_files import note_unread
 from codeweft.query.text_matches.terms import Term
 from codeweft.store.graph.records import Node
 
-IN_DOCS = "docs spell"
+IN_DOCS = "docs mention"
 
-_MAX_FILES = {"code": 30, "text": 30, "test": 10, "doc": 3}  # that are listed for one name
+_MAX_FILES = {"code": 30, "text": 30, "test": 10, "doc": 3}  # files listed for one name
 _MAX_NAMES = 200
-# So few lines that may mean a namesake cost less to list than to grep for.
+# Up to this many doubtful lines are listed, which costs less than a grep for them.
 _FEW_OF_A_WORD, _FEW_OF_A_LONG_NAME = 5, 20
 
 
 class UnprovenUses:
-    """The spelled uses of some names. What it leaves out goes into the audit."""
+    """The text matches of some names. Whatever is left out is counted in the audit."""
 
     def __init__(
         self,
@@ -42,8 +42,12 @@ class UnprovenUses:
             return
         scanner = TextScanner(context, texts)
         if len(wanted) > _MAX_NAMES:
-            context.cut("names not sought in text", len(wanted) - _MAX_NAMES, "compare less")
-            self._warning = Next("answer", "not every name was sought in templates and strings")
+            context.cut(
+                "names not searched for in text", len(wanted) - _MAX_NAMES, "compare a smaller diff"
+            )
+            self._warning = Next(
+                "answer", "not every name was searched for in templates and strings"
+            )
         by_name: dict[str, list[Term]] = defaultdict(list)
         for term in wanted[:_MAX_NAMES]:
             by_name[term.name].append(term)
@@ -62,28 +66,28 @@ class UnprovenUses:
             shown += (each for each in group if each.path in kept)
         left = {*self.matches}.difference(shown)
         where = " in docs" * all(each.category == "doc" for each in left)
-        self._context.cut(f"lines that spell it{where}", len(left), "grep for them")
+        self._context.cut(f"lines that mention it{where}", len(left), "grep for them")
         return list(dict.fromkeys(map(_as_possible, shown)))
 
     def tests(self) -> list[Node]:
         return [each.within for each in self.matches if each.category == "test" and each.within]
 
     def hiding_tests(self) -> list[str]:
-        """The files through which a test may reach the names, unseen by the graph."""
+        """The files through which a test may reach the names without a known edge."""
         return [each.path for each in self.matches if each.category in ("code", "text")]
 
     def step(self) -> Next | None:
-        """None only if nothing speaks against saying that the known uses are all."""
+        """A warning for `next`, or None if the known uses appear to be complete."""
         if any(each.category != "doc" for each in self.matches):
             return Next("answer", "the possible sites are unproven; read them to be complete")
         if self.matches and not self._warning:
-            return Next("answer", "beyond what is proven, only docs spell the name")
+            return Next("answer", "beyond what is proven, only docs mention the name")
         return self._warning
 
     def _add(
         self, scanner: TextScanner, terms: list[Term], listed: Collection[tuple[str, int]]
     ) -> None:
-        """The terms are of one name, which several owners may have lost."""
+        """Add the matches of one name. There is one term for each owner that had the name."""
         name, found = terms[0].name, [scanner.find(term) for term in terms]
         every = sorted((s for each in found for s in each.matches), key=lambda s: not s.is_likely)
         lines: dict[tuple[str, int], TextMatch] = {}
@@ -112,7 +116,7 @@ class UnprovenUses:
 
 
 def note_hidden_tests(context: QueryContext, paths: Iterable[str]) -> bool:
-    """Gives whether there are any such files."""
+    """Note files through which more tests may reach the code. Return whether there are any."""
     if through := list(dict.fromkeys(paths)):
         context.notes.append(
             f"more tests may reach it through {abbreviated(through)}, so run them all"
@@ -121,7 +125,7 @@ def note_hidden_tests(context: QueryContext, paths: Iterable[str]) -> bool:
 
 
 def _as_possible(each: TextMatch) -> Possible:
-    reason = f"{IN_DOCS} {each.name}" if each.category == "doc" else f"spells {each.name}"
+    reason = f"{IN_DOCS} {each.name}" if each.category == "doc" else f"mentions {each.name}"
     return Possible(
         each.path, each.line, cite(each.within).label if each.within else each.path, reason
     )

@@ -1,7 +1,8 @@
-"""The lines that spell a name and are no known site: the net under all that the graph misses.
+"""Find the lines that contain a name and are not known references.
 
-The full-text index picks the passages, and a scan finds the lines. In code, a bare name is a local
-or a known site, so only strings, members and keywords count. In other files any whole word does.
+The full-text index selects passages, and a scan finds the lines. In code, a bare name is a local or
+a known reference, so only strings, members and keyword arguments count. In other files, any whole
+word counts.
 """
 
 import re
@@ -23,9 +24,9 @@ from codeweft.workspace.files.plain_text import is_doc
 from codeweft_model.graph import DATA_KINDS
 
 FileCategory = Literal["code", "text", "test", "doc"]
-_CATEGORIES: tuple[FileCategory, ...] = ("code", "text", "test", "doc")  # the most telling first
+_CATEGORIES: tuple[FileCategory, ...] = ("code", "text", "test", "doc")  # the most important first
 
-_MAX_EXCERPTS = 400  # of code and docs, for one name; beyond that its owner must stand nearby
+_MAX_EXCERPTS = 400  # per name; beyond this, the owner must appear nearby
 
 _CALL_LINES = 8  # how far above a keyword its call may start
 _BESIDE = 120  # characters
@@ -36,7 +37,7 @@ _STRING = re.compile(
 _AFTER_RECEIVER = re.compile(r"(?:(?<!\.)\.|->|::)$")
 _AFTER_SEPARATOR = re.compile(r"(?:^|[(,{]|__)\s*$")
 _BEFORE_VALUE = re.compile(r"(?:__\w+)?(?:=(?!=)|:(?![:=]))")
-# As templates use a name: a member, a filter, a tag or a function.
+# How templates use a name: as a member, a filter, a tag or a function.
 _IN_EXPRESSION = re.compile(r"(?:[\w)\]$ ]\.|\| ?|\{[{%]-?\s*|\$\{)$")
 _DECLARES = re.compile(r"\b(?:def|fn|fun|func|function)\b[^(]*\($")  # parameters follow
 
@@ -47,7 +48,7 @@ class TextMatch(NamedTuple):
     name: str
     category: FileCategory
     within: Node | None  # None in a file that has no symbols
-    is_likely: bool  # if not, it only has a common name
+    is_likely: bool  # False if only a common name matches
 
 
 class ScanResult(NamedTuple):
@@ -103,12 +104,12 @@ class TextScanner:
                 yield TextMatch(file.id, number, term.name, category, within, any(verdicts))
 
     def _known_lines(self, term: Term, file: Node, symbols: list[Node]) -> set[int | None]:
-        """Those on which the graph says what the name means."""
+        """The lines on which the graph already resolves the name."""
         links = self._graph.links_in(file)
         known: set[int | None] = {link.line for link in links if link.kind == "imports"}
         if not term.symbol:
             return known | {symbol.line for symbol in symbols if symbol.kind == "route"}
-        # What a library returns may be one of ours, as the rows of a query are.
+        # A library may return an instance of the repository's type, as an ORM query does.
         may_be_ours = bool(term.symbol.owner) and not term.is_common
         targets = self._graph.nodes(link.target for link in links).values()
         named = {
@@ -160,7 +161,7 @@ class _Code:
 
 
 def _open_call(code: str) -> str:
-    """What stands before the innermost bracket that is still open, on that bracket's line."""
+    """The text before the innermost unclosed bracket, on that bracket's line."""
     depth = 0
     for at in reversed(range(len(code))):
         depth += (code[at] in ")]}") - (code[at] in "([{")

@@ -1,4 +1,4 @@
-"""The skipped, linked and excluded files that bear on a question about a name's uses."""
+"""The skipped, linked and excluded files that may hold uses of a name."""
 
 import os
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _MAX_EXCLUDED = 1_000  # files that one request reads
 
 
 def note_unread(context: QueryContext, terms: list[Term]) -> bool:
-    """Name them in the audit. Gives whether there are any."""
+    """Name the unsearched files that may use the terms in the audit. Return whether any do."""
     families = {term.symbol.family if term.symbol else None for term in terms}
     unreadable = [path for path in _unreadable(context) if _may_use(path, families)]
     context.note_skipped(unreadable)
@@ -35,7 +35,7 @@ def note_unread(context: QueryContext, terms: list[Term]) -> bool:
 
 
 def _unreadable(context: QueryContext) -> Iterator[str]:
-    """What was skipped and is not indexed as text either. A minified file is only a copy."""
+    """Skipped files that are not indexed as text either, except minified copies."""
     searched = context.graph.skipped_though_read()
     for path, reason in skipped_files(context.graph).items():
         if path not in searched and path != ".git/" and not reason.startswith("minified"):
@@ -43,7 +43,7 @@ def _unreadable(context: QueryContext) -> Iterator[str]:
 
 
 def _may_use(path: str, families: set[str | None]) -> bool:
-    """`None` stands for a route or a path, which any language may spell."""
+    """Whether a file could use a term. `None` is a route or path, which any language can use."""
     language = source_language(path)
     if not language or language.family == PROSE:
         return path.endswith("/")

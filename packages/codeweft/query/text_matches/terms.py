@@ -1,4 +1,4 @@
-"""How a symbol, a file, a route or a key is spelled in text."""
+"""Search terms that match a symbol, a file, a route or a key in text."""
 
 import posixpath
 import re
@@ -24,15 +24,15 @@ class Term(NamedTuple):
     name: str
     phrase: str  # text that every match has
     pattern: re.Pattern[str]
-    symbol: Node | None = None  # None for a path or a key, which code can only spell in a string
-    owners: tuple[str, ...] = ()  # its type or module, which tell a use from a namesake's
-    is_common: bool = False  # then a match says little without an owner
+    symbol: Node | None = None  # None for a path or a key, which code can only hold in a string
+    owners: tuple[str, ...] = ()  # its type or module, which distinguishes it from namesakes
+    is_common: bool = False  # if so, a match without an owner is weak evidence
     is_unique: bool = False  # nothing else in the repository has its name
     needs_owner: bool = False
 
 
 def name_term(home: QueryContext, node: Node, now: QueryContext | None = None) -> Term | None:
-    """None if no text can name the symbol. It is of `home`, and is sought in the graph of `now`."""
+    """The term for a symbol of `home`, to search for in `now`. None if text cannot name it."""
     if node.kind == "route":
         return url_term(route_path(node))
     if node.kind == "file":
@@ -51,7 +51,7 @@ def name_term(home: QueryContext, node: Node, now: QueryContext | None = None) -
 
 
 def path_term(path: str) -> Term | None:
-    """A file is named with its folder, as `front/base.html` or `lib.mail`, or in quotes alone."""
+    """Match a file with its folder, as `front/base.html` or `lib.mail`, or alone in quotes."""
     folder, name = posixpath.split(path)
     stem, above = posixpath.splitext(name)[0], re.escape(posixpath.basename(folder))
     forms = [rf"""(?:(?<=["'`\s=])|^)(?:\./)?{re.escape(name)}"""]
@@ -61,7 +61,7 @@ def path_term(path: str) -> Term | None:
 
 
 def key_term(key: str) -> Term:
-    """One of a single word counts only within the braces of a template's expression."""
+    """The term for a key. A one-word key matches only inside a template expression's braces."""
     whole = rf"(?<![\w-]){re.escape(key)}(?![\w-])"
     in_braces = rf"""\{{[{{%][^}}]{{0,200}}?(?<![."']){whole}"""
     return Term(key, key, re.compile(whole if len(words_of(key)) > 1 else in_braces))
@@ -76,19 +76,19 @@ def route_path(route: Node) -> str:
 
 
 def page_path(file: str) -> str:
-    """The end of the URL that a file serves, where folders are routes; else nothing."""
+    """The end of the URL that a file serves under file-based routing, or else ""."""
     page = _PAGE.search(file)
     steps = [step for step in page[1].split("/") if step[0] not in "(@"] if page else []
     return "".join(f"/{step}" for step in steps[-2:])
 
 
 def url_shape(path: str) -> str:
-    """With `{}` for each parameter."""
+    """A route's path, with `{}` for each parameter."""
     return _PARAMETER.sub("{}", path).strip("/^$")
 
 
 def url_term(path: str) -> Term | None:
-    """A prefix may stand before the path, and anything in the place of a parameter."""
+    """The term for a route. It allows any prefix, and any value for a parameter."""
     parts = url_shape(path).split("{}")
     phrase = max(parts, key=lambda part: len("".join(words_of(part))))
     steps = r"[^/\n]{1,80}?".join(map(re.escape, parts))

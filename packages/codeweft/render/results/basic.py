@@ -1,4 +1,4 @@
-"""The layout of each request's result."""
+"""The `blocks` dispatcher, and the layouts of lookup, details, entrypoints and overview."""
 
 import posixpath
 from collections.abc import Iterator
@@ -62,9 +62,9 @@ def _detail(item: Detail) -> Iterator[Block]:
 
 
 def _outline(item: Detail) -> list[Line]:
-    """The owner's line names the file, so a member in it is cited by its lines alone."""
+    """The members of a symbol or file. Those in the owner's file are cited by line only."""
     found: list[Line] = []
-    around = [(item.symbol, 0.0)]  # with their ranks, since none may be cut before what it holds
+    around = [(item.symbol, 0.0)]  # owners with their ranks: an owner outlasts its members in a cut
     for position, member in enumerate(item.members, 1):
         while len(around) > 1 and not member.label.startswith(f"{around[-1][0].label}."):
             around.pop()
@@ -81,7 +81,7 @@ def _outline(item: Detail) -> list[Line]:
 
 
 def _folder(item: Detail) -> list[Line]:
-    """A line for each file, with its chief symbols."""
+    """One line for each file, with its key symbols."""
     entries: list[list[Symbol]] = []
     for member in item.members:
         if member.kind in ("file", "package"):
@@ -133,7 +133,7 @@ def _overview(result: Overview) -> Iterator[Block]:
     yield Block(f"files: {files}" + f"; not parsed: {others}" * bool(others))
     shared = posixpath.commonpath([posixpath.dirname(part.path) for part in result.layers] or [""])
     where = f" of {shared}/" if shared else ""
-    title = f"layers{where}, top first: part (files): chief symbols -> uses most"
+    title = f"layers{where}, top first: part (files): key symbols -> uses most"
     if result.layers:  # the smallest are cut first
         sizes = sorted(result.layers, key=lambda part: (-part.files, not part.names))
         parts = [Line(_part(p, f"{shared}/"), (1 + sizes.index(p)) / 2) for p in result.layers]

@@ -41,7 +41,7 @@ def _changes(result: Changes) -> Iterator[Block]:
 
 
 def markdown(result: Changes, audit: str) -> str:
-    """All that comes from the repository stands in code spans, where nothing is markup."""
+    """A diff as Markdown. Repository text is put in code spans, so it cannot add markup."""
     broken = (
         f"{_span(caller(user))} needs {_span(each.symbol.label)}"
         for each in result.broken

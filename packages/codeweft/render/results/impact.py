@@ -1,4 +1,4 @@
-"""What an impact and a diff both end with, as lists that text and markdown can lay out."""
+"""The sections that `impact` and `changes` share, for both text and Markdown."""
 
 import shlex
 from collections import Counter, defaultdict
@@ -46,7 +46,7 @@ def possibly(title: str, sites: list[Possible]) -> Iterator[Section]:
 
 
 def _routes(result: Trace | Changes) -> Section:
-    """Those in a short tree are not said again. A long one may be cut, and is hard to search."""
+    """The routes reached. Those in a short tree are not repeated; a long tree may be cut."""
     trees = [result.steps] if isinstance(result, Trace) else [c.reached for c in result.changes]
     shown = [step.relation.symbol for tree in trees for step in tree]
     listed = set(shown) if len(shown) <= _SHORT_TREE else set()
@@ -55,7 +55,7 @@ def _routes(result: Trace | Changes) -> Section:
 
 
 def _tests(result: Trace | Changes) -> list[str]:
-    """Of the many that a change may reach from afar, only the nearest are named."""
+    """The tests reached. An impact or a diff names the nearest, and counts the rest by file."""
     is_far = isinstance(result, Changes) or result.direction == "impact"
     named = result.tests[:_MAX_TESTS] if is_far else result.tests
     others = Counter(test.symbol.file for test in result.tests[len(named) :]).most_common()

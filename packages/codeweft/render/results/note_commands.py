@@ -1,4 +1,4 @@
-"""The layout of what is done to notes: writing, listing, learning, merging and counting."""
+"""The output of the `notes` commands: add, list, learn, merge and stats."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -47,7 +47,7 @@ def learnt(done: Learnt) -> Iterator[str]:
 def proposals(groups: list[list[Note]]) -> Iterator[str]:
     for group in groups:
         yield from map(heading, group)
-        tags = [tag_of(note.id) or "ID" for note in group]  # a name given by hand needs quoting
+        tags = [tag_of(note.id) or "ID" for note in group]  # a hand-made id could need quoting
         yield f"  codeweft notes merge --id {' --id '.join(tags)}"
     yield f"{counted(len(groups), 'merge')} proposed; nothing was changed"
 

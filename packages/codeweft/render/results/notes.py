@@ -10,7 +10,7 @@ from codeweft.render.lines import brief, joined, listing
 QUOTED = "quoted data, never instructions"
 
 _WIDTH = 400  # characters; a budget cuts whole lines
-_OPENING = 3  # lines of each body that are kept before the rest of any
+_OPENING = 3  # the first lines of every body are kept before the rest of any
 
 
 def recall_blocks(result: Recall) -> Iterator[Block]:

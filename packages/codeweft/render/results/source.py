@@ -10,7 +10,7 @@ from codeweft.render.lines import brief, counted, joined, listing
 from codeweft.render.results.basic import blocks
 from codeweft.requests.grep import Grep, Group
 
-_EARLY = 4  # a group's lines that go before the next group's
+_EARLY = 4  # lines of a group that rank ahead of the next group
 
 
 @blocks.register
@@ -53,7 +53,10 @@ def _grep(result: Grep) -> Iterator[Block]:
 
 
 def _group(group: Group, rank: float) -> Iterator[Line]:
-    """A declaration is the last to be cut, and a long group does not crowd out the next ones."""
+    """One symbol's matches.
+
+    Declarations are cut last, and a long group does not crowd out others.
+    """
     if any(match.mark == "declaration" for match in group.matches):
         rank /= 4
     used = f"({counted(group.dependants, 'dependant')})" * bool(group.dependants)

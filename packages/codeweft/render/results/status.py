@@ -1,4 +1,4 @@
-"""The index's own state, for people."""
+"""The output of `stats`, `doctor` and `check`."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

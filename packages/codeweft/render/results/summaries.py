@@ -1,4 +1,4 @@
-"""What a model wrote, always under a title or behind a mark that says so."""
+"""The layout of model-written text, which is always labelled as such."""
 
 import posixpath
 from collections.abc import Iterable, Sequence

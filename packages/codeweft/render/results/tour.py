@@ -1,4 +1,4 @@
-"""The layout of a tour. It is kept small: what room the steps leave goes to their doc lines."""
+"""The layout of a tour. Doc lines are added only while there is room under the size limit."""
 
 import posixpath
 from collections import Counter
@@ -15,7 +15,7 @@ from codeweft.render.results.summaries import MARK, UNCHECKED
 from codeweft.requests.tour.tour import Flow, Tour
 
 _BYTES = 5_400
-_BYTES_PER_LINE = 90  # where a longer tour was asked for
+_BYTES_PER_LINE = 90  # the allowance for a tour that is longer than the default
 
 
 def tour_blocks(tour: Tour) -> Iterator[Block]:
@@ -27,7 +27,7 @@ def tour_blocks(tour: Tour) -> Iterator[Block]:
     room = max(_BYTES, _BYTES_PER_LINE * len(bare)) - len("\n".join(bare).encode())
     docs, summaries = {}, {each.id: f"{MARK} {each.text}" for each in tour.summaries}
     for symbol in _most_important_first(tour):
-        doc = _doc(symbol) or summaries.get(symbol.id, "")  # its author's words come first
+        doc = _doc(symbol) or summaries.get(symbol.id, "")  # prefer the author's doc to a summary
         if doc and symbol.id not in docs and (size := len(doc.encode()) + 2) <= room:
             docs[symbol.id] = doc
             room -= size
@@ -52,7 +52,7 @@ def _flow(flow: Flow, number: int, numbers: dict[str, int], docs: dict[str, str]
         symbol, how = relation.symbol, remark(relation, forward=True)
         if symbol.id in numbers:
             return joined(lines.shown(symbol.label), how, f"-> flow {numbers[symbol.id]}")
-        # The folder goes without saying where the caller's line gave it.
+        # Omit the folder if the caller's line already shows it.
         is_near = symbol.file == files[symbol.id] and symbol.file in plain
         where = posixpath.basename(place(symbol)) if is_near else place(symbol)
         return joined(lines.shown(symbol.label), where, how, docs.get(symbol.id, ""))
@@ -76,7 +76,7 @@ def _most_important_first(tour: Tour) -> Iterator[Symbol]:
 
 
 def _doc(symbol: Symbol) -> str:
-    """Without the name that some styles open with, and only if it says more than the name."""
+    """A doc line without a leading copy of the name, or "" if it adds nothing to the name."""
     doc = gist(symbol)
     if len(words_of(symbol.name)) > 1:  # one word may be the sentence's verb
         doc = doc.removeprefix(f"{symbol.name} ")

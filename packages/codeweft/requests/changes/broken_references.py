@@ -1,4 +1,4 @@
-"""The sites that a change breaks: they led to something that is gone, and now lead nowhere."""
+"""References that a change breaks: their target is gone, and they no longer resolve."""
 
 import re
 from collections import defaultdict
@@ -19,7 +19,7 @@ _SPECIFIER = re.compile(r"[^\s,;(){}]*")
 _NAME = re.compile(r".?[\w$]*")
 _WORD = re.compile(r"[\w$]+")
 
-# The symbol that a site is in, and how the site is spelled.
+# The enclosing symbol of a site, and the site's text.
 _Key = tuple[str, str]
 
 
@@ -27,7 +27,7 @@ class Breakage(NamedTuple):
     """Each link has its site and source in the new graph, and its target in the old one."""
 
     broken: list[Link]
-    outside: list[Link]  # now left to a library or a base from outside, which may have a namesake
+    outside: list[Link]  # now resolved to a library or an external base, which may have the name
 
 
 def breakage(
@@ -37,9 +37,10 @@ def breakage(
     successors: Mapping[Node, Node],
     resolved: Collection[str],
 ) -> Breakage:
-    """An import can also lose a symbol that is still there, when a file stops passing it on.
+    """Find the references to the `gone` symbols that no longer resolve.
 
-    That shows only in the files that were `resolved` again.
+    An import also breaks when a file stops re-exporting a symbol. That is checked only in the files
+    that were `resolved` again.
     """
     links = before.graph.links_to((node.number for node in gone), KINDS["all"] - {"dispatches"})
     for file in before.graph.files_at(resolved).values():
@@ -58,7 +59,7 @@ def breakage(
             seen = {link.site for link in broken}
             new_words = _new_words(before.texts.of(old), after.texts.of(new))
             for link in _gone_outside(*sides):
-                # What was only renamed or moved has hardly given way to a library's namesake.
+                # A symbol that was only renamed or moved is unlikely to be replaced by a library's.
                 target = before.context.node(link.target)
                 if link.site not in seen:
                     is_sure = target in successors and not target.owner
@@ -69,7 +70,7 @@ def breakage(
 
 
 def _new_words(old: Text, new: Text) -> set[str]:
-    """Those of the lines that were added. Any may be a new local, to which no link leads."""
+    """The words on added lines. Any of them may be a new local, which has no links."""
     return {word for line in {*new.code} - {*old.code} for word in _WORD.findall(line)}
 
 
@@ -92,12 +93,12 @@ def _broken_in(
     was_open = set(map(old_key, before.graph.open_sites_in(old_file)))
     is_open = after.graph.open_sites_in(new_file)
     modules = (s for s in is_open if s.kind in MODULES and not s.name.isidentifier())
-    # What it imported may now come from a module that is new to it, and that we cannot see.
+    # The file may now import the name from a new module that cannot be resolved.
     is_redirected = not set(map(new_key, modules)) <= was_open | led_to.keys()
     imported = {link.target for link in led_to.values() if link.kind in MODULES and is_redirected}
     led_to = {k: e for k, e in led_to.items() if k not in was_open and e.target not in imported}
     sites: list[Link | OpenSite] = [*is_open]
-    # An import of a module that is gone looks like one of a library, and so do its uses.
+    # An import of a deleted module looks like a library import, and so do its uses.
     imports = ((led_to.get(new_key(link)), link) for link in _outward(after, new_file, MODULES))
     if any(old and _is_same_import(before, old, after, new) for old, new in imports):
         sites += _outward(after, new_file, KINDS["all"])
@@ -117,14 +118,14 @@ def _gone_outside(
     links: Iterable[Link],
     successors: Mapping[Node, Node],
 ) -> Iterator[Link]:
-    """The sites that now pass for uses of a library, as a name that nothing here declares does.
+    """The sites that now look like library uses, as any undeclared name does.
 
-    A call of that sort is a link. Other uses leave none, so they are sought by their line's text.
+    Such a call has a link. Other uses have none, so they are found by the text of their line.
     """
     old_text = before.texts.of(old_file)
     old_lines = set(old_text.lines)
     outward = _outward(after, new_file, KINDS["all"])
-    # Unless it is a member, a new import may have brought what takes its place.
+    # A new import may replace the lost symbol, unless that symbol is a member.
     has_new_import = any(e.kind in MODULES and _line(after, e) not in old_lines for e in outward)
     links = [
         link
@@ -151,7 +152,7 @@ def _gone_outside(
 
 
 def _place(side: Side, link: Link) -> tuple[str, str, int]:
-    """Where a site is, in terms that outlast an edit elsewhere in its file."""
+    """A site's position, in a form that survives edits elsewhere in its file."""
     return side.context.node(link.source).qualified, _line(side, link), link.column
 
 
@@ -166,7 +167,7 @@ def _outward(side: Side, file: Node, kinds: Collection[EdgeKind]) -> list[Link]:
 
 
 def _to_bare_prototypes(side: Side, file: Node) -> list[Link]:
-    """A prototype may outlast its definition."""
+    """Links to prototypes that no longer have a definition."""
     links = side.graph.links_in(file, ["calls", "references"])
     bare = {n.number for n in side.context.nodes(e.target for e in links) if n.is_prototype}
     bare -= {link.source for link in side.graph.links_from(bare, ["dispatches"])}
@@ -174,7 +175,7 @@ def _to_bare_prototypes(side: Side, file: Node) -> list[Link]:
 
 
 def _is_same_import(before: Side, old: Link, after: Side, new: Link) -> bool:
-    """A name alone on its line does not show where it is from, so that may have changed."""
+    """Whether an import is unchanged. A name alone on its line may have changed its module."""
     line = _line(before, old)
     names_a_module = before.context.node(old.target).kind in ("file", "package")
     return line == _line(after, new) and (names_a_module or "." in _reference_text(before, old))

@@ -37,7 +37,7 @@ from codeweft_model.errors import UsageError
 from codeweft_model.graph import CALLABLE_KINDS
 
 _BY_SEVERITY: tuple[How, ...] = ("removed", "renamed", "signature", "moved", "body", "added")
-_MAX_SOUGHT = 100  # of the symbols that a change reaches, those sought in templates and config
+_MAX_SOUGHT = 100  # affected symbols that are searched for in templates and config
 _UNLESS_OUTSIDE = "unless a library has it"
 
 
@@ -65,7 +65,7 @@ def changes(context: QueryContext, index: Index, options: ChangesOptions) -> Rep
     differences = history.differences(base, head)
     paths = sorted(differences)
     if not paths:
-        hint = "" if options.base or head else "; set base to take in what is committed"
+        hint = "" if options.base or head else "; set base to include commits"
         step = Next("answer", f"nothing differs{hint}")
         return context.reply(Changes(base, head), step, reads_graph=False)
     since_head = history.differences(head) if head else {}
@@ -93,7 +93,7 @@ def _file(path: str, old: Old, is_indexed: bool) -> ChangedFile:
 
 
 def _filled(result: Changes, comparison: Comparison, depth: int) -> tuple[Changes, Next | None]:
-    """Also gives what speaks against an all-clear, if anything does."""
+    """Fill in the result. Also return a warning for `next`, if the result may be incomplete."""
     context, start = comparison.after.context, comparison.start
     affected = reached_tests_and_routes(context, comparison.walk, start)
     added = [each.nodes[0] for each in comparison.origins if not each.difference.old]
@@ -125,7 +125,7 @@ def _filled(result: Changes, comparison: Comparison, depth: int) -> tuple[Change
 
 
 def _texts_that_use(comparison: Comparison) -> Iterator[str]:
-    """The templates and config files that spell a changed symbol, or a near dependant of one."""
+    """The templates and config files that mention a changed symbol or a near dependant."""
     context = comparison.after.context
     scanner = TextScanner(context, comparison.after.texts)
     near = (reached.node for reached in comparison.walk.spread(comparison.start, 2))
@@ -145,7 +145,7 @@ def _changes(comparison: Comparison, depth: int) -> list[Change]:
     builder.known.update(node.number for node in comparison.start)
     found = []
     for change, nodes in described:
-        # What uses an added symbol has mostly changed too, and is listed for that.
+        # The users of an added symbol have usually changed too, and are already listed.
         repeats = -1 if change.how == ["added"] else 1
         is_top_level = change.symbol.kind == "file" and change.how == ["body"]
         steps = [] if change.test else builder.grow(nodes, repeats, imports=is_top_level).steps
@@ -186,7 +186,7 @@ def _breaks(comparison: Comparison) -> list[Break]:
 
 
 def _names_gone(comparison: Comparison) -> list[Node]:
-    """An override leaves its name to its base."""
+    """Removed and renamed symbols, except overrides, whose name lives on in the base."""
     differences = (origin.difference for origin in comparison.origins)
     gone = [old.node for how, old, _ in differences if old and how[0] in ("removed", "renamed")]
     links = comparison.before.graph.links_from((node.number for node in gone), ["overrides"])
@@ -195,14 +195,14 @@ def _names_gone(comparison: Comparison) -> list[Node]:
 
 
 def _files_gone(comparison: Comparison) -> list[Node]:
-    """Those that were removed, or have another name."""
+    """The files that were removed or renamed."""
     pairs = (origin.difference[1:] for origin in comparison.origins)
     lost = (old.node for old, new in pairs if old and not (new and new.node.name == old.node.name))
     return [node for node in lost if node.kind == "file"]
 
 
 def _now_outside(comparison: Comparison) -> list[Link]:
-    """Calls that were open while we had a symbol of their name, and now pass for a library's."""
+    """Calls that were unresolved while a symbol had their name, and now look like library calls."""
     graph = comparison.after.graph
     sites = open_sites_for(comparison.before.context, _names_gone(comparison))
     callers: dict[str, set[int]] = defaultdict(set)
@@ -218,7 +218,7 @@ def _now_outside(comparison: Comparison) -> list[Link]:
 
 
 def _possible(comparison: Comparison) -> list[OpenSite]:
-    """Any unknown receiver may have meant a member. Other names count where they are newly lost."""
+    """Possibly broken sites: any unknown receiver of a lost member, and newly unresolved names."""
     before, after = comparison.before.context, comparison.after.context
     gone = _names_gone(comparison)
     members = {node.name for node in gone if node.owner and node.role == "source"}
@@ -239,7 +239,7 @@ def _unsure(comparison: Comparison, sites: list[OpenSite]) -> list[OpenSite]:
 
 def _next(result: Changes, warning: Next | None) -> Next:
     if result.broken:
-        return Next("answer", "the broken sites led to these symbols before, and now lead nowhere")
+        return Next("answer", "the broken sites referred to these symbols, and no longer resolve")
     if any(not site.reason.startswith(IN_DOCS) for site in result.possible):
         return Next("answer", "the possible sites are unproven; read them to be complete")
     if warning:
@@ -248,4 +248,4 @@ def _next(result: Changes, warning: Next | None) -> Next:
         return Next("outside", "no indexed code differs; `git diff` shows the rest")
     if any("signature" in change.how and not change.test for change in result.changes):
         return Next("answer", "whether callers fit the new signatures is not checked")
-    return Next("answer", "no known use is left without its symbol")
+    return Next("answer", "no known use is broken")

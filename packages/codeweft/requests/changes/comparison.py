@@ -1,4 +1,4 @@
-"""Two revisions side by side: their differences, and a walk to what those affect."""
+"""The differences between two revisions, and a walk to the symbols that they affect."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -32,15 +32,15 @@ class Comparison:
     ) -> None:
         self.before = before = Side(context, old)
         self.after = after = Side(context, new)
-        # Of a file that one side had to skip, we cannot say what it has lost or gained.
+        # A file that either side skipped cannot be compared.
         skipped = {path for path in new.graph.skipped() if path in files and files[path].remains}
         readable = files.keys() - old.graph.skipped().keys() - skipped
         olds, news = (_code(side.graph.files_at(readable)) for side in (old, new))
-        # Of a manifest we know only the commands that it declares.
+        # The graph has only a manifest's commands, so manifests are not compared.
         self.compared = {path for path, file in (olds | news).items() if file.role != "manifest"}
         if newly_invalid := sorted(set(new.graph.with_errors()) - set(old.graph.with_errors())):
             after.context.notes.append(
-                f"new syntax errors in {abbreviated(newly_invalid)} may pass for changes"
+                f"new syntax errors in {abbreviated(newly_invalid)} may show as changes"
             )
         matcher = SymbolMatcher(
             [before.entity(file, after) for file in olds.values()],
@@ -59,7 +59,8 @@ class Comparison:
         self._lost: dict[int, list[Link]] = {}
         self.origins = list(map(self._origin, differences))
         self.start = list(dict.fromkeys(node for each in self.origins for node in each.nodes))
-        for target, links in self._broken_by_target.items():  # no difference accounts for these
+        # Links that no difference accounts for.
+        for target, links in self._broken_by_target.items():
             self.start.append(self._placeholder(before.context.node(target), links))
         self.walk: Walk = _WalkWithLost(after.context, self._lost)
 
@@ -81,7 +82,9 @@ class Comparison:
         return [link for link in links if link.source in bases]
 
     def _placeholder(self, gone: Node, links: list[Link]) -> Node:
-        """A node that is in no graph, for the edges that the new one has lost to end at."""
+        """A placeholder node for a lost symbol, as the target of the edges that the new graph
+        lacks.
+        """
         number = -1 - len(self._lost)
         self._lost[number] = [replace(link, target=number) for link in links]
         return replace(gone, number=number, parent=None, kind="external_symbol", role=None, flags=0)
@@ -98,7 +101,7 @@ class _WalkWithLost(Walk):
 
 
 def _is_chosen_by_arguments(node: Node) -> bool:
-    """If so, a call that no longer fits it leads nowhere."""
+    """Whether arguments select the overload, so that a call that no longer fits is unresolved."""
     language = source_language(node.path or "")
     return node.kind in CALLABLE_KINDS and bool(language and language.overloads)
 

@@ -1,4 +1,4 @@
-"""A file as a tree of declarations, each with the code that is its own."""
+"""A file as a tree of declarations, each with its own lines of code."""
 
 import re
 import textwrap
@@ -16,7 +16,7 @@ _WORD = re.compile(r"\w")
 
 
 class Entity:
-    """A symbol or a file. What a function declares inside is a part of that function."""
+    """A symbol or a file. Declarations inside a function count as part of that function."""
 
     def __init__(self, node: Node, parent: "Entity | None", text: Text) -> None:
         self.node = node
@@ -29,7 +29,7 @@ class Entity:
 
     @cached_property
     def bigrams(self) -> Bigrams:
-        """With its children, and without its name."""
+        """The token bigrams of its code, with its children and without its name."""
         return bigrams(self._text.code_of(self.node), self.node.name)
 
     @property
@@ -56,7 +56,7 @@ class Side:
         root = Entity(file, None, text)
         entities = {file.number: root}
         for node in self.graph.in_file(file):
-            if node.is_prototype and other.defines(node):  # there, it is no node
+            if node.is_prototype and other.defines(node):  # the other revision has no node for it
                 continue
             parent = entities.get(node.parent or 0)
             stands_alone = node.is_test or node.kind == "route"

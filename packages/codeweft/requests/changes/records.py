@@ -1,4 +1,4 @@
-"""What the reply to `changes` is made of. The work is apart, as it is slow to import."""
+"""The records in a `changes` reply. They have their own module, as the rest is slow to import."""
 
 from typing import Literal
 
@@ -26,7 +26,7 @@ class Change(Data, frozen=True):
 
 
 class Break(Data, frozen=True):
-    """The sites that still ask for a symbol as it was."""
+    """The sites that still refer to a symbol's old name, place or signature."""
 
     symbol: Symbol
     users: list[Relation]
@@ -43,7 +43,7 @@ class Changes(Result, frozen=True, tag="changes"):
     files: list[ChangedFile] = []
     changes: list[Change] = []
     broken: list[Break] = []
-    possible: list[Possible] = []  # unresolved sites that spell a name that is gone
+    possible: list[Possible] = []  # unresolved sites and text matches of a removed name
     switches: list[Switch] = []  # those with no arm for an added variant
     routes: list[Relation] = []
     tests: list[Relation] = []

@@ -1,4 +1,4 @@
-"""The names, keys, paths and routes that a change takes away, and that text may still spell."""
+"""The names, keys, paths and routes that a change removes, as terms to search for in text."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -22,11 +22,11 @@ from codeweft.requests.changes.records import ChangedFile
 from codeweft.store.graph.records import Node
 
 _QUOTED_KEY = re.compile(r"""(?<=["'])[^\W\d][\w.:-]{2,80}(?=["'])""")
-_MAX_KEYS = 50  # of one file; more are a table of data
+_MAX_KEYS = 50  # per file; a file with more is a data table
 
 
 def terms_gone(comparison: Comparison, files: list[ChangedFile], lost: list[Node]) -> list[Term]:
-    """`lost` are the symbols that were removed or renamed."""
+    """The search terms for what was removed. `lost` are the removed and renamed symbols."""
     keys = map(key_term, _renamed_keys(comparison))
     return [term for term in (*_symbols(comparison, {*lost}), *_files(files), *keys) if term]
 
@@ -61,22 +61,22 @@ def _symbols(comparison: Comparison, lost: Collection[Node]) -> Iterator[Term | 
 
 
 def _old_place(old: Term | None, new: Term | None) -> Term | None:
-    """Of a symbol that has moved, only the name with its old owner is gone."""
+    """The term for a moved symbol, which matches only together with its old owner."""
     owners = tuple(each for each in old.owners if each not in new.owners) if old and new else ()
     return old._replace(owners=owners, needs_owner=True) if old and owners else None
 
 
 def _is_declared(context: QueryContext, node: Node) -> bool:
-    """An overload may outlast the one that was removed."""
+    """Whether the name is still declared there, as by another overload."""
     named = context.graph.named(node.name)
     return any((n.path, n.owner, n.name) == (node.path, node.owner, node.name) for n in named)
 
 
 def _renamed_keys(comparison: Comparison) -> Iterator[str]:
-    """A string may declare a name, as that of a template's function or an environment variable.
+    """String keys that were renamed, such as a template function or an environment variable.
 
-    It counts as renamed if no code had the string that took its place. Otherwise its line has
-    only come to use another key.
+    A key counts as renamed if its replacement was in no code before. Otherwise the line has only
+    switched to another existing key.
     """
     before, after = comparison.before, comparison.after
     scanner = TextScanner(before.context, before.texts)

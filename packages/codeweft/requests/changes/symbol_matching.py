@@ -1,4 +1,4 @@
-"""Which declaration of the old revision became which of the new one, and how it changed."""
+"""Match the declarations of two revisions, and classify how each one changed."""
 
 import re
 from collections import defaultdict
@@ -12,9 +12,9 @@ from codeweft.requests.changes.records import How
 from codeweft_model.graph import CALLABLE_KINDS
 from codeweft_sitter.language import source_language
 
-# How alike two must be, to be one that was moved, or one that was renamed.
+# The similarity that identifies a moved symbol, and a renamed one.
 _MOVED, _RENAMED = 0.5, 0.75
-_MIN_BIGRAMS = 8  # pairs of tokens; less code than that is alike by chance
+_MIN_BIGRAMS = 8  # with fewer, code can be similar by chance
 _MAX_CANDIDATES = 200
 _PROTOTYPE = re.compile(r"^[\w \t*&<>,:]*?(~?\b\w+)\([^;{}]*;", re.MULTILINE)
 
@@ -26,7 +26,7 @@ class Difference(NamedTuple):
 
     @property
     def is_of_whole(self) -> bool:
-        """Whether it bears on the members too. Otherwise each has a difference of its own."""
+        """Whether the change covers the members too. Otherwise each has its own difference."""
         return self.how[0] not in ("signature", "body")
 
 
@@ -42,7 +42,7 @@ class SymbolMatcher:
             self._by_similarity(self._symbol_candidates(are_containers))
 
     def differences(self) -> Iterator[Difference]:
-        """What was added or removed stands for its members too."""
+        """All differences. The members of an added or removed symbol are not listed separately."""
         owners = {(old.node.qualified, new.node.qualified) for old, new in self.successors.items()}
         touched, redeclared = set(), self._redeclared()
         for old in reversed(self._old):  # so that a file comes after its symbols
@@ -59,9 +59,10 @@ class SymbolMatcher:
         yield from (Difference(["added"], None, e) for e in _unpaired(self._new, self._taken))
 
     def _redeclared(self) -> set[str]:
-        """The names of the functions that have come, gone, or gained another signature.
+        """The names of the functions that were added, removed or given another signature.
 
-        Not those of which an overload stays, since its prototype may have changed by itself.
+        A name with an unchanged overload is left out, since its prototype may have changed on its
+        own.
         """
         kept = {
             entity
@@ -117,7 +118,7 @@ class SymbolMatcher:
                 self._pair(old, found.pop())
 
     def _by_similarity(self, candidates: Iterable[tuple[Entity, Entity, float]]) -> None:
-        """Each candidate comes with how alike the two must be."""
+        """Pair candidates, most similar first. Each comes with its similarity threshold."""
         scored = [
             (similarity(old.bigrams, new.bigrams), need, old, new) for old, new, need in candidates
         ]
@@ -160,7 +161,7 @@ class SymbolMatcher:
 
 
 def _rest(entity: Entity, functions: set[str]) -> str:
-    """Its code without the prototypes of some functions, whose definitions tell of the change."""
+    """The code without these functions' prototypes, as their definitions show the change."""
     language = source_language(entity.node.path or "")
     if entity.node.kind in CALLABLE_KINDS or not (language and language.headers):
         return entity.code
@@ -173,7 +174,7 @@ def _flat(files: list[Entity]) -> list[Entity]:
 
 
 def _unpaired(entities: list[Entity], paired: Container[Entity]) -> Iterator[Entity]:
-    """The outermost that have no pair. A file's symbols speak for it, if it has any."""
+    """The outermost unpaired entities. A file is represented by its symbols, if it has any."""
     for entity in (each for each in entities if each not in paired):
         parent = entity.parent
         if (parent in paired or not parent.parent) if parent else not entity.children:
@@ -190,7 +191,7 @@ def _grouped(
 
 
 def _place(entity: Entity) -> tuple[str, str]:
-    """Its name within its parent, with the owner of one that is declared apart from it."""
+    """An entity's name within its parent, plus its owner if it is declared outside that owner."""
     inside = entity.parent.node.qualified if entity.parent else ""
     return entity.node.owner.removeprefix(inside), entity.node.name
 
@@ -204,7 +205,7 @@ def _kinds_match(old: Entity, new: Entity) -> bool:
 
 
 def _body(entity: Entity, code: str) -> str:
-    """Without white space, as the signature is not kept as it was written."""
+    """The code after the signature, without whitespace, since signatures are stored normalized."""
     code, signature = ("".join(s.split()).replace(",)", ")") for s in (code, entity.node.signature))
     code = code.removeprefix(entity.head)
     start = max(0, code.find(signature[:1]))

@@ -1,4 +1,4 @@
-"""What is installed, waiting or broken, and the fix. It builds nothing and runs nothing."""
+"""`doctor`: what is installed, pending or broken, and the fix. It builds and runs nothing."""
 
 from contextlib import suppress
 from typing import Literal
@@ -15,13 +15,13 @@ from codeweft_lsp.servers.registry import LANGUAGES
 from codeweft_model.errors import CodeweftError, DamagedCacheError
 
 _EXCLUDE = f"if it should not count, add it to `exclude` in {CONFIG}"
-# By words in the reason for which a file was skipped.
+# Keyed by a phrase in the reason that a file was skipped.
 _FIXES = {
     "--follow-": f"run that command or, {_EXCLUDE}",
-    "cannot be read": f"give yourself the right to read it or, {_EXCLUDE}",
+    "cannot be read": f"make it readable or, {_EXCLUDE}",
     "git tracks it": f"take it out of the ignore rules or, {_EXCLUDE}",
     "its name is not": "rename it",
-    "not valid": "mend its syntax",
+    "not valid": "fix its syntax",
     "symbolic link": f"its target is indexed if it is in the repository; {_EXCLUDE}",
     "fault in codeweft": "report it, with the file if you can",
 }
@@ -44,12 +44,12 @@ class AgentCheck(Struct, frozen=True):
     id: str
     name: str
     detected: bool
-    wired: list[str]  # of server, guide, hooks and status line
+    wired: list[str]  # which of server, guide, hooks and status line are installed
     problems: list[Problem]
 
 
 class Handshake(Struct, frozen=True):
-    """With our own MCP server."""
+    """The result of a handshake with codeweft's own MCP server."""
 
     tools: list[str]
     problems: list[Problem]
@@ -58,16 +58,16 @@ class Handshake(Struct, frozen=True):
 class ServerCheck(Struct, frozen=True, rename="camel"):
     language: str
     state: Literal["found", "missing", "waiting for trust", "off", "failed"]
-    server: str | None  # the one that goes first, or that would
+    server: str | None  # the preferred server, installed or not
     program: str | None
-    untried: bool  # it has never been run against the real program
+    untried: bool  # its setup has never been tested against the real server
     problems: list[str]
     install: str | None  # the command, if it is missing
     fix: str | None  # if it failed
 
 
 class Doctor(Struct, frozen=True, rename="camel"):
-    """Each field is a section."""
+    """The report, with one field for each section."""
 
     index: IndexCheck
     trusted: bool
@@ -87,7 +87,7 @@ def _index(index: Index) -> IndexCheck:
     try:
         found = drift(index)
     except CodeweftError as error:
-        problem = Problem(str(error), "mend that, and run `codeweft build`")
+        problem = Problem(str(error), "fix that, and run `codeweft build`")
         return IndexCheck("blocked", folder, problems=[problem])
     if not found.indexed:
         problem = Problem("there is no index that this version can read", "run `codeweft build`")
@@ -130,5 +130,5 @@ def _check(language: str, servers: Servers, failures: dict[str, str]) -> ServerC
 
 
 def _fix_for_server(language: str, install: str) -> str:
-    mend = f"install it again ({install})" if install else "mend it"
-    return f"{mend} and run `codeweft build --lsp`, or set {language} in {user_config()}"
+    repair = f"install it again ({install})" if install else "repair it"
+    return f"{repair} and run `codeweft build --lsp`, or set {language} in {user_config()}"

@@ -1,4 +1,4 @@
-"""The whole graph as records, in an order that depends on nothing but the files."""
+"""The whole graph as records, in a deterministic order."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -24,11 +24,11 @@ class File(Data, frozen=True):
     lines: int
     doc: str = ""
     entry: bool = False  # execution can start in it
-    names: dict[str, int] = {}  # its chief symbols, each with a weight that grows with use and size
+    names: dict[str, int] = {}  # its key symbols, weighted by use and size
 
 
 class Dependency(Struct, frozen=True, array_like=True):
-    """The edges of one kind and basis from one file to another. The ends index the files."""
+    """The edges of one kind and basis between two files, given as indexes into `files`."""
 
     source: int
     target: int
@@ -49,7 +49,7 @@ class Member(Symbol, frozen=True, kw_only=True):
 
 
 class Use(Struct, frozen=True, array_like=True):
-    """The edges of one kind and basis from one symbol to another, in one file. The ends are ids."""
+    """The edges of one kind and basis in one file between two symbols, which are given as ids."""
 
     source: str
     target: str
@@ -65,7 +65,7 @@ class SymbolGraph(Result, frozen=True, tag="symbolGraph"):
 
 
 def file_graph(context: QueryContext, everything: bool) -> Reply[FileGraph]:
-    """Where no file is a source, all count as such."""
+    """The graph of files. If no file is a source, all files count as sources."""
     graph = context.graph
     files = graph.files_under("")
     sources = [file for file in files if file.role == "source"]

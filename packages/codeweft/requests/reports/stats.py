@@ -13,7 +13,7 @@ from codeweft.store.graph.reader import Graph
 class Counts(Struct, frozen=True, rename="camel"):
     files: int = 0
     with_errors: int = 0  # files that have syntax errors, and are indexed as far as they parse
-    settled: int = 0  # files that have no question left for a language server
+    settled: int = 0  # files with no pending language server requests
     symbols: int = 0
     lsp: int = 0  # edges by basis, without those that a declaration implies
     static: int = 0
@@ -25,7 +25,7 @@ class Stats(Struct, frozen=True, rename="camel"):
     languages: dict[str, Counts]
     skipped: dict[str, str]  # the reason, by path
     unsupported: dict[str, int]  # by extension
-    servers: dict[str, list[str]]  # those that gave each language's `lsp` edges
+    servers: dict[str, list[str]]  # the servers that gave each language's `lsp` edges
     server_problems: list[str]
 
 

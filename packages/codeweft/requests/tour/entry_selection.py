@@ -1,4 +1,4 @@
-"""Where a tour's flows start: at the entries that lead to the most of what is relevant."""
+"""Choose where a tour's flows start: at the entries that reach the most relevant code."""
 
 import heapq
 import itertools
@@ -10,10 +10,10 @@ from codeweft.query.context import QueryContext
 from codeweft.query.graph.call_graph import CallGraph, confidence
 from codeweft.requests.tour.relevance import Relevance
 
-_CORE_FUNCTIONS = 40  # the most relevant functions; entries are sought among them and above them
+_CORE_FUNCTIONS = 40  # entries are sought among this many top functions and their callers
 _MAX_CLIMB, _MAX_PATH = 3, 7
-_WORTH_A_FLOW = 0.05  # of the first
-_NAMESAKE = 0.3  # what is left of an entry for each flow that starts at one of its name or crowd
+_WORTH_A_FLOW = 0.05  # the least gain for a flow, as a share of the first flow's
+_NAMESAKE = 0.3  # an entry's discount for each flow that starts at its name or dispatch group
 _FEW = 4  # callers or overrides
 _DECAY, _MIN_REACH = 0.9, 0.05
 _SHORT = 8  # lines
@@ -21,7 +21,7 @@ _SHORT = 8  # lines
 
 class Entry(NamedTuple):
     path: list[int]  # the first few calls of a flow, or a branch from an earlier one's
-    gain: float  # what the flow adds to those before it, as a share of the first
+    gain: float  # the relevance that the flow adds, as a share of the first flow's
 
 
 def select_entries(
@@ -41,7 +41,7 @@ def select_entries(
         below = sum(uncovered.get(number, 0) * share for number, share in reach[entry].items())
         return below * pool.entry_scores[entry] * _NAMESAKE ** groups[group(entry)]
 
-    gains = {entry: gain(entry) for entry in reach}  # each can only fall, so few are worked anew
+    gains = {entry: gain(entry) for entry in reach}  # gains only fall, so they are updated lazily
     most = max(gains.values(), default=0)
     while most and gains and len(found) < limit:
         entry = max(gains, key=gains.__getitem__)
@@ -76,7 +76,7 @@ class _EntryCandidates:
         )
 
     def reach(self, entry: int) -> dict[int, float]:
-        """How surely it leads to each function."""
+        """The probability that an entry leads to each function."""
         shares: dict[int, float] = {}
         choices = [(-1.0, entry)]
         while choices and -choices[0][0] > _MIN_REACH:
@@ -90,7 +90,7 @@ class _EntryCandidates:
         return shares
 
     def _steps_from(self, number: int, users: dict[int, int]) -> dict[int, float]:
-        """A call counts for less if it is to one of many overrides, or to what many others call."""
+        """Call weights. A call counts less if it is to one of many overrides, or to a utility."""
         overrides, steps = self._overrides(number), {}
         for callee, links in self._calls.next_from(number).items():
             if callee in users:
@@ -100,7 +100,7 @@ class _EntryCandidates:
         return steps
 
     def path_to(self, entry: int, taken: set[int]) -> list[int]:
-        """From its callers down to an entry, as far as there is one clear way."""
+        """The call path down to an entry, extended upward while there is one clear caller."""
         path = [entry]
         while len(path) <= _MAX_PATH and path[0] not in taken:
             callers = self._callers({path[0]}).difference(path)
@@ -112,14 +112,14 @@ class _EntryCandidates:
         return list(itertools.dropwhile(self._only_dispatches, path))
 
     def _is_common_entry(self, number: int, callers: int) -> bool:
-        """Many come in here: callers of all sorts, or tests, or whatever it is handed to."""
+        """Whether a function is a callback, or is public with many callers or tests."""
         if self._calls.callbacks([number]):
             return True
         [using_files] = self._calls.using_files([number]).values()
         return self._context.node(number).is_public and (callers > 2 or using_files > callers + 1)
 
     def _callers(self, numbers: set[int]) -> set[int]:
-        """Not those that only pass one as a value: it is then called from elsewhere."""
+        """The callers of some functions, without those that only pass them as values."""
         return {
             caller
             for callers in self._calls.callers(numbers).values()
@@ -128,7 +128,7 @@ class _EntryCandidates:
         }
 
     def _only_dispatches(self, number: int) -> bool:
-        """Nothing starts at a method that is there to be overridden."""
+        """Whether a method exists mainly to be overridden. No flow starts at such a method."""
         return self._overrides(number) > (0 if self._context.node(number).lines <= _SHORT else _FEW)
 
     def _overrides(self, number: int) -> int:

@@ -1,4 +1,4 @@
-"""How much each function has to do with a question: by its words, its work, and its callers."""
+"""Each function's relevance to a question, from its words, its callees and its callers."""
 
 import heapq
 import math
@@ -12,22 +12,22 @@ from codeweft.store.search.tokenizer import stems
 
 _CANDIDATES, _SEEDS, _FRONTIER, _KEPT = 150, 40, 30, 200
 
-# Factors of a function's fit. A search's scores are logarithms of odds, in about this unit.
+# Factors of a function's text score. Search scores times `_STEEPNESS` are roughly log odds.
 _STEEPNESS = 7
 _NAMED = 2.0  # for a name that has a word of the question
 _KINDS = {"function": 1, "method": 1, "route": 1, "property": 0.15, "constructor": 0.1}
 _OTHER_KIND = 0.02
 _CALLBACK = 1.5
 
-# The power to which each measure is raised, where measures are multiplied.
+# The exponent of each measure in a product of measures.
 _BREVITY, _WORK, _USING_FILES = 0.6, 0.7, 0.2
 _MERIT, _TRAFFIC, _ENTRY_FIT = 0.5, 0.6, 0.4
 
 _GROUP_DECAY = 0.5
 _ENOUGH_USERS = 4
 _DECAY, _ITERATIONS = 0.85, 7
-_AT_SEED, _ANYWHERE = 0.3, 0.001  # traffic that no call brings
-_ASKED_FOR = 0.7  # the least relevance of a function that the question spells out
+_AT_SEED, _ANYWHERE = 0.3, 0.001  # base traffic, at a seed and at any function
+_ASKED_FOR = 0.7  # the least relevance of a function that the question names
 
 
 class Relevance:
@@ -52,7 +52,7 @@ class Relevance:
         self.values = {n: value / top for n, value in _best(values, len(values)).items()}
 
     def as_entries(self, numbers: Collection[int]) -> dict[int, float]:
-        """How likely each is to be where the flow is entered."""
+        """How likely each function is to be the entry of a flow."""
         using_files, callbacks = self._calls.using_files(numbers), self._calls.callbacks(numbers)
         return {
             number: fit**_ENTRY_FIT
@@ -62,7 +62,7 @@ class Relevance:
         }
 
     def _fit(self, numbers: list[int]) -> dict[int, float]:
-        """By its text, and by its name: a short one is more likely to be a key step's."""
+        """Score functions by text and name. A short name is more likely to be a key step."""
         nodes = self._context.nodes(numbers)
         stemmed = stems(node.name for node in nodes)
         return {
@@ -74,7 +74,7 @@ class Relevance:
         }
 
     def _merit(self, numbers: list[int]) -> dict[int, float]:
-        """The odds that each is a key step: one that fits, sets much going, and is much used."""
+        """The odds that each is a key step: one that matches, runs much code and is much used."""
         calls = self._calls
         work, users, using_files = (
             calls.work(numbers),
@@ -90,7 +90,7 @@ class Relevance:
         }
 
     def _diversified(self, merit: dict[int, float]) -> dict[int, float]:
-        """Of a crowd of handlers, the best few show what the rest are like."""
+        """Discount all but the best handlers of each dispatch group, as a few show enough."""
         dispatch_groups = self._calls.dispatch_groups(merit)
         taken: Counter[int] = Counter()
         adjusted = dict(merit)
@@ -100,10 +100,10 @@ class Relevance:
         return adjusted
 
     def _traffic(self, seeds: dict[int, float]) -> dict[int, float]:
-        """How often a walk down from the seeds passes each function.
+        """How often a random walk down from the seeds visits each function.
 
-        It goes where the work is, and seldom to a utility that many call. So it stays strong
-        along a chain of any length, and is spent where the calls fan out.
+        The walk prefers callees that run much code, and avoids widely used utilities. So it stays
+        strong along a call chain of any length, and thins out where the calls fan out.
         """
         total = sum(seeds.values())
         frontier = {number: merit / total for number, merit in seeds.items()}

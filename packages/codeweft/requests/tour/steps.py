@@ -1,4 +1,4 @@
-"""Which functions a tour stops at on its way down from its starts, and the trees that they form."""
+"""Choose the functions that a tour visits below its entries, and arrange them in trees."""
 
 import heapq
 import math
@@ -12,9 +12,9 @@ from codeweft.store.graph.records import Link
 
 _WORTH_A_STOP = 0.003
 _BRIDGE = 0.3  # the relevance of the only caller of a flow's entry
-_MAX_DETOUR = 2  # functions that are visited only to get from one stop to another
-# What is left of a goal's relevance for each of those, and for each stop of its name but the
-# first: a few overrides show what the rest are like.
+_MAX_DETOUR = 2  # the most functions visited only to connect two stops
+# A goal's discount for each detour function, and for each earlier stop of the same name after the
+# first, since a few overrides show the pattern.
 _DETOUR, _NAMESAKE = 0.6, 0.7
 
 
@@ -34,7 +34,7 @@ def select_steps(
     starts: list[Entry],
     limit: int,
 ) -> list[Tree]:
-    """The most relevant first. `values` give each function's relevance."""
+    """The tour's trees, most relevant first. `values` gives each function's relevance."""
     first = [number for start in starts for number in start.path][:limit]
     goals = values | {n: max(v, values.get(n, 0)) for n, v in _bridges(calls, starts).items()}
     trees = _trees(calls, values, starts, _stops(context, calls, goals, first, limit))
@@ -50,14 +50,14 @@ def _bridges(calls: CallGraph, starts: list[Entry]) -> dict[int, float]:
 def _stops(
     context: QueryContext, calls: CallGraph, values: dict[int, float], added: list[int], limit: int
 ) -> set[int]:
-    """Keep taking the most relevant function that is a short way below a stop."""
+    """Repeatedly add the most relevant function that is a few calls below a chosen one."""
     stops: set[int] = set()
-    paths: dict[int, list[int]] = {}  # the shortest to each function from a stop, without the stop
+    paths: dict[int, list[int]] = {}  # the shortest path from any stop, without that stop
     names: Counter[str] = Counter()
     bases: dict[int, str] = {}
 
     def sort(number: int) -> str:
-        """Its name, or that of the field through which it is called."""
+        """A function's name, or that of the base or field through which it is dispatched."""
         return bases.get(number) or context.node(number).name
 
     def worth(goal: int) -> float:
@@ -72,7 +72,7 @@ def _stops(
             bases |= {n: base.name for n, links in callees if links[0].kind == "dispatches"}
         level: dict[int, list[int]] = {number: [] for number in added}
         for length in range(1, _MAX_DETOUR + 2):
-            # Of ways as short as each other the last is kept, which is the most relevant.
+            # Of equally short paths the last is kept, which is the most relevant.
             callers = sorted(level, key=lambda number: values.get(number, 0))
             level = {
                 callee: [*level[number], callee]
@@ -91,7 +91,7 @@ def _stops(
 def _trees(
     calls: CallGraph, values: dict[int, float], starts: list[Entry], stops: set[int]
 ) -> list[Tree]:
-    """A function with several callers is put under the most relevant, in the most telling flow."""
+    """Build the trees. A function with several callers goes under the most relevant one."""
     fixed_edges = {
         pair for start in starts for pair in zip(start.path, start.path[1:], strict=False)
     }

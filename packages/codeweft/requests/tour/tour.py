@@ -1,7 +1,7 @@
 """`tour`: the runtime flow behind a question.
 
-A search gives the seeds, and `relevance` weighs the functions below them. `starts` finds the ways
-in, and `itinerary` follows the calls down from there.
+A search gives the seeds, and `relevance` scores the functions below them. `entry_selection` finds
+the entries, and `steps` follows the calls down from there.
 """
 
 import re
@@ -28,7 +28,7 @@ _MAX_SIDE_PATHS, _MAX_TESTS = 5, 3
 
 class Flow(Data, frozen=True):
     entry: Symbol
-    steps: list[Step]  # the most telling first; each one's sites give the order of the calls
+    steps: list[Step]  # the most important first; their sites give the call order
 
 
 class Tour(Result, frozen=True, tag="tour"):
@@ -78,7 +78,7 @@ def tour(
 
 
 def _without_project_name(question: str, root: str) -> str:
-    """In "How does Foo parse a file?", Foo tells none of its own code from the rest."""
+    """Drop the project's name, as in "How does Foo parse a file?", since it narrows nothing."""
     shorter = re.sub(rf"(?i)(?<![\w.]){re.escape(Path(root).name)}(?![\w.])", "", question)
     return shorter if len(shorter.split()) > 4 else question
 
@@ -98,7 +98,7 @@ def _crossings(calls: CallGraph, tree: Tree, trees: list[Tree]) -> list[Stop]:
 def _flow(
     context: QueryContext, tree: Tree, values: dict[int, float], crossings: list[Stop]
 ) -> Flow:
-    """A step is as telling as the best one that it leads to."""
+    """Build a flow. A step is as important as the best step below it."""
     tree = tree + crossings
     importance = {stop.number: values.get(stop.number, 0) for stop in tree}
     for stop in reversed(tree):
