@@ -59,7 +59,8 @@ def _is_chat(prompt: str) -> bool:
     words = [word.strip(",.?!/").replace("'", "") for word in prompt.split()]
     is_plain = all(word.isalpha() and word[1:] == word[1:].lower() for word in words)
     return (
-        is_plain and len(query_text.significant([word.lower() for word in words])) < _MIN_CONTENT_WORDS
+        is_plain
+        and len(query_text.significant([word.lower() for word in words])) < _MIN_CONTENT_WORDS
     )
 
 
