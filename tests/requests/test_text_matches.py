@@ -1,4 +1,4 @@
-"""Uses that only spell a name: in templates, strings, keywords and files that were not parsed."""
+"""Uses that only mention a name: in templates, strings, keywords and files that were not parsed."""
 
 import os
 
@@ -101,7 +101,7 @@ def test_no_all_clear_is_given_while_a_common_name_is_spelled(inn):
     assert "too common a name to rule out" in printed("blast", inn)
 
 
-def test_the_all_clear_is_given_when_nothing_spells_the_name(inn):
+def test_the_all_clear_is_given_when_nothing_mentions_the_name(inn):
     edit(inn, "inn/filters.py", "_rounded", "_whole")
     assert "no known use is broken" in printed("blast", inn)
 
@@ -189,7 +189,7 @@ def test_a_source_that_is_not_parsed_is_searched_and_named_only_if_it_bears(inn,
 
 
 @pytest.mark.parametrize("save", [commit, write])
-def test_an_excluded_file_is_named_only_if_it_spells_the_name(tmp_path, save):
+def test_an_excluded_file_is_named_only_if_it_mentions_the_name(tmp_path, save):
     config = {".codeweft/config.toml": 'exclude = ["old/"]\n', "old/job.py": "air_out()\n"}
     root = save(tmp_path, FILES | config)
     assert "job.py, which the config excludes" in printed("callers", "air_out", root)
