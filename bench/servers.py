@@ -19,7 +19,7 @@ from codeweft.index.index import Index
 from codeweft.index.lsp.requests import indexed_text
 from codeweft.index.lsp.servers import Servers
 from codeweft.store.graph.reader import Graph
-from codeweft_lsp.client.blocking_client import Document, Harvester
+from codeweft_lsp.client.blocking_client import Document, LspClient
 from codeweft_lsp.client.connection import Connection
 from codeweft_lsp.servers.registry import LANGUAGES
 from codeweft_lsp.servers.setup_context import Source
@@ -82,9 +82,9 @@ class Bench:
 
         row = replace(self.program.server, question=lsp.TEXT_DOCUMENT_REFERENCES)
         sources = {file.path: Source(file.language, file.package or "") for file in self.files}
-        harvester = Harvester(replace(self.program, server=row), self.servers.finder, sources)
-        with patch.object(lsp, "DefinitionParams", params), closing(harvester):
-            if not sum(len(each) for _, found in harvester.ask(documents) for each in found):
+        client = LspClient(replace(self.program, server=row), self.servers.finder, sources)
+        with patch.object(lsp, "DefinitionParams", params), closing(client):
+            if not sum(len(each) for _, found in client.ask(documents) for each in found):
                 raise SystemExit(f"{row.name} found no reference")
 
     def compare(self, runs: int) -> None:

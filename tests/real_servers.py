@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from codeweft_lsp.client.blocking_client import Document, Harvester, Location
+from codeweft_lsp.client.blocking_client import Document, Location, LspClient
 from codeweft_lsp.servers.discovery import Finder
 from codeweft_lsp.servers.registry import SERVERS
 from codeweft_lsp.servers.setup_context import Source
@@ -61,7 +61,7 @@ def check(server, root, files, linger=0, trusted=False):
     before, sources = contents(root), {path: _source(path, text) for path, text in texts.items()}
     sources = {path: each for path, each in sources.items() if each.language in server.languages}
     documents = [Document(p, sources[p].language, texts[p], list(sites[p])) for p in sites]
-    with closing(Harvester(program, Finder(root, trusted), sources)) as running:
+    with closing(LspClient(program, Finder(root, trusted), sources)) as running:
         _expect(running, documents, sites, targets)
         threading.Event().wait(linger)
         assert trusted or contents(root) == before

@@ -11,7 +11,7 @@ from dataclasses import replace
 import pytest
 
 from codeweft_lsp.client import connection
-from codeweft_lsp.client.blocking_client import Document, Harvester, Location, StoppedError
+from codeweft_lsp.client.blocking_client import Document, Location, LspClient, StoppedError
 from codeweft_lsp.servers.discovery import Finder
 from codeweft_lsp.servers.spec import Setup, Signal
 from codeweft_model.errors import ServerError, UsageError
@@ -29,7 +29,7 @@ def document(sites=1, path="a.py"):
 
 def collect(program, root, documents, delivered=None, stop=None):
     delivered = [] if delivered is None else delivered
-    with closing(Harvester(program, Finder(root), {}, stop)) as server:
+    with closing(LspClient(program, Finder(root), {}, stop)) as server:
         delivered.extend(found for _, found in server.ask(documents))
     return delivered
 
@@ -87,7 +87,7 @@ def test_a_slow_caller_is_not_a_hung_server(scripted, root, monkeypatch):
 
 
 def test_a_server_can_be_asked_again_after_a_harvest_is_broken_off(scripted, root):
-    with closing(Harvester(scripted(answers=ANSWERS), Finder(root), {})) as server:
+    with closing(LspClient(scripted(answers=ANSWERS), Finder(root), {})) as server:
         next(server.ask([document(path="b.py"), document(sites=300, path="c.py")]))
         assert [found for _, found in server.ask([document()])] == [[FOUND]]
 
@@ -252,13 +252,13 @@ def test_nothing_reaches_our_streams(scripted, root):
     code = """if True:
         import contextlib, logging, pathlib, sys
         from codeweft_lsp.servers.discovery import Finder
-        from codeweft_lsp.client.blocking_client import Document, Harvester
+        from codeweft_lsp.client.blocking_client import Document, LspClient
         from codeweft_model.errors import ServerError
         from codeweft_model.positions import Position
         logging.basicConfig(level=logging.INFO)
         finder = Finder(pathlib.Path.cwd())
         asked = Document("a.py", "python", "f()", [Position(1, 1)] * 200)
-        server = Harvester(finder.installed("python")[0], finder, {})
+        server = LspClient(finder.installed("python")[0], finder, {})
         with contextlib.suppress(ServerError), contextlib.closing(server):
             print(*server.ask([asked]))
         print(sys.stdin.read(), end="")

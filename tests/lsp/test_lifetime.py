@@ -15,13 +15,13 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX sign
 OWNER = """
 import contextlib, os, pathlib, signal, sys
 from codeweft_lsp.servers.discovery import Finder
-from codeweft_lsp.client.blocking_client import Document, Harvester
+from codeweft_lsp.client.blocking_client import Document, LspClient
 from codeweft_model.positions import Position
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits SIG_IGN
 finder = Finder(pathlib.Path.cwd())
 asked = Document("a.py", "python", "f()", [Position(1, 1)])
-with contextlib.closing(Harvester(finder.installed("python")[0], finder, {})) as server:
+with contextlib.closing(LspClient(finder.installed("python")[0], finder, {})) as server:
     for _ in server.ask([asked]):
         eval(sys.argv[1])
 """

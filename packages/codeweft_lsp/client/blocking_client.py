@@ -22,7 +22,7 @@ from codeweft_lsp.servers.discovery import Finder, Installed
 from codeweft_lsp.servers.setup_context import Scope, Source
 from codeweft_model.errors import ServerError
 
-__all__ = ["Document", "Harvester", "Location", "StoppedError"]
+__all__ = ["Document", "Location", "LspClient", "StoppedError"]
 
 _T = TypeVar("_T")
 _Found = list[list[Location]]
@@ -37,7 +37,7 @@ class StoppedError(Exception):
     """The caller set `stop`."""
 
 
-class Harvester:
+class LspClient:
     """Starts a server without waiting for it. `close` ends it, with all its children."""
 
     def __init__(

@@ -28,7 +28,7 @@ def indexed_text(root: Path, file: FileRow) -> str | None:
     return decode(data) if digest(data) == file.digest else None
 
 
-class Landings:
+class LocationMapper:
     """Where a server's locations land. Only a declaration that we extracted counts."""
 
     def __init__(self, root: Path, files: Mapping[str, FileRow], linking: Linking) -> None:
@@ -86,7 +86,7 @@ class Questions:
         methods = [Position(method.line, method.column) for method in self._methods]
         return Document(file.path, file.language or "", text, list(self._sites), methods)
 
-    def record(self, text: str, replies: list[list[Location]], landings: Landings) -> bool:
+    def record(self, text: str, replies: list[list[Location]], mapper: LocationMapper) -> bool:
         """Add the replies to `settled`. Gives whether any of them said something."""
         lines, has_news = text.split("\n"), False
 
@@ -97,21 +97,21 @@ class Questions:
 
         for site, locations in zip(self._sites.values(), replies, strict=False):
             found, (holder, offset) = (
-                landings.symbols(locations, site.name),
+                mapper.symbols(locations, site.name),
                 self._holders.place(site),
             )
-            is_answered = bool(found or (locations and all(map(landings.is_outside, locations))))
+            is_answered = bool(found or (locations and all(map(mapper.is_outside, locations))))
             told(holder).sites[offset] = list(found) if is_answered else None
             told(holder).names.update(symbol.name for symbol in found.values())
             has_news |= is_answered
         for method, locations in zip(self._methods, replies[len(self._sites) :], strict=True):
-            found = landings.symbols(locations, method.name)
+            found = mapper.symbols(locations, method.name)
             told(method).implementations = own = []
             # A type stops implementing this when it loses a base, or one of the other methods.
             symbols = self._holders.symbols.values()
             told(method).names.update(s.name for s in symbols if s.parent == method.parent)
             for at, symbol in found.items():
-                lineage = Holders(landings.facts(at.path)).lineage(at.key)
+                lineage = Holders(mapper.facts(at.path)).lineage(at.key)
                 # Some servers add the method itself, and those of interfaces above or below.
                 if symbol.kind == "method" and symbol != method and lineage[1].kind != "interface":
                     own.append(at)

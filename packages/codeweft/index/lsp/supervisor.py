@@ -11,7 +11,7 @@ from codeweft.index.lsp.sync_pass import SyncOptions, SyncPass
 from codeweft.index.progress import Progress
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.lsp_results import Terms
-from codeweft_lsp.client.blocking_client import Document, Harvester
+from codeweft_lsp.client.blocking_client import Document, LspClient
 from codeweft_lsp.servers.discovery import Finder, Installed
 from codeweft_lsp.servers.selection import Choice
 from codeweft_lsp.servers.setup_context import Source
@@ -53,13 +53,13 @@ class ServerSupervisor:
     def rest(self) -> None:
         running, self._running = self._running, None
         if running:
-            running.harvester.close()
+            running.client.close()
 
     def _serve(self, program: Installed, finder: Finder, options: SyncOptions) -> bool:
         name = program.server.name
         while self._strikes[program] < _MAX_FAILURES:
             try:
-                if not self._go_round(options, partial(self._harvester, program, finder, options)):
+                if not self._go_round(options, partial(self._client, program, finder, options)):
                     self.failures[name] = f"files kept changing, so {name} did not settle them all"
                 elif name in self.failures:
                     self.failures[name] += "; it was restarted, and finished"
@@ -68,14 +68,14 @@ class ServerSupervisor:
             except ServerError as error:
                 self.failures[name] = str(error)
                 self._strikes[program] += 1
-                had_started = self._running and self._running.harvester.has_started
+                had_started = self._running and self._running.client.has_started
                 self.rest()
                 if not had_started:  # nor would it now
                     break
         return False
 
     def _go_round(
-        self, options: SyncOptions, server: Callable[[Mapping[str, FileRow]], Harvester]
+        self, options: SyncOptions, server: Callable[[Mapping[str, FileRow]], LspClient]
     ) -> bool:
         idle = 0
         while idle < _MAX_IDLE_ROUNDS:
@@ -85,9 +85,9 @@ class ServerSupervisor:
             idle = 0 if this.written else idle + 1
         return False
 
-    def _harvester(
+    def _client(
         self, program: Installed, finder: Finder, options: SyncOptions, files: Mapping[str, FileRow]
-    ) -> Harvester:
+    ) -> LspClient:
         families = {language_named(language).family for language in options.languages}
         seen = {
             path: file
@@ -99,7 +99,7 @@ class ServerSupervisor:
             self.rest()
             self._index.report(Progress(f"starting {program.server.name}"))
             self._running = _Running(program, finder, seen, self._stop)
-        return self._running.harvester
+        return self._running.client
 
 
 class _Running:
@@ -115,7 +115,7 @@ class _Running:
             for path, file in files.items()
             if file.family and file.language in program.server.languages and file.language
         }
-        self.harvester = Harvester(program, finder, sources, stop)
+        self.client = LspClient(program, finder, sources, stop)
 
     def catch_up(self, program: Installed, finder: Finder, files: dict[str, FileRow]) -> bool:
         """Show it the edits, unless it would take more than that. Gives whether it is current."""
@@ -126,7 +126,7 @@ class _Running:
         edited = [
             f for p, f in files.items() if (f.stamp, f.digest) != (old[p].stamp, old[p].digest)
         ]
-        if edited and not self.harvester.follows_edits:
+        if edited and not self.client.follows_edits:
             return False
         self._held.update(file.path for file in edited)
         documents = []
@@ -138,6 +138,6 @@ class _Running:
             documents.append(Document(file.path, file.language or "", text))
         if len(self._held) > _MAX_HELD:
             return False
-        self.harvester.hold(documents)
+        self.client.hold(documents)
         self._files = files
         return True

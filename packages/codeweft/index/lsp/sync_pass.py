@@ -10,13 +10,13 @@ from typing import NamedTuple
 from codeweft.index.build.jobs import Catalog, Linking
 from codeweft.index.index import Index, generation_of
 from codeweft.index.lsp.anchors import Holders
-from codeweft.index.lsp.requests import Landings, Questions, indexed_text, unasked_methods
+from codeweft.index.lsp.requests import LocationMapper, Questions, indexed_text, unasked_methods
 from codeweft.index.progress import Progress
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.schema import KEY_BITS, node_number
 from codeweft.store.lsp_results import FileResults, Terms
-from codeweft_lsp.client.blocking_client import Document, Harvester, StoppedError
+from codeweft_lsp.client.blocking_client import Document, LspClient, StoppedError
 from codeweft_model.errors import DamagedCacheError, ServerError
 from codeweft_sitter.resolve.link.uncertain_references import doubtful, every_site
 
@@ -45,7 +45,7 @@ class SyncPass:
         self.written = 0  # files
         index.read(self._look)
 
-    def run(self, server: Callable[[Mapping[str, FileRow]], Harvester]) -> bool:
+    def run(self, server: Callable[[Mapping[str, FileRow]], LspClient]) -> bool:
         """Whether any file had questions. It ends early if a file changes meanwhile."""
         facts = self._index.cache.facts(self._index.cache.token() or "")
         try:
@@ -100,14 +100,14 @@ class SyncPass:
         pending.sort(key=lambda f: (f.path in suspects, f.role != "source", f.path), reverse=True)
         return {file.path: file for file in pending}
 
-    def _harvest(self, server: Callable[[Mapping[str, FileRow]], Harvester]) -> None:
+    def _harvest(self, server: Callable[[Mapping[str, FileRow]], LspClient]) -> None:
         documents = self._documents()
-        landings = Landings(self._index.root, self._files, self._linking)
+        mapper = LocationMapper(self._index.root, self._files, self._linking)
         try:
             if first := next(documents, None):  # else no server need start
                 for document, found in server(self._files).ask(itertools.chain([first], documents)):
                     questions = self._asked.pop(document.path)
-                    if questions.record(document.text, found, landings):
+                    if questions.record(document.text, found, mapper):
                         self._to_link.add(document.path)
                     self._finish(document.path, questions.settled)
                     is_due = time.monotonic() - self._written_at >= _SECONDS_BETWEEN_WRITES

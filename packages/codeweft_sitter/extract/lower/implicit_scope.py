@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from codeweft_sitter.extract.lower.lowering import Lowering
 
 
-class Surroundings:
+class ImplicitScope:
     def __init__(self, lowering: Lowering) -> None:
         self._lowering = lowering
         self._captures = lowering.captures

@@ -12,7 +12,7 @@ from codeweft_sitter.extract.lower.definitions import Definitions
 from codeweft_sitter.extract.lower.doc_types import Documented
 from codeweft_sitter.extract.lower.expected_type import Context
 from codeweft_sitter.extract.lower.expression_table import ExpressionTable
-from codeweft_sitter.extract.lower.implicit_scope import Surroundings
+from codeweft_sitter.extract.lower.implicit_scope import ImplicitScope
 from codeweft_sitter.extract.lower.self_and_super import Enclosing
 from codeweft_sitter.extract.lower.variables import Variables
 from codeweft_sitter.extract.scopes.scope_tree import Scopes
@@ -32,7 +32,7 @@ class Lowering:
         self.definitions: Definitions = Definitions(self)
         self.documented: Documented = Documented(self)
         self.context: Context = Context(self)
-        self.surroundings: Surroundings = Surroundings(self)
+        self.implicit_scope: ImplicitScope = ImplicitScope(self)
         self._enclosing = Enclosing(self)
         self.in_types: set[int] = set()  # the nodes that were lowered as a type, or part of one
         self.has_bare_calls = captures.may_have("bare")
@@ -195,16 +195,16 @@ class Lowering:
             name = settings.get("name") or self.captures.spellings(form, form["name"])[0]
         else:
             name = self.captures.name(parts["name"][0])
-        return self._add(ex.Member(of, name, *self.surroundings.sort(form.node)))
+        return self._add(ex.Member(of, name, *self.implicit_scope.sort(form.node)))
 
     def _path(self, form: Match) -> Ref:
         """A qualified name that the grammar leaves flat."""
         spelled = form.rule.settings.get("spelled")
         names = [spelled] if spelled else self.captures.parts_of(form.node)
         names[-1] += form.rule.settings.get("suffix") or ""
-        wants = [*["type"] * (len(names) - 1), self.surroundings.wants(form.node)]
+        wants = [*["type"] * (len(names) - 1), self.implicit_scope.wants(form.node)]
         steps = [(name, cast(Wants, each)) for name, each in zip(names, wants, strict=True) if name]
-        if prefix := self.surroundings.prefix(form.node):
+        if prefix := self.implicit_scope.prefix(form.node):
             ref = self.value(prefix)
         elif "absolute" in form.rule.settings or not names[0]:
             ref = self._add(ex.Space(""))

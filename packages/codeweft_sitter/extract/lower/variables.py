@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import NOTHING, OPAQUE, Ref, Wants
-from codeweft_sitter.extract.scopes.lookup import NO_BINDINGS, Reach, is_type
+from codeweft_sitter.extract.scopes.lookup import NO_BINDINGS, BindingLookup, is_type
 from codeweft_sitter.extract.scopes.patterns import ARRAY, LOST, WHOLE, Step
 from codeweft_sitter.extract.scopes.reaching_definitions import MAX_CONSIDERED
 from codeweft_sitter.extract.scopes.scope_tree import Binding, Scope
@@ -28,12 +28,12 @@ class Variables:
         self._scopes = lowering.scopes
         self._table = lowering.table
         self._add = lowering.table.add
-        self._reach = Reach(lowering.captures, lowering.scopes)
+        self._lookup = BindingLookup(lowering.captures, lowering.scopes)
         self._values: dict[Binding, Ref] = {}
         self._found: dict[int, tuple[str, list[Binding], list[Binding]]] = {}
 
     def name(self, node: Node) -> Ref:
-        surroundings = self._lowering.surroundings
+        surroundings = self._lowering.implicit_scope
         name, reaching, every = self._found.get(node.id) or self._look_up(node)
         if prefix := surroundings.prefix(node):
             return self._add(
@@ -52,14 +52,14 @@ class Variables:
 
     def spelled(self, name: str, wants: Wants, byte: int) -> Ref:
         """Like `name`, for one that is no node of its own."""
-        reaching, every = self._reach.find(name, wants, byte)
+        reaching, every = self._lookup.find(name, wants, byte)
         if reaching:
             return self._any_of(reaching, every)
-        return self._add(ex.Name(name, self._lowering.surroundings.within(byte, wants), wants))
+        return self._add(ex.Name(name, self._lowering.implicit_scope.within(byte, wants), wants))
 
     def rooted(self, name: str, wants: Wants, byte: int) -> Ref:
         """What the file itself binds above a byte, or else a name of the outermost namespace."""
-        if found := self._reach.last_above(name, wants, byte):
+        if found := self._lookup.last_above(name, wants, byte):
             return self._binding(found[0])
         return self._add(ex.Member(self._add(ex.Space("")), name, wants))
 
@@ -79,7 +79,7 @@ class Variables:
         elif self._language.declarations_coexist:
             lasting = declared
         else:
-            lasting = self._reach.flow.reaching(declared, scope.end) or declared
+            lasting = self._lookup.flow.reaching(declared, scope.end) or declared
         if not any(b.role == "declaration" for b in declared):
             lasting = lasting + [b for b in bindings if b.role == "attribute"]
         ref = self._any_of(lasting, bindings)
@@ -108,9 +108,9 @@ class Variables:
     def _look_up(self, node: Node) -> tuple[str, list[Binding], list[Binding]]:
         name = self._captures.name(node)
         reaching, every = NO_BINDINGS
-        if name in self._reach.in_doubt:
-            reaching, every = self._reach.find(
-                name, self._lowering.surroundings.wants(node), node.start_byte
+        if name in self._lookup.in_doubt:
+            reaching, every = self._lookup.find(
+                name, self._lowering.implicit_scope.wants(node), node.start_byte
             )
         found = self._found[node.id] = name, reaching, every
         return found

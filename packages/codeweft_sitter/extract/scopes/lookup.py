@@ -17,7 +17,7 @@ NO_BINDINGS: tuple[list[Binding], list[Binding]] = [], []
 _UNORDERED = ("declaration", "import", "generic")  # they hold throughout their scope
 
 
-class Reach:
+class BindingLookup:
     def __init__(self, captures: Captures, scopes: Scopes) -> None:
         self._language = captures.language
         self._scopes = scopes
