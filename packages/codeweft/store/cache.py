@@ -14,7 +14,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from codeweft.private_folders import belongs_to_another, make_private
+from codeweft.private_folders import belongs_to_another, make_private, user_folder
 from codeweft_model.errors import CodeweftError
 
 _MARKER = ".gitignore"
@@ -133,9 +133,7 @@ def _unusable(folder: Path) -> str | None:
 
 
 def _user_cache() -> Path:
-    usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
-    chosen = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or usual
-    return Path(os.path.abspath(os.path.expanduser(chosen)), "codeweft")
+    return Path(os.path.abspath(user_folder("cache")))
 
 
 @cache

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import msgspec
 from msgspec import Struct
 
+from codeweft.store.graph.schema import ANSWERS
 from codeweft_model.graph import Address
 
 # Lines below the start of a declaration, and the column. It stays the same when that moves.
@@ -39,14 +40,6 @@ class FileResults(Struct, array_like=True):
     told: dict[int, DeclarationResults] = {}  # by the declaration's key
 
 
-def create_answers(connection: sqlite3.Connection) -> None:
-    connection.execute("DROP TABLE IF EXISTS answers")
-    # `is_whole` is false from an edit that may have raised questions until they are asked.
-    connection.execute(
-        "CREATE TABLE answers (file INTEGER PRIMARY KEY, is_whole INTEGER, terms BLOB, told BLOB)"
-    )
-
-
 class Answers:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._run = connection.execute
@@ -60,7 +53,7 @@ class Answers:
         return {file: msgspec.msgpack.decode(terms, type=Terms) for file, terms in rows}
 
     def of(self, files: Iterable[int]) -> dict[int, FileResults]:
-        query = "SELECT file, terms, told FROM answers JOIN json_each(?) ON file = value"
+        query = "SELECT file, terms, declarations FROM answers JOIN json_each(?) ON file = value"
         decode = msgspec.msgpack.decode
         return {
             file: FileResults(
@@ -71,7 +64,7 @@ class Answers:
 
     def put(self, file: int, settled: FileResults, is_whole: bool) -> None:
         parts = map(msgspec.msgpack.encode, (settled.terms, settled.told))
-        self._run("REPLACE INTO answers VALUES (?, ?, ?, ?)", (file, is_whole, *parts))
+        self._run(ANSWERS.insert, (file, is_whole, *parts))
 
     def forget(self, file: int) -> None:
         self._run("DELETE FROM answers WHERE file = ?", (file,))

@@ -1,12 +1,12 @@
 """The user's own settings, and the repositories that they trust. Both are kept outside of any."""
 
 import os
-import sys
 import tomllib
 from pathlib import Path
 
 import msgspec
 
+from codeweft.private_folders import user_folder
 from codeweft.workspace.files.reading import decode, digest
 from codeweft_model.errors import CodeweftError, UnindexableError
 
@@ -16,9 +16,7 @@ class _Settings(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def user_config() -> Path:
-    variables = ("XDG_CONFIG_HOME", "APPDATA") if sys.platform == "win32" else ("XDG_CONFIG_HOME",)
-    chosen = next(filter(os.path.isabs, (os.environ.get(name, "") for name in variables)), None)
-    return Path(chosen or os.path.expanduser("~/.config"), "codeweft", "config.toml")
+    return Path(user_folder("config"), "config.toml")
 
 
 def server_commands(root: Path) -> dict[str, str | list[str]]:

@@ -11,15 +11,15 @@ from msgspec.structs import replace
 from codeweft.index.lsp.anchors import link_with
 from codeweft.store.facts import FactsReader, encode_facts
 from codeweft.store.graph.rows import (
-    Declarations,
     FileRow,
     Relations,
     declarations,
     relations,
-    with_plain_text,
 )
 from codeweft.store.graph.schema import TEXT
+from codeweft.store.graph.table import Rows
 from codeweft.store.lsp_results import FileResults
+from codeweft.store.search.rows import plain_rows
 from codeweft.workspace.files.plain_text import MAX_TEXT_BYTES
 from codeweft.workspace.files.reading import decode, digest, first_line_of, read_bytes
 from codeweft_model.errors import CodeweftError, UnindexableError
@@ -39,7 +39,7 @@ class Extracted(Struct):
     is_unchanged: bool = False
     facts: bytes | None = None
     offers: list[str] = []
-    rows: Declarations | None = None
+    rows: Rows = {}
 
 
 class Linked(Struct):
@@ -97,7 +97,7 @@ class Extracting:
         return Extracted(replace(file, digest=None, skipped=reason))
 
     def _extracted(self, file: FileRow, text: str) -> Extracted:
-        path, rows = file.path, Declarations()
+        path, rows = file.path, Rows()
         if language := source_language(path, text):
             role = role_of(path, text, language)
             facts = extract(path, text, language, role)
@@ -108,7 +108,7 @@ class Extracting:
             if facts.symbols:  # its commands
                 file = replace(file, family="manifest", role=facts.role)
                 rows = declarations(file.id, path, facts.symbols, "")
-            rows = with_plain_text(rows, file.id, text)
+            rows |= plain_rows(file.id, text)
         else:
             raise UnindexableError("its first line no longer names an interpreter")
         package = facts.package or (facts.manifest or {}).get("name") or None
@@ -125,7 +125,7 @@ def _has_grammar(path: str, first_line: str = "") -> bool:
 def _as_text(file: FileRow, data: bytes) -> Extracted:
     """A file that is not parsed can still be searched, unless it is binary."""
     with suppress(UnindexableError):
-        return Extracted(file, rows=with_plain_text(Declarations(), file.id, decode(data)))
+        return Extracted(file, rows=plain_rows(file.id, decode(data)))
     return Extracted(file)
 
 

@@ -11,7 +11,7 @@ from codeweft.index.build.pool import Workers, usable_cores
 from codeweft.index.lsp.invalidation import LspInvalidator
 from codeweft.index.progress import Progress, Report
 from codeweft.store.facts import FactsReader, FactsWriter, decode_facts, folders_of, writing_facts
-from codeweft.store.graph.rows import Declarations, FileRow
+from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.writer import Writer
 from codeweft.workspace.files.scan import Survey
 from codeweft_sitter.resolve.core.invalidation import Changes
@@ -104,7 +104,7 @@ class Update:
                 self._writer.answers.forget(old.id)
         if new:
             self._files[path] = new.file
-            self._writer.add_file(new.file, new.rows or Declarations())
+            self._writer.add_file(new.file, new.rows)
             if new.facts and new.file.digest:
                 facts.put(path, new.file.digest, new.facts, new.offers)
 

@@ -7,7 +7,7 @@ from codeweft.index.index import LAYOUT, OMISSIONS, SERVER_PROBLEMS
 from codeweft.index.progress import Progress, Report
 from codeweft.index.snapshots import records
 from codeweft.index.snapshots.container import Contents, InconsistentError
-from codeweft.store.graph.rows import Declarations, FileRow, declarations, relations
+from codeweft.store.graph.rows import FileRow, declarations, relations
 from codeweft.store.graph.schema import KEY_BITS
 from codeweft.store.graph.writer import Writer
 from codeweft.store.lsp_results import FileResults, Terms
@@ -60,7 +60,7 @@ class _Loading:
             *(file.has_errors, file.skipped, file.server, file.package),
         )
         if not file.symbols:
-            self._writer.add_file(row, Declarations())
+            self._writer.add_file(row, {})
             return
         symbols = _symbols(file)
         self._writer.add_file(row, declarations(number, path, symbols, file.words))

@@ -4,28 +4,28 @@ import hashlib
 from array import array
 from collections.abc import Collection, Mapping
 from functools import lru_cache
-from typing import Any
 
-from msgspec import Struct, field
-from msgspec.structs import replace
+from msgspec import Struct
 
 from codeweft.store.graph.schema import (
     ABSTRACT,
+    EDGES,
     ENTRY,
     IMPLICIT,
     KEY_BITS,
+    NODES,
     PROTOTYPE,
     PUBLIC,
     STRUCTURAL,
     TEST,
     TEXT,
+    UNRESOLVED,
     node_number,
 )
-from codeweft.store.search.tables import TextRows, plain_rows, text_rows
+from codeweft.store.graph.table import Row, Rows
+from codeweft.store.search.rows import text_rows
 from codeweft_model.facts import Links, Symbol
 from codeweft_model.graph import Address, Target, Unowned
-
-Row = tuple[Any, ...]
 
 
 class FileRow(Struct, frozen=True):
@@ -50,29 +50,18 @@ class FileRow(Struct, frozen=True):
         return self.role == TEXT
 
 
-class Declarations(Struct):
-    nodes: list[Row] = []
-    text: TextRows = field(default_factory=TextRows)
-
-
 class Relations(Struct):
     file: int
-    edges: list[Row] = []
-    unresolved: list[Row] = []
+    rows: Rows = {}
     unowned: list[Row] = []
     reads: bytes = b""
-    nodes: list[Row] = []  # in place of any with the same number
     joined: list[tuple[int]] = []  # the numbers of prototypes that are no nodes
 
 
-def declarations(file: int, path: str, symbols: list[Symbol], text: str) -> Declarations:
+def declarations(file: int, path: str, symbols: list[Symbol], text: str) -> Rows:
     """A prototype is not searched, since resolving its file mostly takes its node away."""
     lasting = [symbol for symbol in symbols if not symbol.prototype]
-    return Declarations(_node_rows(file, symbols), text_rows(file, path, lasting, text))
-
-
-def with_plain_text(rows: Declarations, file: int, text: str) -> Declarations:
-    return Declarations(rows.nodes, replace(rows.text, plain=plain_rows(file, text)))
+    return {NODES.name: _node_rows(file, symbols), **text_rows(file, path, lasting, text)}
 
 
 def _node_rows(file: int, symbols: list[Symbol]) -> list[Row]:
@@ -121,7 +110,8 @@ def relations(
     ]
     reads, nodes = array("I", links.reads).tobytes(), _node_rows(file, links.symbols)
     joined = [(node_number(file, key),) for key in links.joined]
-    return Relations(file, edges, unresolved, list(unowned), reads, nodes, joined)
+    rows = {NODES.name: nodes, EDGES.name: edges, UNRESOLVED.name: unresolved}
+    return Relations(file, rows, list(unowned), reads, joined)
 
 
 @lru_cache(maxsize=4096)

@@ -1,9 +1,14 @@
-"""The graph's tables.
+"""The graph's tables. Creating, inserting, deleting and merging all follow from `TABLES`.
 
 A node's number is its file's number followed by the symbol's 32-bit key. So workers can number
-both ends of an edge without asking, an edge outlasts an edit to its target's file, and a file's
-nodes are one range. Nodes that no file owns have negative numbers.
+both ends of an edge without a lookup, an edge survives an edit to its target's file, and a file's
+nodes form one range. Nodes that no file owns have negative numbers.
 """
+
+import msgspec
+
+from codeweft.store.graph.table import FILE, NODE, PATH, PATH_WORDS, Table, VirtualTable, full_text
+from codeweft.store.search.tokenizer import TOKENIZER
 
 KEY_BITS = 32
 
@@ -12,36 +17,133 @@ TEXT = "text"  # the role of a file that has no grammar. It has no facts and no 
 # Bits of `nodes.flags`.
 PUBLIC, TEST, ENTRY, IMPLICIT, PROTOTYPE, STRUCTURAL, ABSTRACT = 1, 2, 4, 8, 16, 32, 64
 
-TABLES = {
-    "meta": "(name TEXT PRIMARY KEY, value BLOB)",
-    # `family` is null for a manifest, `skipped` says why a file has no facts, and `server`
-    # names the language server whose answers its edges hold. `package` is the name that a source
-    # or a manifest gives its folder.
-    "files": """(
-        id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, digest TEXT, language TEXT,
-        family TEXT, role TEXT, has_errors INTEGER, skipped TEXT, server TEXT, package TEXT)""",
-    # `written` is the revision at which the file was last resolved.
-    "reads": "(file INTEGER PRIMARY KEY, keys BLOB, written INTEGER)",
-    "nodes": """(
-        id INTEGER PRIMARY KEY, parent INTEGER, kind TEXT, name TEXT, qualified TEXT,
-        line INTEGER, col INTEGER, first_line INTEGER, end_line INTEGER, signature TEXT, doc TEXT,
-        flags INTEGER, comments BLOB)""",
-    "edges": """(
-        file INTEGER, line INTEGER, col INTEGER, kind TEXT, source INTEGER, target INTEGER,
-        basis TEXT, manner TEXT,
-        PRIMARY KEY (file, line, col, kind, source, target)) WITHOUT ROWID""",
-    "unresolved": """(
-        file INTEGER, line INTEGER, col INTEGER, kind TEXT, source INTEGER, name TEXT,
-        spelling TEXT, may_guess INTEGER, PRIMARY KEY (file, line, col, kind)) WITHOUT ROWID""",
-}
+TABLES: dict[str, Table] = {}
 
-# Made after a first build's rows are in, which is quicker than keeping them up.
-INDEXES = {
-    "nodes_by_name": "nodes (name COLLATE NOCASE)",
-    "edges_by_source": "edges (source)",
-    "edges_by_target": "edges (target)",
-    "unresolved_by_name": "unresolved (name)",
-}
+
+def _declare(table: Table) -> Table:
+    TABLES[table.name] = table
+    return table
+
+
+META = _declare(
+    Table("meta", {"name": "TEXT", "value": "BLOB"}, key=["name"], on_conflict="REPLACE")
+)
+FILES = _declare(
+    Table(
+        "files",
+        {
+            "id": FILE,
+            "path": PATH,
+            "stamp": "INTEGER",
+            "digest": "TEXT",
+            "language": "TEXT",
+            "family": "TEXT",  # null if the file has no nodes
+            "role": "TEXT",
+            "has_errors": "INTEGER",
+            "skipped": "TEXT",  # why the file has no facts
+            "server": "TEXT",  # the language server whose results are in the file's edges
+            "package": "TEXT",  # the name that a source or a manifest gives its folder
+        },
+        key=["id"],
+        stage="extraction",
+    )
+)
+NODES = _declare(
+    Table(
+        "nodes",
+        {
+            "id": NODE,
+            "parent": NODE,
+            "kind": "TEXT",
+            "name": "TEXT",
+            "qualified": "TEXT",
+            "line": "INTEGER",
+            "col": "INTEGER",
+            "first_line": "INTEGER",
+            "end_line": "INTEGER",
+            "signature": "TEXT",
+            "doc": "TEXT",
+            "flags": "INTEGER",
+            "comments": "BLOB",
+        },
+        key=["id"],
+        stage="extraction",
+        indexes={"nodes_by_name": "name COLLATE NOCASE"},
+        on_conflict="REPLACE",  # resolution updates some nodes
+    )
+)
+READS = _declare(
+    Table(
+        "reads",
+        # `written` is the revision at which the file was last resolved.
+        {"file": FILE, "keys": "BLOB", "written": "INTEGER"},
+        key=["file"],
+        stage="resolution",
+        merged_as={"keys": b""},
+    )
+)
+EDGES = _declare(
+    Table(
+        "edges",
+        {
+            "file": FILE,
+            "line": "INTEGER",
+            "col": "INTEGER",
+            "kind": "TEXT",
+            "source": NODE,
+            "target": NODE,
+            "basis": "TEXT",
+            "manner": "TEXT",
+        },
+        key=["file", "line", "col", "kind", "source", "target"],
+        stage="resolution",
+        indexes={"edges_by_source": "source", "edges_by_target": "target"},
+        on_conflict="IGNORE",
+    )
+)
+UNRESOLVED = _declare(
+    Table(
+        "unresolved",
+        {
+            "file": FILE,
+            "line": "INTEGER",
+            "col": "INTEGER",
+            "kind": "TEXT",
+            "source": NODE,
+            "name": "TEXT",
+            "spelling": "TEXT",
+            "may_guess": "INTEGER",
+        },
+        key=["file", "line", "col", "kind"],
+        stage="resolution",
+        indexes={"unresolved_by_name": "name"},
+        on_conflict="IGNORE",
+    )
+)
+ANSWERS = _declare(
+    Table(
+        "answers",
+        # An edit clears `is_whole` until the server has been asked about the file again.
+        {"file": FILE, "is_whole": "INTEGER", "terms": "BLOB", "declarations": "BLOB"},
+        key=["file"],
+        stage="lsp",
+        on_conflict="REPLACE",
+        merged_as={"declarations": msgspec.msgpack.encode({})},
+    )
+)
+
+PATH_TEXT = _declare(full_text("path_text", {"rowid": FILE, "path": PATH_WORDS}, TOKENIZER))
+SYMBOL_TEXT = _declare(
+    full_text(
+        "symbol_text",
+        # `body` starts at `line`, and is blank where an inner symbol has the line.
+        {"rowid": NODE, "name": "TEXT", "owner": "TEXT", "body": "TEXT", "line": "INTEGER"},
+        TOKENIZER,
+    )
+)
+# A row is numbered like a node, with its first line as the key.
+PLAIN_TEXT = _declare(full_text("plain_text", {"rowid": NODE, "body": "TEXT"}, TOKENIZER))
+_declare(VirtualTable("vocabulary", {"term": "TEXT"}, "fts5vocab(symbol_text, row)"))
 
 
 def node_number(file: int, key: int) -> int:
@@ -50,3 +152,10 @@ def node_number(file: int, key: int) -> int:
 
 def node_range(file: int) -> tuple[int, int]:
     return file << KEY_BITS, (file + 1 << KEY_BITS) - 1
+
+
+def owned_by(table: Table, first: int, last: int) -> tuple[str, tuple[int, int]]:
+    """The WHERE clause and its parameters for the rows of the files from `first` to `last`."""
+    if table.columns[table.owner] == NODE:
+        first, last = node_range(first)[0], node_range(last)[1]
+    return f"WHERE {table.owner} BETWEEN ? AND ?", (first, last)

@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 import msgspec
 
 from codeweft.store.connection import transaction
-from codeweft.store.graph.rows import Declarations, FileRow, Relations, Row
-from codeweft.store.graph.schema import INDEXES, KEY_BITS, TABLES, node_range
-from codeweft.store.lsp_results import Answers, create_answers
-from codeweft.store.search.tables import add_text, create_text, remove_text
+from codeweft.store.graph.rows import FileRow, Relations
+from codeweft.store.graph.schema import FILES, KEY_BITS, META, READS, TABLES, owned_by
+from codeweft.store.graph.table import Row, Rows, Stage
+from codeweft.store.lsp_results import Answers
 
 T = TypeVar("T")
 
@@ -48,7 +48,7 @@ class IndexMetadata:
         return self.remembered(query, lambda: dict(self.connection.execute(query)))
 
     def files(self) -> dict[str, FileRow]:
-        return {row[1]: FileRow(*row) for row in self.connection.execute("SELECT * FROM files")}
+        return {row[1]: FileRow(*row) for row in self.connection.execute(FILES.select)}
 
     @property
     def answers(self) -> Answers:
@@ -85,59 +85,60 @@ class Writer(IndexMetadata):
         self._revision = time.time_ns()  # a count would restart with a rebuild
         self.is_first = afresh or not self.exists()
         if self.is_first:
-            for name, columns in TABLES.items():
-                connection.execute(f"DROP TABLE IF EXISTS {name}")
-                connection.execute(f"CREATE TABLE {name} {columns}")
-            create_text(connection)
-            create_answers(connection)
+            for table in TABLES.values():
+                connection.execute(f"DROP TABLE IF EXISTS {table.name}")
+                connection.execute(table.create())
 
     def finish(self) -> None:
         if self.connection.total_changes:
             self.put(REVISION, self._revision)
-        for name, columns in INDEXES.items() if self.is_first else ():
-            self.connection.execute(f"CREATE INDEX {name} ON {columns}")
+        # Indexing once after a first build is quicker than updating the indexes during it.
+        for table in TABLES.values() if self.is_first else ():
+            for name, columns in table.indexes.items():
+                self.connection.execute(f"CREATE INDEX {name} ON {table.name} ({columns})")
 
     def put(self, name: str, value: object) -> None:
-        self.insert("REPLACE INTO meta", [(name, msgspec.msgpack.encode(value))])
+        self.connection.execute(META.insert, (name, msgspec.msgpack.encode(value)))
 
     def restamp(self, file: int, stamp: int) -> None:
         self.connection.execute("UPDATE files SET stamp = ? WHERE id = ?", (stamp, file))
 
     def remove_file(self, file: int) -> None:
-        self._remove_relations(file)
-        run = self.connection.execute
-        run("DELETE FROM files WHERE id = ?", (file,))
-        run("DELETE FROM nodes WHERE id BETWEEN ? AND ?", node_range(file))
-        remove_text(self.connection, file)
+        """The language server results are kept, since most of them survive an edit."""
+        self.delete("resolution", file, file)
+        self.delete("extraction", file, file)
 
-    def add_file(self, file: FileRow, rows: Declarations) -> None:
-        self.insert("INSERT INTO files", [msgspec.structs.astuple(file)])
-        self.insert("INSERT INTO nodes", rows.nodes)
-        add_text(self.connection, rows.text)
+    def add_file(self, file: FileRow, rows: Rows) -> None:
+        self.insert({FILES.name: [msgspec.structs.astuple(file)], **rows})
 
     def put_relations(
-        self, rows: Relations, server: str | None, problem: str | None = None
+        self, relations: Relations, server: str | None, problem: str | None = None
     ) -> None:
+        file = relations.file
         if not self.is_first:
-            self._remove_relations(rows.file)
+            self.delete("resolution", file, file)
         if server or problem or not self.is_first:
             update = "UPDATE files SET server = ?, skipped = ? WHERE id = ?"
-            self.connection.execute(update, (server, problem, rows.file))
-        self.insert("REPLACE INTO nodes", rows.nodes)
-        self.connection.executemany("DELETE FROM nodes WHERE id = ?", rows.joined)
-        self.insert("INSERT OR IGNORE INTO edges", rows.edges)
-        self.insert("INSERT OR IGNORE INTO unresolved", rows.unresolved)
-        self.insert("INSERT OR IGNORE INTO nodes (id, kind, name, qualified)", rows.unowned)
-        self.insert("INSERT INTO reads", [(rows.file, rows.reads, self._revision)])
+            self.connection.execute(update, (server, problem, file))
+        self.insert({**relations.rows, READS.name: [(file, relations.reads, self._revision)]})
+        self.connection.executemany("DELETE FROM nodes WHERE id = ?", relations.joined)
+        self.add_unowned(relations.unowned)
 
-    def _remove_relations(self, file: int) -> None:
-        for table in ("edges", "unresolved", "reads"):
-            self.connection.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
+    def add_unowned(self, rows: list[Row]) -> None:
+        """Add the nodes that no file owns, unless they exist."""
+        insert = "INSERT OR IGNORE INTO nodes (id, kind, name, qualified) VALUES (?, ?, ?, ?)"
+        self.connection.executemany(insert, rows)
 
-    def insert(self, command: str, rows: list[Row]) -> None:
-        if rows:
-            marks = ", ".join("?" * len(rows[0]))
-            self.connection.executemany(f"{command} VALUES ({marks})", rows)
+    def insert(self, rows: Rows) -> None:
+        for name, values in rows.items():
+            self.connection.executemany(TABLES[name].insert, values)
+
+    def delete(self, stage: Stage, first: int, last: int) -> None:
+        """Delete the rows that a stage wrote for the files from `first` to `last`."""
+        for table in TABLES.values():
+            if table.stage == stage:
+                where, bounds = owned_by(table, first, last)
+                self.connection.execute(f"DELETE FROM {table.name} {where}", bounds)
 
 
 @contextmanager

@@ -1,70 +1,33 @@
-"""The full-text index: its tables, and a file's rows in them.
+"""A file's rows in the full-text tables.
 
 Each line is stored once, in the row of the innermost symbol around it. What a whole file holds is
 summed from those rows when it is asked for. A file with no symbols has rows of a few lines each.
 """
 
 import posixpath
-import sqlite3
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
 
-from msgspec import Struct
-
-from codeweft.store.graph.schema import KEY_BITS, node_range
-from codeweft.store.search.tokenizer import TOKENIZER, marked, name_words
+from codeweft.store.graph.schema import KEY_BITS, PATH_TEXT, PLAIN_TEXT, SYMBOL_TEXT
+from codeweft.store.graph.table import Rows
+from codeweft.store.search.tokenizer import marked, name_words
 from codeweft_model.facts import Symbol
 
-_TABLES = {
-    "path_text": f"fts5(path, {TOKENIZER})",
-    # `body` starts at `line`, and is blank where an inner symbol has the line.
-    "symbol_text": f"fts5(name, owner, body, line UNINDEXED, {TOKENIZER})",
-    "plain_text": f"fts5(body, {TOKENIZER})",
-    "vocabulary": "fts5vocab(symbol_text, row)",
-}
 _PLAIN_LINES = 16
 _COMMENT_STARTS = ("/", "*", "#", "--")
 _owner_words = lru_cache(maxsize=64)(marked)
 
 
-class TextRows(Struct):
-    paths: list[tuple[Any, ...]] = []
-    symbols: list[tuple[Any, ...]] = []
-    plain: list[tuple[int, str]] = []
-
-
-def create_text(connection: sqlite3.Connection) -> None:
-    for name, module in _TABLES.items():
-        connection.execute(f"DROP TABLE IF EXISTS {name}")
-        connection.execute(f"CREATE VIRTUAL TABLE {name} USING {module}")
-
-
-def add_text(connection: sqlite3.Connection, rows: TextRows) -> None:
-    run = connection.executemany
-    run("INSERT INTO path_text (rowid, path) VALUES (?, ?)", rows.paths)
-    run(
-        "INSERT INTO symbol_text (rowid, name, owner, body, line) VALUES (?, ?, ?, ?, ?)",
-        rows.symbols,
-    )
-    run("INSERT INTO plain_text (rowid, body) VALUES (?, ?)", rows.plain)
-
-
-def remove_text(connection: sqlite3.Connection, file: int) -> None:
-    connection.execute("DELETE FROM path_text WHERE rowid = ?", (file,))
-    for table in ("symbol_text", "plain_text"):
-        connection.execute(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", node_range(file))
-
-
-def plain_rows(file: int, text: str) -> list[tuple[int, str]]:
+def plain_rows(file: int, text: str) -> Rows:
     lines = text.split("\n")
-    return [
+    rows = [
         (file << KEY_BITS | start + 1, marked("\n".join(lines[start : start + _PLAIN_LINES])))
         for start in range(0, len(lines), _PLAIN_LINES)
     ]
+    return {PLAIN_TEXT.name: rows}
 
 
-def text_rows(file: int, path: str, symbols: list[Symbol], text: str) -> TextRows:
+def text_rows(file: int, path: str, symbols: list[Symbol], text: str) -> Rows:
     base = file << KEY_BITS
     lines = [line.strip(" \t\r") for line in marked(text).split("\n")]
     rows = [
@@ -78,7 +41,10 @@ def text_rows(file: int, path: str, symbols: list[Symbol], text: str) -> TextRow
         for s, line, body in _bodies(symbols, lines)
     ]
     # The full-text index starts a new segment whenever a row's number is not the highest yet.
-    return TextRows([(file, name_words(posixpath.splitext(path)[0]))], sorted(rows))
+    return {
+        PATH_TEXT.name: [(file, name_words(posixpath.splitext(path)[0]))],
+        SYMBOL_TEXT.name: sorted(rows),
+    }
 
 
 def _bodies(symbols: list[Symbol], lines: list[str]) -> Iterator[tuple[Symbol, int, str]]:
