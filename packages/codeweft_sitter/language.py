@@ -82,7 +82,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
     host: str = ""  # the grammar of a page that the code stands in; `host.scm` finds it there
     prelude: str = ""  # declarations of the standard types, written in a language of the family
     # Where languages share an extension, the one whose sign the text holds; else the one with none.
-    sign: str = ""
+    content_pattern: str = ""
 
     # Modules
     modules: str = "files.search_path"  # the import strategy: a module under `resolve/modules/`
@@ -90,14 +90,12 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
     locations: tuple[str, ...] = ()  # for `files`: the paths that a specifier, `{}`, may mean
     separators: str = r"\."  # between the parts of a qualified name
     # Whether files share their top-level names: in the namespace that they declare, or by folder.
-    spaces: Literal["", "declared", "folder"] = ""
-    sees_outer_spaces: bool = False  # code in `a.b` sees the names of `a`
+    shared_namespaces: Literal["", "declared", "folder"] = ""
+    sees_outer_namespaces: bool = False  # code in `a.b` sees the names of `a`
     headers: tuple[str, ...] = ()  # if any, a file sees only the names of those that it includes
     interfaces: dict[str, str] = {}  # by extension: that of the file beside it with its prototypes
-    modules_are_types: bool = False  # a value may be an instance of a file
-    imports_by_use: bool = False  # to name a module is to import it
     explicit_exports: bool = False
-    facades: tuple[str, ...] = ()  # files whose imports are exports
+    reexport_files: tuple[str, ...] = ()  # files whose imports are exports
     fixture_files: tuple[str, ...] = ()  # whose fixtures serve their folder and those below
     prelude_modules: frozenset[str] = frozenset()
     standard_modules: frozenset[str] = frozenset()
@@ -110,49 +108,58 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
     literals: dict[str, str] = {}
     nulls: frozenset[str] = frozenset()
     quoted_types: frozenset[str] = frozenset()
-    types_are_values: bool = False  # only its place says that a name is a type
+    # only its place says that a name is a type
+    first_class_types: bool = False
     branches: frozenset[str] = frozenset()  # nodes that may not run
     always_runs: frozenset[str] = frozenset()  # nodes whose block is no branch
     exits: frozenset[str] = frozenset()  # statements that never reach the next one
     noise: tuple[str, ...] = ()  # text that the grammar misreads, blanked before parsing
     repairs: tuple[str, ...] = ()  # text that is blanked where that mends a syntax error
-    unseen_ends: str = ""  # text whose last byte becomes `;` if that mends syntax errors
+    # text whose last byte becomes `;` if that mends syntax errors
+    implicit_semicolons: str = ""
 
     # Meaning
     protocols: Protocols = Protocols()
     doc_types: DocTypes = DocTypes()
     class_body_sees_members: bool = False
-    methods_see_members: bool = False  # `name` may stand for `this.name`, inherited or not
-    metaclasses: bool = False  # a type and its instances each have only their own methods
-    reopens: bool = False  # what looks like a new type may only add to one of a dependency
+    # `name` may stand for `this.name`, inherited or not
+    implicit_this: bool = False
+    # a type and its instances each have only their own methods
+    open_classes: bool = False
     declarations_coexist: bool = False  # a later namesake does not replace an earlier one
-    sequential: bool = False  # a name means the last thing of its sort declared or opened above it
+    # a name means the last thing of its sort declared or opened above it
+    sequential_scoping: bool = False
     # Whether arguments choose among a type's own namesakes, or among inherited ones too.
     overloads: Literal["", "own", "inherited"] = ""
-    labels: Literal["", "optional", "required"] = ""  # whether arguments name their parameters
+    # whether arguments name their parameters
+    argument_labels: Literal["", "optional", "required"] = ""
     reified_generics: bool = False  # `A<T>` is not `A`, and a `T` fits its argument exactly
-    converts: bool = False  # an argument may be converted to a type that it does not inherit
+    # an argument may be converted to a type that it does not inherit
+    implicit_conversions: bool = False
     functional_interfaces: bool = False  # a function can stand for an interface of one method
-    pointers: bool = False  # indexing a value that is no container gives another like it
+    # indexing a value that is no container gives another like it
+    pointer_arithmetic: bool = False
     assignment_changes_type: bool = False
-    calls_construct: bool = False
+    constructs_without_new: bool = False
     inherits_constructors: bool = True
     named_constructors: bool = False  # calling one on its type, as in `A.b()`, makes an instance
-    open_types: bool = False  # extensions give any type overloads, constructors and interfaces
+    # extensions give any type overloads, constructors and interfaces
+    retroactive_conformance: bool = False
     overrides_are_public: bool = False  # no private method implements one of an outside type
     # Among bases, the first written wins, or the last, or the shallowest.
     inheritance: Literal["subclassing", "mixins", "embedding"] = "subclassing"
     # What members declared outside their type are: its own, definitions of its prototypes, or
     # functions that serve where their namespace is in scope. Or an extension is empty, and its
     # bases are functions, or holders of them, that its file attaches to the type.
-    extensions_are: Literal["", "members", "definitions", "scoped", "attached"] = ""
+    extension_style: Literal["", "members", "definitions", "scoped", "attached"] = ""
     final_by_default: bool = False  # only a method that is marked `virtual` can be overridden
     closed_types: bool = False  # a value from outside never has one of the repository's types
 
     # Conventions
     private: str = r"(?!)"
     private_by_default: bool = False  # only what is marked `public` is
-    implicit: str = r"(?!)"  # the names of functions that the language itself calls
+    # the names of functions that the language itself calls
+    implicitly_called: str = r"(?!)"
     test_files: tuple[str, ...] = ()
     test_names: str = r"(?!)"
     inline_tests: bool = False  # a source file may hold tests
@@ -187,7 +194,7 @@ def _claiming(extension: str) -> list[Language]:
     """Those that need a sign come first. To parse every spec would slow each edit."""
     likely = (language_named(name) for name, text in _specs().items() if f'"{extension}"' in text)
     claimants = (each for each in likely if extension in each.extensions)
-    return sorted(claimants, key=lambda language: not language.sign)
+    return sorted(claimants, key=lambda language: not language.content_pattern)
 
 
 @cache
@@ -210,7 +217,7 @@ def source_language(path: str, text: str = "") -> Language | None:
         return _run_by(shebang[1]) if shebang else None
     endings = posixpath.splitext(stem)[1] + extension, extension, extension.lower()
     claimants = next(filter(None, map(_claiming, endings)), [])
-    signed = (each for each in claimants[:-1] if re.search(each.sign, text))
+    signed = (each for each in claimants[:-1] if re.search(each.content_pattern, text))
     return next(signed, claimants[-1]) if claimants else None
 
 

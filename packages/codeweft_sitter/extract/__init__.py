@@ -43,7 +43,7 @@ def extract(path: str, text: str, language: Language, role: FileRole = "source")
     describer = Describer(captures, drafts, role)
     lowering = Lowering(captures, scopes)
     name = path.rpartition("/")[2]
-    sites = SiteFinder(lowering, describer, name in language.facades).sites()
+    sites = SiteFinder(lowering, describer, name in language.reexport_files).sites()
     sites += routes.sites(lowering, describer)
     facts = Facts(
         language.name,

@@ -46,7 +46,7 @@ class SiteFinder:
             for match in self._captures.table(f"note.{manner}").values()
             if (head := self._head(match.node, is_type=manner == "case"))
         }
-        self._plain: Spelling = "bare" if self._captures.language.methods_see_members else "name"
+        self._plain: Spelling = "bare" if self._captures.language.implicit_this else "name"
         tables = (t for scope in lowering.scopes.all for t in (scope.names, scope.members))
         self._bindings = [b for table in tables for each in table.values() for b in each]
 
@@ -91,7 +91,7 @@ class SiteFinder:
     def _lower_annotations(self) -> None:
         """Learn which names stand in a type, including those in quoted ones."""
         language = self._captures.language
-        if not (language.quoted_types or language.types_are_values):
+        if not (language.quoted_types or language.first_class_types):
             return  # its grammar tells types from values
         for table, part in (("bind", "type"), ("scope", "returns")):
             for match in self._captures.in_order(table):

@@ -52,7 +52,7 @@ class Definitions:
 
     def receiver(self, scope: Scope, is_type: bool = False) -> Ref:
         """What `this` is in a scope."""
-        is_type = is_type or (self._captures.language.metaclasses and scope.receiver_is_type())
+        is_type = is_type or (self._captures.language.open_classes and scope.receiver_is_type())
         return self.self_of(scope.receiver(), is_type)
 
     def returning(self, node: Node) -> Ref:
@@ -111,9 +111,11 @@ class Definitions:
         )
         required = len(parameters) - len(optional)
         generics = tuple(function.generics)
-        labels = tuple(map(self._label, parameters)) if self._captures.language.labels else ()
+        labels = (
+            tuple(map(self._label, parameters)) if self._captures.language.argument_labels else ()
+        )
         receiver = self._receiver(function)
-        optional = optional if self._captures.language.labels == "required" else ()
+        optional = optional if self._captures.language.argument_labels == "required" else ()
         return self._add(
             ex.Signature(generics, types, required, variadic, returns, labels, receiver, optional)
         )
@@ -168,7 +170,7 @@ class Definitions:
         wildcards = [
             (each.rule.role, lowering.variables.imported(each))
             for each in scope.wildcards
-            if "passed" in each.rule.settings or not self._captures.language.sequential
+            if "passed" in each.rule.settings or not self._captures.language.sequential_scoping
         ]
         extended = scope.extended
         name = self._captures.text(self._captures.last_name(extended)) if extended else ""

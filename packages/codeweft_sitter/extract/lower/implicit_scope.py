@@ -24,16 +24,16 @@ class ImplicitScope:
         self._add = lowering.table.add
         self._lenders: dict[tuple[Scope, bool, int], tuple[Ref, ...]] = {}
         self._are_none = not (
-            self._language.methods_see_members
+            self._language.implicit_this
             or self._language.host
             or any(each.parent and (each.wildcards or each.space) for each in lowering.scopes.all)
         )
 
     def within(self, byte: int, wants: Wants) -> Ref:
         """A tuple of the types, namespaces and opened modules around a byte, innermost first."""
-        if self._language.sequential:
+        if self._language.sequential_scoping:
             return self.opened_between(0, byte)
-        if self._language.metaclasses:
+        if self._language.open_classes:
             lenders = self._receiver_or_nesting(byte, wants)
         else:
             lenders = () if self._are_none else self._around(self._lowering.scopes.at(byte), byte)
@@ -99,8 +99,8 @@ class ImplicitScope:
             return [self._add(ex.Space(name)) for name in self._opened_by(scope)]
         if scope.kind == "namespace" and scope.wildcards and scope.key is not None:
             return [self._lowering.definitions.body(scope, [])]
-        is_attachment = scope.extended and self._language.extensions_are == "attached"
-        if is_attachment or not self._language.methods_see_members:
+        is_attachment = scope.extended and self._language.extension_style == "attached"
+        if is_attachment or not self._language.implicit_this:
             return []
         owners = [scope] if scope.kind in MEMBER_SCOPES else []
         if (
@@ -118,7 +118,7 @@ class ImplicitScope:
     def _opened_by(self, scope: Scope) -> list[str]:
         """`namespace a.b` may open `a` too."""
         names, outer = [scope.space or ""], scope.parent.space if scope.parent else ""
-        while self._language.sees_outer_spaces and len(names[-1].rpartition(".")[0]) > len(
+        while self._language.sees_outer_namespaces and len(names[-1].rpartition(".")[0]) > len(
             outer or ""
         ):
             names.append(names[-1].rpartition(".")[0])

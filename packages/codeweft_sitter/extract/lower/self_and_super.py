@@ -53,7 +53,7 @@ class Enclosing:
         label, name = form.part("label"), holder.part("name")
         if label and not (name and name.text == label.text):  # the search starts further up
             return OPAQUE
-        is_type = self._language.metaclasses and scope.receiver_is_type()
+        is_type = self._language.open_classes and scope.receiver_is_type()
         ref = self._add(ex.Super(holder.key, not is_type))
         if "method" not in form.rule.settings:
             return ref

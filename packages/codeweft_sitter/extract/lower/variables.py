@@ -39,7 +39,7 @@ class Variables:
             return self._add(
                 ex.Member(self._lowering.value(prefix), name, surroundings.wants(node))
             )
-        if reaching and self._language.sequential and not self.is_local(node):
+        if reaching and self._language.sequential_scoping and not self.is_local(node):
             ref = self._binding(reaching[0])
             opened = surroundings.opened_between(reaching[0].effective, node.start_byte)
             wants = surroundings.wants(node)
@@ -74,7 +74,7 @@ class Variables:
     def entry(self, scope: Scope, name: str, bindings: list[Binding]) -> Ref:
         """What other code finds under a name, once the scope has run."""
         declared = [b for b in bindings if b.role not in ("attribute", "narrowing")]
-        if self._language.sequential:
+        if self._language.sequential_scoping:
             lasting = list({is_type(each): each for each in declared}.values())
         elif self._language.declarations_coexist:
             lasting = declared

@@ -31,7 +31,7 @@ class BindingLookup:
             if scope.parent
             or len(bindings) > 1
             or bindings[0].is_lexical
-            or self._language.sequential
+            or self._language.sequential_scoping
         }
 
     def find(self, name: str, wants: Wants, byte: int) -> tuple[list[Binding], list[Binding]]:
@@ -39,7 +39,7 @@ class BindingLookup:
 
         Both are empty for a name that is left to the resolver.
         """
-        if self._language.sequential:
+        if self._language.sequential_scoping:
             found = self.last_above(name, wants, byte)
             return found, found
         if self._language.declarations_coexist:
@@ -87,7 +87,7 @@ class BindingLookup:
                 return found, variables
             if others := [each for each in bindings if each.role in _UNORDERED]:
                 return others, others
-            if self._language.methods_see_members and byte >= scope.body_start:
+            if self._language.implicit_this and byte >= scope.body_start:
                 members = scope.members.get(name, ()) if scope.kind in MEMBER_SCOPES else ()
                 if any(_suits(each, wants, byte) for each in members):
                     break

@@ -12,9 +12,9 @@ def name_spaces(captures: Captures, scopes: Scopes, path: str) -> str:
     if clauses and "chained" not in clauses[0].rule.settings:
         clauses = clauses[:1]
     package = ".".join(part for match in clauses for part in captures.parts_of(match.node))
-    if captures.language.spaces == "folder":
+    if captures.language.shared_namespaces == "folder":
         scopes.file.space = folder_space(posixpath.dirname(path), package)
-    if captures.language.spaces != "declared":
+    if captures.language.shared_namespaces != "declared":
         return package
     scopes.file.space = package
     names = {scopes.file: package}

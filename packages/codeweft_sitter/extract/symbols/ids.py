@@ -79,7 +79,7 @@ def _overload_suffix(captures: Captures, draft: Draft) -> str:
     parameters = draft.body.parameters if draft.body else []
     if draft.home.has("yields"):
         parts = [captures.text(base) for base in draft.home.bases]
-    elif captures.language.labels == "required":
+    elif captures.language.argument_labels == "required":
         parts = [captures.text(each.part("label") or each.node) for each in parameters]
     else:
         parts = [_type_text(captures, each) for each in parameters]

@@ -27,7 +27,7 @@ class Describer:
         self._captures = captures
         self._language = captures.language
         self._private = re.compile(captures.language.private)
-        self._implicit = re.compile(captures.language.implicit)
+        self._implicit = re.compile(captures.language.implicitly_called)
         self._test_names = re.compile(captures.language.test_names)
         self._drafts = drafts
         self._in_tests = role == "test"

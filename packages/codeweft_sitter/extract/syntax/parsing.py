@@ -25,7 +25,7 @@ def parse(source: bytes, language: Language) -> tuple[bytes, Tree]:
     """Gives the source as it was parsed: what the grammar cannot read may be blanked."""
     source = without_noise(source, language)
     tree = parse_within_limits(source, language.grammar)
-    if tree.root_node.has_error and language.unseen_ends:
+    if tree.root_node.has_error and language.implicit_semicolons:
         source, tree = with_ends(Parser(grammar(language.grammar)), source, tree, language)
     if tree.root_node.has_error and language.repairs:
         source, tree = repaired(Parser(grammar(language.grammar)), source, tree, language)

@@ -28,7 +28,9 @@ def without_noise(source: bytes, language: Language) -> bytes:
 def with_ends(parser: Parser, source: bytes, tree: Tree, language: Language) -> tuple[bytes, Tree]:
     """Write out the semicolons that the grammar fails to imply. All are tried at once, since
     any one that is missing may lose the whole file."""
-    text, count = _compiled(language.unseen_ends).subn(lambda found: found[0][:-1] + b";", source)
+    text, count = _compiled(language.implicit_semicolons).subn(
+        lambda found: found[0][:-1] + b";", source
+    )
     if not count:
         return source, tree
     mended = parser.parse(text)

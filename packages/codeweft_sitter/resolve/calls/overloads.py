@@ -145,7 +145,10 @@ class Overloads(Part):
             return not mine and not theirs
         if len(mine[1].parameters) != len(theirs[1].parameters):
             return False
-        if mine[0].unit.language.labels == "required" and mine[1].labels != theirs[1].labels:
+        if (
+            mine[0].unit.language.argument_labels == "required"
+            and mine[1].labels != theirs[1].labels
+        ):
             return False
         if mine[0].unit.language.reified_generics and len(mine[1].generics) != len(
             theirs[1].generics
@@ -192,5 +195,5 @@ def _is_rival(namesake: Value, language: Language) -> bool:
     just if ours cannot fit. Nor does a macro win that renames the function in some builds."""
     if language.headers and isinstance(namesake, Declaration):
         return namesake.symbol.kind != "variable"
-    is_by_name = language.extensions_are == "members" and not language.open_types
+    is_by_name = language.extension_style == "members" and not language.retroactive_conformance
     return not (is_by_name and isinstance(namesake, External))

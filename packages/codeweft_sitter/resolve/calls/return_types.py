@@ -79,7 +79,7 @@ class Calls(Part):
     def _is_constructor(self, function: Function) -> bool:
         [signature, *_] = self.resolver.callables.signatures_of(function)
         returns = self.resolver.types.meaning(function.unit, signature.returns)
-        return not function.unit.language.calls_construct and returns == UNKNOWN
+        return not function.unit.language.constructs_without_new and returns == UNKNOWN
 
     def _external_result(
         self, callee: External, caller: Unit | None, arguments: tuple[Ref, ...]

@@ -17,7 +17,7 @@ def parameters_for(
         types, labels, required = (signature.receiver, *types), ("", *labels), required + 1
     if len(arguments) < required:
         return None
-    if function.unit.language.labels == "required":
+    if function.unit.language.argument_labels == "required":
         return _in_order(function, signature, caller, arguments)
     found, position = [], 0
     for argument in (caller.facts.expressions[ref] for ref in arguments):

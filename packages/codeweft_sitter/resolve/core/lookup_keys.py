@@ -28,7 +28,7 @@ def wildcard_offer(language: Language) -> str:
 
 def extension_offer(language: Language, facts: Facts, type_name: str) -> str:
     """By a file that adds members to a type. Where a folder is a package, only it can."""
-    home = facts.namespaces[TOP_LEVEL].space if language.spaces == "folder" else ""
+    home = facts.namespaces[TOP_LEVEL].space if language.shared_namespaces == "folder" else ""
     return f"extension {language.family} {home} {type_name}"
 
 
@@ -63,18 +63,22 @@ def declared_offers(language: Language, facts: Facts) -> Iterator[str]:
                 yield name_offer(language, space, BASES)
             if namespace.symbol in modules:
                 yield name_offer(language, space, MODULE)
-            while space and language.spaces == "declared":
+            while space and language.shared_namespaces == "declared":
                 yield space_offer(language, space)
                 space = space.rpartition(".")[0]
         if namespace.extends is not None:
             yield extension_offer(language, facts, namespace.name)
-            if language.spaces != "folder":
+            if language.shared_namespaces != "folder":
                 yield from (member_offer(language, name) for name in namespace.entries)
         elif language.inheritance == "embedding" and namespace.symbol in interfaces:
             yield interface_offer(min(namespace.entries, default=""))
-        elif key == EXPORTS and (namespace.wildcards or namespace.entries) and language.spaces:
+        elif (
+            key == EXPORTS
+            and (namespace.wildcards or namespace.entries)
+            and language.shared_namespaces
+        ):
             yield wildcard_offer(language)
-    if language.extensions_are == "members" and not language.open_types:
+    if language.extension_style == "members" and not language.retroactive_conformance:
         yield from (default_offer(language, method.name) for method in defaults(facts))
     if language.declarations_coexist:
         yield from (symbol_offer(language, symbol.name) for symbol in facts.symbols[1:])

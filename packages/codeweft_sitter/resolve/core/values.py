@@ -167,7 +167,7 @@ def instance_of(value: Value) -> Value:
             return Object(unit, namespace, (), True)
         case Function() | Nothing():
             return value
-        case Module(_, language) if language.modules_are_types:
+        case Module(_, language) if language.first_class_types:
             return value
     return UNKNOWN
 

@@ -89,13 +89,13 @@ class Extensions(Part):
 
     def member(self, owner: Value, name: str, asker: Unit, wants: Wants) -> Value | None:
         """One that applies to a value, though its type does not know of it."""
-        if asker.language.extensions_are == "scoped" and wants != "type":
+        if asker.language.extension_style == "scoped" and wants != "type":
             return self.resolver.scoped.member(owner, name, asker, wants)
         language, receiver = asker.language, instance_of(owner)
-        if language.extensions_are == "attached":
+        if language.extension_style == "attached":
             return self._attached(owner, name, asker) if owner == receiver else None
-        is_own_affair = wants == "type" and language.extensions_are != "definitions"
-        if language.spaces == "folder" or is_own_affair or is_vague(receiver):
+        is_own_affair = wants == "type" and language.extension_style != "definitions"
+        if language.shared_namespaces == "folder" or is_own_affair or is_vague(receiver):
             return None
         found: Value | None = None
         may_be_outranked = is_doubtful = False

@@ -93,7 +93,7 @@ class Scoped(Part):
         if home is asker or not home.path:
             return True
         self.project.read(home.path, OUTLINE)
-        if not asker.language.spaces:  # an import under a prefix may bring it too
+        if not asker.language.shared_namespaces:  # an import under a prefix may bring it too
             return self._sees_holder(asker, member) or UNKNOWN
         if member.symbol.local:
             return False
@@ -132,7 +132,7 @@ class Scoped(Part):
         found.update(spaces.around(unit))
         for space in unit.spaces:
             parts = space.split(".")
-            is_nested = unit.language.sees_outer_spaces
+            is_nested = unit.language.sees_outer_namespaces
             found |= {".".join(parts[:end]) for end in range(len(parts)) if is_nested} | {space}
         for each in (each for each in opened if isinstance(each, Object)):
             for base in self.resolver.ancestry.ancestors(each.unit, each.namespace):

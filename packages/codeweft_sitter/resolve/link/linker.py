@@ -101,7 +101,7 @@ class Linker(Part):
         bare = self.resolver.overloads.taking_nothing(named) if _may_call(unit, site) else None
         if site.arguments is not None:
             value = self.resolver.overloads.choose(named, unit, site.arguments)
-            if unit.language.open_types:
+            if unit.language.retroactive_conformance:
                 value = self.resolver.conformance.constructor(value, unit, site.arguments) or value
         elif bare:
             value, site = bare, replace(site, kind="calls")

@@ -35,7 +35,7 @@ class Hierarchy(Part):
                 yield from self._extension(unit, key)
             elif not is_structural:
                 if namespace.bases or (
-                    symbol and (namespace.space or unit.language.extensions_are == "members")
+                    symbol and (namespace.space or unit.language.extension_style == "members")
                 ):
                     yield from self._overrides(unit, key, self._ancestors(Object(unit, key))[1:])
                 if namespace.bases and symbol and symbol.kind in TYPE_KINDS:
@@ -45,7 +45,7 @@ class Hierarchy(Part):
 
     def _extension(self, unit: Unit, key: int) -> Iterator[Edge]:
         namespace, language = unit.facts.namespaces[key], unit.language
-        if language.extensions_are == "scoped":
+        if language.extension_style == "scoped":
             return
         owners = options(self.resolver.extensions.extended(unit, key))
         for owner in (each for each in owners if isinstance(each, Object) and each.unit.path):
@@ -58,7 +58,7 @@ class Hierarchy(Part):
                         member,
                         member.symbol,
                     )
-        if language.extensions_are == "members" and language.inheritance != "embedding":
+        if language.extension_style == "members" and language.inheritance != "embedding":
             bases = self.resolver.ancestry.named_bases(unit, key) + list(owners) * (
                 not namespace.yields
             )
@@ -196,7 +196,7 @@ class Hierarchy(Part):
     def _methods(self, owner: Object) -> dict[str, list[Declaration]]:
         members = self.resolver.members
         bodies = [(owner.unit, owner.namespace)]
-        if owner.unit.language.extensions_are == "members":
+        if owner.unit.language.extension_style == "members":
             bodies += self.resolver.extensions.bodies(owner.unit, owner.namespace)
         names = sorted({name for body in bodies for name in self.project.names(*body)})
         found = {

@@ -53,7 +53,7 @@ class Ends(Part):
         each = [list(self.of(unit, site, choice)) for choice in choices]
         found = [end for ends in each for end in ends]
         is_complete = UNKNOWN not in choices and (site.kind not in INVOKING or all(each))
-        if unit.language.reopens:
+        if unit.language.open_classes:
             # Left unknown, such a use is still a possible one of what the repository adds.
             kept = [end for end in found if not self._is_only_reopened(end[1])]
             found, is_complete = kept, is_complete and kept == found
@@ -81,9 +81,11 @@ class Ends(Part):
                 yield kind, Unowned("external_symbol", name)
             case Module(path, _, is_folder) if kind in ("imports", "exports", "renders", "handles"):
                 yield kind, Unowned("package", path) if is_folder else Address(path, FILE_KEY)
-            case Module(path, language) if kind == "type_ref" and language.modules_are_types:
+            case Module(path, language) if kind == "type_ref" and language.first_class_types:
                 yield kind, Address(path, FILE_KEY)
-            case Module(path, language, False) if kind == "type_ref" and language.imports_by_use:
+            case Module(path, language, False) if (
+                kind == "type_ref" and language.sequential_scoping
+            ):
                 yield "imports", Address(path, FILE_KEY)
             case Space(name) if kind in ("imports", "type_ref"):
                 for home, key in self.resolver.spaces.parts(unit.language, name, MODULE):
@@ -111,7 +113,7 @@ class Ends(Part):
             declared == "field" and target.unit.symbols[target.symbol.parent].kind == "enum"
         )
         if kind == "calls" and declared in TYPE_KINDS:
-            kind = "instantiates" if unit.language.calls_construct else "type_ref"
+            kind = "instantiates" if unit.language.constructs_without_new else "type_ref"
         elif declared in DATA_KINDS and (kind == "references" or (is_variant and kind in INVOKING)):
             kind = "accesses"
         elif kind == "extends" and declared == "interface" and unit.language.declarations_coexist:

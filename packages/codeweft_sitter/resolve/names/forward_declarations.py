@@ -117,7 +117,7 @@ class Prototypes(Part):
         elif isinstance(owner, Object):
             found += declarations(self.resolver.names.entry(owner.unit, owner.namespace, name))
         for other, key in (
-            extensions.having(unit.language, name) if unit.language.extensions_are else ()
+            extensions.having(unit.language, name) if unit.language.extension_style else ()
         ):
             if head(extensions.extended(other, key)) == head(owner):
                 found += declarations(self.resolver.names.entry(other, key, name))

@@ -72,7 +72,7 @@ class Names(Part):
         """At a file's top level."""
         language, spaces = unit.language, self.resolver.spaces
         self.project.read(unit.path, OUTLINE)
-        if language.sequential:  # all that the file binds or opens has been tried
+        if language.sequential_scoping:  # all that the file binds or opens has been tried
             return self._everywhere(unit, name, wants)
         own = self.entry(unit, TOP_LEVEL, name, wants)
         functions = [each for each in declarations(own) if is_function(each)]
@@ -98,7 +98,7 @@ class Names(Part):
         """What needs no import of the file's own."""
         if not unit.path:
             return None
-        if unit.language.spaces != "declared":
+        if unit.language.shared_namespaces != "declared":
             found = strategy_of(unit.language).unimported(self.project, unit, name, wants)
             return wanted(found, wants)
         spaces = self.resolver.spaces

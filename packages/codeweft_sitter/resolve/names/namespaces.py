@@ -36,7 +36,7 @@ class Spaces(Part):
         if space is None or not unit.path:
             return []
         found = [space]
-        while found[-1] and unit.language.sees_outer_spaces:
+        while found[-1] and unit.language.sees_outer_namespaces:
             found.append(found[-1].rpartition(".")[0])
         return found
 
@@ -52,7 +52,7 @@ class Spaces(Part):
 
     @question(False)
     def _exists(self, language: Language, space: str) -> bool:
-        return language.spaces == "declared" and self.project.is_offered(
+        return language.shared_namespaces == "declared" and self.project.is_offered(
             space_offer(language, space)
         )
 

@@ -40,7 +40,12 @@ _UNTOLD, _INEXACT, _BY_CONVERSION = Cost(0, _NEVER), Cost(1, _NEVER), Cost(_CONV
 class Fits(Part):
     def cost(self, declared: Value, actual: Value, language: Language | None = None) -> Cost | None:
         """None if it cannot fit. Conversions count only if `language` is given."""
-        while language and language.pointers and self._is(actual, "array_type") and parts(actual):
+        while (
+            language
+            and language.pointer_arithmetic
+            and self._is(actual, "array_type")
+            and parts(actual)
+        ):
             actual = parts(actual)[0]
         if isinstance(declared, Union):
             costs = (self.cost(each, actual, language) for each in declared.options)
@@ -58,7 +63,7 @@ class Fits(Part):
         if declared in (UNKNOWN, NOTHING) or is_vague(actual):
             return _UNTOLD
         found = self._between(declared, actual, language)
-        return found or (_BY_CONVERSION if language and language.converts else None)
+        return found or (_BY_CONVERSION if language and language.implicit_conversions else None)
 
     def may_point(self, actual: Value, declared: Value) -> bool:
         """A constructor may make an object of a string literal, but never a pointer to one."""

@@ -32,7 +32,7 @@ class Ancestry(Part):
         for home, key in parts or [(unit, namespace)]:
             written = self.named_bases(home, key, side)
             found += written[::-1] if unit.language.inheritance == "mixins" else written
-        if unit.language.extensions_are == "members":
+        if unit.language.extension_style == "members":
             for home, key in self.resolver.extensions.bodies(unit, namespace):
                 # One from outside would make every member that we fail to find look external.
                 found += (each for each in self.named_bases(home, key) if isinstance(each, Object))

@@ -56,7 +56,9 @@ def indexed(types: Types, unit: Unit, index: ex.Index) -> Value:
             return UNKNOWN  # we keep no numbers
         language = unit.language
         sequence = as_sequence(types, language, value)
-        return protocol(types, sequence, language.protocols.index, optional=language.pointers)
+        return protocol(
+            types, sequence, language.protocols.index, optional=language.pointer_arithmetic
+        )
 
     written = unit.facts.expressions[index.of]
     if isinstance(written, ex.Name | ex.Member) and written.wants == "result":
@@ -70,7 +72,7 @@ def unpacked(types: Types, unit: Unit, item: ex.Item) -> Value:
     def part(value: Value) -> Value:
         if isinstance(value, Tuple):
             return value.items[item.position] if item.position < len(value.items) else UNKNOWN
-        if isinstance(value, Object) and unit.language.pointers:
+        if isinstance(value, Object) and unit.language.pointer_arithmetic:
             return _field_at(types, value, item.position)
         if not unit.language.protocols.iterate:  # as in `value, ok := m[key]`
             return value if item.position == 0 else UNKNOWN

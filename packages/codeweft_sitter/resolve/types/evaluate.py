@@ -137,7 +137,7 @@ class Types(Part):
         """Of a type, however it is spelled: as an alias without arguments, or a whole module."""
         if isinstance(value, Template):
             value = self.force(self.meaning(value.unit, value.body))
-        elif isinstance(value, Module) and not value.language.modules_are_types:
+        elif isinstance(value, Module) and not value.language.first_class_types:
             value = self.force(self.resolver.imports.exported(value, WHOLE_MODULE) or UNKNOWN)
         return instance_of(value)
 

@@ -64,7 +64,9 @@ class Members(Part):
         for sort in tries(wants):
             if known := self.known(owner, name, asker, sort):
                 return known
-        if language.open_types and self.resolver.conformance.may_have(owner, name, asker):
+        if language.retroactive_conformance and self.resolver.conformance.may_have(
+            owner, name, asker
+        ):
             return UNKNOWN
         if isinstance(owner, External):
             return self._external(owner, name, language)
@@ -87,12 +89,12 @@ class Members(Part):
 
     def known(self, owner: Value, name: str, asker: Unit, wants: Wants) -> Value | None:
         """A member that is declared for a value: in its type, or as an extension of it."""
-        if asker.language.open_types:
+        if asker.language.retroactive_conformance:
             return self.resolver.conformance.known(owner, name, asker, wants)
         found = self.declared(owner, name, wants)
         if not (found and owner == instance_of(owner)) and (companion := self.companion(owner)):
             found = self.declared(companion, name, wants) or found
-        style = asker.language.extensions_are
+        style = asker.language.extension_style
         is_overloaded = style == "scoped" and found and all(map(is_function, options(found)))
         if not style or (found and not is_overloaded):
             return found
@@ -172,7 +174,7 @@ class Members(Part):
         if not holder:
             return None
         language, generics = holder.unit.language, self.resolver.ancestry.generics
-        if language.metaclasses:
+        if language.open_classes:
             found = self.resolver.sides.find(holder, name, is_super, wants)
         else:
             found = self.find(holder.unit, holder.namespace, name, is_super, wants)
@@ -181,7 +183,7 @@ class Members(Part):
             return (holder if is_super else owner) if makes and self._is_class(holder) else None
         receiver = Variable(SELF, holder, True) if is_super else instance_of(receiver or owner)
         given: Generics = ((SELF, receiver),)
-        if holder.is_instance and language.overloads and language.extensions_are == "members":
+        if holder.is_instance and language.overloads and language.extension_style == "members":
             given += ((BOUND, NOTHING),)
         values = []
         for ancestor, value in found:
@@ -207,7 +209,9 @@ class Members(Part):
         ancestry, language = self.resolver.ancestry, unit.language
         own = None if inherited else self.own(unit, namespace, name, wants)
         is_constructor = name == language.protocols.construct
-        goes_on = language.overloads == "inherited" and (not is_constructor or language.open_types)
+        goes_on = language.overloads == "inherited" and (
+            not is_constructor or language.retroactive_conformance
+        )
         found = [(ancestry.generic_instance(unit, namespace), own)] if own else []
         if is_constructor and not language.inherits_constructors:
             bases = ancestry.bases(unit, namespace) if inherited else ()
@@ -242,7 +246,7 @@ class Members(Part):
             found = wanted(union(shared), wants) if shared else None
         if held.space is None or not (found or unit.path):
             found = names.entry(unit, namespace, name, wants)
-        if unit.language.extensions_are == "members":
+        if unit.language.extension_style == "members":
             found = self.resolver.extensions.with_added(found, unit, namespace, name, wants)
         if (
             not found
