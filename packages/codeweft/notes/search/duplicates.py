@@ -13,10 +13,8 @@ from codeweft.notes.search.ranking import idf, rank
 from codeweft.notes.storage.collection import NoteCollection
 
 _SAME_WORDS, _SAME_MEANING = 0.6, 0.8  # either similarity makes two notes near-duplicates
-_PROBES, _CANDIDATES = (
-    6,
-    6,
-)  # how many rare terms are searched for, and notes compared
+# How many rare terms are searched for, and notes compared.
+_PROBES, _CANDIDATES = 6, 6
 _KEYWORDS, _NEIGHBOURS = 5, 5
 _LEAST_VOTE = 0.3
 

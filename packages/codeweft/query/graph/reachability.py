@@ -14,9 +14,8 @@ from codeweft.store.graph.records import Node
 from codeweft_model.graph import CALLABLE_KINDS
 
 _MAX_FOLLOWED, _MAX_GUESSED = 3_000, 300
-_OTHER_OVERRIDE_PENALTY = (
-    100  # added to the depth of a test that probably runs a different override
-)
+# Added to the depth of a test that probably runs a different override.
+_OTHER_OVERRIDE_PENALTY = 100
 
 
 class Tree(NamedTuple):
