@@ -95,7 +95,7 @@ def test_an_invalid_pattern_is_explained(repository, pattern):
 def test_a_runaway_pattern_is_stopped(root):
     write(root, {"a.py": "", "slow.txt": "a" * 60 + "b\n"})
     with pytest.raises(codeweft.CodeweftError, match=r"stopped in slow\.txt"):
-        codeweft.open(root).grep("(a+)+$")
+        codeweft.open(root).grep("(a|aa)+$")
 
 
 def test_a_prototype_is_a_declaration(root):

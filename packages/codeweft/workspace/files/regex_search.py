@@ -1,27 +1,28 @@
-"""Match a pattern against files, in a process that ends itself if the pattern runs away.
+"""Match a pattern against files, within a time limit.
 
-Nothing else can stop Python's matcher, which would also hold up every other thread meanwhile.
+Patterns have the syntax of `re`. They run on `regex`, because `re` cannot be interrupted.
 """
 
-import faulthandler
-import json
-import math
-import os
 import re
-import sys
 import time
 import warnings
 from collections.abc import Iterator
 from itertools import compress, count, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from codeweft.workspace.files.reading import decode, read_bytes
 from codeweft_model.errors import CodeweftError, UnindexableError, UsageError
 
+if TYPE_CHECKING:
+    import regex
+
 SECONDS_PER_FILE, SECONDS_IN_ALL = 3, 20
 
-_REARM = 0.25  # seconds; each arming of the watchdog starts a thread
+_MAX_UNROLLED = 100_000  # `regex` compiles `x{n}` to n copies of x
+_REPEAT = re.compile(r"(\)?)(?:\{(\d+)(?:,\d*)?\}|\+)")
+# An escape or a repeat count; or else what is plain text to `re` and syntax to `regex`.
+_DIALECT = re.compile(r"\\N\{[^}]*\}|\\.|\{(?:\d+|\d*,\d*)\}|(\{|(?<=\[):)")
 _MAX_SPANS = 20  # in one line
 _WIDTH, _LEAD = 160, 40  # characters of a line that are kept, and how many of them precede a match
 _POSIX_CLASS = re.compile(r"\[:(\w+):\]")
@@ -52,7 +53,9 @@ class Searched(NamedTuple):
     skipped: str = ""
 
 
-def compiled(pattern: str, fixed: bool, ignore_case: bool) -> re.Pattern[str]:
+def compiled(pattern: str, fixed: bool, ignore_case: bool) -> "regex.Pattern[str]":
+    import regex
+
     if "\n" in pattern:
         raise UsageError("a pattern matches within one line, so it cannot hold a line break")
     if fixed:
@@ -60,81 +63,79 @@ def compiled(pattern: str, fixed: bool, ignore_case: bool) -> re.Pattern[str]:
     pattern = _POSIX_CLASS.sub(lambda found: _POSIX_CLASSES.get(found[1], found[0]), pattern)
     try:
         with warnings.catch_warnings(action="ignore"):  # of what `[[` may one day mean
-            return re.compile(pattern, re.IGNORECASE if ignore_case else 0)
-    except (re.error, OverflowError, RecursionError, ValueError) as error:
+            re.compile(pattern)  # rejects the syntax that only `regex` has
+        if not fixed and _unrolled_size(pattern) > _MAX_UNROLLED:
+            raise OverflowError("its repeat counts are too large")
+        escaped = _DIALECT.sub(lambda found: f"\\{found[1]}" if found[1] else found[0], pattern)
+        return regex.compile(escaped, regex.VERSION0 | (regex.IGNORECASE if ignore_case else 0))
+    except (re.error, regex.error, OverflowError, RecursionError, ValueError) as error:
         raise UsageError(
             f"the pattern is not a valid regular expression: {error}. "
-            "Mend it, or set `fixed` to look for it as it is."
+            "Correct it, or set `fixed` to look for it as it is."
         ) from None
 
 
+def _unrolled_size(pattern: str) -> int:
+    """An upper bound on the copies of one item, which assumes that all repeated groups nest."""
+    of_groups = of_item = 1
+    for group, least in _REPEAT.findall(pattern):
+        copies = int(least or 1) + 1
+        if group:
+            of_groups *= copies
+        else:
+            of_item = max(of_item, copies)
+    return of_groups * of_item
+
+
 def search_files(
-    root: Path, paths: list[str], pattern: re.Pattern[str], limit: int
+    root: Path, paths: list[str], pattern: "regex.Pattern[str]", limit: int
 ) -> list[Searched]:
-    """Every matching line is counted, and the first `limit` are kept."""
-    import subprocess
-
-    done = subprocess.run(
-        # -P keeps the working folder, which may be the repository, off the import path.
-        [sys.executable, "-P", "-m", __name__],
-        input=json.dumps([str(root), paths, pattern.pattern, pattern.flags, limit]).encode(),
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path))},
-        capture_output=True,
-        check=False,
-    )
-    rows = done.stdout.splitlines()
-    if b"Timeout" in done.stderr:
-        path = paths[min(len(rows), len(paths) - 1)]
-        raise CodeweftError(
-            f"the pattern was stopped in {path}: it may take {SECONDS_PER_FILE} s for "
-            f"a file and {SECONDS_IN_ALL} s in all. Avoid a repeat within a repeat, such as "
-            "(a+)+, or set `fixed` or `in`."
-        )
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise CodeweftError(f"the search ended early: {cause or f'status {done.returncode}'}")
-    return [
-        Searched(path, total, [Found(*each) for each in found], skipped)
-        for path, (total, found, skipped) in zip(paths, map(json.loads, rows), strict=True)
-    ]
-
-
-def _search(root: Path, paths: list[str], pattern: re.Pattern[str], room: int) -> Iterator[object]:
-    seconds, armed = float(SECONDS_IN_ALL), -math.inf
+    """Count every matching line, and keep the first `limit` of them."""
+    searched, seconds_left = [], float(SECONDS_IN_ALL)
     for path in paths:
-        if time.monotonic() - armed > _REARM:
-            armed, allowed = time.monotonic(), min(seconds, SECONDS_PER_FILE + _REARM)
-            faulthandler.dump_traceback_later(max(allowed, 1e-6), exit=True)
         try:
             data = read_bytes(root, path)
             lines = decode(data).removesuffix("\n").split("\n") if data else []
         except UnindexableError as error:
-            yield 0, [], str(error)
+            searched.append(Searched(path, 0, [], str(error)))
             continue
         started = time.monotonic()
-        numbers = list(compress(count(1), map(pattern.search, lines)))
-        found = [_found(number, lines[number - 1], pattern) for number in numbers[:room]]
-        seconds -= time.monotonic() - started
-        room -= len(found)
-        yield len(numbers), found, ""
-    faulthandler.cancel_dump_traceback_later()
+        deadline = started + min(seconds_left, SECONDS_PER_FILE)
+        try:
+            numbers = list(compress(count(1), _search_lines(pattern, lines, deadline)))
+            found = [_found(n, lines[n - 1], pattern, deadline) for n in numbers[:limit]]
+        except (TimeoutError, MemoryError):
+            raise CodeweftError(
+                f"the pattern was stopped in {path}: it may take {SECONDS_PER_FILE} s for "
+                f"a file and {SECONDS_IN_ALL} s in all. Avoid a repeat within a repeat, such as "
+                "(a+)+, or set `fixed` or `in`."
+            ) from None
+        seconds_left -= time.monotonic() - started
+        limit -= len(found)
+        searched.append(Searched(path, len(numbers), found))
+    return searched
 
 
-def _found(number: int, line: str, pattern: re.Pattern[str]) -> Found:
-    matches = list(islice(pattern.finditer(line), _MAX_SPANS))
+def _search_lines(
+    pattern: "regex.Pattern[str]", lines: list[str], deadline: float
+) -> Iterator[object]:
+    # A timeout costs more than most searches, and only a repeat or a group can backtrack.
+    if set("*+?{(").isdisjoint(re.sub(r"\\.", "", pattern.pattern)):
+        return map(pattern.search, lines)
+    return (pattern.search(line, timeout=_seconds_until(deadline)) for line in lines)
+
+
+def _seconds_until(deadline: float) -> float:
+    if (seconds := deadline - time.monotonic()) <= 0:
+        raise TimeoutError
+    return seconds
+
+
+def _found(number: int, line: str, pattern: "regex.Pattern[str]", deadline: float) -> Found:
+    matches = list(islice(pattern.finditer(line, timeout=_seconds_until(deadline)), _MAX_SPANS))
     text = line.strip()
     if len(text) > _WIDTH:
         start = max(0, min(matches[0].start() - _LEAD, len(line) - _WIDTH))
         end = start + _WIDTH
         text = "…" * bool(line[:start].strip()) + line[start:end].strip() + "…" * (end < len(line))
     return Found(number, text, [[each.start() + 1, each.end() + 1] for each in matches])
-
-
-def _work() -> None:
-    root, paths, pattern, flags, limit = json.load(sys.stdin.buffer)
-    for row in _search(Path(root), paths, re.compile(pattern, flags), limit):
-        print(json.dumps(row), flush=True)
-
-
-if __name__ == "__main__":
-    _work()
