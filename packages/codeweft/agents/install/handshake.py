@@ -5,7 +5,6 @@ import tempfile
 from typing import TextIO
 
 import anyio
-from mcp import Client, StdioServerParameters, stdio_client
 
 from codeweft.agents.install.plan import THIS_PROGRAM
 from codeweft.requests.reports.doctor import Handshake, Problem
@@ -36,6 +35,8 @@ def handshake() -> Handshake:
 
 async def _call_tool(log: TextIO) -> list[str]:
     """Returns the names of the server's tools."""
+    from mcp import Client, StdioServerParameters, stdio_client  # a broken install is reported
+
     program, *arguments = (*THIS_PROGRAM, "mcp", "--no-lsp")
     outside_any_repository = os.path.abspath(os.sep)
     server = StdioServerParameters(
