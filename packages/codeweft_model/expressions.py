@@ -16,7 +16,7 @@ OPAQUE, NOTHING = Ref(0), Ref(1)
 # Which of some namesakes a place in the code can mean. A `value` is no function, and a `term` no
 # type. A `callee` is a function or a type and, failing those, anything. An `operand` is a value
 # and, failing that, anything. A `result` is anything, and calls a function that needs no arguments.
-Wants = Literal["", "type", "function", "value", "term", "callee", "operand", "result"]
+ExpectedKind = Literal["", "type", "function", "value", "term", "callee", "operand", "result"]
 
 
 class Opaque(Record, frozen=True, tag=0):
@@ -38,7 +38,7 @@ class Name(Record, frozen=True, tag=2):
 
     name: str
     within: Ref = OPAQUE
-    wants: Wants = ""
+    wants: ExpectedKind = ""
     generics: int = 0  # how many type arguments follow it, where that tells namesakes apart
     otherwise: Ref = OPAQUE
 
@@ -58,7 +58,7 @@ class Module(Record, frozen=True, tag=4):
 class Member(Record, frozen=True, tag=5):
     of: Ref
     name: str
-    wants: Wants = ""
+    wants: ExpectedKind = ""
     generics: int = 0
 
 
@@ -171,7 +171,7 @@ class Declared(Record, frozen=True, tag=22):
     value: Ref
 
 
-class Space(Record, frozen=True, tag=23):
+class SharedNamespace(Record, frozen=True, tag=23):
     """A namespace to which any file can add, by its dotted name. The outermost has none."""
 
     name: str
@@ -221,7 +221,7 @@ Expression = (
     | Function
     | Parameter
     | Declared
-    | Space
+    | SharedNamespace
     | Labelled
     | Wider
     | Fixture

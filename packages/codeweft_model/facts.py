@@ -5,7 +5,15 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from codeweft_model.expressions import OPAQUE, Expression, Ref
-from codeweft_model.graph import Edge, EdgeKind, Manner, NodeKind, Record, Spelling, Unresolved
+from codeweft_model.graph import (
+    Edge,
+    EdgeKind,
+    NodeKind,
+    Record,
+    ReferenceRole,
+    Spelling,
+    Unresolved,
+)
 
 # Keys of the two namespaces that a file has without declaring them.
 TOP_LEVEL, EXPORTS = 0, 1
@@ -59,7 +67,7 @@ class Namespace(Record, frozen=True):
     yields: bool = False  # a namesake among the type's other members comes first
 
 
-class Site(Record, frozen=True):
+class Reference(Record, frozen=True):
     """A name in the text that refers to something. `kind` is the edge that its syntax suggests."""
 
     kind: EdgeKind
@@ -70,7 +78,7 @@ class Site(Record, frozen=True):
     line: int
     column: int
     arguments: tuple[Ref, ...] | None = None  # of a call, where they choose among overloads
-    manner: Manner = ""
+    manner: ReferenceRole = ""
     source: Ref = OPAQUE  # what the edge comes from, if not `owner`
 
 
@@ -82,7 +90,7 @@ class Facts(Struct, array_like=True, gc=False):
     symbols: list[Symbol] = []  # the file itself comes first
     namespaces: dict[int, Namespace] = {}
     expressions: list[Expression] = []
-    sites: list[Site] = []
+    sites: list[Reference] = []
     package: str = ""  # as the file declares it
     listed: list[str] | None = None  # the names that a wildcard import takes, if the file says
     manifest: dict[str, Any] | None = None  # what it says about modules; `name` is the project's

@@ -54,7 +54,7 @@ Spelling = Literal["member", "name", "bare", "local"]
 # What a site does, beyond its edge's kind: calls through `super`, so that no override can take
 # it; assigns; only compares; or is an arm's label or the subject in a switch that is not checked
 # for missing arms.
-Manner = Literal["", "direct", "write", "compare", "case", "subject"]
+ReferenceRole = Literal["", "direct", "write", "compare", "case", "subject"]
 
 FILE_KEY = 0
 
@@ -70,14 +70,14 @@ class Address(Record, frozen=True):
     key: int
 
 
-class Unowned(Record, frozen=True):
+class SyntheticNode(Record, frozen=True):
     """A node that no file declares: a folder that is a package, or a symbol from outside."""
 
     kind: NodeKind
     name: str
 
 
-Target = Address | Unowned
+Target = Address | SyntheticNode
 
 
 class Edge(Record, frozen=True):
@@ -87,7 +87,7 @@ class Edge(Record, frozen=True):
     line: int
     column: int
     basis: Basis
-    manner: Manner = ""
+    manner: ReferenceRole = ""
 
 
 class Unresolved(Record, frozen=True):

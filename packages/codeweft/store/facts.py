@@ -87,12 +87,12 @@ class FactsReader:
         with explained(self._path):
             return _get(self._connection, path, self._digests[path])
 
-    def offering(self, offer: str) -> list[str]:
+    def files_with_key(self, offer: str) -> list[str]:
         with explained(self._path):
             rows = self._connection.execute(_OFFERING, (offer,)).fetchall()
         return sorted(path for path, digest in rows if self._digests.get(path) == digest)
 
-    def is_offered(self, offer: str) -> bool:
+    def has_key(self, offer: str) -> bool:
         with explained(self._path), closing(self._connection.execute(_OFFERING, (offer,))) as rows:
             return any(self._digests.get(path) == digest for path, digest in rows)
 

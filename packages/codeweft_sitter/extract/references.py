@@ -9,8 +9,8 @@ from tree_sitter import Node
 
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import Ref
-from codeweft_model.facts import Site
-from codeweft_model.graph import EdgeKind, Manner, Spelling
+from codeweft_model.facts import Reference
+from codeweft_model.graph import EdgeKind, ReferenceRole, Spelling
 from codeweft_sitter.extract.lower.lowering import Lowering
 from codeweft_sitter.extract.scopes.scope_tree import Binding
 from codeweft_sitter.extract.symbols.metadata import Describer
@@ -39,7 +39,7 @@ class SiteFinder:
         self._is_facade = is_facade
         self._head = lowering.captures.head
         self._calls: dict[int, Match] = {}  # by their callee, where arguments choose an overload
-        manners: tuple[Manner, ...] = ("write", "compare", "case", "subject")
+        manners: tuple[ReferenceRole, ...] = ("write", "compare", "case", "subject")
         self._manners = {
             head.id: manner
             for manner in manners
@@ -50,7 +50,7 @@ class SiteFinder:
         tables = (t for scope in lowering.scopes.all for t in (scope.names, scope.members))
         self._bindings = [b for table in tables for each in table.values() for b in each]
 
-    def sites(self) -> list[Site]:
+    def sites(self) -> list[Reference]:
         self._lower_annotations()
         claims = list(self._claims())
         excluded = {node.id for _, node in claims} | self._declarations()
@@ -67,7 +67,7 @@ class SiteFinder:
         sites = [self._at(kind, node, name, spelling) for _, kind, node, name, spelling in named]
         return [*sites, *self._bound(), *self._imports(), *self._stores(), *self._methods()]
 
-    def _at(self, kind: EdgeKind, node: Node, name: Node, spelling: Spelling) -> Site:
+    def _at(self, kind: EdgeKind, node: Node, name: Node, spelling: Spelling) -> Reference:
         site = self._site(kind, self._lowering.named(node), name, spelling)
         if spelling == "bare" and self._has_no_receiver(site.ref):
             site = replace(site, spelling="name")
@@ -160,7 +160,7 @@ class SiteFinder:
                 found.add(head.id)
         return found
 
-    def _bound(self) -> Iterator[Site]:
+    def _bound(self) -> Iterator[Reference]:
         """A binding is a site too if it takes a member or a fixture, or sets an outer name."""
         for binding in dict.fromkeys(self._bindings):
             if binding.steps and isinstance(binding.steps[-1], str):
@@ -177,7 +177,7 @@ class SiteFinder:
                 ref = self._lowering.table.add(ex.Name(binding.name))
                 yield replace(self._site("references", ref, binding.node), manner="write")
 
-    def _imports(self) -> Iterator[Site]:
+    def _imports(self) -> Iterator[Reference]:
         for match in self._captures.in_order("import"):
             role, is_export = match.rule.role, "export" in match.rule.settings
             if role == "root":
@@ -192,7 +192,7 @@ class SiteFinder:
             if form.rule.role == "module" and "specifier" in form.parts:
                 yield self._site("imports", self._lowering.value(form.node), form["specifier"])
 
-    def _stores(self) -> Iterator[Site]:
+    def _stores(self) -> Iterator[Reference]:
         """A function that is put into a field takes the calls made through that field."""
         for match in self._captures.in_order("note.stored"):
             if scope := self._lowering.scopes.of_node.get(match.node.id):
@@ -209,7 +209,7 @@ class SiteFinder:
                 site = self._site("dispatches", self._lowering.value(head), head)
                 yield replace(site, source=self._field(match))
 
-    def _methods(self) -> Iterator[Site]:
+    def _methods(self) -> Iterator[Reference]:
         """A function takes the calls of the generic that it names, or that its name starts with."""
         lowering = self._lowering
         for match in self._captures.in_order("note.method"):
@@ -241,9 +241,9 @@ class SiteFinder:
         is_local = not is_use and self._variables.is_local(node)
         return node.start_byte, kind, node, node, "local" if is_local else self._plain
 
-    def _site(self, kind: EdgeKind, ref: Ref, name: Node, spelling: Spelling = "name") -> Site:
+    def _site(self, kind: EdgeKind, ref: Ref, name: Node, spelling: Spelling = "name") -> Reference:
         owner, (line, column) = self._owner_at(name.start_byte), self._describer.position(name)
-        return Site(kind, ref, owner, self._captures.name(name), spelling, line, column)
+        return Reference(kind, ref, owner, self._captures.name(name), spelling, line, column)
 
 
 def _only_declares(binding: Binding) -> bool:

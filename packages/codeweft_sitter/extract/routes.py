@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import Ref
-from codeweft_model.facts import Site
+from codeweft_model.facts import Reference
 from codeweft_sitter.extract.lower.lowering import Lowering
 from codeweft_sitter.extract.scopes.scope_tree import Draft, Scopes
 from codeweft_sitter.extract.symbols.metadata import Describer
@@ -28,12 +28,12 @@ class Routes:
         self._routes = [(match, self._draft(match)) for match in captures.in_order("note.route")]
         self.drafts = [draft for _, draft in self._routes]
 
-    def sites(self, lowering: Lowering, describer: Describer) -> Iterator[Site]:
+    def sites(self, lowering: Lowering, describer: Describer) -> Iterator[Reference]:
         for match, draft in self._routes:
             if handler := self._handler(match, lowering):
                 name = self._captures.last_name(match.part("action") or handler[1])
                 text = self._text(name)
-                yield Site(
+                yield Reference(
                     "handles", handler[0], draft.key, text, "member", *describer.position(name)
                 )
 
@@ -108,7 +108,7 @@ class Routes:
         if node := match.part("controller"):  # named by convention, as in `admin/books#show`
             settings = match.rule.settings
             written, _, method = self._text(node).replace("@", "#").partition("#")
-            ref, action = add(ex.Space("")), action or method
+            ref, action = add(ex.SharedNamespace("")), action or method
             if not _SEPARATOR.match(written):
                 written = "/".join([settings.get("under") or "", *self._folders(node), written])
             for part in filter(None, _SEPARATOR.split(written + (settings.get("suffix") or ""))):

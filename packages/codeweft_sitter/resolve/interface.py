@@ -6,10 +6,10 @@ if TYPE_CHECKING:
     from codeweft_sitter.resolve.resolver import Resolver
 
 
-class Part:
+class ResolverComponent:
     """One of the resolver's parts, which reach each other through it."""
 
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
-        self.memory = resolver.memory
+        self.memo = resolver.memo
         self.project = resolver.project

@@ -26,7 +26,7 @@ from codeweft_model.errors import CodeweftError, UnindexableError
 from codeweft_model.facts import Facts
 from codeweft_sitter.extract import extract
 from codeweft_sitter.language import manifest_language, role_of, source_language
-from codeweft_sitter.resolve.modules import offers
+from codeweft_sitter.resolve.modules import lookup_keys
 from codeweft_sitter.resolve.modules.manifests import manifest_facts
 from codeweft_sitter.resolve.resolver import Resolver
 
@@ -115,7 +115,7 @@ class Extracting:
         file = replace(
             file, language=language.name if file.role != "manifest" else "manifest", package=package
         )
-        return Extracted(file, False, encode_facts(facts), list(offers(path, facts)), rows)
+        return Extracted(file, False, encode_facts(facts), list(lookup_keys(path, facts)), rows)
 
 
 def _has_grammar(path: str, first_line: str = "") -> bool:
@@ -140,7 +140,7 @@ class Linking:
         self._reader.close()
 
     def facts(self, path: str) -> Facts:
-        return self._resolver.project.unit(path).facts
+        return self._resolver.project.file(path).facts
 
     def resolver(self) -> Resolver:
         """Get it afresh for each file."""
@@ -158,7 +158,7 @@ class Linking:
             raise
         except Exception as error:
             return self.failed(file, _our_fault("resolved", error))
-        common = self._resolver.project.unit(file.path).language.common_methods
+        common = self._resolver.project.file(file.path).language.common_methods
         return Linked(
             relations(file.id, links, self._numbers, common),
             None,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from codeweft.store.lsp_results import DeclarationResults, Offset
 from codeweft.workspace.files.reading import digest
-from codeweft_model.facts import Facts, Links, Site, Symbol
+from codeweft_model.facts import Facts, Links, Reference, Symbol
 from codeweft_model.graph import FILE_KEY, TYPE_KINDS, Address, Edge, EdgeKind
 from codeweft_sitter.resolve.core.project import ANYWHERE, key
 from codeweft_sitter.resolve.link.linker import Linker
@@ -21,7 +21,7 @@ class Holders:
         self.symbols = {symbol.key: symbol for symbol in facts.symbols}
         self._holders: dict[int, Symbol] = {}
 
-    def place(self, site: Site) -> tuple[Symbol, Offset]:
+    def place(self, site: Reference) -> tuple[Symbol, Offset]:
         if site.owner not in self._holders:
             around = self.lineage(site.owner)
             inside = [symbol for symbol in around if symbol.kind not in _CONTAINERS]
@@ -47,7 +47,7 @@ def text_digest(symbol: Symbol, lines: Sequence[str]) -> str:
 def link_with(resolver: Resolver, path: str, told: Mapping[int, DeclarationResults]) -> Links:
     if not told:
         return Linker(resolver).link(path)
-    facts = resolver.project.unit(path).facts
+    facts = resolver.project.file(path).facts
     holders, answers = Holders(facts), {}
     for index, site in enumerate(facts.sites):
         holder, offset = holders.place(site)
@@ -59,7 +59,7 @@ def link_with(resolver: Resolver, path: str, told: Mapping[int, DeclarationResul
         links.reads.update(key(ANYWHERE, name) for name in each.names)
         for method in each.implementations or ():
             links.edges.extend(_implementing(resolver, holders, Address(path, holder_key), method))
-    links.reads.update(resolver.memory.keys_read())
+    links.reads.update(resolver.memo.keys_read())
     return links
 
 
@@ -77,5 +77,5 @@ def _implementing(
 
 def _node(resolver: Resolver, address: Address) -> Address:
     """A prototype that has one definition is no node."""
-    node = resolver.prototypes.node(resolver.ends.declaration(address))
-    return Address(node.unit.path, node.key)
+    node = resolver.prototypes.node(resolver.project.declaration(address))
+    return Address(node.file.path, node.key)

@@ -11,7 +11,7 @@ from codeweft.store.lsp_results import DeclarationResults, FileResults
 from codeweft.workspace.files.reading import decode, digest, read_bytes
 from codeweft_lsp.client.blocking_client import Document, Location
 from codeweft_model.errors import UnindexableError
-from codeweft_model.facts import Site, Symbol
+from codeweft_model.facts import Reference, Symbol
 from codeweft_model.graph import Address
 from codeweft_model.positions import Position, utf16_offset
 
@@ -72,7 +72,11 @@ class Questions:
     """Those that `settled` does not yet answer: about some sites, and some types' methods."""
 
     def __init__(
-        self, holders: Holders, settled: FileResults, sites: Sequence[Site], types: Collection[int]
+        self,
+        holders: Holders,
+        settled: FileResults,
+        sites: Sequence[Reference],
+        types: Collection[int],
     ) -> None:
         self.settled = settled
         self._holders = holders
@@ -118,7 +122,7 @@ class Questions:
                     told(method).names.update(each.name for each in lineage[:-1])
         return has_news or bool(self._methods)
 
-    def _was_asked(self, site: Site) -> bool:
+    def _was_asked(self, site: Reference) -> bool:
         holder, offset = self._holders.place(site)
         return holder.key in self.settled.told and offset in self.settled.told[holder.key].sites
 

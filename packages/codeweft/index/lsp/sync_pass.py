@@ -18,7 +18,7 @@ from codeweft.store.graph.schema import KEY_BITS, node_number
 from codeweft.store.lsp_results import FileResults, Terms
 from codeweft_lsp.client.blocking_client import Document, LspClient, StoppedError
 from codeweft_model.errors import DamagedCacheError, ServerError
-from codeweft_sitter.resolve.link.uncertain_references import doubtful, every_site
+from codeweft_sitter.resolve.link.uncertain_references import all_references, uncertain_references
 
 _SECONDS_BETWEEN_WRITES = 2.0
 
@@ -143,8 +143,10 @@ class SyncPass:
         elif earlier:
             self._to_link.add(file.path)
         resolver, declared = self._linking.resolver(), self._declared[file.family or ""]
-        unit = resolver.project.unit(file.path)
-        sites = (every_site if terms.every_site else doubtful)(resolver, unit, declared)
+        unit = resolver.project.file(file.path)
+        sites = (all_references if terms.every_site else uncertain_references)(
+            resolver, unit, declared
+        )
         return Questions(Holders(unit.facts), settled, sites, self._open_types.get(file.id, ()))
 
     def _finish(self, path: str, settled: FileResults) -> None:

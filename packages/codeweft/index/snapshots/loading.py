@@ -15,7 +15,7 @@ from codeweft.workspace.files.reading import UNSURE
 from codeweft.workspace.files.scan import Omissions
 from codeweft.workspace.layout import Layout
 from codeweft_model.facts import Links, Symbol
-from codeweft_model.graph import FILE_KEY, Address, Edge, Target, Unowned, Unresolved
+from codeweft_model.graph import FILE_KEY, Address, Edge, SyntheticNode, Target, Unresolved
 
 # Sharing out a file's lines takes time for each line of each symbol.
 _MAX_OVERLAP = 200_000_000
@@ -32,7 +32,7 @@ def load(contents: Contents, writer: Writer, report: Report) -> None:
             case records.File():
                 loading.file(record)
             case records.Outside():
-                loading.nodes += (Unowned(*each) for each in record.nodes)
+                loading.nodes += (SyntheticNode(*each) for each in record.nodes)
             case records.Links():
                 loading.links(record)
             case records.Header():

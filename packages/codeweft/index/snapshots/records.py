@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from codeweft_model.facts import FileRole
-from codeweft_model.graph import Basis, EdgeKind, Manner, NodeKind, Spelling
+from codeweft_model.graph import Basis, EdgeKind, NodeKind, ReferenceRole, Spelling
 
 Place = Annotated[int, Meta(ge=0, lt=2**26)]  # a line or a column, from 1
 # Nodes count from 0, in the order in which they stand in the snapshot.
@@ -86,7 +86,7 @@ class Edge(Compact, frozen=True):
     source: Number
     target: Number
     basis: Basis = "static"
-    manner: Manner = ""
+    manner: ReferenceRole = ""
 
 
 class OpenSite(Compact, frozen=True):

@@ -8,7 +8,7 @@ from codeweft.store.graph.schema import KEY_BITS, TABLES, owned_by
 from codeweft.store.graph.table import FILE, NODE, PATH, PATH_WORDS, Row, Stage, Table
 from codeweft.store.graph.writer import IndexMetadata, Writer
 from codeweft.store.search.tokenizer import name_words
-from codeweft_model.graph import Unowned
+from codeweft_model.graph import SyntheticNode
 
 _FILE_BITS = 20
 MAX_SLOTS = 2 ** (63 - KEY_BITS - _FILE_BITS)
@@ -54,7 +54,7 @@ class Slot:
         rows = original.connection.execute(query).fetchall()
         for at, (number, kind, _, folder) in enumerate(rows):
             if kind == "package":
-                rows[at] = unowned_row(Unowned(kind, (self._prefix + folder).rstrip("/")))
+                rows[at] = unowned_row(SyntheticNode(kind, (self._prefix + folder).rstrip("/")))
                 self._packages[number] = rows[at][0]
         self._writer.add_unowned(rows)
 

@@ -11,7 +11,7 @@ from codeweft.store.graph.schema import (
     STRUCTURAL,
     TEST,
 )
-from codeweft_model.graph import Basis, EdgeKind, Manner, NodeKind
+from codeweft_model.graph import Basis, EdgeKind, NodeKind, ReferenceRole
 
 
 class Node(Struct, frozen=True, gc=False):
@@ -110,7 +110,7 @@ class Link(Struct, frozen=True, gc=False):
     line: int
     column: int
     basis: Basis
-    manner: Manner = ""
+    manner: ReferenceRole = ""
     server: str | None = None
 
     @property

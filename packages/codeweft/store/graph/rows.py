@@ -25,7 +25,7 @@ from codeweft.store.graph.schema import (
 from codeweft.store.graph.table import Row, Rows
 from codeweft.store.search.rows import text_rows
 from codeweft_model.facts import Links, Symbol
-from codeweft_model.graph import Address, Target, Unowned
+from codeweft_model.graph import Address, SyntheticNode, Target
 
 
 class FileRow(Struct, frozen=True):
@@ -115,7 +115,7 @@ def relations(
 
 
 @lru_cache(maxsize=4096)
-def unowned_row(node: Unowned) -> Row:
+def unowned_row(node: SyntheticNode) -> Row:
     digest = hashlib.blake2b(f"{node.kind} {node.name}".encode(), digest_size=7).digest()
     separator = "/" if node.kind == "package" else "."
     bare = node.name.rpartition(separator)[2] or node.name or "."

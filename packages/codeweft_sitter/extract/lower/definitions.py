@@ -88,7 +88,7 @@ class Definitions:
             return OPAQUE
         self._needed.append(scope)
         if scope.kind == "namespace" and scope.space is not None:
-            return self._add(ex.Space(scope.space))
+            return self._add(ex.SharedNamespace(scope.space))
         is_value = scope.has("single") or (scope.kind == "object" and not scope.has("type"))
         return self._table.instance(scope.key) if is_value else self._add(ex.Type(scope.key))
 

@@ -101,7 +101,11 @@ class Documented:
         # Any other lower-case word, such as `mixed`, names no class.
         if not (last.isidentifier() and last[0].isupper()):
             return NOTHING if written in self._words.empty else OPAQUE
-        ref = lowering.variables.spelled(first, "type", byte) if first else self._add(ex.Space(""))
+        ref = (
+            lowering.variables.spelled(first, "type", byte)
+            if first
+            else self._add(ex.SharedNamespace(""))
+        )
         for name in rest:
             ref = self._add(ex.Member(ref, name, "type"))
         return ref

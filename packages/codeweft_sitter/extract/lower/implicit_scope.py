@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, cast
 from tree_sitter import Node
 
 from codeweft_model import expressions as ex
-from codeweft_model.expressions import OPAQUE, RECEIVER, Ref, Wants
+from codeweft_model.expressions import OPAQUE, RECEIVER, ExpectedKind, Ref
 from codeweft_sitter.extract.scopes.scope_tree import MEMBER_SCOPES, TYPE_SCOPES, Nesting, Scope
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class ImplicitScope:
             or any(each.parent and (each.wildcards or each.space) for each in lowering.scopes.all)
         )
 
-    def within(self, byte: int, wants: Wants) -> Ref:
+    def within(self, byte: int, wants: ExpectedKind) -> Ref:
         """A tuple of the types, namespaces and opened modules around a byte, innermost first."""
         if self._language.sequential_scoping:
             return self.opened_between(0, byte)
@@ -49,10 +49,10 @@ class ImplicitScope:
         )
         return self._add(ex.Tuple(opened)) if opened else OPAQUE
 
-    def wants(self, node: Node) -> Wants:
+    def wants(self, node: Node) -> ExpectedKind:
         return self._wants.get(node.id, "")
 
-    def sort(self, node: Node) -> tuple[Wants, int]:
+    def sort(self, node: Node) -> tuple[ExpectedKind, int]:
         """What a name wants, and how many type arguments follow it."""
         return self._wants.get(node.id, ""), self._generics.get(node.id, 0)
 
@@ -60,13 +60,16 @@ class ImplicitScope:
         """The path that a name continues, as `b` does in `use a::{b}`."""
         return self._prefixes.at(node.start_byte) if self._prefixes else None
 
-    def _receiver_or_nesting(self, byte: int, wants: Wants) -> tuple[Ref, ...]:
+    def _receiver_or_nesting(self, byte: int, wants: ExpectedKind) -> tuple[Ref, ...]:
         """A method is the receiver's. A constant is of a type around it, or inherited."""
         definitions, scope = self._lowering.definitions, self._lowering.scopes.at(byte)
         if wants != "value":
             return (definitions.receiver(scope),)
         types = [s for s in scope.outward() if s.kind in TYPE_SCOPES and byte >= s.body_start]
-        own = [self._add(ex.Space(s.space)) if s.space else definitions.self_of(s) for s in types]
+        own = [
+            self._add(ex.SharedNamespace(s.space)) if s.space else definitions.self_of(s)
+            for s in types
+        ]
         heirs = [] if self._is_in_base(byte) else types[:1]  # or it would need its own answer
         return (*own, *map(definitions.self_of, heirs))
 
@@ -96,7 +99,7 @@ class ImplicitScope:
         if scope.match and "lenders" in scope.match.parts:
             return list(map(self._lowering.value, scope.match.parts["lenders"]))
         if scope.kind == "namespace" and scope.space is not None:
-            return [self._add(ex.Space(name)) for name in self._opened_by(scope)]
+            return [self._add(ex.SharedNamespace(name)) for name in self._opened_by(scope)]
         if scope.kind == "namespace" and scope.wildcards and scope.key is not None:
             return [self._lowering.definitions.body(scope, [])]
         is_attachment = scope.extended and self._language.extension_style == "attached"
@@ -125,15 +128,15 @@ class ImplicitScope:
         return names
 
     @cached_property
-    def _wants(self) -> dict[int, Wants]:
+    def _wants(self) -> dict[int, ExpectedKind]:
         """What a call says of its callee outranks what is said of the name itself."""
-        found: dict[int, Wants] = {}
+        found: dict[int, ExpectedKind] = {}
         captures = self._captures
         matches = captures.with_setting("wants")
         for match in sorted(matches, key=lambda each: "callee" in each.parts):
             node = match.part("callee") or match.node
             if head := captures.head(node):
-                found[head.id] = cast(Wants, match.rule.settings["wants"])
+                found[head.id] = cast(ExpectedKind, match.rule.settings["wants"])
         return found
 
     @cached_property

@@ -7,7 +7,7 @@ from typing import cast
 from tree_sitter import Node
 
 from codeweft_model import expressions as ex
-from codeweft_model.expressions import NOTHING, OPAQUE, Ref, Wants
+from codeweft_model.expressions import NOTHING, OPAQUE, ExpectedKind, Ref
 from codeweft_sitter.extract.lower.definitions import Definitions
 from codeweft_sitter.extract.lower.doc_types import Documented
 from codeweft_sitter.extract.lower.expected_type import Context
@@ -203,11 +203,15 @@ class Lowering:
         names = [spelled] if spelled else self.captures.parts_of(form.node)
         names[-1] += form.rule.settings.get("suffix") or ""
         wants = [*["type"] * (len(names) - 1), self.implicit_scope.wants(form.node)]
-        steps = [(name, cast(Wants, each)) for name, each in zip(names, wants, strict=True) if name]
+        steps = [
+            (name, cast(ExpectedKind, each))
+            for name, each in zip(names, wants, strict=True)
+            if name
+        ]
         if prefix := self.implicit_scope.prefix(form.node):
             ref = self.value(prefix)
         elif "absolute" in form.rule.settings or not names[0]:
-            ref = self._add(ex.Space(""))
+            ref = self._add(ex.SharedNamespace(""))
         elif "rooted" in form.rule.settings:
             ref = self.variables.rooted(*steps.pop(0), form.node.start_byte)
         else:

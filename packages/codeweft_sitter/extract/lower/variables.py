@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from codeweft_model import expressions as ex
-from codeweft_model.expressions import NOTHING, OPAQUE, Ref, Wants
+from codeweft_model.expressions import NOTHING, OPAQUE, ExpectedKind, Ref
 from codeweft_sitter.extract.scopes.lookup import NO_BINDINGS, BindingLookup, is_type
 from codeweft_sitter.extract.scopes.patterns import ARRAY, LOST, WHOLE, Step
 from codeweft_sitter.extract.scopes.reaching_definitions import MAX_CONSIDERED
@@ -50,18 +50,18 @@ class Variables:
         within = surroundings.within(node.start_byte, wants)
         return self._add(ex.Name(name, within, wants, generics))
 
-    def spelled(self, name: str, wants: Wants, byte: int) -> Ref:
+    def spelled(self, name: str, wants: ExpectedKind, byte: int) -> Ref:
         """Like `name`, for one that is no node of its own."""
         reaching, every = self._lookup.find(name, wants, byte)
         if reaching:
             return self._any_of(reaching, every)
         return self._add(ex.Name(name, self._lowering.implicit_scope.within(byte, wants), wants))
 
-    def rooted(self, name: str, wants: Wants, byte: int) -> Ref:
+    def rooted(self, name: str, wants: ExpectedKind, byte: int) -> Ref:
         """What the file itself binds above a byte, or else a name of the outermost namespace."""
         if found := self._lookup.last_above(name, wants, byte):
             return self._binding(found[0])
-        return self._add(ex.Member(self._add(ex.Space("")), name, wants))
+        return self._add(ex.Member(self._add(ex.SharedNamespace("")), name, wants))
 
     def is_local(self, node: Node) -> bool:
         """Whether a name is a parameter or local variable, rather than a symbol or an import."""

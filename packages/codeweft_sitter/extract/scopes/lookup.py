@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from codeweft_model.expressions import Wants
+from codeweft_model.expressions import ExpectedKind
 from codeweft_sitter.extract.scopes.reaching_definitions import Flow
 from codeweft_sitter.extract.scopes.scope_tree import (
     MEMBER_SCOPES,
@@ -34,7 +34,9 @@ class BindingLookup:
             or self._language.sequential_scoping
         }
 
-    def find(self, name: str, wants: Wants, byte: int) -> tuple[list[Binding], list[Binding]]:
+    def find(
+        self, name: str, wants: ExpectedKind, byte: int
+    ) -> tuple[list[Binding], list[Binding]]:
         """The bindings of a name that reach a byte, and all that their scope has.
 
         Both are empty for a name that is left to the resolver.
@@ -62,7 +64,7 @@ class BindingLookup:
         return NO_BINDINGS
 
     def _find_declared(
-        self, name: str, wants: Wants, byte: int
+        self, name: str, wants: ExpectedKind, byte: int
     ) -> tuple[list[Binding], list[Binding]]:
         """The same, where only a variable's place in the text matters."""
         is_closed = False
@@ -93,7 +95,7 @@ class BindingLookup:
                     break
         return NO_BINDINGS
 
-    def last_above(self, name: str, wants: Wants, byte: int) -> list[Binding]:
+    def last_above(self, name: str, wants: ExpectedKind, byte: int) -> list[Binding]:
         for scope in self._scopes.at(byte).outward():
             bindings = scope.names.get(name, [])
             for position in reversed(
@@ -108,7 +110,7 @@ class BindingLookup:
         return self._language.class_body_sees_members and scope.kind in TYPE_SCOPES
 
 
-def _suits(binding: Binding, wants: Wants, byte: int) -> bool:
+def _suits(binding: Binding, wants: ExpectedKind, byte: int) -> bool:
     """Whether a binding is of the sort that is wanted. An import cannot mean itself."""
     if binding.role == "import":
         return not binding.match.node.start_byte <= byte < binding.match.node.end_byte

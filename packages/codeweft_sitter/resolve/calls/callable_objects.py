@@ -3,7 +3,7 @@
 from codeweft_model.expressions import Ref
 from codeweft_model.graph import TYPE_KINDS
 from codeweft_sitter.resolve.core.candidates import is_module
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import (
     UNKNOWN,
     Object,
@@ -13,20 +13,22 @@ from codeweft_sitter.resolve.core.values import (
     options,
     union,
 )
-from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.interface import ResolverComponent
 
 
-class Objects(Part):
-    def applied(self, callee: Value, caller: Unit, arguments: tuple[Ref, ...]) -> Value | None:
+class CallableObjects(ResolverComponent):
+    def applied(
+        self, callee: Value, caller: SourceFile, arguments: tuple[Ref, ...]
+    ) -> Value | None:
         """The call method of an object, or else the type of its name that is constructed."""
         members, overloads = self.resolver.members, self.resolver.overloads
-        protocols, force = caller.language.protocols, self.resolver.types.force
+        protocols, dereference = caller.language.protocols, self.resolver.types.dereference
         if any(map(is_function, options(callee))):
             return None
         types = [each for each in declarations(callee) if each.symbol.kind in TYPE_KINDS]
         objects = (
             members.companion(each) if isinstance(each, Object) and not each.is_instance else each
-            for each in options(force(callee))
+            for each in options(dereference(callee))
         )
         found = (members.declared(each, protocols.call, "function") for each in objects if each)
         if not (methods := list(filter(None, found))):
@@ -35,7 +37,7 @@ class Objects(Part):
         makers = [
             maker
             for each in classes
-            for maker in declarations(members.declared(force(each), protocols.construct))
+            for maker in declarations(members.declared(dereference(each), protocols.construct))
         ]
         rivals = overloads.merged(union(methods), union(makers))
         chosen = overloads.choose(rivals, caller, arguments, is_strict=bool(classes))

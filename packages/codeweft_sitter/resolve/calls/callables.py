@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import Ref
 from codeweft_model.facts import WHOLE_MODULE
-from codeweft_sitter.resolve.core.memo import question
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.memo import memoized_query
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.substitution import substitute
 from codeweft_sitter.resolve.core.values import (
     UNKNOWN,
@@ -18,35 +18,37 @@ from codeweft_sitter.resolve.core.values import (
     declarations,
     options,
 )
-from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.interface import ResolverComponent
 
 
-class Callables(Part):
+class Callables(ResolverComponent):
     def functions(self, callee: Value) -> Iterator[Function]:
-        members, force = self.resolver.members, self.resolver.types.force
+        members, dereference = self.resolver.members, self.resolver.types.dereference
         found: tuple[Value, ...] = (callee,)
         if isinstance(callee, Module):
-            found = options(force(self.resolver.imports.exported(callee, WHOLE_MODULE) or UNKNOWN))
+            found = options(
+                dereference(self.resolver.imports.exported(callee, WHOLE_MODULE) or UNKNOWN)
+            )
         elif isinstance(callee, Variable) and isinstance(callee.bound, Function):
             found = (callee.bound,)
         elif only := self.only_method(callee):
-            found = options(force(only))
+            found = options(dereference(only))
         elif not isinstance(callee, Function) and (holder := members.holder(callee)):
-            protocols = holder.unit.language.protocols
+            protocols = holder.file.language.protocols
             method = members.declared(
                 callee, protocols.call if holder.is_instance else protocols.construct
             )
-            inherited = self.resolver.ancestry.ancestors(holder.unit, holder.namespace)
+            inherited = self.resolver.ancestry.ancestors(holder.file, holder.namespace)
             generics = self.resolver.ancestry.generics(holder)
             found = (
-                options(force(method))
+                options(dereference(method))
                 if method
                 else tuple(substitute(a, generics) for a in inherited)
             )
         return (each for each in found if isinstance(each, Function))
 
     def signatures_of(self, function: Function) -> list[ex.Signature]:
-        found = (function.unit.facts.expressions[ref] for ref in function.signatures)
+        found = (function.file.facts.expressions[ref] for ref in function.signatures)
         return [each for each in found if isinstance(each, ex.Signature)]
 
     def signatures(self, callee: Value, arity: int | None) -> list[tuple[Function, ex.Signature]]:
@@ -63,9 +65,9 @@ class Callables(Part):
 
     def typed(self, function: Function, ref: Ref) -> Value:
         types = self.resolver.types
-        value = types.force(types.meaning(function.unit, ref))
+        value = types.dereference(types.evaluate_cached(function.file, ref))
         if isinstance(value, Variable) and isinstance(value.bound, Function):
-            value = value.bound if function.unit.language.overloads else value
+            value = value.bound if function.file.language.overloads else value
         return substitute(value, function.generics)
 
     def specialised(self, function: Function, arguments: tuple[Value, ...]) -> Value:
@@ -75,7 +77,7 @@ class Callables(Part):
         )
         given = tuple(zip(next(names, ()), arguments, strict=False))
         return Function(
-            function.unit, function.signatures, function.namespace, given + function.generics
+            function.file, function.signatures, function.namespace, given + function.generics
         )
 
     def is_callback(self, value: Value) -> bool:
@@ -86,23 +88,23 @@ class Callables(Part):
         if (
             isinstance(value, Object)
             and value.is_instance
-            and value.unit.language.functional_interfaces
+            and value.file.language.functional_interfaces
         ):
-            name = self._only_name(value.unit, value.namespace)
+            name = self._only_name(value.file, value.namespace)
             return self.resolver.members.declared(value, name, "function") if name else None
         return None
 
-    @question("")
-    def _only_name(self, unit: Unit, namespace: int) -> str:
-        symbol = self.project.namespace(unit, namespace).symbol
-        if symbol is None or unit.symbols[symbol].kind != "interface":
+    @memoized_query("")
+    def _only_name(self, file: SourceFile, namespace: int) -> str:
+        symbol = self.project.namespace(file, namespace).symbol
+        if symbol is None or file.symbols[symbol].kind != "interface":
             return ""
         names = {
             name
-            for each in self.resolver.ancestry.ancestors(unit, namespace)
+            for each in self.resolver.ancestry.ancestors(file, namespace)
             if isinstance(each, Object)
-            for name in self.project.names(each.unit, each.namespace)
-            for method in declarations(self.resolver.members.own(each.unit, each.namespace, name))
+            for name in self.project.names(each.file, each.namespace)
+            for method in declarations(self.resolver.members.own(each.file, each.namespace, name))
             if method.symbol.bodiless
         }
         return names.pop() if len(names) == 1 else ""

@@ -6,7 +6,7 @@ from codeweft_model import expressions as ex
 from codeweft_model.expressions import Ref
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.argument_matching import parameters_for
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import (
     UNKNOWN,
     Declaration,
@@ -19,7 +19,7 @@ from codeweft_sitter.resolve.core.values import (
     options,
     union,
 )
-from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.interface import ResolverComponent
 from codeweft_sitter.resolve.types.assignability import Cost, is_vague, may_be_equal
 
 _SPREAD = 200  # what an argument costs besides, if a variadic parameter takes it
@@ -32,9 +32,9 @@ class _Candidate(NamedTuple):
     slack: tuple[bool, bool, int]  # whether it is generic, is variadic, and its parameters' count
 
 
-class Overloads(Part):
+class Overloads(ResolverComponent):
     def choose(
-        self, callee: Value, caller: Unit, arguments: tuple[Ref, ...], is_strict: bool = False
+        self, callee: Value, caller: SourceFile, arguments: tuple[Ref, ...], is_strict: bool = False
     ) -> Value:
         """Several remain where the arguments are not known well enough.
 
@@ -53,7 +53,7 @@ class Overloads(Part):
             return callee
         others = [each for each in choices if not is_function(each)]
         fitting = [each for each in functions if self._takes(each, caller, arguments)]
-        fitting = [d for d in fitting if d.unit is caller or not d.symbol.local] or fitting
+        fitting = [d for d in fitting if d.file is caller or not d.symbol.local] or fitting
         if len(fitting) > 1 or others or is_strict:
             actual = [self.resolver.types.value(caller, each) for each in arguments]
             weighed = (self._weighed(each, caller, arguments, actual) for each in fitting)
@@ -61,7 +61,7 @@ class Overloads(Part):
             able = [c for c in weighed if c and not (has_rival and _is_unsure(c))]
             fitting = [c.declaration for c in able if not any(_beats(rival, c) for rival in able)]
         # A prelude lists only some of a standard function's overloads.
-        left = fitting or others or [each for each in functions if not each.unit.path][:1]
+        left = fitting or others or [each for each in functions if not each.file.path][:1]
         return union(left) if left else UNKNOWN
 
     def taking_nothing(self, callee: Value) -> Value | None:
@@ -74,23 +74,25 @@ class Overloads(Part):
         found: dict[object, Declaration] = {}
         for each in sorted(functions, key=lambda function: not function.symbol.prototype):
             bodies = (
-                self.resolver.prototypes.definitions(each.unit, each.key)
-                if each.symbol.prototype and each.unit.path
+                self.resolver.prototypes.definitions(each.file, each.key)
+                if each.symbol.prototype and each.file.path
                 else ()
             )
-            keys = [(body.unit, body.key) for body in bodies or [each]]
+            keys = [(body.file, body.key) for body in bodies or [each]]
             if not any(key in found for key in keys):
                 found |= dict.fromkeys(keys, each)
         return list(dict.fromkeys(found.values()))
 
-    def _takes(self, declaration: Declaration, caller: Unit, arguments: tuple[Ref, ...]) -> bool:
+    def _takes(
+        self, declaration: Declaration, caller: SourceFile, arguments: tuple[Ref, ...]
+    ) -> bool:
         found = self._signature(declaration)
         return not found or parameters_for(*found, caller, arguments) is not None
 
     def _weighed(
         self,
         declaration: Declaration,
-        caller: Unit,
+        caller: SourceFile,
         arguments: tuple[Ref, ...],
         actual: list[Value],
     ) -> _Candidate | None:
@@ -102,15 +104,15 @@ class Overloads(Part):
         costs, is_reified = [], caller.language.reified_generics
         for position, (declared, value) in enumerate(zip(types, actual, strict=True)):
             is_pointer = _is_pointer(function, refs[position])
-            if is_pointer and not self.resolver.fits.may_point(value, declared):
+            if is_pointer and not self.resolver.assignability.may_point(value, declared):
                 return None
             is_spread = signature.variadic and position >= len(signature.parameters) - 1
-            cost = self.resolver.fits.cost(declared, value, caller.language)
+            cost = self.resolver.assignability.cost(declared, value, caller.language)
             if is_spread and not (cost and is_vague(value)):  # it may be the array of them all
                 array = self.resolver.types.library_instance(
                     caller.language, caller.language.protocols.array_type, declared
                 )
-                whole = self.resolver.fits.cost(array, value)
+                whole = self.resolver.assignability.cost(array, value)
                 if whole and whole.is_sure and len(actual) == len(signature.parameters):
                     types[position], cost, is_spread = array, whole, False
                 cost = cost or whole
@@ -123,7 +125,7 @@ class Overloads(Part):
         return _Candidate(declaration, types, costs, slack)
 
     def _signature(self, declaration: Value) -> tuple[Function, ex.Signature] | None:
-        function = self.resolver.types.force(declaration)
+        function = self.resolver.types.dereference(declaration)
         if not isinstance(function, Function):
             return None
         return function, self.resolver.callables.signatures_of(function)[0]
@@ -146,11 +148,11 @@ class Overloads(Part):
         if len(mine[1].parameters) != len(theirs[1].parameters):
             return False
         if (
-            mine[0].unit.language.argument_labels == "required"
+            mine[0].file.language.argument_labels == "required"
             and mine[1].labels != theirs[1].labels
         ):
             return False
-        if mine[0].unit.language.reified_generics and len(mine[1].generics) != len(
+        if mine[0].file.language.reified_generics and len(mine[1].generics) != len(
             theirs[1].generics
         ):
             return False
@@ -168,7 +170,7 @@ class Overloads(Part):
 
 
 def _is_pointer(function: Function, ref: Ref) -> bool:
-    written = function.unit.facts.expressions[ref]
+    written = function.file.facts.expressions[ref]
     return type(written) is ex.Labelled and written.label == ex.POINTER
 
 

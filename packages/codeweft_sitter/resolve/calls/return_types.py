@@ -3,7 +3,7 @@
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import Ref
 from codeweft_sitter.resolve.core.argument_matching import parameter_at
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.substitution import substitute, variables
 from codeweft_sitter.resolve.core.values import (
     NOTHING,
@@ -21,18 +21,18 @@ from codeweft_sitter.resolve.core.values import (
     options,
     union,
 )
-from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.interface import ResolverComponent
 
 
-class Calls(Part):
+class Calls(ResolverComponent):
     """`caller` is the file at hand, to whose table `arguments` refer."""
 
     def result(
-        self, callee: Value, caller: Unit | None = None, arguments: tuple[Ref, ...] = ()
+        self, callee: Value, caller: SourceFile | None = None, arguments: tuple[Ref, ...] = ()
     ) -> Value:
         return union([self._result(each, caller, arguments) for each in options(callee)])
 
-    def made(self, caller: Unit, call: ex.Call) -> Value:
+    def made(self, caller: SourceFile, call: ex.Call) -> Value:
         """What a call in the file at hand gives."""
         callee = self.callee(caller, call.callee, call.arguments)
         if not caller.language.overloads:
@@ -40,7 +40,7 @@ class Calls(Part):
         results = [self._result(each, caller, call.arguments) for each in options(callee)]
         return results[0] if len(set(map(head, results))) == 1 else UNKNOWN
 
-    def callee(self, caller: Unit, ref: Ref, arguments: tuple[Ref, ...]) -> Value:
+    def callee(self, caller: SourceFile, ref: Ref, arguments: tuple[Ref, ...]) -> Value:
         types, callables = self.resolver.types, self.resolver.callables
         if not caller.language.overloads:
             return types.value(caller, ref)
@@ -50,7 +50,7 @@ class Calls(Part):
             map(is_function, options(types.evaluate(caller, applied.of)))
         ):
             ref, given = applied.of, applied.arguments
-        chosen = types.force(
+        chosen = types.dereference(
             self.resolver.overloads.choose(types.evaluate(caller, ref), caller, arguments)
         )
         generics = tuple(types.instance(types.value(caller, each)) for each in given)
@@ -59,7 +59,9 @@ class Calls(Part):
             for f in options(chosen)
         )
 
-    def _result(self, callee: Value, caller: Unit | None, arguments: tuple[Ref, ...]) -> Value:
+    def _result(
+        self, callee: Value, caller: SourceFile | None, arguments: tuple[Ref, ...]
+    ) -> Value:
         match callee:
             case Object(is_instance=False):
                 return self._constructed(callee, caller, arguments)
@@ -67,8 +69,8 @@ class Calls(Part):
                 return instance_of(callee)
             case External():
                 return self._external_result(callee, caller, arguments)
-            case Function(unit, _, int(namespace)) if self._is_constructor(callee):
-                return Object(unit, namespace, (), True)
+            case Function(file, _, int(namespace)) if self._is_constructor(callee):
+                return Object(file, namespace, (), True)
         able = self.resolver.callables.signatures(callee, len(arguments) if caller else None)
         results = [self._returned(*each, caller, arguments) for each in able]
         # We choose no overload by its types, so they must agree on what they return.
@@ -78,11 +80,11 @@ class Calls(Part):
 
     def _is_constructor(self, function: Function) -> bool:
         [signature, *_] = self.resolver.callables.signatures_of(function)
-        returns = self.resolver.types.meaning(function.unit, signature.returns)
-        return not function.unit.language.constructs_without_new and returns == UNKNOWN
+        returns = self.resolver.types.evaluate_cached(function.file, signature.returns)
+        return not function.file.language.constructs_without_new and returns == UNKNOWN
 
     def _external_result(
-        self, callee: External, caller: Unit | None, arguments: tuple[Ref, ...]
+        self, callee: External, caller: SourceFile | None, arguments: tuple[Ref, ...]
     ) -> Value:
         if not caller or callee.opaque:
             return UNKNOWN
@@ -92,8 +94,10 @@ class Calls(Part):
         is_class = callee.name.rpartition(".")[2][:1].isupper() and not callee.is_instance
         return External(callee.name, True) if is_class else UNKNOWN
 
-    def _constructed(self, made: Object, caller: Unit | None, arguments: tuple[Ref, ...]) -> Value:
-        names = self.resolver.ancestry.parameters(made.unit, made.namespace)
+    def _constructed(
+        self, made: Object, caller: SourceFile | None, arguments: tuple[Ref, ...]
+    ) -> Value:
+        names = self.resolver.ancestry.parameters(made.file, made.namespace)
         if made.arguments or not names:
             return instance_of(made)
         callables, inference = self.resolver.callables, self.resolver.inference
@@ -101,11 +105,11 @@ class Calls(Part):
         for function, signature in callables.signatures(made, len(arguments)):
             inferred = inference.of_call(function, signature, caller, arguments) | inferred
         return Object(
-            made.unit, made.namespace, tuple(inferred.get(n, UNKNOWN) for n in names), True
+            made.file, made.namespace, tuple(inferred.get(n, UNKNOWN) for n in names), True
         )
 
     def expected(
-        self, callee: Value, position: int, caller: Unit, arguments: tuple[Ref, ...]
+        self, callee: Value, position: int, caller: SourceFile, arguments: tuple[Ref, ...]
     ) -> Value:
         """The type of a parameter. Of several, the first that is a function, since that is what
         an anonymous function's own parameters are learnt from."""
@@ -128,11 +132,11 @@ class Calls(Part):
         self,
         function: Function,
         signature: ex.Signature,
-        caller: Unit | None,
+        caller: SourceFile | None,
         arguments: tuple[Ref, ...],
     ) -> Value:
         types, inference = self.resolver.types, self.resolver.inference
-        declared = types.force(types.meaning(function.unit, signature.returns))
+        declared = types.dereference(types.evaluate_cached(function.file, signature.returns))
         is_generic = (
             isinstance(declared, Function)
             or set(variables(declared)) - dict(function.generics).keys()

@@ -6,7 +6,7 @@ from functools import cache
 from msgspec.structs import fields
 
 from codeweft_model import expressions as ex
-from codeweft_model.facts import Facts, Site
+from codeweft_model.facts import Facts, Reference
 from codeweft_model.graph import FILE_KEY
 from codeweft_sitter.resolve.core.project import OUTLINE
 
@@ -24,7 +24,7 @@ def tainted_names(facts: Facts, names: set[str]) -> set[str]:
     return found
 
 
-def tainted_sites(facts: Facts, names: set[str]) -> list[Site]:
+def tainted_sites(facts: Facts, names: set[str]) -> list[Reference]:
     tainted = _tainted_expressions(facts, names)
     return [
         site

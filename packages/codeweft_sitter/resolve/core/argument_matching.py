@@ -2,14 +2,14 @@
 
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import BOUND, OPAQUE, RECEIVER, TRAILING, Ref
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import (
     Function,
 )
 
 
 def parameters_for(
-    function: Function, signature: ex.Signature, caller: Unit, arguments: tuple[Ref, ...]
+    function: Function, signature: ex.Signature, caller: SourceFile, arguments: tuple[Ref, ...]
 ) -> list[Ref] | None:
     """The type of the parameter that takes each argument, or None if the call does not fit."""
     types, labels, required = signature.parameters, signature.labels, signature.required
@@ -17,7 +17,7 @@ def parameters_for(
         types, labels, required = (signature.receiver, *types), ("", *labels), required + 1
     if len(arguments) < required:
         return None
-    if function.unit.language.argument_labels == "required":
+    if function.file.language.argument_labels == "required":
         return _in_order(function, signature, caller, arguments)
     found, position = [], 0
     for argument in (caller.facts.expressions[ref] for ref in arguments):
@@ -39,7 +39,7 @@ def parameter_at(
     function: Function,
     signature: ex.Signature,
     position: int,
-    caller: Unit,
+    caller: SourceFile,
     arguments: tuple[Ref, ...],
 ) -> Ref | None:
     if position == RECEIVER:
@@ -62,7 +62,7 @@ def parameter_at(
 
 
 def _in_order(
-    function: Function, signature: ex.Signature, caller: Unit, arguments: tuple[Ref, ...]
+    function: Function, signature: ex.Signature, caller: SourceFile, arguments: tuple[Ref, ...]
 ) -> list[Ref] | None:
     """The same, where a call must give each label, in the order of the parameters."""
     written = (caller.facts.expressions[ref] for ref in arguments)
@@ -93,6 +93,6 @@ def _in_order(
 
 
 def _is_function_type(function: Function, ref: Ref) -> bool:
-    expressions = function.unit.facts.expressions
+    expressions = function.file.facts.expressions
     annotation = expressions[ref]
     return isinstance(annotation, ex.Instance) and type(expressions[annotation.of]) is ex.Function

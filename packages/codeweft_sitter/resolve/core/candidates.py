@@ -1,12 +1,12 @@
 """Which of several things of one name a place in the code can mean."""
 
 from codeweft_model import expressions as ex
-from codeweft_model.expressions import Wants
+from codeweft_model.expressions import ExpectedKind
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS
 from codeweft_sitter.resolve.core.values import (
     Declaration,
     Module,
-    Space,
+    SharedNamespace,
     Value,
     declarations,
     is_function,
@@ -19,7 +19,7 @@ def is_module(value: Value) -> bool:
     return type(value) is Declaration and value.symbol.kind == "module"
 
 
-def wanted(value: Value | None, wants: Wants) -> Value | None:
+def wanted(value: Value | None, wants: ExpectedKind) -> Value | None:
     """Those of some namesakes that are of the sort wanted."""
     if not wants or value is None:
         return value
@@ -33,7 +33,7 @@ def wanted(value: Value | None, wants: Wants) -> Value | None:
 
 def generic_count(declaration: Declaration) -> int:
     """How many type parameters it has."""
-    facts = declaration.unit.facts
+    facts = declaration.file.facts
     value = facts.expressions[declaration.ref]
     if isinstance(value, ex.Function) and is_function(declaration):
         value = facts.expressions[value.signatures[0]]
@@ -54,18 +54,18 @@ def taking(value: Value, count: int) -> Value | None:
     return union(kept) if kept else None
 
 
-def tries(wants: Wants) -> tuple[Wants, ...]:
+def tries(wants: ExpectedKind) -> tuple[ExpectedKind, ...]:
     """A callee that is neither a function nor a type may be a variable that holds one."""
     if wants == "operand":
         return "value", ""
     return (wants, "") if wants == "callee" else (wants,)
 
 
-def _is_wanted(value: Value, wants: Wants) -> bool:
+def _is_wanted(value: Value, wants: ExpectedKind) -> bool:
     if wants == "result":
         return True
     if not isinstance(value, Declaration):
-        return wants in ("type", "value") or not isinstance(value, Module | Space)
+        return wants in ("type", "value") or not isinstance(value, Module | SharedNamespace)
     kind = value.symbol.kind
     is_type = kind in TYPE_KINDS or kind in ("namespace", "module")
     if wants in ("type", "term"):

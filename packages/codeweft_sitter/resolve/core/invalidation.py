@@ -11,21 +11,21 @@ from codeweft_model.expressions import Declared, Expression, Ref
 from codeweft_model.facts import EXPORTS, TOP_LEVEL, Facts
 from codeweft_sitter.resolve.core.project import (
     ALL_NAMES,
+    FILES_WITH_KEY,
     FOLDERS,
-    OFFERED,
-    OFFERS,
+    KEY_EXISTS,
     OUTLINE,
     Repository,
     key,
 )
-from codeweft_sitter.resolve.modules import offers
+from codeweft_sitter.resolve.modules import lookup_keys
 
 
 class Changes:
     def __init__(self) -> None:
         self.keys: set[int] = set()
         self.names: dict[str, set[str]] = {}  # by file: those under which it shows something else
-        self._offers: set[str] = set()  # that some file has begun or ceased to make
+        self._lookup_keys: set[str] = set()  # that some file has begun or ceased to make
 
     def file(self, path: str, before: Facts | None, after: Facts | None) -> None:
         shapes: dict[Hashable, int] = {}
@@ -33,14 +33,14 @@ class Changes:
         names = {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
         self.names[path] = names - {ALL_NAMES}
         self.keys.update(key(path, name) for name in names)
-        offered = [set(offers(path, facts)) if facts else set() for facts in (before, after)]
-        self.keys.update(key(OFFERS, offer) for offer in offered[0] ^ offered[1])
-        self._offers |= offered[0] ^ offered[1]
+        offered = [set(lookup_keys(path, facts)) if facts else set() for facts in (before, after)]
+        self.keys.update(key(FILES_WITH_KEY, lookup_key) for lookup_key in offered[0] ^ offered[1])
+        self._lookup_keys |= offered[0] ^ offered[1]
 
     def offered(self, before: Repository, after: Repository) -> None:
         """Call this last, while both can still be read."""
-        moved = (each for each in self._offers if before.is_offered(each) != after.is_offered(each))
-        self.keys.update(key(OFFERED, offer) for offer in moved)
+        moved = (each for each in self._lookup_keys if before.has_key(each) != after.has_key(each))
+        self.keys.update(key(KEY_EXISTS, lookup_key) for lookup_key in moved)
 
     def folders(self, added_or_removed: Iterable[str]) -> None:
         self.keys.update(key(FOLDERS, folder) for folder in added_or_removed)

@@ -10,33 +10,33 @@ BASES = "<bases>"  # offered like a member, by each part of a type that names so
 MODULE = "<module>"  # and this by the declaration of a namespace that is a symbol
 
 
-def name_offer(language: Language, space: str, name: str) -> str:
+def name_key(language: Language, space: str, name: str) -> str:
     return f"name {language.family} {space} {name}"
 
 
-def space_offer(language: Language, space: str) -> str:
+def space_key(language: Language, space: str) -> str:
     return f"space {language.family} {space}"
 
 
-def symbol_offer(language: Language, name: str) -> str:
+def symbol_key(language: Language, name: str) -> str:
     return f"symbol {language.family} {name}"
 
 
-def wildcard_offer(language: Language) -> str:
+def wildcard_key(language: Language) -> str:
     return f"wildcard {language.family}"
 
 
-def extension_offer(language: Language, facts: Facts, type_name: str) -> str:
+def extension_key(language: Language, facts: Facts, type_name: str) -> str:
     """By a file that adds members to a type. Where a folder is a package, only it can."""
     home = facts.namespaces[TOP_LEVEL].space if language.shared_namespaces == "folder" else ""
     return f"extension {language.family} {home} {type_name}"
 
 
-def member_offer(language: Language, name: str) -> str:
+def member_key(language: Language, name: str) -> str:
     return f"member {language.family} {name}"
 
 
-def default_offer(language: Language, name: str) -> str:
+def default_key(language: Language, name: str) -> str:
     return f"default {language.family} {name}"
 
 
@@ -47,38 +47,38 @@ def defaults(facts: Facts) -> list[Symbol]:
     return [each for each in methods if each.parent in interfaces]
 
 
-def interface_offer(first_method: str) -> str:
+def interface_key(first_method: str) -> str:
     return f"interface {first_method}"
 
 
-def declared_offers(language: Language, facts: Facts) -> Iterator[str]:
+def declaration_lookup_keys(language: Language, facts: Facts) -> Iterator[str]:
     interfaces = {symbol.key for symbol in facts.symbols if symbol.kind == "interface"}
     modules = {symbol.key for symbol in facts.symbols if symbol.kind == "module"}
     for key, namespace in facts.namespaces.items():
         if (space := namespace.space) is not None:
             for name, ref in namespace.entries.items():
                 if declared_keys(facts, ref):  # an import is the file's own
-                    yield name_offer(language, space, name)
+                    yield name_key(language, space, name)
             if namespace.bases:
-                yield name_offer(language, space, BASES)
+                yield name_key(language, space, BASES)
             if namespace.symbol in modules:
-                yield name_offer(language, space, MODULE)
+                yield name_key(language, space, MODULE)
             while space and language.shared_namespaces == "declared":
-                yield space_offer(language, space)
+                yield space_key(language, space)
                 space = space.rpartition(".")[0]
         if namespace.extends is not None:
-            yield extension_offer(language, facts, namespace.name)
+            yield extension_key(language, facts, namespace.name)
             if language.shared_namespaces != "folder":
-                yield from (member_offer(language, name) for name in namespace.entries)
+                yield from (member_key(language, name) for name in namespace.entries)
         elif language.inheritance == "embedding" and namespace.symbol in interfaces:
-            yield interface_offer(min(namespace.entries, default=""))
+            yield interface_key(min(namespace.entries, default=""))
         elif (
             key == EXPORTS
             and (namespace.wildcards or namespace.entries)
             and language.shared_namespaces
         ):
-            yield wildcard_offer(language)
+            yield wildcard_key(language)
     if language.extension_style == "members" and not language.retroactive_conformance:
-        yield from (default_offer(language, method.name) for method in defaults(facts))
+        yield from (default_key(language, method.name) for method in defaults(facts))
     if language.declarations_coexist:
-        yield from (symbol_offer(language, symbol.name) for symbol in facts.symbols[1:])
+        yield from (symbol_key(language, symbol.name) for symbol in facts.symbols[1:])

@@ -15,15 +15,15 @@ MAX_DEPTH = 200
 _MAX_COPIED = 48  # reads; an answer that has more is read under one number
 
 
-class Answer(Struct):
+class MemoEntry(Struct):
     value: Any
     reads: set[int]
     height: int
 
 
-class Memory:
+class MemoTable:
     def __init__(self) -> None:
-        self._shared: dict[Hashable, Answer] = {}
+        self._shared: dict[Hashable, MemoEntry] = {}
         self._bundles: list[set[int]] = []  # each stands in a set of reads as `~position`
         self.begin_file()
 
@@ -40,41 +40,46 @@ class Memory:
         self.reads: set[int] = set()
         self.scratch: dict[Any, Any] = {}  # for the question at hand
         self.depth = self.deepest = 0
-        self._firm = self._shared
-        self._is_shaky = False
+        self._final = self._shared
+        self._is_provisional = False
         self._open: set[Hashable] = set()
-        self._shaky: dict[Hashable, Any] = {}  # until the outermost question is answered
+        self._provisional: dict[Hashable, Any] = {}  # until the outermost question is answered
         self._outermost: dict[Hashable, Any] = {}  # shaky, but as good as they can be
 
     def cut(self) -> None:
         """The depth limit was met. Other files' answers may rest on what now stays unknown."""
-        self._is_shaky = True
-        if self._firm is self._shared:
-            self._firm = {}
+        self._is_provisional = True
+        if self._final is self._shared:
+            self._final = {}
 
     def ask(self, key: Hashable, work: Callable[..., Any], arguments: Any, fallback: Any) -> Any:
-        if self._outermost or self._shaky:
-            for shaky in (self._outermost, self._shaky):
-                if key in shaky:
-                    self._is_shaky = True
-                    return shaky[key]
-        answer = self._firm.get(key)
+        if self._outermost or self._provisional:
+            for provisional in (self._outermost, self._provisional):
+                if key in provisional:
+                    self._is_provisional = True
+                    return provisional[key]
+        answer = self._final.get(key)
         if answer is not None and (reach := self.depth + answer.height) <= MAX_DEPTH:
             self.reads |= answer.reads
             if reach > self.deepest:
                 self.deepest = reach
             return answer.value
         if key in self._open:
-            self._is_shaky = True
+            self._is_provisional = True
             return fallback
         if self.depth >= MAX_DEPTH:
             self.cut()
             return fallback
-        return self._work_out(key, work, arguments)
+        return self._compute(key, work, arguments)
 
-    def _work_out(self, key: Hashable, work: Callable[..., Any], arguments: Any) -> Any:
-        reads, scratch, deepest, was_shaky = self.reads, self.scratch, self.deepest, self._is_shaky
-        self.reads, self.scratch, self._is_shaky = set(), {}, False
+    def _compute(self, key: Hashable, work: Callable[..., Any], arguments: Any) -> Any:
+        reads, scratch, deepest, was_provisional = (
+            self.reads,
+            self.scratch,
+            self.deepest,
+            self._is_provisional,
+        )
+        self.reads, self.scratch, self._is_provisional = set(), {}, False
         self.deepest = self.depth = self.depth + 1
         self._open.add(key)
         value = work(*arguments)
@@ -83,28 +88,28 @@ class Memory:
         if len(self.reads) > _MAX_COPIED:
             self._bundles.append(self.reads)
             self.reads = {~(len(self._bundles) - 1)}
-        if not self._is_shaky:
-            self._firm[key] = Answer(value, self.reads, self.deepest - self.depth)
+        if not self._is_provisional:
+            self._final[key] = MemoEntry(value, self.reads, self.deepest - self.depth)
         elif self._open:
-            self._shaky[key] = value
+            self._provisional[key] = value
         else:
             self._outermost[key] = value
-            self._shaky.clear()
+            self._provisional.clear()
         reads |= self.reads
         self.reads, self.scratch = reads, scratch
         self.deepest = max(deepest, self.deepest)
-        self._is_shaky |= was_shaky
+        self._is_provisional |= was_provisional
         return value
 
 
-class Remembers(Protocol):
-    memory: Memory
+class HasMemo(Protocol):
+    memo: MemoTable
 
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 
-def question(fallback: object) -> Callable[[Method], Method]:
+def memoized_query(fallback: object) -> Callable[[Method], Method]:
     """Make a question of a function whose first argument has a memory.
 
     `fallback` is its answer where it needs its own answer."""
@@ -112,8 +117,8 @@ def question(fallback: object) -> Callable[[Method], Method]:
     def decorate(work: Method) -> Method:
         @wraps(work)
         def ask(*arguments: Any) -> Any:
-            asker: Remembers = arguments[0]
-            return asker.memory.ask((work, arguments), work, arguments, fallback)
+            from_file: HasMemo = arguments[0]
+            return from_file.memo.ask((work, arguments), work, arguments, fallback)
 
         return cast(Method, ask)
 

@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, Protocol
 
-from codeweft_model.expressions import Ref
+from codeweft_model.expressions import OPAQUE, Ref
 from codeweft_model.facts import Facts, Namespace
+from codeweft_model.graph import Address
 from codeweft_sitter.extract import extract
 from codeweft_sitter.language import FOLDER, Language, language_named, source_language
-from codeweft_sitter.resolve.core.memo import Memory
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.memo import MemoTable
+from codeweft_sitter.resolve.core.source_file import SourceFile
+from codeweft_sitter.resolve.core.values import Declaration
 
 # What a key can name in a file, besides one of its names.
 OUTLINE = ""  # that it exists, its package, its wildcard imports, or what a manifest says
 ALL_NAMES = "*"
 # What a key can name, besides a file.
-FOLDERS, OFFERS, OFFERED, ANYWHERE = "/folders", "/offers", "/offered", "/anywhere"
+FOLDERS, FILES_WITH_KEY, KEY_EXISTS, ANYWHERE = "/folders", "/offers", "/offered", "/anywhere"
 
 
 def key(where: str, name: str) -> int:
@@ -35,23 +37,23 @@ class Repository(Protocol):
 
     def facts(self, path: str) -> Facts: ...
 
-    def offering(self, offer: str) -> Sequence[str]:
+    def files_with_key(self, lookup_key: str) -> Sequence[str]:
         """The files that made an offer, sorted."""
 
-    def is_offered(self, offer: str) -> bool: ...
+    def has_key(self, lookup_key: str) -> bool: ...
 
 
 class Project:
-    def __init__(self, repository: Repository, memory: Memory) -> None:
+    def __init__(self, repository: Repository, memo: MemoTable) -> None:
         self._repository = repository
-        self.memory = memory
-        self._units: dict[str, Unit] = {}
+        self.memo = memo
+        self._files: dict[str, SourceFile] = {}
 
     def __len__(self) -> int:
-        return len(self._units)
+        return len(self._files)
 
     def read(self, where: str, name: str) -> None:
-        self.memory.reads.add(_recent_key(where, name))
+        self.memo.reads.add(_recent_key(where, name))
 
     def has_file(self, path: str) -> bool:
         self.read(path, OUTLINE)
@@ -61,47 +63,52 @@ class Project:
         self.read(FOLDERS, path)
         return self._repository.has_folder(path)
 
-    def offering(self, offer: str) -> Sequence[str]:
-        self.read(OFFERS, offer)
-        return self._repository.offering(offer)
+    def files_with_key(self, lookup_key: str) -> Sequence[str]:
+        self.read(FILES_WITH_KEY, lookup_key)
+        return self._repository.files_with_key(lookup_key)
 
-    def is_offered(self, offer: str) -> bool:
-        """Unlike `offering`, it changes only with the first and the last file that offers it."""
-        self.read(OFFERED, offer)
-        return self._repository.is_offered(offer)
+    def has_key(self, lookup_key: str) -> bool:
+        """Unlike `files_with_key`, it changes only with the first and the last file that offers it."""
+        self.read(KEY_EXISTS, lookup_key)
+        return self._repository.has_key(lookup_key)
 
     def manifest(self, path: str) -> dict[str, Any] | None:
-        return self.unit(path).facts.manifest if self.has_file(path) else None
+        return self.file(path).facts.manifest if self.has_file(path) else None
 
-    def unit(self, path: str) -> Unit:
-        if path not in self._units:
+    def file(self, path: str) -> SourceFile:
+        if path not in self._files:
             facts = self._repository.facts(path)
-            self._units[path] = Unit(path, facts, language_named(facts.language))
-        return self._units[path]
+            self._files[path] = SourceFile(path, facts, language_named(facts.language))
+        return self._files[path]
 
-    def entry(self, unit: Unit, namespace: int, name: str) -> Ref | None:
-        self.read(unit.path, name)
-        found = unit.facts.namespaces.get(namespace)
+    def declaration(self, address: Address) -> Declaration:
+        file = self.file(address.path)
+        self.read(file.path, file.symbols[address.key].name)
+        return Declaration(file, address.key, file.values.get(address.key, OPAQUE))
+
+    def entry(self, file: SourceFile, namespace: int, name: str) -> Ref | None:
+        self.read(file.path, name)
+        found = file.facts.namespaces.get(namespace)
         return found.entries.get(name) if found else None
 
-    def namespace(self, unit: Unit, namespace: int) -> Namespace:
+    def namespace(self, file: SourceFile, namespace: int) -> Namespace:
         """For all but its entries, which `entry` and `names` read."""
-        found = unit.facts.namespaces[namespace]
-        self.read(unit.path, found.name)
+        found = file.facts.namespaces[namespace]
+        self.read(file.path, found.name)
         return found
 
-    def names(self, unit: Unit, namespace: int) -> list[str]:
-        self.read(unit.path, ALL_NAMES)
-        return list(unit.facts.namespaces[namespace].entries)
+    def names(self, file: SourceFile, namespace: int) -> list[str]:
+        self.read(file.path, ALL_NAMES)
+        return list(file.facts.namespaces[namespace].entries)
 
 
-def prelude(language: Language) -> Unit | None:
+def prelude(language: Language) -> SourceFile | None:
     return _prelude(language.prelude) if language.prelude else None
 
 
 @cache
-def _prelude(path: str) -> Unit:
+def _prelude(path: str) -> SourceFile:
     language = source_language(path)
     assert language, f"{path} is in no language we know"
     text = (FOLDER / path).read_text(encoding="utf-8")
-    return Unit("", extract(path, text, language), language)
+    return SourceFile("", extract(path, text, language), language)

@@ -7,7 +7,7 @@ from codeweft_model.facts import Facts, Symbol
 from codeweft_sitter.language import Language
 
 
-class Unit:
+class SourceFile:
     """A file's facts, as the resolver holds them. A prelude is a unit with no path."""
 
     def __init__(self, path: str, facts: Facts, language: Language) -> None:
@@ -25,7 +25,7 @@ class Unit:
         return {e.symbol: e.value for e in self.facts.expressions if isinstance(e, Declared)}
 
     @cached_property
-    def homes(self) -> dict[int, int]:
+    def namespace_of(self) -> dict[int, int]:
         """The namespace that holds each symbol."""
         return {
             symbol: key

@@ -11,7 +11,7 @@ from codeweft_sitter.resolve.core.values import (
     Module,
     Nothing,
     Object,
-    Space,
+    SharedNamespace,
     Tuple,
     TypeOf,
     Union,
@@ -24,7 +24,7 @@ from codeweft_sitter.resolve.core.values import (
 )
 
 _MAX_SIZE = 256  # values in one value
-_SIMPLE = frozenset({Unknown, Nothing, External, Module, Space})
+_SIMPLE = frozenset({Unknown, Nothing, External, Module, SharedNamespace})
 
 
 def bounded(value: Value) -> Value:
@@ -51,8 +51,8 @@ def _contents(value: Value) -> list[Value]:
 
 def _bare(value: Value) -> Value:
     match value:
-        case Object(unit, namespace, arguments, is_instance):
-            return Object(unit, namespace, (UNKNOWN,) * len(arguments), is_instance)
+        case Object(file, namespace, arguments, is_instance):
+            return Object(file, namespace, (UNKNOWN,) * len(arguments), is_instance)
         case Declaration() | Function():
             return replace(value, generics=tuple((name, UNKNOWN) for name, _ in value.generics))
         case Union(choices):
@@ -74,13 +74,13 @@ def substitute(value: Value, generics: Generics) -> Value:
             for each, replacement in generics:
                 if each == name:
                     return replacement if is_instance else type_of(replacement)
-        case Object(unit, namespace, arguments, is_instance) if arguments:
+        case Object(file, namespace, arguments, is_instance) if arguments:
             arguments = tuple(substitute(each, generics) for each in arguments)
-            return Object(unit, namespace, arguments, is_instance)
-        case Declaration(unit, key, ref, earlier):
-            return Declaration(unit, key, ref, _then(earlier, generics))
-        case Function(unit, signatures, namespace, earlier):
-            return Function(unit, signatures, namespace, _then(earlier, generics))
+            return Object(file, namespace, arguments, is_instance)
+        case Declaration(file, key, ref, earlier):
+            return Declaration(file, key, ref, _then(earlier, generics))
+        case Function(file, signatures, namespace, earlier):
+            return Function(file, signatures, namespace, _then(earlier, generics))
         case Tuple(items):
             return Tuple(tuple(substitute(item, generics) for item in items))
         case Union(choices):

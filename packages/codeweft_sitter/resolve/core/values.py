@@ -10,7 +10,7 @@ from codeweft_model.expressions import Ref
 from codeweft_model.facts import Symbol
 from codeweft_model.graph import CALLABLE_KINDS
 from codeweft_sitter.language import Language
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 
 MAX_OPTIONS = 8
 _MAX_OVERLOADS = 100
@@ -51,7 +51,7 @@ class Module(Value, frozen=True):
     package: str = ""
 
 
-class Space(Value, frozen=True):
+class SharedNamespace(Value, frozen=True):
     """A namespace to which any file can add."""
 
     name: str
@@ -60,14 +60,14 @@ class Space(Value, frozen=True):
 class Object(Value, frozen=True):
     """A type, or an instance of it."""
 
-    unit: Unit
+    file: SourceFile
     namespace: int
     arguments: tuple[Value, ...] = ()
     is_instance: bool = False
 
 
 class Function(Value, frozen=True):
-    unit: Unit
+    file: SourceFile
     signatures: tuple[Ref, ...]
     namespace: int | None = None
     generics: Generics = ()
@@ -76,14 +76,14 @@ class Function(Value, frozen=True):
 class Declaration(Value, frozen=True):
     """A symbol. Its value is worked out only if someone asks."""
 
-    unit: Unit
+    file: SourceFile
     key: int
     ref: Ref
     generics: Generics = ()
 
     @property
     def symbol(self) -> Symbol:
-        return self.unit.symbols[self.key]
+        return self.file.symbols[self.key]
 
 
 class Variable(Value, frozen=True):
@@ -95,7 +95,7 @@ class Variable(Value, frozen=True):
 
 
 class Template(Value, frozen=True):
-    unit: Unit
+    file: SourceFile
     generics: tuple[str, ...]
     body: Ref
 
@@ -105,7 +105,7 @@ class TypeOf(Value, frozen=True):
 
 
 class Super(Value, frozen=True):
-    unit: Unit
+    file: SourceFile
     namespace: int
     is_instance: bool = True
 
@@ -144,13 +144,13 @@ def is_function(value: Value) -> bool:
 
 def is_standard(value: Value) -> bool:
     """Whether it is a type that a prelude declares, or an instance of one."""
-    return isinstance(value, Object) and not value.unit.path
+    return isinstance(value, Object) and not value.file.path
 
 
 def instance_of(value: Value) -> Value:
     match value:
-        case Object(unit, namespace, arguments):
-            return Object(unit, namespace, arguments, True)
+        case Object(file, namespace, arguments):
+            return Object(file, namespace, arguments, True)
         case Variable(name, bound):
             return Variable(name, bound, True)
         case External(name, _, opaque):
@@ -163,8 +163,8 @@ def instance_of(value: Value) -> Value:
             # Of a type and a value that share a name, the type is meant.
             types = [c for c in choices if not (isinstance(c, Object) and c.is_instance)]
             return union(map(instance_of, types or choices))
-        case Function(unit, _, int(namespace)):
-            return Object(unit, namespace, (), True)
+        case Function(file, _, int(namespace)):
+            return Object(file, namespace, (), True)
         case Function() | Nothing():
             return value
         case Module(_, language) if language.first_class_types:
@@ -174,8 +174,8 @@ def instance_of(value: Value) -> Value:
 
 def type_of(value: Value) -> Value:
     match value:
-        case Object(unit, namespace, arguments, True):
-            return Object(unit, namespace, arguments)
+        case Object(file, namespace, arguments, True):
+            return Object(file, namespace, arguments)
         case Variable(name, bound, True):
             return Variable(name, bound)
         case Unknown():
@@ -187,11 +187,11 @@ def head(value: Value) -> object:
     """What identifies a type, whatever its arguments."""
     if not isinstance(value, Object):
         return value
-    held = value.unit.facts.namespaces[value.namespace]
-    if not value.unit.path and held.name:  # the languages of a family share their standard types
-        language = value.unit.language
+    held = value.file.facts.namespaces[value.namespace]
+    if not value.file.path and held.name:  # the languages of a family share their standard types
+        language = value.file.language
         return language.family, held.name, language.reified_generics and len(held.generics)
-    return (value.unit, value.namespace) if held.space is None else held.space
+    return (value.file, value.namespace) if held.space is None else held.space
 
 
 def parts(value: Value) -> tuple[Value, ...]:
@@ -209,7 +209,7 @@ def is_outside(value: Value) -> bool:
     match value:
         case External(opaque=opaque):
             return not opaque
-        case Object(unit=unit) if unit.path:
+        case Object(file=file) if file.path:
             return False
         case Object() | Tuple() | Union() | TypeOf() | Nothing():
             return all(map(is_outside, parts(value)))

@@ -4,9 +4,9 @@ interface its defaults."""
 from itertools import groupby
 from operator import itemgetter
 
-from codeweft_model.expressions import SELF, Ref, Wants
+from codeweft_model.expressions import SELF, ExpectedKind, Ref
 from codeweft_sitter.resolve.core.project import OUTLINE
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.substitution import substitute
 from codeweft_sitter.resolve.core.values import (
     External,
@@ -19,48 +19,56 @@ from codeweft_sitter.resolve.core.values import (
     options,
     union,
 )
-from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.interface import ResolverComponent
 from codeweft_sitter.resolve.types.assignability import is_vague
 
 
-class Conformance(Part):
-    def known(self, owner: Value, name: str, asker: Unit, wants: Wants) -> Value | None:
+class Conformance(ResolverComponent):
+    def known(
+        self, owner: Value, name: str, from_file: SourceFile, wants: ExpectedKind
+    ) -> Value | None:
         """A standard type, or one from outside, does not know of the members that we give it."""
         found = self.resolver.members.declared(owner, name, wants)
         holder = self.resolver.members.holder(owner)
         found = self._settled(found, holder) if found and holder else None
-        if found and any(d.unit.path or not is_function(d) for d in declarations(found)):
-            return self._seen(found, asker) or found
-        added = self._added(owner, name, asker, wants)
+        if found and any(d.file.path or not is_function(d) for d in declarations(found)):
+            return self._seen(found, from_file) or found
+        added = self._added(owner, name, from_file, wants)
         return self.resolver.overloads.merged(added, found) if found and added else found or added
 
-    def constructor(self, callee: Value, asker: Unit, arguments: tuple[Ref, ...]) -> Value | None:
+    def constructor(
+        self, callee: Value, from_file: SourceFile, arguments: tuple[Ref, ...]
+    ) -> Value | None:
         """One that we give to a type from outside."""
-        made = self.resolver.types.force(callee)
+        made = self.resolver.types.dereference(callee)
         is_theirs = isinstance(made, External) or is_standard(made)
-        added = is_theirs and self._added(made, asker.language.protocols.construct, asker, "")
+        added = is_theirs and self._added(
+            made, from_file.language.protocols.construct, from_file, ""
+        )
         if not added:
             return None
-        chosen = self.resolver.overloads.choose(added, asker, arguments, is_strict=True)
+        chosen = self.resolver.overloads.choose(added, from_file, arguments, is_strict=True)
         return chosen if declarations(chosen) else None
 
-    def may_have(self, owner: Value, name: str, asker: Unit) -> bool:
+    def may_have(self, owner: Value, name: str, from_file: SourceFile) -> bool:
         """Whether an extension might give a value a member, through bases that we cannot see."""
         receiver = instance_of(owner)
         return any(
             is_vague(receiver)
             or self._is_interface(extended)
-            or self.resolver.fits.cost(extended, receiver)
-            for extended, _ in self._offered(name, asker, "")
+            or self.resolver.assignability.cost(extended, receiver)
+            for extended, _ in self._offered(name, from_file, "")
         )
 
-    def _added(self, owner: Value, name: str, asker: Unit, wants: Wants) -> Value | None:
+    def _added(
+        self, owner: Value, name: str, from_file: SourceFile, wants: ExpectedKind
+    ) -> Value | None:
         """Those for a nearer type hide their namesakes."""
         receiver, ranked = instance_of(owner), []
         if wants == "type" or is_vague(receiver):
             return None
-        for extended, value in self._offered(name, asker, wants):
-            if (fit := self.resolver.fits.cost(extended, receiver)) and fit.is_sure:
+        for extended, value in self._offered(name, from_file, wants):
+            if (fit := self.resolver.assignability.cost(extended, receiver)) and fit.is_sure:
                 given = (
                     *self.resolver.inference.unified(extended, receiver).items(),
                     (SELF, receiver),
@@ -72,22 +80,24 @@ class Conformance(Part):
             found = self.resolver.overloads.merged(found, value) if found else value
         return found
 
-    def _offered(self, name: str, asker: Unit, wants: Wants) -> list[tuple[Value, Value]]:
+    def _offered(
+        self, name: str, from_file: SourceFile, wants: ExpectedKind
+    ) -> list[tuple[Value, Value]]:
         """Each type that is given a member which a file can see, with that member."""
         extensions, entry = self.resolver.extensions, self.resolver.names.entry
         return [
             (extensions.extended(home, key), seen)
-            for home, key in extensions.having(asker.language, name)
-            if (value := entry(home, key, name, wants)) and (seen := self._seen(value, asker))
+            for home, key in extensions.having(from_file.language, name)
+            if (value := entry(home, key, name, wants)) and (seen := self._seen(value, from_file))
         ]
 
-    def _seen(self, members: Value, asker: Unit) -> Value | None:
+    def _seen(self, members: Value, from_file: SourceFile) -> Value | None:
         hidden = []
         for each in declarations(members):
-            if each.unit.path and each.unit is not asker:
-                self.project.read(each.unit.path, OUTLINE)
-                is_apart = asker.facts.role == "source" and each.unit.facts.role == "test"
-                is_seen = not is_apart and self.resolver.spaces.reaches(asker, each.unit)
+            if each.file.path and each.file is not from_file:
+                self.project.read(each.file.path, OUTLINE)
+                is_apart = from_file.facts.role == "source" and each.file.facts.role == "test"
+                is_seen = not is_apart and self.resolver.spaces.reaches(from_file, each.file)
                 hidden += [each] * (each.symbol.local or not is_seen)
         kept = [each for each in options(members) if each not in hidden]
         return union(kept) if kept else None
@@ -96,7 +106,7 @@ class Conformance(Part):
         """Of an interface's requirement and the default for it, a value of the interface has the
         first, and one of any other type the second."""
         every, same = declarations(members), self.resolver.overloads.have_same_parameters
-        required = [d for d in every if d.unit.symbols[d.symbol.parent].kind == "interface"]
+        required = [d for d in every if d.file.symbols[d.symbol.parent].kind == "interface"]
         others = [each for each in every if each not in required]
         lesser, greater = (others, required) if self._is_interface(holder) else (required, others)
         dropped = [each for each in lesser if any(same(each, rival) for rival in greater)]
@@ -105,5 +115,5 @@ class Conformance(Part):
     def _is_interface(self, value: Value) -> bool:
         if not isinstance(value, Object):
             return False
-        symbol = self.project.namespace(value.unit, value.namespace).symbol
-        return symbol is not None and value.unit.symbols[symbol].kind == "interface"
+        symbol = self.project.namespace(value.file, value.namespace).symbol
+        return symbol is not None and value.file.symbols[symbol].kind == "interface"

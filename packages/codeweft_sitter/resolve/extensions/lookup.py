@@ -1,11 +1,11 @@
 """Members that are declared outside the body of their type."""
 
-from codeweft_model.expressions import BOUND, OPAQUE, SELF, TypeVariable, Wants
+from codeweft_model.expressions import BOUND, OPAQUE, SELF, ExpectedKind, TypeVariable
 from codeweft_sitter.language import Language
-from codeweft_sitter.resolve.core.lookup_keys import extension_offer, member_offer
-from codeweft_sitter.resolve.core.memo import question
+from codeweft_sitter.resolve.core.lookup_keys import extension_key, member_key
+from codeweft_sitter.resolve.core.memo import memoized_query
 from codeweft_sitter.resolve.core.project import ALL_NAMES, OUTLINE
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.substitution import substitute
 from codeweft_sitter.resolve.core.values import (
     NOTHING,
@@ -13,7 +13,7 @@ from codeweft_sitter.resolve.core.values import (
     External,
     Generics,
     Object,
-    Space,
+    SharedNamespace,
     Value,
     Variable,
     declarations,
@@ -23,47 +23,49 @@ from codeweft_sitter.resolve.core.values import (
     options,
     union,
 )
-from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.interface import ResolverComponent
 from codeweft_sitter.resolve.types.assignability import is_vague
 
-Body = tuple[Unit, int]  # a namespace, and the file that it is in
+Body = tuple[SourceFile, int]  # a namespace, and the file that it is in
 
 
-class Extensions(Part):
-    @question(UNKNOWN)
-    def extended(self, unit: Unit, key: int) -> Value:
+class Extensions(ResolverComponent):
+    @memoized_query(UNKNOWN)
+    def extended(self, file: SourceFile, key: int) -> Value:
         """An instance of the type that an extension adds to, or else the namespace."""
-        ref, types = self.project.namespace(unit, key).extends, self.resolver.types
-        found = UNKNOWN if ref is None else types.force(types.meaning(unit, ref))
-        return found if isinstance(found, Space) else types.instance(found)
+        ref, types = self.project.namespace(file, key).extends, self.resolver.types
+        found = UNKNOWN if ref is None else types.dereference(types.evaluate_cached(file, ref))
+        return found if isinstance(found, SharedNamespace) else types.instance(found)
 
-    @question(())
-    def bodies(self, unit: Unit, namespace: int) -> tuple[Body, ...]:
+    @memoized_query(())
+    def bodies(self, file: SourceFile, namespace: int) -> tuple[Body, ...]:
         """The extensions of one type."""
-        name = self.project.namespace(unit, namespace).name
-        self.project.read(unit.path, OUTLINE)
-        offer = extension_offer(unit.language, unit.facts, name)
-        homes = map(self.project.unit, self.project.offering(offer)) if unit.path else [unit]
+        name = self.project.namespace(file, namespace).name
+        self.project.read(file.path, OUTLINE)
+        lookup_key = extension_key(file.language, file.facts, name)
+        namespace_of = (
+            map(self.project.file, self.project.files_with_key(lookup_key)) if file.path else [file]
+        )
         found = []
-        for home in homes if name else ():
+        for home in namespace_of if name else ():
             self.project.read(home.path, name)
             found += [
                 (home, key)
                 for key, each in home.facts.namespaces.items()
                 if each.name == name and each.extends is not None
-                if head(Object(unit, namespace)) in map(head, options(self.extended(home, key)))
+                if head(Object(file, namespace)) in map(head, options(self.extended(home, key)))
             ]
         return tuple(found)
 
     def with_added(
-        self, own: Value | None, unit: Unit, namespace: int, name: str, wants: Wants
+        self, own: Value | None, file: SourceFile, namespace: int, name: str, wants: ExpectedKind
     ) -> Value | None:
         """A type's own members of a name, with those that its extensions give it."""
         first = [own] if own else []
         last: list[Value] = []
-        for home, key in self.bodies(unit, namespace):
+        for home, key in self.bodies(file, namespace):
             if value := self.resolver.names.entry(home, key, name, wants):
-                instance = self.resolver.ancestry.generic_instance(unit, namespace)
+                instance = self.resolver.ancestry.generic_instance(file, namespace)
                 renamed = tuple(
                     (theirs, ours)
                     for theirs, ours in self._generics(home, key, instance)
@@ -74,26 +76,28 @@ class Extensions(Part):
                 )
         return union(first or last) if first or last else None
 
-    @question(())
+    @memoized_query(())
     def having(self, language: Language, name: str) -> tuple[Body, ...]:
         """The extensions, of whatever type, that have a member of some name."""
-        paths = self.project.offering(member_offer(language, name))
+        paths = self.project.files_with_key(member_key(language, name))
         for path in paths:
             self.project.read(path, name)
         return tuple(
             (home, key)
-            for home in map(self.project.unit, paths)
+            for home in map(self.project.file, paths)
             for key, each in home.facts.namespaces.items()
             if each.extends is not None and name in each.entries
         )
 
-    def member(self, owner: Value, name: str, asker: Unit, wants: Wants) -> Value | None:
+    def member(
+        self, owner: Value, name: str, from_file: SourceFile, wants: ExpectedKind
+    ) -> Value | None:
         """One that applies to a value, though its type does not know of it."""
-        if asker.language.extension_style == "scoped" and wants != "type":
-            return self.resolver.scoped.member(owner, name, asker, wants)
-        language, receiver = asker.language, instance_of(owner)
+        if from_file.language.extension_style == "scoped" and wants != "type":
+            return self.resolver.scoped.member(owner, name, from_file, wants)
+        language, receiver = from_file.language, instance_of(owner)
         if language.extension_style == "attached":
-            return self._attached(owner, name, asker) if owner == receiver else None
+            return self._attached(owner, name, from_file) if owner == receiver else None
         is_own_affair = wants == "type" and language.extension_style != "definitions"
         if language.shared_namespaces == "folder" or is_own_affair or is_vague(receiver):
             return None
@@ -103,7 +107,7 @@ class Extensions(Part):
         for cost, (home, key) in self._applying(language, name, receiver):
             if not (value := self.resolver.names.entry(home, key, name, wants)):
                 continue
-            if not traits.serves(home, key, asker):
+            if not traits.serves(home, key, from_file):
                 is_doubtful = True
                 continue
             given = (*self._generics(home, key, receiver), (SELF, receiver))
@@ -118,9 +122,9 @@ class Extensions(Part):
             may_be_outranked |= yields
         if found:
             return union([found, External(name)]) if may_be_outranked else found
-        return UNKNOWN if is_doubtful or traits.may_lend(receiver, name, asker) else None
+        return UNKNOWN if is_doubtful or traits.may_lend(receiver, name, from_file) else None
 
-    @question(())
+    @memoized_query(())
     def _applying(
         self, language: Language, name: str, receiver: Value
     ) -> tuple[tuple[int, Body], ...]:
@@ -128,12 +132,12 @@ class Extensions(Part):
         bodies = self.having(language, name)
         if isinstance(receiver, External):  # it has no ancestors that we know of
             bodies = tuple(body for body in bodies if self._may_extend(*body, receiver))
-        cost = self.resolver.fits.cost
-        fits = ((cost(self.extended(*body), receiver), body) for body in bodies)
-        sure = [(fit.least, body) for fit, body in fits if fit and fit.is_sure]
+        cost = self.resolver.assignability.cost
+        costs = ((cost(self.extended(*body), receiver), body) for body in bodies)
+        sure = [(fit.least, body) for fit, body in costs if fit and fit.is_sure]
         return tuple(sorted(sure, key=lambda each: each[0]))
 
-    def _may_extend(self, home: Unit, key: int, outside: External) -> bool:
+    def _may_extend(self, home: SourceFile, key: int, outside: External) -> bool:
         """By its spelling alone, since working out each would lead through every file's imports."""
         held, name = self.project.namespace(home, key), outside.name.rpartition(".")[2]
         is_for_any = held.name == home.language.protocols.root_type or isinstance(
@@ -141,36 +145,36 @@ class Extensions(Part):
         )
         return held.name == name or (is_for_any and name[:1].isupper())
 
-    def _attached(self, owner: Value, name: str, asker: Unit) -> Value | None:
+    def _attached(self, owner: Value, name: str, from_file: SourceFile) -> Value | None:
         """A function that the file at hand attaches to a value's type, or else the type's file."""
         holder = self.resolver.members.holder(owner)
-        is_ours = holder is not None and bool(holder.unit.path)
-        for home in (asker, holder.unit) if holder and is_ours else (asker,):
+        is_ours = holder is not None and bool(holder.file.path)
+        for home in (from_file, holder.file) if holder and is_ours else (from_file,):
             found = [
                 substitute(function, ((BOUND, NOTHING),))
                 for extended, function in self._attachments(home, name)
-                if (fit := self.resolver.fits.cost(extended, owner)) and fit.is_sure
+                if (fit := self.resolver.assignability.cost(extended, owner)) and fit.is_sure
             ]
             if found:
                 return union(found)
-        may_be_ours = not is_ours and self.resolver.names.is_declared(asker.language, name)
+        may_be_ours = not is_ours and self.resolver.names.is_declared(from_file.language, name)
         return UNKNOWN if may_be_ours else None
 
-    @question(())
-    def _attachments(self, unit: Unit, name: str) -> tuple[tuple[Value, Value], ...]:
+    @memoized_query(())
+    def _attachments(self, file: SourceFile, name: str) -> tuple[tuple[Value, Value], ...]:
         """The functions of a name that a file attaches, each with the type that gains it."""
-        self.project.read(unit.path, ALL_NAMES)
+        self.project.read(file.path, ALL_NAMES)
         types, found = self.resolver.types, []
-        for key in (key for key, each in unit.facts.namespaces.items() if each.extends is not None):
-            for ref in self.project.namespace(unit, key).bases:
-                base = types.meaning(unit, ref)
-                held = self.resolver.members.declared(types.force(base), name) or base
+        for key in (key for key, each in file.facts.namespaces.items() if each.extends is not None):
+            for ref in self.project.namespace(file, key).bases:
+                base = types.evaluate_cached(file, ref)
+                held = self.resolver.members.declared(types.dereference(base), name) or base
                 found += [
-                    (self.extended(unit, key), each)
+                    (self.extended(file, key), each)
                     for each in declarations(held)
                     if is_function(each) and each.symbol.name == name
                 ]
         return tuple(found)
 
-    def _generics(self, home: Unit, key: int, receiver: Value) -> Generics:
+    def _generics(self, home: SourceFile, key: int, receiver: Value) -> Generics:
         return tuple(self.resolver.inference.unified(self.extended(home, key), receiver).items())

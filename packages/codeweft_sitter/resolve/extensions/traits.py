@@ -2,9 +2,9 @@
 
 from codeweft_model.graph import Address
 from codeweft_sitter.language import Language
-from codeweft_sitter.resolve.core.lookup_keys import default_offer, defaults
-from codeweft_sitter.resolve.core.memo import question
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.lookup_keys import default_key, defaults
+from codeweft_sitter.resolve.core.memo import memoized_query
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import (
     Declaration,
     External,
@@ -12,38 +12,40 @@ from codeweft_sitter.resolve.core.values import (
     declarations,
     is_standard,
 )
-from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.interface import ResolverComponent
 
 
-class Traits(Part):
-    def serves(self, home: Unit, key: int, asker: Unit) -> bool:
+class Traits(ResolverComponent):
+    def serves(self, home: SourceFile, key: int, from_file: SourceFile) -> bool:
         """Whether a file sees the trait that an extension implements, if it implements one."""
         held = self.project.namespace(home, key)
-        bases = (self.resolver.types.meaning(home, ref) for ref in held.bases if held.yields)
-        ours = (trait for base in bases for trait in declarations(base) if trait.unit.path)
-        return all(self._sees(asker, trait) for trait in ours)
+        bases = (
+            self.resolver.types.evaluate_cached(home, ref) for ref in held.bases if held.yields
+        )
+        ours = (trait for base in bases for trait in declarations(base) if trait.file.path)
+        return all(self._sees(from_file, trait) for trait in ours)
 
-    def may_lend(self, receiver: Value, name: str, asker: Unit) -> bool:
+    def may_lend(self, receiver: Value, name: str, from_file: SourceFile) -> bool:
         """Whether one has a body for a method, which every type that implements it gains."""
         is_outside = isinstance(receiver, External) or is_standard(receiver)
-        traits = self._providing(asker.language, name) if is_outside else ()
-        return any(self._sees(asker, trait) for trait in traits)
+        traits = self._providing(from_file.language, name) if is_outside else ()
+        return any(self._sees(from_file, trait) for trait in traits)
 
-    def _sees(self, asker: Unit, trait: Declaration) -> bool:
+    def _sees(self, from_file: SourceFile, trait: Declaration) -> bool:
         """An import within a function is missed, so a no is not sure."""
         names = self.resolver.names
-        return bool(names.lookup(asker, trait.symbol.name, "type")) or any(
-            trait in declarations(names.entry(asker, inner, name))
-            for inner in asker.facts.namespaces
+        return bool(names.lookup(from_file, trait.symbol.name, "type")) or any(
+            trait in declarations(names.entry(from_file, inner, name))
+            for inner in from_file.facts.namespaces
             for name in (trait.symbol.name, "_")
         )
 
-    @question(())
+    @memoized_query(())
     def _providing(self, language: Language, name: str) -> tuple[Declaration, ...]:
         found: list[Declaration] = []
-        for path in self.project.offering(default_offer(language, name)):
+        for path in self.project.files_with_key(default_key(language, name)):
             self.project.read(path, name)
-            methods = defaults(self.project.unit(path).facts)
+            methods = defaults(self.project.file(path).facts)
             owners = (Address(path, each.parent) for each in methods if each.name == name)
-            found += map(self.resolver.ends.declaration, owners)
+            found += map(self.project.declaration, owners)
         return tuple(found)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from codeweft_model.expressions import OPAQUE
 from codeweft_model.facts import Symbol
 from codeweft_model.graph import TYPE_KINDS, Address, Basis, Edge, EdgeKind
-from codeweft_sitter.resolve.core.lookup_keys import interface_offer
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.lookup_keys import interface_key
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.substitution import substitute
 from codeweft_sitter.resolve.core.values import (
     Declaration,
@@ -20,46 +20,46 @@ from codeweft_sitter.resolve.core.values import (
     is_function,
     options,
 )
-from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.interface import ResolverComponent
 from codeweft_sitter.resolve.types.assignability import may_be_equal
 
 _OVERRIDING = ("method", "property")
 
 
-class Hierarchy(Part):
-    def edges(self, unit: Unit) -> Iterator[Edge]:
-        is_structural = unit.language.inheritance == "embedding"
-        for key, namespace in unit.facts.namespaces.items():
-            symbol = None if namespace.symbol is None else unit.symbols[namespace.symbol]
+class Hierarchy(ResolverComponent):
+    def edges(self, file: SourceFile) -> Iterator[Edge]:
+        is_structural = file.language.inheritance == "embedding"
+        for key, namespace in file.facts.namespaces.items():
+            symbol = None if namespace.symbol is None else file.symbols[namespace.symbol]
             if namespace.extends is not None:
-                yield from self._extension(unit, key)
+                yield from self._extension(file, key)
             elif not is_structural:
                 if namespace.bases or (
-                    symbol and (namespace.space or unit.language.extension_style == "members")
+                    symbol and (namespace.space or file.language.extension_style == "members")
                 ):
-                    yield from self._overrides(unit, key, self._ancestors(Object(unit, key))[1:])
+                    yield from self._overrides(file, key, self._ancestors(Object(file, key))[1:])
                 if namespace.bases and symbol and symbol.kind in TYPE_KINDS:
-                    yield from self._mixed_in(unit, key, symbol)
+                    yield from self._mixed_in(file, key, symbol)
             elif symbol and symbol.kind in TYPE_KINDS - {"interface"}:
-                yield from self._implemented(unit, key, symbol)
+                yield from self._implemented(file, key, symbol)
 
-    def _extension(self, unit: Unit, key: int) -> Iterator[Edge]:
-        namespace, language = unit.facts.namespaces[key], unit.language
+    def _extension(self, file: SourceFile, key: int) -> Iterator[Edge]:
+        namespace, language = file.facts.namespaces[key], file.language
         if language.extension_style == "scoped":
             return
-        owners = options(self.resolver.extensions.extended(unit, key))
-        for owner in (each for each in owners if isinstance(each, Object) and each.unit.path):
-            symbol = self.project.namespace(owner.unit, owner.namespace).symbol
+        owners = options(self.resolver.extensions.extended(file, key))
+        for owner in (each for each in owners if isinstance(each, Object) and each.file.path):
+            symbol = self.project.namespace(owner.file, owner.namespace).symbol
             for name in namespace.entries if symbol is not None else ():
-                for member in _declarations(self.resolver.names.entry(unit, key, name)):
+                for member in _declarations(self.resolver.names.entry(file, key, name)):
                     yield self._edge(
                         "contains",
-                        Declaration(owner.unit, symbol or 0, OPAQUE),
+                        Declaration(owner.file, symbol or 0, OPAQUE),
                         member,
                         member.symbol,
                     )
         if language.extension_style == "members" and language.inheritance != "embedding":
-            bases = self.resolver.ancestry.named_bases(unit, key) + list(owners) * (
+            bases = self.resolver.ancestry.named_bases(file, key) + list(owners) * (
                 not namespace.yields
             )
             lines = (self._ancestors(each) for each in bases if isinstance(each, Object))
@@ -68,21 +68,21 @@ class Hierarchy(Part):
             ]
             # What is added to an interface is the default for its requirement.
             ancestors += (o for o in owners if isinstance(o, Object) and self._is_interface(o))
-            yield from self._overrides(unit, key, ancestors)
+            yield from self._overrides(file, key, ancestors)
 
-    def _overrides(self, unit: Unit, key: int, ancestors: list[Object]) -> Iterator[Edge]:
-        for name in unit.facts.namespaces[key].entries if ancestors else ():
-            if name == unit.language.protocols.construct:
+    def _overrides(self, file: SourceFile, key: int, ancestors: list[Object]) -> Iterator[Edge]:
+        for name in file.facts.namespaces[key].entries if ancestors else ():
+            if name == file.language.protocols.construct:
                 continue
-            for own in _declarations(self.resolver.names.entry(unit, key, name)):
-                if own.unit is unit and own.symbol.kind in _OVERRIDING:
+            for own in _declarations(self.resolver.names.entry(file, key, name)):
+                if own.file is file and own.symbol.kind in _OVERRIDING:
                     yield from self._override(own, ancestors, name)
 
     def _override(self, own: Declaration, ancestors: list[Object], name: str) -> Iterator[Edge]:
         """It overrides the nearest of each line of ancestors, and is dispatched to from all."""
         hidden: set[object] = set()
         for ancestor in ancestors:
-            found = self.resolver.members.own(ancestor.unit, ancestor.namespace, name)
+            found = self.resolver.members.own(ancestor.file, ancestor.namespace, name)
             for base in _declarations(found):
                 if not self._replaces(own, base, ancestor):
                     continue
@@ -95,15 +95,15 @@ class Hierarchy(Part):
     def _replaces(self, own: Declaration, base: Declaration, ancestor: Object) -> bool:
         if base.symbol.static != own.symbol.static or base.symbol.final:
             return False
-        if base.unit is own.unit and base.key == own.key:
+        if base.file is own.file and base.key == own.key:
             return False
-        if not own.unit.language.overloads:
-            return not own.unit.language.declarations_coexist or base.symbol.kind in _OVERRIDING
+        if not own.file.language.overloads:
+            return not own.file.language.declarations_coexist or base.symbol.kind in _OVERRIDING
         if own.symbol.static and not base.symbol.bodiless:
             return False
         if (
             is_function(own)
-            and own.unit.language.overloads == "own"
+            and own.file.language.overloads == "own"
             and base.symbol.bodiless
             and self._is_interface(ancestor)
         ):
@@ -111,12 +111,12 @@ class Hierarchy(Part):
         seen = substitute(base, self.resolver.ancestry.generics(ancestor))
         return self.resolver.overloads.have_same_parameters(own, seen)
 
-    def _mixed_in(self, unit: Unit, key: int, symbol: Symbol) -> Iterator[Edge]:
+    def _mixed_in(self, file: SourceFile, key: int, symbol: Symbol) -> Iterator[Edge]:
         """In a class with several bases, one's method can take the calls made to another's."""
-        if len(self.resolver.ancestry.bases(unit, key)) < 2:
+        if len(self.resolver.ancestry.bases(file, key)) < 2:
             return
         winners: dict[str, tuple[Object, list[Declaration]]] = {}
-        for ancestor in self._ancestors(Object(unit, key)):
+        for ancestor in self._ancestors(Object(file, key)):
             for name, methods in self._methods(ancestor).items():
                 owner, chosen = winners.setdefault(name, (ancestor, methods))
                 related = map(head, self._ancestors(owner))
@@ -126,20 +126,20 @@ class Hierarchy(Part):
                     )
                     yield from (self._edge("dispatches", a, b, symbol) for a, b in pairs)
 
-    def _implemented(self, unit: Unit, key: int, symbol: Symbol) -> Iterator[Edge]:
+    def _implemented(self, file: SourceFile, key: int, symbol: Symbol) -> Iterator[Edge]:
         """The interfaces whose methods a type has, though it names none of them."""
-        methods = self._method_set(Object(unit, key))
+        methods = self._method_set(Object(file, key))
         for name in ["", *methods] if methods else ():
-            for home in map(self.project.unit, self.project.offering(interface_offer(name))):
+            for home in map(self.project.file, self.project.files_with_key(interface_key(name))):
                 for interface in self._interfaces(home, name):
                     yield from self._implements(
-                        Address(unit.path, symbol.key), symbol, methods, interface
+                        Address(file.path, symbol.key), symbol, methods, interface
                     )
 
-    def _interfaces(self, unit: Unit, first_method: str) -> Iterator[Object]:
-        for key, namespace in unit.facts.namespaces.items():
-            if namespace.name and min(self.project.names(unit, key), default="") == first_method:
-                interface = Object(unit, key)
+    def _interfaces(self, file: SourceFile, first_method: str) -> Iterator[Object]:
+        for key, namespace in file.facts.namespaces.items():
+            if namespace.name and min(self.project.names(file, key), default="") == first_method:
+                interface = Object(file, key)
                 if self._is_interface(interface):
                     yield interface
 
@@ -160,32 +160,32 @@ class Hierarchy(Part):
         if not required or len({wanted for wanted, _ in pairs}) < len(required):
             return
         # We cannot see what an embedded interface from outside requires.
-        everything = self.resolver.ancestry.ancestors(interface.unit, interface.namespace)
+        everything = self.resolver.ancestry.ancestors(interface.file, interface.namespace)
         basis: Basis = "static" if all(isinstance(a, Object) for a in everything) else "guess"
-        declared = interface.unit.facts.namespaces[interface.namespace].symbol
+        declared = interface.file.facts.namespaces[interface.namespace].symbol
         assert declared is not None
-        target = Address(interface.unit.path, declared)
+        target = Address(interface.file.path, declared)
         yield Edge("implements", address, target, symbol.line, symbol.column, basis)
         for wanted, own in pairs:
-            if own.key != wanted.key or own.unit is not wanted.unit:
+            if own.key != wanted.key or own.file is not wanted.file:
                 yield self._edge("dispatches", wanted, own, symbol, basis)
                 yield self._edge("implements", own, wanted, symbol, basis)
 
     def _satisfies(self, own: Declaration, wanted: Declaration) -> bool:
-        folders = {posixpath.dirname(each.unit.path) for each in (own, wanted)}
-        if len(folders) > 1 and re.match(own.unit.language.private, own.symbol.name):
+        folders = {posixpath.dirname(each.file.path) for each in (own, wanted)}
+        if len(folders) > 1 and re.match(own.file.language.private, own.symbol.name):
             return False
         mine, theirs = self._types(own), self._types(wanted)
         return len(mine) == len(theirs) and all(map(may_be_equal, mine, theirs))
 
     def _types(self, method: Declaration) -> list[Value]:
         types = self.resolver.types
-        function = types.force(method)
+        function = types.dereference(method)
         if not isinstance(function, Function):
             return []
         [signature, *_] = self.resolver.callables.signatures_of(function)
         refs = (*signature.parameters, signature.returns)
-        return [types.force(types.meaning(function.unit, ref)) for ref in refs]
+        return [types.dereference(types.evaluate_cached(function.file, ref)) for ref in refs]
 
     def _method_set(self, owner: Object) -> dict[str, list[Declaration]]:
         found: dict[str, list[Declaration]] = {}
@@ -195,14 +195,14 @@ class Hierarchy(Part):
 
     def _methods(self, owner: Object) -> dict[str, list[Declaration]]:
         members = self.resolver.members
-        bodies = [(owner.unit, owner.namespace)]
-        if owner.unit.language.extension_style == "members":
-            bodies += self.resolver.extensions.bodies(owner.unit, owner.namespace)
+        bodies = [(owner.file, owner.namespace)]
+        if owner.file.language.extension_style == "members":
+            bodies += self.resolver.extensions.bodies(owner.file, owner.namespace)
         names = sorted({name for body in bodies for name in self.project.names(*body)})
         found = {
             name: [
                 d
-                for d in _declarations(members.own(owner.unit, owner.namespace, name))
+                for d in _declarations(members.own(owner.file, owner.namespace, name))
                 if d.symbol.kind in _OVERRIDING
             ]
             for name in names
@@ -210,8 +210,8 @@ class Hierarchy(Part):
         return {name: methods for name, methods in found.items() if methods}
 
     def _ancestors(self, owner: Object) -> list[Object]:
-        every = self.resolver.ancestry.ancestors(owner.unit, owner.namespace)
-        return [each for each in every if isinstance(each, Object) and each.unit.path]
+        every = self.resolver.ancestry.ancestors(owner.file, owner.namespace)
+        return [each for each in every if isinstance(each, Object) and each.file.path]
 
     def _edge(
         self,
@@ -222,13 +222,13 @@ class Hierarchy(Part):
         basis: Basis = "static",
     ) -> Edge:
         nodes = map(self.resolver.prototypes.node, (source, target))
-        ends = (Address(each.unit.path, each.key) for each in nodes)
-        return Edge(kind, next(ends), next(ends), at.line, at.column, basis)
+        targets = (Address(each.file.path, each.key) for each in nodes)
+        return Edge(kind, next(targets), next(targets), at.line, at.column, basis)
 
     def _is_interface(self, owner: Object) -> bool:
-        symbol = self.project.namespace(owner.unit, owner.namespace).symbol
-        return symbol is not None and owner.unit.symbols[symbol].kind == "interface"
+        symbol = self.project.namespace(owner.file, owner.namespace).symbol
+        return symbol is not None and owner.file.symbols[symbol].kind == "interface"
 
 
 def _declarations(value: Value | None) -> list[Declaration]:
-    return [each for each in declarations(value) if each.unit.path]
+    return [each for each in declarations(value) if each.file.path]

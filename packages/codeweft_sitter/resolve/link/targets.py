@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from codeweft_model import expressions as ex
-from codeweft_model.facts import WHOLE_MODULE, Site
+from codeweft_model.facts import WHOLE_MODULE, Reference
 from codeweft_model.graph import (
     CALLABLE_KINDS,
     DATA_KINDS,
@@ -11,18 +11,18 @@ from codeweft_model.graph import (
     TYPE_KINDS,
     Address,
     EdgeKind,
+    SyntheticNode,
     Target,
-    Unowned,
 )
 from codeweft_sitter.resolve.core.lookup_keys import MODULE
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import (
     UNKNOWN,
     Declaration,
     External,
     Module,
     Object,
-    Space,
+    SharedNamespace,
     Super,
     Value,
     Variable,
@@ -30,30 +30,27 @@ from codeweft_sitter.resolve.core.values import (
     is_function,
     options,
 )
-from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.interface import ResolverComponent
 from codeweft_sitter.resolve.modules import strategy_of
 
 INVOKING: frozenset[EdgeKind] = frozenset({"calls", "instantiates", "decorates", "renders"})
 _NOT_KEPT_IF_EXTERNAL: frozenset[EdgeKind] = frozenset({"references", "accesses", "type_ref"})
 _MAX_ALIASES = 8
-End = tuple[EdgeKind, Target]
+EdgeTarget = tuple[EdgeKind, Target]
 
 
-class Ends(Part):
-    def declaration(self, address: Address) -> Declaration:
-        unit = self.project.unit(address.path)
-        self.project.read(unit.path, unit.symbols[address.key].name)
-        return Declaration(unit, address.key, unit.values.get(address.key, ex.OPAQUE))
-
-    def of_site(self, unit: Unit, site: Site, value: Value) -> tuple[list[End], bool]:
+class TargetFinder(ResolverComponent):
+    def of_site(
+        self, file: SourceFile, site: Reference, value: Value
+    ) -> tuple[list[EdgeTarget], bool]:
         """A site's edges, and whether they are all that it can have."""
         if value is UNKNOWN:
             return [], False
         choices = _fitting(options(value), site.kind)
-        each = [list(self.of(unit, site, choice)) for choice in choices]
-        found = [end for ends in each for end in ends]
+        each = [list(self.of(file, site, choice)) for choice in choices]
+        found = [end for targets in each for end in targets]
         is_complete = UNKNOWN not in choices and (site.kind not in INVOKING or all(each))
-        if unit.language.open_classes:
+        if file.language.open_classes:
             # Left unknown, such a use is still a possible one of what the repository adds.
             kept = [end for end in found if not self._is_only_reopened(end[1])]
             found, is_complete = kept, is_complete and kept == found
@@ -63,88 +60,90 @@ class Ends(Part):
     def _is_only_reopened(self, target: Target) -> bool:
         if not isinstance(target, Address):
             return False
-        home = self.project.unit(target.path)
+        home = self.project.file(target.path)
         if not (space := home.partial.get(target.key)):
             return False
         return strategy_of(home.language).is_dependency(self.project, home, space)
 
-    def of(self, unit: Unit, site: Site, value: Value) -> Iterator[End]:
+    def of(self, file: SourceFile, site: Reference, value: Value) -> Iterator[EdgeTarget]:
         kind = site.kind
         if kind in INVOKING or kind in ("extends", "handles"):
             value = self._unaliased(value)
         match value:
-            case Declaration() if value.unit.path:
-                yield from self._ends_at(unit, site, self.resolver.prototypes.node(value))
+            case Declaration() if value.file.path:
+                yield from self._targets_at(file, site, self.resolver.prototypes.node(value))
             case Declaration():
-                yield from self.of(unit, site, External(value.symbol.qualified.partition("(")[0]))
+                yield from self.of(file, site, External(value.symbol.qualified.partition("(")[0]))
             case External(name) if kind not in _NOT_KEPT_IF_EXTERNAL:
-                yield kind, Unowned("external_symbol", name)
+                yield kind, SyntheticNode("external_symbol", name)
             case Module(path, _, is_folder) if kind in ("imports", "exports", "renders", "handles"):
-                yield kind, Unowned("package", path) if is_folder else Address(path, FILE_KEY)
+                yield kind, SyntheticNode("package", path) if is_folder else Address(path, FILE_KEY)
             case Module(path, language) if kind == "type_ref" and language.first_class_types:
                 yield kind, Address(path, FILE_KEY)
             case Module(path, language, False) if (
                 kind == "type_ref" and language.sequential_scoping
             ):
                 yield "imports", Address(path, FILE_KEY)
-            case Space(name) if kind in ("imports", "type_ref"):
-                for home, key in self.resolver.spaces.parts(unit.language, name, MODULE):
+            case SharedNamespace(name) if kind in ("imports", "type_ref"):
+                for home, key in self.resolver.spaces.parts(file.language, name, MODULE):
                     if (symbol := self.project.namespace(home, key).symbol) is not None:
                         yield kind, Address(home.path, symbol)
             case Module() if kind == "references":  # a module that is one function, passed on
                 if isinstance(whole := self._unaliased(value), Declaration):
-                    yield from self.of(unit, site, whole)
+                    yield from self.of(file, site, whole)
             case Super() if kind == "calls":
-                found = self.resolver.members.member(value, unit.language.protocols.construct, unit)
-                for each in options(self._chosen(found, unit, site)):
-                    yield from self.of(unit, site, each)
+                found = self.resolver.members.member(value, file.language.protocols.construct, file)
+                for each in options(self._chosen(found, file, site)):
+                    yield from self.of(file, site, each)
             case Object() | Variable() if kind in INVOKING and not value.is_instance:
-                yield from self.of(unit, site, self.declaration_of_type(value))
+                yield from self.of(file, site, self.declaration_of_type(value))
 
-    def _ends_at(self, unit: Unit, site: Site, target: Declaration) -> Iterator[End]:
+    def _targets_at(
+        self, file: SourceFile, site: Reference, target: Declaration
+    ) -> Iterator[EdgeTarget]:
         kind, address, declared = (
             site.kind,
-            Address(target.unit.path, target.key),
+            Address(target.file.path, target.key),
             target.symbol.kind,
         )
         if kind == "renders" and declared in ("interface", "type"):
             return  # it only describes a component that is registered under the same name
         is_variant = (
-            declared == "field" and target.unit.symbols[target.symbol.parent].kind == "enum"
+            declared == "field" and target.file.symbols[target.symbol.parent].kind == "enum"
         )
         if kind == "calls" and declared in TYPE_KINDS:
-            kind = "instantiates" if unit.language.constructs_without_new else "type_ref"
+            kind = "instantiates" if file.language.constructs_without_new else "type_ref"
         elif declared in DATA_KINDS and (kind == "references" or (is_variant and kind in INVOKING)):
             kind = "accesses"
-        elif kind == "extends" and declared == "interface" and unit.language.declarations_coexist:
-            kind = "extends" if unit.symbols[site.owner].kind == "interface" else "implements"
-        if declared == "constructor" and (kind == "instantiates" or _makes_by_name(unit, site)):
+        elif kind == "extends" and declared == "interface" and file.language.declarations_coexist:
+            kind = "extends" if file.symbols[site.owner].kind == "interface" else "implements"
+        if declared == "constructor" and (kind == "instantiates" or _makes_by_name(file, site)):
             if owner := self.resolver.prototypes.owner(target):
-                yield "instantiates", Address(owner.unit.path, owner.key)
+                yield "instantiates", Address(owner.file.path, owner.key)
             kind = "calls"
         yield kind, address
         if kind == "instantiates" and declared in CALLABLE_KINDS:
             yield "calls", address
-        elif kind == "instantiates" and (construct := unit.language.protocols.construct):
-            made = self.resolver.types.force(target)
+        elif kind == "instantiates" and (construct := file.language.protocols.construct):
+            made = self.resolver.types.dereference(target)
             found = self.resolver.members.declared(made, construct) or UNKNOWN
             for each in map(
-                self.resolver.prototypes.node, declarations(self._chosen(found, unit, site))
+                self.resolver.prototypes.node, declarations(self._chosen(found, file, site))
             ):
-                if each.unit.path and not _is_requirement(each):
-                    yield "calls", Address(each.unit.path, each.key)
+                if each.file.path and not _is_requirement(each):
+                    yield "calls", Address(each.file.path, each.key)
 
-    def _chosen(self, constructors: Value, unit: Unit, site: Site) -> Value:
+    def _chosen(self, constructors: Value, file: SourceFile, site: Reference) -> Value:
         if site.arguments is None:
             return constructors
-        return self.resolver.overloads.choose(constructors, unit, site.arguments, is_strict=True)
+        return self.resolver.overloads.choose(constructors, file, site.arguments, is_strict=True)
 
     def declaration_of_type(self, value: Value) -> Value:
         holder = self.resolver.members.holder(value)
-        if not holder or not holder.unit.path:
+        if not holder or not holder.file.path:
             return UNKNOWN
-        key = self.project.namespace(holder.unit, holder.namespace).symbol
-        return UNKNOWN if key is None else self.declaration(Address(holder.unit.path, key))
+        key = self.project.namespace(holder.file, holder.namespace).symbol
+        return UNKNOWN if key is None else self.project.declaration(Address(holder.file.path, key))
 
     def _unaliased(self, value: Value) -> Value:
         """Follow `const a = f`, and a module that is one function, to what they stand for."""
@@ -152,7 +151,7 @@ class Ends(Part):
             if isinstance(value, Module):
                 aliased = self.resolver.imports.exported(value, WHOLE_MODULE)
             elif isinstance(value, Declaration) and value.symbol.kind == "variable":
-                aliased = self.resolver.types.meaning(value.unit, value.ref)
+                aliased = self.resolver.types.evaluate_cached(value.file, value.ref)
             else:
                 break
             is_outside = isinstance(aliased, External) and not (
@@ -166,16 +165,16 @@ class Ends(Part):
 
 
 def _is_requirement(member: Declaration) -> bool:
-    return member.unit.symbols[member.symbol.parent].kind == "interface" and member.symbol.bodiless
+    return member.file.symbols[member.symbol.parent].kind == "interface" and member.symbol.bodiless
 
 
-def _makes_by_name(unit: Unit, site: Site) -> bool:
+def _makes_by_name(file: SourceFile, site: Reference) -> bool:
     """Whether a constructor is called on its type, and not on the instance being made."""
-    expressions = unit.facts.expressions
+    expressions = file.facts.expressions
     callee = expressions[site.ref]
     if (
         site.kind != "calls"
-        or not unit.language.named_constructors
+        or not file.language.named_constructors
         or type(callee) is not ex.Member
     ):
         return False

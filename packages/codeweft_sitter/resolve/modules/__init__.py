@@ -6,7 +6,7 @@ from importlib import import_module
 
 from codeweft_model.facts import Facts
 from codeweft_sitter.language import Language, language_named
-from codeweft_sitter.resolve.core.lookup_keys import declared_offers
+from codeweft_sitter.resolve.core.lookup_keys import declaration_lookup_keys
 from codeweft_sitter.resolve.modules.strategy import Strategy
 
 
@@ -18,8 +18,8 @@ def strategy_of(language: Language) -> Strategy:
     return found
 
 
-def offers(path: str, facts: Facts) -> Iterator[str]:
+def lookup_keys(path: str, facts: Facts) -> Iterator[str]:
     """The words under which other files can find this one without knowing its path."""
     language = language_named(facts.language)
-    yield from strategy_of(language).offers(path, facts)
-    yield from dict.fromkeys(declared_offers(language, facts))
+    yield from strategy_of(language).lookup_keys(path, facts)
+    yield from dict.fromkeys(declaration_lookup_keys(language, facts))

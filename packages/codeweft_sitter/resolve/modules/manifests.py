@@ -4,7 +4,7 @@ from msgspec import msgpack
 
 from codeweft_model import expressions as ex
 from codeweft_model.errors import UnindexableError
-from codeweft_model.facts import TOP_LEVEL, Facts, Namespace, Site, Symbol
+from codeweft_model.facts import TOP_LEVEL, Facts, Namespace, Reference, Symbol
 from codeweft_model.graph import FILE_KEY
 from codeweft_sitter.extract.lower.expression_table import ExpressionTable
 from codeweft_sitter.extract.symbols.ids import Ids
@@ -53,6 +53,8 @@ def _add_commands(facts: Facts, file: str, text: str, commands: list[Command]) -
         for member in command.members:
             ref = table.add(ex.Member(ref, member))
         facts.sites.append(
-            Site("handles", ref, key, [command.written, *command.members][-1], "name", line, column)
+            Reference(
+                "handles", ref, key, [command.written, *command.members][-1], "name", line, column
+            )
         )
     facts.expressions, facts.namespaces = table.expressions, {TOP_LEVEL: Namespace("", None, {})}

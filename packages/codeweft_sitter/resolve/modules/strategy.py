@@ -5,11 +5,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from codeweft_model.expressions import Wants
+from codeweft_model.expressions import ExpectedKind
 from codeweft_model.facts import Facts
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.project import Project
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import Module, Value
 
 
@@ -42,12 +42,14 @@ class Strategy(ABC):
         yield from ()
 
     @abstractmethod
-    def offers(self, path: str, facts: Facts) -> Iterator[str]: ...
+    def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]: ...
 
     def submodule(self, project: Project, module: Module, name: str) -> Value | None:
         return None
 
-    def unimported(self, project: Project, unit: Unit, name: str, wants: Wants) -> Value | None:
+    def unimported(
+        self, project: Project, file: SourceFile, name: str, wants: ExpectedKind
+    ) -> Value | None:
         """What a name means without any import."""
         return None
 
@@ -59,11 +61,11 @@ class Strategy(ABC):
         """The spaces that a project's manifests open for all its files."""
         return []
 
-    def reaches(self, project: Project, unit: Unit, home: Unit) -> bool:
+    def reaches(self, project: Project, file: SourceFile, home: SourceFile) -> bool:
         """Where files share their names: whether one can see those of another."""
         return True
 
-    def is_dependency(self, project: Project, unit: Unit, space: str) -> bool:
+    def is_dependency(self, project: Project, file: SourceFile, space: str) -> bool:
         """Whether a type that a file declares is that of a package from outside."""
         return False
 

@@ -17,7 +17,7 @@ from codeweft_sitter.resolve.core.values import (
     is_standard,
     parts,
 )
-from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.interface import ResolverComponent
 
 # An exact fit costs nothing, and one by inheritance as many steps as it takes.
 _GENERIC, _ROOT, _CONVERTED, _NEVER = 70, 80, 90, 10_000
@@ -37,7 +37,7 @@ class Cost(NamedTuple):
 _UNTOLD, _INEXACT, _BY_CONVERSION = Cost(0, _NEVER), Cost(1, _NEVER), Cost(_CONVERTED, _NEVER)
 
 
-class Fits(Part):
+class Assignability(ResolverComponent):
     def cost(self, declared: Value, actual: Value, language: Language | None = None) -> Cost | None:
         """None if it cannot fit. Conversions count only if `language` is given."""
         while (
@@ -104,7 +104,7 @@ class Fits(Part):
             return Cost(seen[0], seen[0])
         if is_primitive and self._inherits(actual, "primitive_type"):
             return _BY_CONVERSION if language else None
-        line = ancestry.ancestors(actual.unit, actual.namespace)
+        line = ancestry.ancestors(actual.file, actual.namespace)
         if isinstance(declared, External):
             names = [_bare(each) if isinstance(each, External) else "" for each in line]
             if _bare(declared) in names:
@@ -143,15 +143,15 @@ class Fits(Part):
         )
 
     def _is(self, value: Value, protocol: str) -> bool:
-        if not isinstance(value, Object) or value.unit.path:
+        if not isinstance(value, Object) or value.file.path:
             return False
-        name = value.unit.facts.namespaces[value.namespace].name
-        return bool(name == getattr(value.unit.language.protocols, protocol))
+        name = value.file.facts.namespaces[value.namespace].name
+        return bool(name == getattr(value.file.language.protocols, protocol))
 
     def _inherits(self, value: Value, protocol: str) -> bool:
-        if not isinstance(value, Object) or value.unit.path:
+        if not isinstance(value, Object) or value.file.path:
             return False
-        line = self.resolver.ancestry.ancestors(value.unit, value.namespace)
+        line = self.resolver.ancestry.ancestors(value.file, value.namespace)
         return any(self._is(each, protocol) for each in line)
 
     def wider(self, operands: list[Value]) -> Value:

@@ -2,8 +2,8 @@
 
 from codeweft_model import expressions as ex
 from codeweft_sitter.resolve.core.lookup_keys import BASES
-from codeweft_sitter.resolve.core.memo import question
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.memo import memoized_query
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.substitution import bounded, substitute, variables
 from codeweft_sitter.resolve.core.values import (
     NOTHING,
@@ -15,80 +15,82 @@ from codeweft_sitter.resolve.core.values import (
     head,
     options,
 )
-from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.interface import ResolverComponent
 
 MAX_ANCESTORS = 64
 
 
-class Ancestry(Part):
-    @question(())
-    def bases(self, unit: Unit, namespace: int, side: str = "") -> tuple[Value, ...]:
+class Ancestry(ResolverComponent):
+    @memoized_query(())
+    def bases(self, file: SourceFile, namespace: int, side: str = "") -> tuple[Value, ...]:
         """As its body names them, its other parts, and its extensions."""
-        space = self.project.namespace(unit, namespace).space
+        space = self.project.namespace(file, namespace).space
         parts = (
-            self.resolver.spaces.parts(unit.language, space, BASES) if space and unit.path else ()
+            self.resolver.spaces.parts(file.language, space, BASES) if space and file.path else ()
         )
         found: list[Value] = []
-        for home, key in parts or [(unit, namespace)]:
+        for home, key in parts or [(file, namespace)]:
             written = self.named_bases(home, key, side)
-            found += written[::-1] if unit.language.inheritance == "mixins" else written
-        if unit.language.extension_style == "members":
-            for home, key in self.resolver.extensions.bodies(unit, namespace):
+            found += written[::-1] if file.language.inheritance == "mixins" else written
+        if file.language.extension_style == "members":
+            for home, key in self.resolver.extensions.bodies(file, namespace):
                 # One from outside would make every member that we fail to find look external.
                 found += (each for each in self.named_bases(home, key) if isinstance(each, Object))
         return tuple(found)
 
-    def named_bases(self, unit: Unit, namespace: int, side: str = "") -> list[Value]:
+    def named_bases(self, file: SourceFile, namespace: int, side: str = "") -> list[Value]:
         types = self.resolver.types
-        every = self.project.namespace(unit, namespace).bases
-        refs = (ref for ref in every if _side(unit.facts.expressions[ref]) == side)
-        parts = (part for ref in refs for part in _parts(unit, ref))
-        found = (types.instance(types.force(types.meaning(unit, ref))) for ref in parts)
+        every = self.project.namespace(file, namespace).bases
+        refs = (ref for ref in every if _side(file.facts.expressions[ref]) == side)
+        parts = (part for ref in refs for part in _parts(file, ref))
+        found = (
+            types.instance(types.dereference(types.evaluate_cached(file, ref))) for ref in parts
+        )
         return [base for each in found for base in options(each) if base != NOTHING]
 
-    @question(())
-    def ancestors(self, unit: Unit, namespace: int) -> tuple[Value, ...]:
+    @memoized_query(())
+    def ancestors(self, file: SourceFile, namespace: int) -> tuple[Value, ...]:
         """A type and all that it inherits from, in the order in which members are looked for."""
-        lines = [self._line_of(base) for base in self.bases(unit, namespace)]
-        if unit.language.inheritance == "embedding":  # the shallowest wins
+        lines = [self._line_of(base) for base in self.bases(file, namespace)]
+        if file.language.inheritance == "embedding":  # the shallowest wins
             ranked = sorted(
                 (step for line in lines for step in enumerate(line)), key=lambda s: s[0]
             )
             inherited = list(_distinct([ancestor for _, ancestor in ranked]))
         else:  # a shared ancestor comes after all who inherit from it
             inherited = _distinct([a for line in lines for a in line][::-1])[::-1]
-        return (self.generic_instance(unit, namespace), *inherited[:MAX_ANCESTORS])
+        return (self.generic_instance(file, namespace), *inherited[:MAX_ANCESTORS])
 
     def _line_of(self, base: Value) -> list[Value]:
         if not isinstance(base, Object):
             return [base]
         generics = self.generics(base)
-        ancestors = self.ancestors(base.unit, base.namespace)
+        ancestors = self.ancestors(base.file, base.namespace)
         return [bounded(substitute(each, generics)) for each in ancestors]
 
     def generics(self, value: Value) -> Generics:
         if not isinstance(value, Object) or not value.arguments:
             return ()
-        names = self.parameters(value.unit, value.namespace)
+        names = self.parameters(value.file, value.namespace)
         return tuple(zip(names, value.arguments, strict=False))
 
-    @question(())
-    def parameters(self, unit: Unit, namespace: int) -> tuple[str, ...]:
+    @memoized_query(())
+    def parameters(self, file: SourceFile, namespace: int) -> tuple[str, ...]:
         """A type's own type variables: as declared, or else as its bases mention them."""
-        declared = self.project.namespace(unit, namespace)
+        declared = self.project.namespace(file, namespace)
         if declared.generics:
             return declared.generics
-        applied = [unit.facts.expressions[base] for base in reversed(declared.bases)]
+        applied = [file.facts.expressions[base] for base in reversed(declared.bases)]
         arguments = [
             ref for each in applied if isinstance(each, ex.Index) for ref in each.arguments
         ]
         value = self.resolver.types.value
-        return tuple({name: None for ref in arguments for name in variables(value(unit, ref))})
+        return tuple({name: None for ref in arguments for name in variables(value(file, ref))})
 
     def seen_as(self, value: Value, ancestor: Object) -> tuple[int, tuple[Value, ...]] | None:
         """How far up a value's line an ancestor is, and the type arguments that it has there."""
         holder = self.resolver.members.holder(value)
-        line = self.ancestors(holder.unit, holder.namespace) if holder else ()
+        line = self.ancestors(holder.file, holder.namespace) if holder else ()
         for distance, each in enumerate(line):
             if isinstance(each, Object) and head(each) == head(ancestor):
                 generics = self.generics(holder or value)
@@ -97,17 +99,17 @@ class Ancestry(Part):
                 )
         return None
 
-    def generic_instance(self, unit: Unit, namespace: int) -> Object:
-        names = self.parameters(unit, namespace)
-        return Object(unit, namespace, tuple(Variable(n, UNKNOWN, True) for n in names), True)
+    def generic_instance(self, file: SourceFile, namespace: int) -> Object:
+        names = self.parameters(file, namespace)
+        return Object(file, namespace, tuple(Variable(n, UNKNOWN, True) for n in names), True)
 
 
-def _parts(unit: Unit, base: ex.Ref) -> list[ex.Ref]:
+def _parts(file: SourceFile, base: ex.Ref) -> list[ex.Ref]:
     """`A & B & …` may name more types than a union can hold."""
-    written = unit.facts.expressions[base]
+    written = file.facts.expressions[base]
     if not isinstance(written, ex.Either):
         return [base]
-    return [part for option in written.options for part in _parts(unit, option)]
+    return [part for option in written.options for part in _parts(file, option)]
 
 
 def _side(base: ex.Expression) -> str:

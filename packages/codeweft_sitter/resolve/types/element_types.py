@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from codeweft_model import expressions as ex
 from codeweft_sitter.language import Language
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.substitution import substitute
 from codeweft_sitter.resolve.core.values import (
     NOTHING,
@@ -30,9 +30,9 @@ if TYPE_CHECKING:
     from codeweft_sitter.resolve.types.evaluate import Types
 
 
-def indexed(types: Types, unit: Unit, index: ex.Index) -> Value:
+def indexed(types: Types, file: SourceFile, index: ex.Index) -> Value:
     def arguments() -> tuple[Value, ...]:
-        return tuple(instance_of(types.value(unit, each)) for each in index.arguments)
+        return tuple(instance_of(types.value(file, each)) for each in index.arguments)
 
     def one(value: Value) -> Value:
         match value:
@@ -41,52 +41,52 @@ def indexed(types: Types, unit: Unit, index: ex.Index) -> Value:
             case Template(home, names, body):
                 given = arguments() + (NOTHING,) * len(names)
                 generics = tuple(zip(names, given, strict=False))
-                return substitute(types.force(types.meaning(home, body)), generics)
+                return substitute(types.dereference(types.evaluate_cached(home, body)), generics)
             case Function():
                 return types.resolver.callables.specialised(value, arguments())
-            case External(is_instance=False, opaque=False) if not unit.language.closed_types:
+            case External(is_instance=False, opaque=False) if not file.language.closed_types:
                 # It may be a table that holds anything, or a type that wraps one of ours.
                 is_type = value.name.rpartition(".")[2][:1].isupper()
                 return value if is_type and all(map(is_outside, arguments())) else UNKNOWN
-            case External() if unit.language.closed_types:
+            case External() if file.language.closed_types:
                 return value if all(map(is_outside, arguments())) else UNKNOWN
             case Nothing():
                 return value
         if isinstance(value, Tuple) and len(set(value.items)) > 1:
             return UNKNOWN  # we keep no numbers
-        language = unit.language
+        language = file.language
         sequence = as_sequence(types, language, value)
         return protocol(
             types, sequence, language.protocols.index, optional=language.pointer_arithmetic
         )
 
-    written = unit.facts.expressions[index.of]
+    written = file.facts.expressions[index.of]
     if isinstance(written, ex.Name | ex.Member) and written.wants == "result":
-        called = types.resolver.overloads.taking_nothing(types.named(unit, index.of))
+        called = types.resolver.overloads.taking_nothing(types.named(file, index.of))
         if called:  # by its mere name and type arguments, as in `empty[A]`
-            return types.resolver.calls.result(one(types.force(called)))
-    return union(map(one, options(types.value(unit, index.of))))
+            return types.resolver.calls.result(one(types.dereference(called)))
+    return union(map(one, options(types.value(file, index.of))))
 
 
-def unpacked(types: Types, unit: Unit, item: ex.Item) -> Value:
+def unpacked(types: Types, file: SourceFile, item: ex.Item) -> Value:
     def part(value: Value) -> Value:
         if isinstance(value, Tuple):
             return value.items[item.position] if item.position < len(value.items) else UNKNOWN
-        if isinstance(value, Object) and unit.language.pointer_arithmetic:
+        if isinstance(value, Object) and file.language.pointer_arithmetic:
             return _field_at(types, value, item.position)
-        if not unit.language.protocols.iterate:  # as in `value, ok := m[key]`
+        if not file.language.protocols.iterate:  # as in `value, ok := m[key]`
             return value if item.position == 0 else UNKNOWN
-        for method in unit.language.protocols.iterate:
+        for method in file.language.protocols.iterate:
             value = protocol(types, value, method)
         return value
 
-    return union(map(part, options(types.value(unit, item.of))))
+    return union(map(part, options(types.value(file, item.of))))
 
 
-def passed_through(types: Types, unit: Unit, through: ex.Through) -> Value:
+def passed_through(types: Types, file: SourceFile, through: ex.Through) -> Value:
     value = union(
-        as_sequence(types, unit.language, option) if not through.optional else option
-        for option in options(types.value(unit, through.of))
+        as_sequence(types, file.language, option) if not through.optional else option
+        for option in options(types.value(file, through.of))
     )
     return protocol(types, value, through.method, through.optional)
 
@@ -96,7 +96,7 @@ def protocol(types: Types, value: Value, method: str, optional: bool = False) ->
     for option in options(value):
         found = types.resolver.members.declared(option, method)
         if found and not (isinstance(option, Object) and not option.is_instance):
-            results.append(types.resolver.calls.result(types.force(found)))
+            results.append(types.resolver.calls.result(types.dereference(found)))
         else:
             results.append(option if optional or option == NOTHING else UNKNOWN)
     return union(results)
@@ -110,16 +110,16 @@ def as_sequence(types: Types, language: Language, value: Value) -> Value:
 
 
 def _field_at(types: Types, record: Object, position: int) -> Value:
-    names = types.project.names(record.unit, record.namespace)
+    names = types.project.names(record.file, record.namespace)
     every = (types.resolver.members.declared(record, name) for name in names)
     fields = [d for each in every for d in declarations(each) if d.symbol.kind == "field"]
     return fields[position] if position < len(fields) else UNKNOWN
 
 
 def _specialised(generic: Object, arguments: tuple[Value, ...]) -> Value:
-    unit = generic.unit
-    name = unit.facts.namespaces[generic.namespace].name
-    is_tuple = not unit.path and name == unit.language.protocols.tuple_type
+    file = generic.file
+    name = file.facts.namespaces[generic.namespace].name
+    is_tuple = not file.path and name == file.language.protocols.tuple_type
     if is_tuple and len(arguments) > 1 and arguments[-1] != NOTHING:
         return type_of(Tuple(arguments))
-    return Object(unit, generic.namespace, arguments)
+    return Object(file, generic.namespace, arguments)

@@ -10,8 +10,8 @@ from codeweft_model.expressions import Ref
 from codeweft_model.facts import WHOLE_MODULE
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.candidates import taking, wanted
-from codeweft_sitter.resolve.core.memo import MAX_DEPTH, question
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.memo import MAX_DEPTH, memoized_query
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.substitution import bounded, substitute
 from codeweft_sitter.resolve.core.values import (
     NOTHING,
@@ -21,7 +21,7 @@ from codeweft_sitter.resolve.core.values import (
     Function,
     Module,
     Object,
-    Space,
+    SharedNamespace,
     Super,
     Template,
     Tuple,
@@ -34,101 +34,103 @@ from codeweft_sitter.resolve.core.values import (
     type_of,
     union,
 )
-from codeweft_sitter.resolve.interface import Part
-from codeweft_sitter.resolve.types import element_types as contents
+from codeweft_sitter.resolve.interface import ResolverComponent
+from codeweft_sitter.resolve.types import element_types
 
 
-class Types(Part):
-    @question(UNKNOWN)
-    def meaning(self, unit: Unit, ref: Ref) -> Value:
+class Types(ResolverComponent):
+    @memoized_query(UNKNOWN)
+    def evaluate_cached(self, file: SourceFile, ref: Ref) -> Value:
         """`evaluate`, for an expression of any file."""
-        return self.evaluate(unit, ref)
+        return self.evaluate(file, ref)
 
-    def evaluate(self, unit: Unit, ref: Ref) -> Value:
+    def evaluate(self, file: SourceFile, ref: Ref) -> Value:
         """What an expression of the file at hand names. A symbol stays a `Declaration`."""
-        memory = self.memory
-        value: Value | None = memory.scratch.get(ref)
+        memo = self.memo
+        value: Value | None = memo.scratch.get(ref)
         if value is None:
-            if memory.depth >= MAX_DEPTH:
-                memory.cut()
+            if memo.depth >= MAX_DEPTH:
+                memo.cut()
                 return UNKNOWN
-            memory.depth += 1
-            if memory.depth > memory.deepest:
-                memory.deepest = memory.depth
-            expression = unit.facts.expressions[ref]
-            value = bounded(_EVALUATORS[type(expression)](self, unit, expression))
-            memory.scratch[ref] = value
-            memory.depth -= 1
+            memo.depth += 1
+            if memo.depth > memo.deepest:
+                memo.deepest = memo.depth
+            expression = file.facts.expressions[ref]
+            value = bounded(_EVALUATORS[type(expression)](self, file, expression))
+            memo.scratch[ref] = value
+            memo.depth -= 1
         return value
 
-    def value(self, unit: Unit, ref: Ref) -> Value:
-        return self.force(self.evaluate(unit, ref))
+    def value(self, file: SourceFile, ref: Ref) -> Value:
+        return self.dereference(self.evaluate(file, ref))
 
-    def force(self, value: Value) -> Value:
+    def dereference(self, value: Value) -> Value:
         """Replace symbols by their values."""
         if type(value) is Declaration:
             return substitute(
-                self._declared_value(value.unit, value.key, value.ref), value.generics
+                self._declared_value(value.file, value.key, value.ref), value.generics
             )
         if type(value) is Union:
-            return union(map(self.force, value.options))
+            return union(map(self.dereference, value.options))
         return value
 
-    @question(UNKNOWN)
-    def _declared_value(self, unit: Unit, key: int, ref: Ref) -> Value:
-        value = self.value(unit, ref)
-        descriptor = unit.language.protocols.descriptor
-        if descriptor and unit.symbols[key].kind == "field":
-            return contents.protocol(self, value, descriptor, optional=True)
+    @memoized_query(UNKNOWN)
+    def _declared_value(self, file: SourceFile, key: int, ref: Ref) -> Value:
+        value = self.value(file, ref)
+        descriptor = file.language.protocols.descriptor
+        if descriptor and file.symbols[key].kind == "field":
+            return element_types.protocol(self, value, descriptor, optional=True)
         return value
 
     def library_instance(self, language: Language, name: str, *arguments: Value) -> Value:
-        found = self.force(wanted(self.resolver.names.library(language, name), "type") or UNKNOWN)
+        found = self.dereference(
+            wanted(self.resolver.names.library(language, name), "type") or UNKNOWN
+        )
         if isinstance(found, Object):
-            return Object(found.unit, found.namespace, arguments, True)
+            return Object(found.file, found.namespace, arguments, True)
         return UNKNOWN
 
-    def _member(self, unit: Unit, member: ex.Member) -> Value:
-        owner = self.evaluate(unit, member.of)
-        if member.name.isdigit() and isinstance(items := self.force(owner), Tuple):
+    def _member(self, file: SourceFile, member: ex.Member) -> Value:
+        owner = self.evaluate(file, member.of)
+        if member.name.isdigit() and isinstance(items := self.dereference(owner), Tuple):
             return (*items.items, UNKNOWN)[min(int(member.name), len(items.items))]
-        owner = contents.as_sequence(self, unit.language, owner)
-        found = self.resolver.members.member(owner, member.name, unit, member.wants)
-        return self._counted(unit, member, found)
+        owner = element_types.as_sequence(self, file.language, owner)
+        found = self.resolver.members.member(owner, member.name, file, member.wants)
+        return self._counted(file, member, found)
 
-    def _counted(self, unit: Unit, name: ex.Name | ex.Member, found: Value) -> Value:
-        if not unit.language.reified_generics:
+    def _counted(self, file: SourceFile, name: ex.Name | ex.Member, found: Value) -> Value:
+        if not file.language.reified_generics:
             return found
         if kept := taking(found, name.generics):
             return kept
         # One of ours may have hidden a standard type. The prelude itself is taken loosely.
-        standard = self.resolver.names.library(unit.language, name.name)
+        standard = self.resolver.names.library(file.language, name.name)
         if standard and (isinstance(name, ex.Name) or standard == found):
             return taking(standard, name.generics) or standard
-        return UNKNOWN if any(each.unit.path for each in declarations(found)) else found
+        return UNKNOWN if any(each.file.path for each in declarations(found)) else found
 
-    def named(self, unit: Unit, ref: Ref) -> Value:
+    def named(self, file: SourceFile, ref: Ref) -> Value:
         """Like `evaluate`, but a function that is called by its mere name stays a function."""
-        expression = unit.facts.expressions[ref]
+        expression = file.facts.expressions[ref]
         if type(expression) is ex.Name and expression.wants == "result":
-            return self.resolver.names.resolve(unit, expression)
+            return self.resolver.names.resolve(file, expression)
         if type(expression) is ex.Member and expression.wants == "result":
-            return self._member(unit, expression)
-        return self.evaluate(unit, ref)
+            return self._member(file, expression)
+        return self.evaluate(file, ref)
 
-    def _read(self, found: Value, wants: ex.Wants) -> Value:
+    def _read(self, found: Value, wants: ex.ExpectedKind) -> Value:
         called = self.resolver.overloads.taking_nothing(found) if wants == "result" else None
-        return self.resolver.calls.result(self.force(called)) if called else found
+        return self.resolver.calls.result(self.dereference(called)) if called else found
 
-    def _first(self, unit: Unit, first: ex.First) -> Value:
+    def _first(self, file: SourceFile, first: ex.First) -> Value:
         for ref in first.options:
-            value = self.value(unit, ref)
+            value = self.value(file, ref)
             if not set(options(value)) <= {UNKNOWN, NOTHING}:
                 return value
         return UNKNOWN
 
-    def _instance(self, unit: Unit, instance: ex.Instance) -> Value:
-        value = self.value(unit, instance.of)
+    def _instance(self, file: SourceFile, instance: ex.Instance) -> Value:
+        value = self.value(file, instance.of)
         if isinstance(value, External) and value.name.endswith("()"):  # made by `new`
             return External(value.name.removesuffix("()"), True)
         return self.instance(value)
@@ -136,47 +138,49 @@ class Types(Part):
     def instance(self, value: Value) -> Value:
         """Of a type, however it is spelled: as an alias without arguments, or a whole module."""
         if isinstance(value, Template):
-            value = self.force(self.meaning(value.unit, value.body))
+            value = self.dereference(self.evaluate_cached(value.file, value.body))
         elif isinstance(value, Module) and not value.language.first_class_types:
-            value = self.force(self.resolver.imports.exported(value, WHOLE_MODULE) or UNKNOWN)
+            value = self.dereference(self.resolver.imports.exported(value, WHOLE_MODULE) or UNKNOWN)
         return instance_of(value)
 
-    def _parameter(self, unit: Unit, parameter: ex.Parameter) -> Value:
+    def _parameter(self, file: SourceFile, parameter: ex.Parameter) -> Value:
         calls, arguments = self.resolver.calls, parameter.arguments
         if arguments:
-            function = calls.callee(unit, parameter.function, arguments)
+            function = calls.callee(file, parameter.function, arguments)
         else:
-            function = self.value(unit, parameter.function)
-        return calls.expected(function, parameter.position, unit, arguments)
+            function = self.value(file, parameter.function)
+        return calls.expected(function, parameter.position, file, arguments)
 
 
-_EVALUATORS: dict[type, Callable[[Types, Unit, Any], Value]] = {
+_EVALUATORS: dict[type, Callable[[Types, SourceFile, Any], Value]] = {
     ex.Opaque: lambda *_: UNKNOWN,
     ex.Nothing: lambda *_: NOTHING,
-    ex.Name: lambda t, unit, e: t._read(
-        t._counted(unit, e, t.resolver.names.resolve(unit, e)), e.wants
+    ex.Name: lambda t, file, e: t._read(
+        t._counted(file, e, t.resolver.names.resolve(file, e)), e.wants
     ),
-    ex.Library: lambda t, unit, e: t.resolver.names.library(unit.language, e.name) or UNKNOWN,
-    ex.Module: lambda t, unit, e: t.resolver.imports.module(unit, e.specifier),
-    ex.Member: lambda t, unit, e: t._read(t._member(unit, e), e.wants),
-    ex.Call: lambda t, unit, e: t.resolver.calls.made(unit, e),
-    ex.Index: contents.indexed,
-    ex.Through: contents.passed_through,
-    ex.Item: contents.unpacked,
-    ex.Tuple: lambda t, unit, e: Tuple(tuple(t.value(unit, item) for item in e.items)),
-    ex.Either: lambda t, unit, e: union([t.evaluate(unit, option) for option in e.options]),
+    ex.Library: lambda t, file, e: t.resolver.names.library(file.language, e.name) or UNKNOWN,
+    ex.Module: lambda t, file, e: t.resolver.imports.module(file, e.specifier),
+    ex.Member: lambda t, file, e: t._read(t._member(file, e), e.wants),
+    ex.Call: lambda t, file, e: t.resolver.calls.made(file, e),
+    ex.Index: element_types.indexed,
+    ex.Through: element_types.passed_through,
+    ex.Item: element_types.unpacked,
+    ex.Tuple: lambda t, file, e: Tuple(tuple(t.value(file, item) for item in e.items)),
+    ex.Either: lambda t, file, e: union([t.evaluate(file, option) for option in e.options]),
     ex.First: Types._first,
     ex.Instance: Types._instance,
-    ex.TypeOf: lambda t, unit, e: type_of(t.value(unit, e.value)),
-    ex.Type: lambda _, unit, e: Object(unit, e.namespace),
-    ex.Super: lambda _, unit, e: Super(unit, e.namespace, e.is_instance),
-    ex.TypeVariable: lambda t, unit, e: Variable(e.name, t.value(unit, e.bound)),
-    ex.Template: lambda _, unit, e: Template(unit, e.generics, e.body),
-    ex.Function: lambda _, unit, e: Function(unit, e.signatures, e.namespace),
+    ex.TypeOf: lambda t, file, e: type_of(t.value(file, e.value)),
+    ex.Type: lambda _, file, e: Object(file, e.namespace),
+    ex.Super: lambda _, file, e: Super(file, e.namespace, e.is_instance),
+    ex.TypeVariable: lambda t, file, e: Variable(e.name, t.value(file, e.bound)),
+    ex.Template: lambda _, file, e: Template(file, e.generics, e.body),
+    ex.Function: lambda _, file, e: Function(file, e.signatures, e.namespace),
     ex.Parameter: Types._parameter,
-    ex.Declared: lambda _, unit, e: Declaration(unit, e.symbol, e.value),
-    ex.Space: lambda _, unit, e: Space(e.name),
-    ex.Labelled: lambda t, unit, e: t.evaluate(unit, e.value),
-    ex.Wider: lambda t, unit, e: t.resolver.fits.wider([t.value(unit, r) for r in e.operands]),
-    ex.Fixture: lambda t, unit, e: t.resolver.names.fixture(unit, e),
+    ex.Declared: lambda _, file, e: Declaration(file, e.symbol, e.value),
+    ex.SharedNamespace: lambda _, file, e: SharedNamespace(e.name),
+    ex.Labelled: lambda t, file, e: t.evaluate(file, e.value),
+    ex.Wider: lambda t, file, e: t.resolver.assignability.wider(
+        [t.value(file, r) for r in e.operands]
+    ),
+    ex.Fixture: lambda t, file, e: t.resolver.names.fixture(file, e),
 }

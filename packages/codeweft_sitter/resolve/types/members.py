@@ -1,11 +1,11 @@
 """What a value's member is, through bases, embedded types and extensions."""
 
-from codeweft_model.expressions import BOUND, SELF, Wants
+from codeweft_model.expressions import BOUND, SELF, ExpectedKind
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.candidates import tries, wanted
-from codeweft_sitter.resolve.core.memo import question
+from codeweft_sitter.resolve.core.memo import memoized_query
 from codeweft_sitter.resolve.core.project import ANYWHERE, OUTLINE
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.substitution import substitute
 from codeweft_sitter.resolve.core.values import (
     NOTHING,
@@ -16,7 +16,7 @@ from codeweft_sitter.resolve.core.values import (
     Generics,
     Module,
     Object,
-    Space,
+    SharedNamespace,
     Super,
     Template,
     Union,
@@ -28,44 +28,50 @@ from codeweft_sitter.resolve.core.values import (
     type_of,
     union,
 )
-from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.interface import ResolverComponent
 
 _MAX_DELEGATES = 4
 
 
-class Members(Part):
-    def member(self, owner: Value, name: str, asker: Unit, wants: Wants = "") -> Value:
+class Members(ResolverComponent):
+    def member(
+        self, owner: Value, name: str, from_file: SourceFile, wants: ExpectedKind = ""
+    ) -> Value:
         # An option that lacks the member cannot be what the code had in hand.
-        owner = self.resolver.types.force(owner)
+        owner = self.resolver.types.dereference(owner)
         if type(owner) is Union:
-            found = [v for each in owner.options if (v := self._member(each, name, asker, wants))]
+            found = [
+                v for each in owner.options if (v := self._member(each, name, from_file, wants))
+            ]
             value = union(found) if found else UNKNOWN
         else:
-            value = self._member(owner, name, asker, wants) or UNKNOWN
+            value = self._member(owner, name, from_file, wants) or UNKNOWN
         if UNKNOWN in options(value):
             self.project.read(ANYWHERE, name)
         return value
 
-    def _member(self, owner: Value, name: str, asker: Unit, wants: Wants) -> Value | None:
-        language = asker.language
+    def _member(
+        self, owner: Value, name: str, from_file: SourceFile, wants: ExpectedKind
+    ) -> Value | None:
+        language = from_file.language
         if owner is UNKNOWN:
             return UNKNOWN
         if isinstance(owner, Template):  # an alias, given no arguments
-            return self.member(type_of(self.resolver.types.instance(owner)), name, asker, wants)
+            return self.member(type_of(self.resolver.types.instance(owner)), name, from_file, wants)
         if isinstance(owner, Module):
             exported = (self.resolver.imports.exported(owner, name, sort) for sort in tries(wants))
             return next(filter(None, exported), None)
-        if isinstance(owner, Space):
-            return self._in_space(owner.name, name, asker, wants)
+        if isinstance(owner, SharedNamespace):
+            return self._in_space(owner.name, name, from_file, wants)
         if isinstance(owner, Variable) and isinstance(owner.bound, Union):
             each = (Variable(owner.name, bound, owner.is_instance) for bound in owner.bound.options)
-            found = (self.known(option, name, asker, wants) for option in each)
+            found = (self.known(option, name, from_file, wants) for option in each)
             return next(filter(None, found), UNKNOWN)
         for sort in tries(wants):
-            if known := self.known(owner, name, asker, sort):
+            if known := self.known(owner, name, from_file, sort):
                 return known
         if language.retroactive_conformance and self.resolver.conformance.may_have(
-            owner, name, asker
+            owner, name, from_file
         ):
             return UNKNOWN
         if isinstance(owner, External):
@@ -75,63 +81,65 @@ class Members(Part):
         holder = self.holder(owner)
         if not holder:
             return None if owner == NOTHING else UNKNOWN
-        return self._beyond(owner, holder, name, asker, wants)
+        return self._beyond(owner, holder, name, from_file, wants)
 
-    def _in_space(self, space: str, name: str, asker: Unit, wants: Wants) -> Value:
-        names, language = self.resolver.names, asker.language
+    def _in_space(self, space: str, name: str, from_file: SourceFile, wants: ExpectedKind) -> Value:
+        names, language = self.resolver.names, from_file.language
         for sort in tries(wants):
-            if found := self.resolver.spaces.member(asker, space, name, sort):
+            if found := self.resolver.spaces.member(from_file, space, name, sort):
                 return found
         if space in language.prelude_modules or (not space and name in language.builtins):
             return self._external(External(space), name, language) if space else External(name)
         found = None if space else wanted(names.library(language, name), wants)
         return found or names.undeclared(language, space, name, wants)
 
-    def known(self, owner: Value, name: str, asker: Unit, wants: Wants) -> Value | None:
+    def known(
+        self, owner: Value, name: str, from_file: SourceFile, wants: ExpectedKind
+    ) -> Value | None:
         """A member that is declared for a value: in its type, or as an extension of it."""
-        if asker.language.retroactive_conformance:
-            return self.resolver.conformance.known(owner, name, asker, wants)
+        if from_file.language.retroactive_conformance:
+            return self.resolver.conformance.known(owner, name, from_file, wants)
         found = self.declared(owner, name, wants)
         if not (found and owner == instance_of(owner)) and (companion := self.companion(owner)):
             found = self.declared(companion, name, wants) or found
-        style = asker.language.extension_style
+        style = from_file.language.extension_style
         is_overloaded = style == "scoped" and found and all(map(is_function, options(found)))
         if not style or (found and not is_overloaded):
             return found
-        added = self.resolver.extensions.member(owner, name, asker, wants)
+        added = self.resolver.extensions.member(owner, name, from_file, wants)
         if found and added and added is not UNKNOWN:
             return self.resolver.overloads.merged(found, added)
         return found or added
 
     def companion(self, owner: Value) -> Value | None:
         holder = self.holder(owner)
-        name = holder.unit.language.protocols.companion if holder else ""
+        name = holder.file.language.protocols.companion if holder else ""
         found = self.declared(owner, name) if name else None
-        return found and self.resolver.types.force(found)
+        return found and self.resolver.types.dereference(found)
 
     def _beyond(
-        self, owner: Value, holder: Object, name: str, asker: Unit, wants: Wants
+        self, owner: Value, holder: Object, name: str, from_file: SourceFile, wants: ExpectedKind
     ) -> Value | None:
         """A member that no ancestor is known to have."""
-        language, types = asker.language, self.resolver.types
+        language, types = from_file.language, self.resolver.types
         root = types.library_instance(language, language.protocols.root_type)
         if found := self.declared(Variable(SELF, root, True), name, wants, receiver=owner):
             return found
         for _ in range(_MAX_DELEGATES if language.protocols.delegate else 0):
             if not (delegate := self.declared(owner, language.protocols.delegate)):
                 break
-            owner = self.resolver.calls.result(types.force(delegate))
+            owner = self.resolver.calls.result(types.dereference(delegate))
             if not (target := self.holder(owner)):
-                return self._member(owner, name, asker, wants)
-            if found := self.known(owner, name, asker, wants):
+                return self._member(owner, name, from_file, wants)
+            if found := self.known(owner, name, from_file, wants):
                 return found
             holder = target
-        ancestors = self.resolver.ancestry.ancestors(holder.unit, holder.namespace)
+        ancestors = self.resolver.ancestry.ancestors(holder.file, holder.namespace)
         if language.inheritance == "mixins":  # it is more likely the superclass's than a mixin's
             ancestors = (UNKNOWN,) if UNKNOWN in ancestors else ancestors[::-1]
         for ancestor in ancestors:
-            if isinstance(ancestor, Object) and not ancestor.unit.path:
-                ancestor = External(ancestor.unit.facts.namespaces[ancestor.namespace].name, True)  # noqa: PLW2901
+            if isinstance(ancestor, Object) and not ancestor.file.path:
+                ancestor = External(ancestor.file.facts.namespaces[ancestor.namespace].name, True)  # noqa: PLW2901
             if isinstance(ancestor, External):
                 return self._external(ancestor, name, language)
             if ancestor == UNKNOWN:
@@ -157,27 +165,27 @@ class Members(Part):
             case Object():
                 return value
             case Variable(_, Object() as bound, is_instance):
-                return Object(bound.unit, bound.namespace, bound.arguments, is_instance)
+                return Object(bound.file, bound.namespace, bound.arguments, is_instance)
             case Variable(name, Variable(_, bound), is_instance):
                 return self.holder(Variable(name, bound, is_instance))
-            case Function(unit, _, int(namespace)):
-                return Object(unit, namespace)
-            case Super(unit, namespace, is_instance):
-                return Object(unit, namespace, (), is_instance)
+            case Function(file, _, int(namespace)):
+                return Object(file, namespace)
+            case Super(file, namespace, is_instance):
+                return Object(file, namespace, (), is_instance)
         return None
 
     def declared(
-        self, owner: Value, name: str, wants: Wants = "", receiver: Value | None = None
+        self, owner: Value, name: str, wants: ExpectedKind = "", receiver: Value | None = None
     ) -> Value | None:
         """A member that the repository or the prelude declares, with its generics filled in."""
         holder, is_super = self.holder(owner), type(owner) is Super
         if not holder:
             return None
-        language, generics = holder.unit.language, self.resolver.ancestry.generics
+        language, generics = holder.file.language, self.resolver.ancestry.generics
         if language.open_classes:
-            found = self.resolver.sides.find(holder, name, is_super, wants)
+            found = self.resolver.class_members.find(holder, name, is_super, wants)
         else:
-            found = self.find(holder.unit, holder.namespace, name, is_super, wants)
+            found = self.find(holder.file, holder.namespace, name, is_super, wants)
         if not found:
             makes = name and name == language.protocols.factory and not holder.is_instance
             return (holder if is_super else owner) if makes and self._is_class(holder) else None
@@ -196,36 +204,36 @@ class Members(Part):
 
     def _is_class(self, holder: Object) -> bool:
         """One of ours. A module makes nothing, unless it is a library's that we only reopen."""
-        if not holder.unit.path:
+        if not holder.file.path:
             return False
-        key = self.project.namespace(holder.unit, holder.namespace).symbol
-        return key is None or holder.unit.symbols[key].kind != "module"
+        key = self.project.namespace(holder.file, holder.namespace).symbol
+        return key is None or holder.file.symbols[key].kind != "module"
 
-    @question(())
+    @memoized_query(())
     def find(
-        self, unit: Unit, namespace: int, name: str, inherited: bool, wants: Wants
+        self, file: SourceFile, namespace: int, name: str, inherited: bool, wants: ExpectedKind
     ) -> tuple[tuple[Value, Value], ...]:
         """The nearest ancestor that has a member, and that member; then any inherited overloads."""
-        ancestry, language = self.resolver.ancestry, unit.language
-        own = None if inherited else self.own(unit, namespace, name, wants)
+        ancestry, language = self.resolver.ancestry, file.language
+        own = None if inherited else self.own(file, namespace, name, wants)
         is_constructor = name == language.protocols.construct
         goes_on = language.overloads == "inherited" and (
             not is_constructor or language.retroactive_conformance
         )
-        found = [(ancestry.generic_instance(unit, namespace), own)] if own else []
+        found = [(ancestry.generic_instance(file, namespace), own)] if own else []
         if is_constructor and not language.inherits_constructors:
-            bases = ancestry.bases(unit, namespace) if inherited else ()
+            bases = ancestry.bases(file, namespace) if inherited else ()
             every = (
-                (b, self.own(b.unit, b.namespace, name)) for b in bases if isinstance(b, Object)
+                (b, self.own(b.file, b.namespace, name)) for b in bases if isinstance(b, Object)
             )
             return tuple(found or [(base, value) for base, value in every if value][:1])
         if own and not (goes_on and all(map(is_function, options(own)))):
             return tuple(found)
         nearer = own
-        for ancestor in ancestry.ancestors(unit, namespace)[1:]:
+        for ancestor in ancestry.ancestors(file, namespace)[1:]:
             if not isinstance(ancestor, Object):
                 continue
-            if not (value := self.own(ancestor.unit, ancestor.namespace, name, wants)):
+            if not (value := self.own(ancestor.file, ancestor.namespace, name, wants)):
                 continue
             if not nearer and not (goes_on and all(map(is_function, options(value)))):
                 return ((ancestor, value),)
@@ -237,23 +245,25 @@ class Members(Part):
             nearer = union([nearer or NOTHING, substitute(value, generics)])
         return tuple(found)
 
-    def own(self, unit: Unit, namespace: int, name: str, wants: Wants = "") -> Value | None:
-        names, held = self.resolver.names, unit.facts.namespaces[namespace]
-        self.project.read(unit.path, OUTLINE)
+    def own(
+        self, file: SourceFile, namespace: int, name: str, wants: ExpectedKind = ""
+    ) -> Value | None:
+        names, held = self.resolver.names, file.facts.namespaces[namespace]
+        self.project.read(file.path, OUTLINE)
         found = None
         if held.space is not None:  # a standard type too may be reopened
-            shared = self.resolver.spaces.declared(unit.language, held.space, name)
+            shared = self.resolver.spaces.declared(file.language, held.space, name)
             found = wanted(union(shared), wants) if shared else None
-        if held.space is None or not (found or unit.path):
-            found = names.entry(unit, namespace, name, wants)
-        if unit.language.extension_style == "members":
-            found = self.resolver.extensions.with_added(found, unit, namespace, name, wants)
+        if held.space is None or not (found or file.path):
+            found = names.entry(file, namespace, name, wants)
+        if file.language.extension_style == "members":
+            found = self.resolver.extensions.with_added(found, file, namespace, name, wants)
         if (
             not found
-            and unit.language.declarations_coexist
-            and self.project.namespace(unit, namespace).wildcards
+            and file.language.declarations_coexist
+            and self.project.namespace(file, namespace).wildcards
         ):
-            return self.resolver.imports.in_wildcards(unit, namespace, name, wants)
+            return self.resolver.imports.in_wildcards(file, namespace, name, wants)
         return found
 
 

@@ -3,7 +3,7 @@
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import Ref
 from codeweft_sitter.resolve.core.argument_matching import parameters_for
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.substitution import variables
 from codeweft_sitter.resolve.core.values import (
     NOTHING,
@@ -16,17 +16,17 @@ from codeweft_sitter.resolve.core.values import (
     Variable,
     instance_of,
 )
-from codeweft_sitter.resolve.interface import Part
+from codeweft_sitter.resolve.interface import ResolverComponent
 
 _MAX_DEPTH = 4
 
 
-class Inference(Part):
+class Inference(ResolverComponent):
     def of_call(
         self,
         function: Function,
         signature: ex.Signature,
-        caller: Unit | None,
+        caller: SourceFile | None,
         arguments: tuple[Ref, ...],
     ) -> dict[str, Value]:
         """What the arguments say that the type variables in the parameters stand for."""
@@ -34,7 +34,7 @@ class Inference(Part):
         inferred: dict[str, Value] = {}
         taking = parameters_for(function, signature, caller, arguments) if caller else None
         for parameter, argument in zip(taking or signature.parameters, arguments, strict=False):
-            declared = types.force(types.meaning(function.unit, parameter))
+            declared = types.dereference(types.evaluate_cached(function.file, parameter))
             if caller and (variables(declared) or isinstance(declared, Function)):
                 self._unify(declared, types.value(caller, argument), inferred, _MAX_DEPTH)
         given = dict(function.generics)

@@ -18,5 +18,5 @@ class RelativeStrategy(Strategy):
         # Any other name is given its meaning by the build, so it may be one of ours.
         return next((Module(path, language) for path in found if project.has_file(path)), UNKNOWN)
 
-    def offers(self, path: str, facts: Facts) -> Iterator[str]:
+    def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]:
         yield from ()

@@ -34,15 +34,15 @@ class SearchPathStrategy(Strategy):
 
     def ending_with(self, project: Project, language: Language, path: str) -> list[str]:
         tail = "/" + re.sub(r"^(\.\./)+", "", join(path))
-        return [p for p in project.offering(_offer(language, path)) if f"/{p}".endswith(tail)]
+        return [p for p in project.files_with_key(_key(language, path)) if f"/{p}".endswith(tail)]
 
-    def offers(self, path: str, facts: Facts) -> Iterator[str]:
+    def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]:
         language = language_named(facts.language)
         if language.locations:
-            yield _offer(language, path)
+            yield _key(language, path)
 
 
-def _offer(language: Language, path: str) -> str:
+def _key(language: Language, path: str) -> str:
     return f"file {language.family} {posixpath.basename(path)}"
 
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from codeweft_model import expressions as ex
 from codeweft_model.errors import UnindexableError
-from codeweft_model.expressions import Wants
+from codeweft_model.expressions import ExpectedKind
 from codeweft_model.facts import Facts, Symbol
 from codeweft_model.graph import FILE_KEY
 from codeweft_sitter.language import Language
-from codeweft_sitter.resolve.core.memo import question
+from codeweft_sitter.resolve.core.memo import memoized_query
 from codeweft_sitter.resolve.core.project import Project
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import UNKNOWN, Declaration, External, Module, Value
 from codeweft_sitter.resolve.modules.strategy import Strategy, dig, join, nearness, strings, upward
 
@@ -50,10 +50,12 @@ class CargoStrategy(Strategy):
         language = module.language
         return _macro(project, name, lambda path: _root(project, language, path) == module.path)
 
-    def unimported(self, project: Project, unit: Unit, name: str, wants: Wants) -> Value | None:
+    def unimported(
+        self, project: Project, file: SourceFile, name: str, wants: ExpectedKind
+    ) -> Value | None:
         if wants == "function":  # only a macro's name is called so, with no receiver
-            return _macro(project, name, lambda path: _serves(project, path, unit))
-        return _crate(project, unit.language, posixpath.dirname(unit.path), name)
+            return _macro(project, name, lambda path: _serves(project, path, file))
+        return _crate(project, file.language, posixpath.dirname(file.path), name)
 
     def read_manifest(self, path: str, text: str) -> dict[str, Any]:
         try:
@@ -75,7 +77,7 @@ class CargoStrategy(Strategy):
             },
         }
 
-    def offers(self, path: str, facts: Facts) -> Iterator[str]:
+    def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]:
         if facts.manifest is not None:
             yield f"crate {facts.manifest['name']}"
         for specifier in _children(facts):
@@ -113,13 +115,15 @@ def _child(project: Project, path: str, specifier: str) -> str | None:
     return next((each for each in candidates if each != path and project.has_file(each)), None)
 
 
-@question(None)
+@memoized_query(None)
 def _parent(project: Project, language: Language, path: str) -> str | None:
     """Of several that declare it, a library comes before a program."""
     name = _name_of(path)
-    for each in sorted(project.offering(f"parent {name}"), key=lambda p: _name_of(p) != "lib"):
+    for each in sorted(
+        project.files_with_key(f"parent {name}"), key=lambda p: _name_of(p) != "lib"
+    ):
         project.read(each, name)
-        specifiers = (s for s in _children(project.unit(each).facts) if _name_of(s) == name)
+        specifiers = (s for s in _children(project.file(each).facts) if _name_of(s) == name)
         if any(_child(project, each, specifier) == path for specifier in specifiers):
             return each
     return None
@@ -133,7 +137,7 @@ def _lineage(project: Project, language: Language, path: str) -> list[str]:
     return found
 
 
-@question(None)
+@memoized_query(None)
 def _root(project: Project, language: Language, path: str) -> str | None:
     path = _lineage(project, language, path)[-1]
     if _is_root(path):
@@ -152,24 +156,24 @@ def _macros(facts: Facts) -> Iterator[Symbol]:
 def _macro(project: Project, name: str, serves: Callable[[str], bool]) -> Value | None:
     """One in a file that `serves`. Of several, only the order of the text would tell which."""
     found = []
-    for path in project.offering(f"macro {name}"):
+    for path in project.files_with_key(f"macro {name}"):
         if serves(path):
             project.read(path, name)
-            home = project.unit(path)
+            home = project.file(path)
             keys = (each.key for each in _macros(home.facts) if each.name == name)
             found += [Declaration(home, key, home.values.get(key, ex.OPAQUE)) for key in keys]
     return UNKNOWN if len(found) > 1 else next(iter(found), None)
 
 
-def _serves(project: Project, path: str, unit: Unit) -> bool:
+def _serves(project: Project, path: str, file: SourceFile) -> bool:
     """Whether a file's macros need no import in another."""
-    return _reach(project, unit.language, path) in _lineage(project, unit.language, unit.path)
+    return _reach(project, file.language, path) in _lineage(project, file.language, file.path)
 
 
 def _reach(project: Project, language: Language, path: str) -> str:
     """The outermost module within which a file's macros serve."""
     for parent in _lineage(project, language, path)[1:]:
-        if _name_of(path) + _LENDS_MACROS not in _children(project.unit(parent).facts):
+        if _name_of(path) + _LENDS_MACROS not in _children(project.file(parent).facts):
             break
         path = parent
     return path
@@ -180,13 +184,13 @@ def _package(project: Project, language: Language, folder: str) -> tuple[str, di
     return next(((home, manifest) for home, manifest in found if manifest), ("", {}))
 
 
-@question(None)
+@memoized_query(None)
 def _crate(project: Project, language: Language, folder: str, name: str) -> Value | None:
     _, own = _package(project, language, folder)
     package = own.get("dependencies", {}).get(name)
     if not package and own.get("name") != name:
         return None
-    manifests = project.offering(f"crate {package or name}")
+    manifests = project.files_with_key(f"crate {package or name}")
     for path in sorted(manifests, key=lambda each: -nearness(folder, each))[:1]:
         library = join(posixpath.dirname(path), (project.manifest(path) or {})["lib"])
         return Module(library, language) if project.has_file(library) else UNKNOWN

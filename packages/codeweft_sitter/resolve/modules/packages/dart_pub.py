@@ -24,14 +24,14 @@ class DartPubStrategy(Strategy):
         if specifier.endswith(language.extensions):
             paths = [join(folder, specifier)]
         else:  # a part may know its library by name
-            paths = [*project.offering(f"library {specifier}")]
+            paths = [*project.files_with_key(f"library {specifier}")]
         return _nearest(project, language, folder, paths)
 
     def read_manifest(self, path: str, text: str) -> dict[str, Any]:
         name = _NAME.search(text)
         return {"name": name[1] if name else ""}
 
-    def offers(self, path: str, facts: Facts) -> Iterator[str]:
+    def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]:
         if facts.manifest and facts.manifest["name"]:
             yield f"pubspec {facts.manifest['name']}"
         if facts.package:
@@ -40,7 +40,7 @@ class DartPubStrategy(Strategy):
 
 def _in_package(project: Project, language: Language, folder: str, uri: str) -> Value | None:
     package, _, path = uri.partition("/")
-    if manifests := project.offering(f"pubspec {package}"):
+    if manifests := project.files_with_key(f"pubspec {package}"):
         paths = [join(posixpath.dirname(each), "lib", path) for each in manifests]
         return _nearest(project, language, folder, paths)
     # With no manifest to say so, a path that one of our own files has may well be it.

@@ -43,11 +43,11 @@ class DotnetStrategy(SearchPathStrategy):
     """A language's first manifest is the project file. The others serve all projects below them."""
 
     def project_of(self, project: Project, folder: str) -> str:
-        return next((each for each in upward(folder) if project.offering(_offer(each))), "")
+        return next((each for each in upward(folder) if project.files_with_key(_key(each))), "")
 
     def opened(self, project: Project, language: Language, root: str) -> list[str]:
         shared = (join(folder, name) for folder in upward(root) for name in language.manifests[1:])
-        manifests = map(project.manifest, (*project.offering(_offer(root)), *shared))
+        manifests = map(project.manifest, (*project.files_with_key(_key(root)), *shared))
         return [space for each in manifests if each for space in each["usings"]]
 
     def read_manifest(self, path: str, text: str) -> dict[str, Any]:
@@ -64,14 +64,14 @@ class DotnetStrategy(SearchPathStrategy):
         name = posixpath.splitext(posixpath.basename(path))[0] if _is_project(path) else ""
         return {"name": name, "usings": spaces}
 
-    def offers(self, path: str, facts: Facts) -> Iterator[str]:
+    def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]:
         if facts.manifest and _is_project(path):
-            yield _offer(posixpath.dirname(path))
+            yield _key(posixpath.dirname(path))
 
 
 def _is_project(path: str) -> bool:
     return path.endswith("proj")
 
 
-def _offer(folder: str) -> str:
+def _key(folder: str) -> str:
     return f"project {folder}"

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from codeweft_model.expressions import Wants
+from codeweft_model.expressions import ExpectedKind
 from codeweft_model.facts import Facts
 from codeweft_sitter.language import Language, language_named
-from codeweft_sitter.resolve.core.memo import question
+from codeweft_sitter.resolve.core.memo import memoized_query
 from codeweft_sitter.resolve.core.project import Project
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import UNKNOWN, External, Module, Value
 from codeweft_sitter.resolve.modules.strategy import Strategy, join, nearness, upward
 
@@ -26,17 +26,19 @@ class DuneStrategy(Strategy):
     def locate(self, project: Project, language: Language, folder: str, name: str) -> Value:
         return _module(project, language, folder, "", name) or External(name)
 
-    def unimported(self, project: Project, unit: Unit, name: str, wants: Wants) -> Value | None:
+    def unimported(
+        self, project: Project, file: SourceFile, name: str, wants: ExpectedKind
+    ) -> Value | None:
         if not name[:1].isupper():
             return None
-        own = unit.path if _name_of(unit.path) == name else ""
-        return _module(project, unit.language, posixpath.dirname(unit.path), own, name)
+        own = file.path if _name_of(file.path) == name else ""
+        return _module(project, file.language, posixpath.dirname(file.path), own, name)
 
     def submodule(self, project: Project, module: Module, name: str) -> Module | None:
         """A library with no file of its own name holds each of its files."""
         if not module.is_folder:
             return None
-        paths = project.offering(f"unit {name}")
+        paths = project.files_with_key(f"unit {name}")
         found = (p for p in paths if _home(project, module.language, p)[0] == module.path)
         return next((Module(path, module.language) for path in found), None)
 
@@ -57,7 +59,7 @@ class DuneStrategy(Strategy):
             ),
         }
 
-    def offers(self, path: str, facts: Facts) -> Iterator[str]:
+    def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]:
         if facts.manifest is not None:
             yield from (f"library {name}" for name in facts.manifest["wrapped"])
         elif path.endswith(tuple(language_named(facts.language).interfaces)):
@@ -79,27 +81,27 @@ def _home(project: Project, language: Language, path: str) -> tuple[str, dict[st
     return folder, {}
 
 
-@question(None)
+@memoized_query(None)
 def _module(project: Project, language: Language, folder: str, own: str, name: str) -> Value | None:
     """A file never means itself, which is `own` if it has that name."""
     stem = posixpath.splitext(own)[0]
-    paths = [p for p in project.offering(f"unit {name}") if posixpath.splitext(p)[0] != stem]
-    homes = {path: _home(project, language, path) for path in paths}
+    paths = [p for p in project.files_with_key(f"unit {name}") if posixpath.splitext(p)[0] != stem]
+    namespace_of = {path: _home(project, language, path) for path in paths}
     home, manifest = _home(project, language, join(folder, name))
-    if siblings := [path for path in paths if homes[path][0] == home]:
+    if siblings := [path for path in paths if namespace_of[path][0] == home]:
         return _nearest(siblings, folder, language)
     for library in (each for each in manifest.get("opens", ()) if each != name):
-        folders = map(posixpath.dirname, project.offering(f"library {library}"))
-        if opened := [path for each in folders for path in paths if homes[path][0] == each]:
+        folders = map(posixpath.dirname, project.files_with_key(f"library {library}"))
+        if opened := [path for each in folders for path in paths if namespace_of[path][0] == each]:
             return _nearest(opened, folder, language)
     if name in language.standard_modules:
         return External(name)
-    folders = map(posixpath.dirname, project.offering(f"library {name}"))
+    folders = map(posixpath.dirname, project.files_with_key(f"library {name}"))
     if libraries := [each for each in folders if each != home]:
         library = max(libraries, key=lambda each: nearness(folder, each))
-        main = [path for path in paths if homes[path][0] == library]
+        main = [path for path in paths if namespace_of[path][0] == library]
         return _nearest(main, folder, language) if main else Module(library, language, True)
-    if visible := [path for path in paths if homes[path][1].get("is_open", True)]:
+    if visible := [path for path in paths if namespace_of[path][1].get("is_open", True)]:
         return _nearest(visible, folder, language)
     return UNKNOWN if paths else None
 

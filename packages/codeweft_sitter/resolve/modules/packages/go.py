@@ -23,12 +23,12 @@ class GoStrategy(Strategy):
         own = next((path for path in manifests if project.has_file(path)), None)
         replaced = (project.manifest(own) or {}).get("replaced", {}) if own else {}
         for prefix in upward(specifier.strip("/")):
-            homes = project.offering(f"module {prefix}")
+            namespace_of = project.files_with_key(f"module {prefix}")
             if own and prefix in replaced:
                 home = join(posixpath.dirname(own), replaced[prefix])
-            elif own in homes or len(homes) == 1:
-                home = posixpath.dirname(own if own and own in homes else homes[0])
-            elif homes:
+            elif own in namespace_of or len(namespace_of) == 1:
+                home = posixpath.dirname(own if own and own in namespace_of else namespace_of[0])
+            elif namespace_of:
                 return UNKNOWN
             else:
                 continue
@@ -42,9 +42,9 @@ class GoStrategy(Strategy):
 
     def _package(self, project: Project, language: Language, folder: str) -> Module | None:
         names: Counter[str] = Counter()
-        for path in project.offering(f"folder {folder}"):
+        for path in project.files_with_key(f"folder {folder}"):
             project.read(path, OUTLINE)
-            names[project.unit(path).facts.package] += 1
+            names[project.file(path).facts.package] += 1
         importable = [n for n, _ in names.most_common() if n != "main" and not n.endswith("_test")]
         return Module(folder, language, True, importable[0]) if importable else None
 
@@ -61,7 +61,7 @@ class GoStrategy(Strategy):
         replaced = dict(_LOCAL_REPLACEMENT.findall(re.sub(r"//.*", "", text)))
         return {"name": module[1] if module else "", "replaced": replaced}
 
-    def offers(self, path: str, facts: Facts) -> Iterator[str]:
+    def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]:
         if facts.manifest and facts.manifest["name"]:
             yield f"module {facts.manifest['name']}"
         if facts.package:

@@ -103,7 +103,7 @@ class NodeStrategy(Strategy):
                     command, file, [f"./{each}" for each in _sources("", written_paths(file))]
                 )
 
-    def offers(self, path: str, facts: Facts) -> Iterator[str]:
+    def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]:
         if name := (facts.manifest or {}).get("name"):
             yield f"package {name}"
 
@@ -143,7 +143,7 @@ def _file(project: Project, language: Language, path: str) -> str | None:
     """The source that a path means. `./a.js` may be written `a.ts`."""
     stem = _COMPILED_ENDING.sub("", path)
     is_bare = not posixpath.splitext(path)[1] and project.has_file(path)
-    is_script = is_bare and project.unit(path).language.family == language.family
+    is_script = is_bare and project.file(path).language.family == language.family
     exact = [path] if is_script or path.endswith((*_ENDINGS, *_PAGES)) else []
     files = [stem + ending for ending in _ENDINGS]
     if path.endswith((".mjs", ".cjs")):
@@ -165,7 +165,7 @@ def _workspace_package(project: Project, folder: str, name: str) -> str | None:
     def nearness(path: str) -> int:
         return len(posixpath.commonpath([folder, path]))
 
-    found = sorted(project.offering(f"package {name}"), key=nearness, reverse=True)
+    found = sorted(project.files_with_key(f"package {name}"), key=nearness, reverse=True)
     is_clear = len(found) == 1 or (len(found) > 1 and nearness(found[0]) > nearness(found[1]))
     return found[0] if is_clear else None
 
@@ -219,6 +219,6 @@ def _is_external(project: Project, language: Language, folder: str, specifier: s
     name = _split(specifier)[0]
     if ":" in name or name in language.standard_modules or _ASSET.search(specifier):
         return True
-    if project.offering(f"package {name}"):
+    if project.files_with_key(f"package {name}"):
         return False
     return any(name in package["dependencies"] for _, package in _packages(project, folder))

@@ -10,7 +10,7 @@ from typing import Any
 from codeweft_model.errors import UnindexableError
 from codeweft_model.facts import Facts
 from codeweft_sitter.language import Language
-from codeweft_sitter.resolve.core.memo import question
+from codeweft_sitter.resolve.core.memo import memoized_query
 from codeweft_sitter.resolve.core.project import Project
 from codeweft_sitter.resolve.core.values import UNKNOWN, External, Module, Value
 from codeweft_sitter.resolve.modules.strategy import (
@@ -66,12 +66,12 @@ class PythonStrategy(Strategy):
         self, project: Project, language: Language, roots: list[str], parts: list[str]
     ) -> Value:
         """A package without `__init__`, or one of another project in the tree."""
-        homes = {
+        namespace_of = {
             home
-            for path in project.offering(f"module {parts[0]}")
+            for path in project.files_with_key(f"module {parts[0]}")
             if not _is_package(project, language, home := _parent_of_module(path))
         }
-        installable = [h for h in sorted(homes) if h in _project_roots(project, language, h)]
+        installable = [h for h in sorted(namespace_of) if h in _project_roots(project, language, h)]
         if len(installable) == 1:
             return self._below(project, language, installable[0], parts)
         for root in roots:
@@ -80,7 +80,7 @@ class PythonStrategy(Strategy):
                 if found != UNKNOWN:
                     return found
         # A script may put any of the others on its path.
-        return UNKNOWN if homes else External(".".join(parts))
+        return UNKNOWN if namespace_of else External(".".join(parts))
 
     def submodule(self, project: Project, module: Module, name: str) -> Module | None:
         folder, file = (module.path, "") if module.is_folder else posixpath.split(module.path)
@@ -116,13 +116,13 @@ class PythonStrategy(Strategy):
             if isinstance(target, str) and (found := _ENTRY_POINT.match(target)):
                 yield Command(name, target, [found[1]], found[2].split("."))
 
-    def offers(self, path: str, facts: Facts) -> Iterator[str]:
+    def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]:
         stem, extension = posixpath.splitext(path)
         if facts.manifest is None and extension:  # a script without one cannot be imported
             yield f"module {posixpath.basename(stem.removesuffix(f'/{_INIT}'))}"
 
 
-@question(())
+@memoized_query(())
 def _roots(project: Project, language: Language, folder: str) -> list[str]:
     """Where an import looks: above the file's own package, in its project, then further up."""
     folders = list(upward(folder))
@@ -142,7 +142,7 @@ def _project_roots(project: Project, language: Language, folder: str) -> list[st
     return []
 
 
-@question(None)
+@memoized_query(None)
 def _module(project: Project, language: Language, path: str) -> Module | None:
     for stem in (join(path, _INIT), path):
         for ending in language.extensions:

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from codeweft_model.expressions import Declared, Wants
+from codeweft_model.expressions import Declared, ExpectedKind
 from codeweft_model.facts import TOP_LEVEL, Facts
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.project import Project
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import UNKNOWN, Declaration, External, Module, Value, union
 from codeweft_sitter.resolve.modules.strategy import Strategy, join, upward
 
@@ -22,16 +22,16 @@ class RPackageStrategy(Strategy):
         if specifier.startswith("."):  # from the working folder, which is this one or above
             paths = (join(root, specifier[2:]) for root in upward(folder))
             return next((Module(p, language) for p in paths if project.has_file(p)), UNKNOWN)
-        homes = project.offering(f"bundle {specifier}")
-        if len(homes) == 1:
-            return Module(join(posixpath.dirname(homes[0]), _CODE), language, is_folder=True)
-        return UNKNOWN if homes else External(specifier)
+        namespace_of = project.files_with_key(f"bundle {specifier}")
+        if len(namespace_of) == 1:
+            return Module(join(posixpath.dirname(namespace_of[0]), _CODE), language, is_folder=True)
+        return UNKNOWN if namespace_of else External(specifier)
 
     def read_manifest(self, path: str, text: str) -> dict[str, Any]:
         found = re.search(r"^Package:\s*(\S+)", text, re.MULTILINE)
         return {"name": found[1]} if found else {}
 
-    def offers(self, path: str, facts: Facts) -> Iterator[str]:
+    def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]:
         if facts.manifest is not None:
             yield f"bundle {facts.manifest.get('name')}"
             return
@@ -46,22 +46,24 @@ class RPackageStrategy(Strategy):
     def submodule(self, project: Project, module: Module, name: str) -> Value | None:
         return _shared(project, module.path, name) if module.is_folder else None
 
-    def unimported(self, project: Project, unit: Unit, name: str, wants: Wants) -> Value | None:
-        folder = posixpath.dirname(unit.path)
+    def unimported(
+        self, project: Project, file: SourceFile, name: str, wants: ExpectedKind
+    ) -> Value | None:
+        folder = posixpath.dirname(file.path)
         steps = folder.split("/")
         roots = ["/".join(steps[:end]) for end, step in enumerate(steps) if step == _TESTS]
         for home in (folder, *(join(root, _CODE) for root in reversed(roots))):
             if found := _shared(project, home, name):
                 return found
-        return None if project.is_offered(f"bundled {name}") else External(name, opaque=True)
+        return None if project.has_key(f"bundled {name}") else External(name, opaque=True)
 
 
 def _shared(project: Project, folder: str, name: str) -> Value | None:
     found: list[Value] = []
-    for unit in map(project.unit, project.offering(f"bundled {folder}/ {name}")):
-        ref = project.entry(unit, TOP_LEVEL, name)
-        entry = None if ref is None else unit.facts.expressions[ref]
+    for file in map(project.file, project.files_with_key(f"bundled {folder}/ {name}")):
+        ref = project.entry(file, TOP_LEVEL, name)
+        entry = None if ref is None else file.facts.expressions[ref]
         if not isinstance(entry, Declared):
             return UNKNOWN
-        found.append(Declaration(unit, entry.symbol, entry.value))
+        found.append(Declaration(file, entry.symbol, entry.value))
     return union(found) if found else None

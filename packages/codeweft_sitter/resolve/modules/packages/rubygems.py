@@ -4,9 +4,9 @@ import posixpath
 import re
 from typing import Any
 
-from codeweft_sitter.resolve.core.memo import question
+from codeweft_sitter.resolve.core.memo import memoized_query
 from codeweft_sitter.resolve.core.project import Project
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.modules.files.load_path import LoadPathStrategy
 from codeweft_sitter.resolve.modules.strategy import join, upward
 
@@ -24,13 +24,13 @@ class RubygemsStrategy(LoadPathStrategy):
                 gems.add(_letters(locked[1]))
         return {"gems": sorted(gems)}
 
-    def is_dependency(self, project: Project, unit: Unit, space: str) -> bool:
+    def is_dependency(self, project: Project, file: SourceFile, space: str) -> bool:
         """A gem is named after its class or module, as `delayed_job` is after `Delayed::Job`."""
-        gems = _gems(project, unit.language.manifests[0], posixpath.dirname(unit.path))
+        gems = _gems(project, file.language.manifests[0], posixpath.dirname(file.path))
         return _letters(space) in gems
 
 
-@question(frozenset())
+@memoized_query(frozenset())
 def _gems(project: Project, lock: str, folder: str) -> frozenset[str]:
     found = (project.manifest(join(each, lock)) for each in upward(folder))
     return frozenset(next((each["gems"] for each in found if each), ()))

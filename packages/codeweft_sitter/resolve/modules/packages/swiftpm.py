@@ -11,7 +11,7 @@ from codeweft_model import expressions as ex
 from codeweft_model.facts import EXPORTS, TOP_LEVEL, Facts
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.project import OUTLINE, Project
-from codeweft_sitter.resolve.core.source_file import Unit
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import UNKNOWN, External, Module, Value
 from codeweft_sitter.resolve.modules.strategy import Strategy, join, nearness
 
@@ -22,24 +22,24 @@ _IN_A_TARGET = re.compile(rf"(.*/)?(?:{'|'.join(_HOMES)})/([^/]+)/")
 
 class SwiftpmStrategy(Strategy):
     def locate(self, project: Project, language: Language, folder: str, specifier: str) -> Value:
-        manifests = project.offering(f"target {specifier}")
+        manifests = project.files_with_key(f"target {specifier}")
         if not manifests:
             return External(specifier)
         root = posixpath.dirname(max(manifests, key=lambda path: nearness(folder, path)))
-        homes = filter(project.has_folder, (join(root, home, specifier) for home in _HOMES))
-        return next((Module(home, language, is_folder=True) for home in homes), UNKNOWN)
+        namespace_of = filter(project.has_folder, (join(root, home, specifier) for home in _HOMES))
+        return next((Module(home, language, is_folder=True) for home in namespace_of), UNKNOWN)
 
-    def reaches(self, project: Project, unit: Unit, home: Unit) -> bool:
+    def reaches(self, project: Project, file: SourceFile, home: SourceFile) -> bool:
         found = _IN_A_TARGET.match(home.path)
-        if not found or unit.path.startswith(found[0]):
+        if not found or file.path.startswith(found[0]):
             return True
         root, target = found[1] or "", found[2]
-        if root + _MANIFEST not in project.offering(f"target {target}"):
+        if root + _MANIFEST not in project.files_with_key(f"target {target}"):
             return True
-        project.read(unit.path, OUTLINE)
-        return target in _imports(unit.facts, TOP_LEVEL) or project.is_offered(f"passed {target}")
+        project.read(file.path, OUTLINE)
+        return target in _imports(file.facts, TOP_LEVEL) or project.has_key(f"passed {target}")
 
-    def offers(self, path: str, facts: Facts) -> Iterator[str]:
+    def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]:
         yield from (f"passed {name}" for name in _imports(facts, EXPORTS))
         if posixpath.basename(path) == _MANIFEST:
             unnamed = facts.namespaces[TOP_LEVEL].unnamed
