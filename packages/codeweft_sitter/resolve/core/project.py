@@ -68,7 +68,7 @@ class Project:
         return self._repository.files_with_key(lookup_key)
 
     def has_key(self, lookup_key: str) -> bool:
-        """Unlike `files_with_key`, it changes only with the first and the last file that offers it."""
+        """Unlike `files_with_key`, this read is outdated only by the first or last such file."""
         self.read(KEY_EXISTS, lookup_key)
         return self._repository.has_key(lookup_key)
 

@@ -132,7 +132,7 @@ class Names(ResolverComponent):
     def fixture(self, file: SourceFile, fixture: ex.Fixture) -> Value:
         """The nearest. One that is not ours is no site at all: a test may get a value otherwise."""
         folders, files = upward(posixpath.dirname(file.path)), file.language.fixture_files
-        shared = (join(folder, file) for folder in folders for file in files)
+        shared = (join(folder, name) for folder in folders for name in files)
         for path in filter(self.project.has_file, (file.path, *shared)):
             if not (fixture.is_outer and path == file.path):
                 found = self.lookup(self.project.file(path), fixture.name, "")
