@@ -1,4 +1,4 @@
-"""Language servers: which ones we know, choosing among them, and asking them about names.
+"""Language servers: the registry, selecting a server, and requesting definitions.
 
-Only `harvest`, `session` and `connection` import pygls, which is slow to load.
+Only `client` imports pygls, which is slow to load.
 """

@@ -13,7 +13,7 @@ import msgspec
 from codeweft_model.facts import FileRole
 
 FOLDER = Path(__file__).parent / "languages"
-PROSE = "prose"  # the family of what has sections instead of declarations
+PROSE = "prose"  # the family of documents, which have sections instead of declarations
 
 _VENDORED = re.compile(
     r"(^|/)(vendor|vendored|_vendor|third_party|3rdparty|(public|static|wwwroot)/libs?)/"
@@ -37,51 +37,52 @@ _GENERATED_HEADER = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _SOURCE_MAP = "//# sourceMappingURL="
-# The program that it names, past `env` with its options and variables, and without a version.
+# Captures the interpreter, skipping `env` with its options and variables, and any version.
 _SHEBANG = re.compile(
     r"#![ \t]*(?:\S*/)?(?:env(?:[ \t]+(?:-\S+|\w+=\S*))*[ \t]+(?:\S*/)?)?([A-Za-z-]+)[\d.]*(?!\S)"
 )
 
 
 class Protocols(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """The methods and prelude types behind a language's own operations."""
+    """The methods and prelude types that implement a language's built-in operations."""
 
     construct: str = ""
     factory: str = ""  # the method of every type that makes an instance of it
     call: str = ""
     index: str = ""
     iterate: tuple[str, ...] = ()
-    companion: str = ""  # a type has the members of the object that it holds under this name
-    descriptor: str = ""  # a class attribute that has this method stands for what it returns
-    delegate: str = ""  # a value that lacks a member has those of what this method returns
-    tuple_type: str = ""  # whose methods a tuple has
-    array_type: str = ""  # that a declarator such as `a[3]` makes
-    root_type: str = ""  # that every value is of
-    text_type: str = ""  # that adding anything to it gives
-    primitive_type: str = ""  # whose subtypes convert to each other, and are never null
-    null_type: str = ""  # the one of those that may stand for a null pointer, as `0` does
+    companion: str = ""  # the companion object's name; a type also has its members
+    descriptor: str = ""  # an attribute with this method evaluates to the method's result
+    delegate: str = ""  # missing members are looked up on this method's result
+    tuple_type: str = ""  # the type of tuples
+    array_type: str = ""  # the type that a declarator such as `a[3]` creates
+    root_type: str = ""  # the supertype of all values
+    text_type: str = ""  # the string type: adding anything to it gives a string
+    primitive_type: str = ""  # its subtypes convert to each other, and are never null
+    null_type: str = ""  # the primitive type that can be a null pointer, as `0` can
 
 
 class DocTypes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """How comments give types."""
+    """The syntax of types in doc comments."""
 
-    tag: str = ""  # with the groups `tag` (param, return or var), `type` and `name`
-    generic: str = r"(?!)"  # its group is a type variable
+    tag: str = ""  # a regex with the groups `tag` (param, return or var), `type` and `name`
+    generic: str = r"(?!)"  # a regex whose group is a type variable
     own: tuple[str, ...] = ()  # words for the receiver's type
-    arrays: tuple[str, ...] = ()  # for an array of their last argument
-    empty: tuple[str, ...] = ()  # for values that have no members
+    arrays: tuple[str, ...] = ()  # words for an array of their last type argument
+    empty: tuple[str, ...] = ()  # words for values that have no members
 
 
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False):
     name: str
     family: str  # languages of one family import each other
-    extensions: tuple[str, ...]  # one that no language has as it is spelt counts in lower case
-    interpreters: tuple[str, ...] = ()  # that the first line of a script with no extension names
+    extensions: tuple[str, ...]  # matched exactly first, then in lower case
+    interpreters: tuple[str, ...] = ()  # shebang programs, for scripts with no extension
     grammar: str = ""  # plain text has none
     queries: tuple[str, ...] = ()
-    host: str = ""  # the grammar of a page that the code stands in; `host.scm` finds it there
+    host: str = ""  # the grammar of the enclosing template; `host.scm` finds the code in it
     prelude: str = ""  # declarations of the standard types, written in a language of the family
-    # Where languages share an extension, the one whose sign the text holds; else the one with none.
+    # Among languages that share an extension, the one whose regex matches wins, else the one with
+    # none.
     content_pattern: str = ""
 
     # Modules
@@ -92,78 +93,83 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
     # Whether files share their top-level names: in the namespace that they declare, or by folder.
     shared_namespaces: Literal["", "declared", "folder"] = ""
     sees_outer_namespaces: bool = False  # code in `a.b` sees the names of `a`
-    headers: tuple[str, ...] = ()  # if any, a file sees only the names of those that it includes
-    interfaces: dict[str, str] = {}  # by extension: that of the file beside it with its prototypes
+    # Header extensions; if set, a file sees only the headers that it includes.
+    headers: tuple[str, ...] = ()
+    interfaces: dict[str, str] = {}  # maps a source extension to that of its interface file
     explicit_exports: bool = False
-    reexport_files: tuple[str, ...] = ()  # files whose imports are exports
-    fixture_files: tuple[str, ...] = ()  # whose fixtures serve their folder and those below
+    reexport_files: tuple[str, ...] = ()  # files whose imports are re-exports
+    fixture_files: tuple[str, ...] = ()  # their fixtures apply to their folder and below
     prelude_modules: frozenset[str] = frozenset()
     standard_modules: frozenset[str] = frozenset()
     builtins: frozenset[str] = frozenset()
-    common_methods: frozenset[str] = frozenset()  # too usual outside to guess at one of ours
+    # Too common in libraries to guess a target by name.
+    common_methods: frozenset[str] = frozenset()
 
     # Syntax that is too common, or too simple, to be worth a pattern
     names: frozenset[str] = frozenset()
-    quotes: str = ""  # characters around a name that are no part of it
+    quotes: str = ""  # characters to strip from around a name
     literals: dict[str, str] = {}
     nulls: frozenset[str] = frozenset()
     quoted_types: frozenset[str] = frozenset()
-    # only its place says that a name is a type
+    # Types are values: only position marks a name as a type, and a file is a type too.
     first_class_types: bool = False
     branches: frozenset[str] = frozenset()  # nodes that may not run
-    always_runs: frozenset[str] = frozenset()  # nodes whose block is no branch
+    always_runs: frozenset[str] = frozenset()  # nodes whose block always runs
     exits: frozenset[str] = frozenset()  # statements that never reach the next one
     noise: tuple[str, ...] = ()  # text that the grammar misreads, blanked before parsing
-    repairs: tuple[str, ...] = ()  # text that is blanked where that mends a syntax error
-    # text whose last byte becomes `;` if that mends syntax errors
+    repairs: tuple[str, ...] = ()  # text that is blanked if that fixes a syntax error
+    # Text whose last byte becomes `;` if that fixes syntax errors.
     implicit_semicolons: str = ""
 
     # Meaning
     protocols: Protocols = Protocols()
     doc_types: DocTypes = DocTypes()
     class_body_sees_members: bool = False
-    # `name` may stand for `this.name`, inherited or not
+    # An unqualified `name` may mean `this.name`, inherited or not.
     implicit_this: bool = False
-    # a type and its instances each have only their own methods
+    # Ruby's object model: a class and its instances have separate methods, and a class declaration
+    # may reopen a class of a dependency.
     open_classes: bool = False
-    declarations_coexist: bool = False  # a later namesake does not replace an earlier one
-    # a name means the last thing of its sort declared or opened above it
+    declarations_coexist: bool = False  # a redeclaration does not replace the earlier one
+    # ML scoping: a name refers to the last one of its kind declared or opened above it, and naming
+    # a module imports it.
     sequential_scoping: bool = False
-    # Whether arguments choose among a type's own namesakes, or among inherited ones too.
+    # Whether overload resolution considers only a type's own methods, or inherited ones too.
     overloads: Literal["", "own", "inherited"] = ""
-    # whether arguments name their parameters
+    # Whether arguments name their parameters.
     argument_labels: Literal["", "optional", "required"] = ""
     reified_generics: bool = False  # `A<T>` is not `A`, and a `T` fits its argument exactly
-    # an argument may be converted to a type that it does not inherit
+    # An argument may be converted to a type that it does not inherit from.
     implicit_conversions: bool = False
     functional_interfaces: bool = False  # a function can stand for an interface of one method
-    # indexing a value that is no container gives another like it
+    # Indexing a value that is not a container gives a value of the same type.
     pointer_arithmetic: bool = False
     assignment_changes_type: bool = False
     constructs_without_new: bool = False
     inherits_constructors: bool = True
     named_constructors: bool = False  # calling one on its type, as in `A.b()`, makes an instance
-    # extensions give any type overloads, constructors and interfaces
+    # Extensions can add overloads, constructors and interfaces to any type.
     retroactive_conformance: bool = False
-    overrides_are_public: bool = False  # no private method implements one of an outside type
-    # Among bases, the first written wins, or the last, or the shallowest.
+    overrides_are_public: bool = False  # a private method never implements an external one
+    # Which base wins: the first listed (subclassing), the last (mixins) or the shallowest
+    # (embedding).
     inheritance: Literal["subclassing", "mixins", "embedding"] = "subclassing"
-    # What members declared outside their type are: its own, definitions of its prototypes, or
-    # functions that serve where their namespace is in scope. Or an extension is empty, and its
-    # bases are functions, or holders of them, that its file attaches to the type.
+    # How to treat members declared outside their type: as its own members, as definitions of its
+    # prototypes, or as functions scoped to their namespace. With "attached", an extension is empty,
+    # and its bases are the functions (or their containers) that the file attaches to the type.
     extension_style: Literal["", "members", "definitions", "scoped", "attached"] = ""
     final_by_default: bool = False  # only a method that is marked `virtual` can be overridden
-    closed_types: bool = False  # a value from outside never has one of the repository's types
+    closed_types: bool = False  # an external value never has a type from the repository
 
     # Conventions
     private: str = r"(?!)"
-    private_by_default: bool = False  # only what is marked `public` is
-    # the names of functions that the language itself calls
+    private_by_default: bool = False  # a symbol is public only if marked `public`
+    # A regex for the functions that the language itself calls.
     implicitly_called: str = r"(?!)"
     test_files: tuple[str, ...] = ()
     test_names: str = r"(?!)"
     inline_tests: bool = False  # a source file may hold tests
-    package_folders: str = r"(?!)"  # the part of a path that spells a package, and so no role
+    package_folders: str = r"(?!)"  # the path segments that name a package, ignored for roles
 
 
 def _settings(name: str) -> dict[str, Any]:
@@ -191,7 +197,10 @@ def _specs() -> dict[str, str]:
 
 @cache
 def _claiming(extension: str) -> list[Language]:
-    """Those that need a sign come first. To parse every spec would slow each edit."""
+    """The languages with this extension, those with a content pattern first.
+
+    Only likely specs are parsed, since parsing all would slow each edit.
+    """
     likely = (language_named(name) for name, text in _specs().items() if f'"{extension}"' in text)
     claimants = (each for each in likely if extension in each.extensions)
     return sorted(claimants, key=lambda language: not language.content_pattern)
@@ -246,7 +255,7 @@ def role_of(path: str, text: str, language: Language) -> FileRole:
 
 
 def _is_generated(path: str, text: str) -> bool:
-    """By a code generator, or as the output of a build."""
+    """Whether a file comes from a code generator or a build."""
     has_source_map = text.rstrip().rpartition("\n")[2].startswith(_SOURCE_MAP)
     return has_source_map or bool(
         _GENERATED_PATH.search(path) or _GENERATED_HEADER.search(text, 0, 600)

@@ -104,7 +104,7 @@ def test_nothing_is_asked_before_the_server_says_it_is_ready(scripted, root):
 
 def test_a_server_that_is_never_ready_meets_a_deadline(scripted, root, monkeypatch):
     monkeypatch.setenv("CODEWEFT_SERVER_TIMEOUT", "1")
-    monkeypatch.setattr(connection, "_LOADING_PATIENCE", 0.5)
+    monkeypatch.setattr(connection, "_LOAD_TIMEOUT_FACTOR", 0.5)
     with pytest.raises(ServerError, match="ty was not ready after"):
         collect(awaiting_status(scripted()), root, [document()])
 

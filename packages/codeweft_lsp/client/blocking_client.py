@@ -1,4 +1,4 @@
-"""A running server, asked from ordinary blocking code. Its event loop has a thread of its own."""
+"""A blocking client for one server. Its event loop runs on a separate thread."""
 
 import concurrent.futures
 import functools
@@ -28,7 +28,7 @@ _T = TypeVar("_T")
 _Found = list[list[Location]]
 
 _STOP_POLL_SECONDS = 0.05
-_AHEAD = 4  # documents that the caller prepares while the server is busy
+_PREFETCH = 4  # documents that the caller prepares while the server is busy
 # Servers garble a file name that is not UTF-8, and ty dies of it.
 _UNDECODABLE = re.compile(r"[\ud800-\udfff]")
 
@@ -48,7 +48,7 @@ class LspClient:
         stop: threading.Event | None = None,
     ) -> None:
         self._stop = stop or threading.Event()
-        self._ahead = program.server.open_files + _AHEAD
+        self._ahead = program.server.open_files + _PREFETCH
         with ExitStack() as stack:
             try:
                 self._launch(stack, program, finder, sources)
@@ -61,14 +61,14 @@ class LspClient:
         return self._session.has_started
 
     def hold(self, documents: Iterable[Document]) -> None:
-        """Show it some files that were edited after it started."""
+        """Send the server files that were edited after it started."""
         for document in documents:
             self._result(self._portal.start_task_soon(self._session.hold, document))
 
     def ask(self, documents: Iterable[Document]) -> Iterator[tuple[Document, _Found]]:
-        """Each document in turn, with the locations for its sites and then its declarations.
+        """Yield each document with the locations for its references, then its declarations.
 
-        Raises ServerError if the server does not start, dies, hangs or answers nonsense.
+        Raises ServerError if the server fails to start, exits, hangs or sends malformed replies.
         """
         asked: deque[tuple[Document, concurrent.futures.Future[_Found]]] = deque()
         unasked = iter(documents)

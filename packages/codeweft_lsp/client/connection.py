@@ -1,4 +1,4 @@
-"""JSON-RPC with one server, where every way of going wrong ends in a ServerError."""
+"""JSON-RPC with one server. Every failure becomes a ServerError."""
 
 import logging
 import threading
@@ -16,8 +16,8 @@ from pygls.exceptions import JsonRpcException
 from pygls.io_ import run_async
 from pygls.protocol import JsonRPCNotification, JsonRPCProtocol, JsonRPCRequestMessage
 
-from codeweft_lsp.process.launch import last_words, one_line
-from codeweft_lsp.process.watchdog import OUTGREW_STATUS
+from codeweft_lsp.process.launch import last_error_line, one_line
+from codeweft_lsp.process.watchdog import OUT_OF_MEMORY_STATUS
 from codeweft_model.errors import ServerError
 
 _IN_FLIGHT = 64
@@ -25,15 +25,15 @@ _RETRY_DELAYS = (0, 0.01, 0.05, 0.2, 0.5)
 _RETRY_CODES = {
     lsp.LSPErrorCodes.ContentModified,
     lsp.LSPErrorCodes.ServerCancelled,
-    lsp.LSPErrorCodes.RequestCancelled,  # we cancel none, so that too is the server's doing
+    lsp.LSPErrorCodes.RequestCancelled,  # we never cancel, so the server did
 }
 _HEADER_BYTES = 1 << 16
 _MESSAGE_BYTES = 1 << 26
 _STDERR_BYTES = 1 << 15
 _FLOOD_BYTES = 1 << 26  # on stderr, between two answers
-_DYING_SECONDS = 1
-_PARTING_SECONDS = 1
-_LOADING_PATIENCE = 5  # times that for an answer
+_EXIT_STATUS_SECONDS = 1
+_SHUTDOWN_SECONDS = 1
+_LOAD_TIMEOUT_FACTOR = 5  # the load timeout, as a multiple of the request timeout
 
 # pygls logs every message that it does not expect, and by default that reaches stderr.
 logging.getLogger("pygls").addHandler(logging.NullHandler())
@@ -50,7 +50,7 @@ for _message_type in (JsonRPCNotification, JsonRPCRequestMessage):
 
 class _Protocol(JsonRPCProtocol):
     def get_message_type(self, method: str) -> type[Any] | None:
-        """Only the messages whose parameters are read, or must be left out, get their types."""
+        """Use typed messages only where the parameters are read or must be omitted."""
         return {
             lsp.SHUTDOWN: lsp.ShutdownRequest,
             lsp.EXIT: lsp.ExitNotification,
@@ -66,7 +66,7 @@ class _Reader:
         self._stream = BufferedByteReceiveStream(stdout)
 
     async def readline(self) -> bytes:
-        """Headers are as in HTTP, but pygls knows only one way to spell them."""
+        """Normalise a header line: HTTP allows variants, but pygls accepts only one spelling."""
         line = await self._stream.receive_until(b"\n", _HEADER_BYTES)
         name, colon, value = line.partition(b":")
         return b"%s: %s\r\n" % (name.title(), value.strip()) if colon else line + b"\n"
@@ -92,7 +92,7 @@ class _Writer:
         self._unsent.clear()
 
     async def pump(self, stdin: ByteSendStream) -> None:
-        # Why the pipe broke is for the reader or the deadline to tell.
+        # The reader or the timeout reports why the pipe broke.
         with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError, OSError):
             while True:
                 await self._written.wait()
@@ -102,16 +102,16 @@ class _Writer:
 
 
 class Connection(JsonRPCClient):
-    """Make and use it on the event loop's thread, with `serve` running as a task."""
+    """Create and use this on the event loop's thread, with `serve` running as a task."""
 
-    def __init__(self, name: str, patience: float) -> None:
+    def __init__(self, name: str, timeout: float) -> None:
         super().__init__(_Protocol, lambda: _CONVERTER)
         self._name = name
-        self._patience = patience
+        self._timeout = timeout
         self._writer = _Writer()
         self._stderr = b""
         self._failure: str | None = None
-        self._noise = 0
+        self._stderr_bytes = 0
         self._waiting: set[anyio.CancelScope] = set()
         self.protocol.set_writer(self._writer)
 
@@ -126,10 +126,10 @@ class Connection(JsonRPCClient):
                 pumps.start_soon(self._writer.pump, process.stdin)
                 pumps.start_soon(self._drain, process.stderr, silenced)
                 await self._read(process.stdout)
-                with anyio.move_on_after(_DYING_SECONDS):
+                with anyio.move_on_after(_EXIT_STATUS_SECONDS):
                     await silenced.wait()
                     await process.wait()
-                if process.returncode == OUTGREW_STATUS:
+                if process.returncode == OUT_OF_MEMORY_STATUS:
                     self._fail("outgrew the memory limit, which CODEWEFT_SERVER_MEMORY sets in MiB")
                 self._fail(f"exited with status {process.returncode}")
                 pumps.cancel_scope.cancel()
@@ -137,45 +137,45 @@ class Connection(JsonRPCClient):
             self._fail(f"did not start: {error}")
 
     async def ask(self, method: str, questions: Sequence[object]) -> list[object]:
-        """For each of the parameters, the result, or the JsonRpcException sent in its place."""
+        """Send one request per parameter. Return each result or its JsonRpcException."""
         answers: list[object] = [None] * len(questions)
         turns = enumerate(questions)
 
-        async def take_turns() -> None:
+        async def send_pending() -> None:
             for index, question in turns:
-                answers[index] = await self._ask_until_settled(method, question)
+                answers[index] = await self._ask_with_retries(method, question)
                 # A server that works through its queue is not hanging, however long that is.
-                self._noise = 0
+                self._stderr_bytes = 0
                 for waiting in self._waiting:
-                    waiting.deadline = anyio.current_time() + self._patience
+                    waiting.deadline = anyio.current_time() + self._timeout
 
-        with self._deadline(self._patience, "did not answer for"):
-            async with anyio.create_task_group() as askers:
+        with self._deadline(self._timeout, "did not answer for"):
+            async with anyio.create_task_group() as requesters:
                 for _ in questions[:_IN_FLIGHT]:
-                    askers.start_soon(take_turns)
+                    requesters.start_soon(send_pending)
         return answers
 
     async def wait_until(self, ready: anyio.Event) -> None:
-        with self._deadline(self._patience * _LOADING_PATIENCE, "was not ready after"):
+        with self._deadline(self._timeout * _LOAD_TIMEOUT_FACTOR, "was not ready after"):
             await ready.wait()
 
-    async def part(self) -> None:
-        """Give a sound server a moment to finish what it writes, and to end its own helpers."""
-        alive = self._deadline(self._patience, "did not exit within")
-        with anyio.move_on_after(_PARTING_SECONDS), suppress(ServerError), alive:
-            await self._ask_until_settled(lsp.SHUTDOWN, None)
+    async def wait_for_exit(self) -> None:
+        """Give a healthy server time to finish writing and to stop its child processes."""
+        alive = self._deadline(self._timeout, "did not exit within")
+        with anyio.move_on_after(_SHUTDOWN_SECONDS), suppress(ServerError), alive:
+            await self._ask_with_retries(lsp.SHUTDOWN, None)
             self.protocol.notify(lsp.EXIT)
             await anyio.sleep_forever()  # its exit ends the wait
 
     def error(self, reason: str) -> ServerError:
-        """Give up on the server. The first reason stands."""
+        """Mark the server as failed. The first reason is the one reported."""
         self._fail(reason)
-        words = last_words(self._stderr)
+        words = last_error_line(self._stderr)
         ending = f"; its last words: {words}" if words else ""
         return ServerError(f"{self._name} {one_line(self._failure or reason)}{ending}")
 
     @contextmanager
-    def _deadline(self, seconds: float, complaint: str) -> Iterator[None]:
+    def _deadline(self, seconds: float, problem: str) -> Iterator[None]:
         if self._failure:
             raise self.error(self._failure)
         with anyio.move_on_after(seconds) as waiting:
@@ -185,9 +185,9 @@ class Connection(JsonRPCClient):
             finally:
                 self._waiting.remove(waiting)
         if waiting.cancel_called:
-            raise self.error(f"{complaint} {seconds:g} s")
+            raise self.error(f"{problem} {seconds:g} s")
 
-    async def _ask_until_settled(self, method: str, question: object) -> object:
+    async def _ask_with_retries(self, method: str, question: object) -> object:
         delays = iter(_RETRY_DELAYS)
         while True:
             try:
@@ -211,8 +211,8 @@ class Connection(JsonRPCClient):
     async def _drain(self, stderr: ByteReceiveStream, silenced: anyio.Event) -> None:
         async for chunk in stderr:
             self._stderr = (self._stderr + chunk)[-_STDERR_BYTES:]
-            self._noise += len(chunk)
-            if self._noise > _FLOOD_BYTES:
+            self._stderr_bytes += len(chunk)
+            if self._stderr_bytes > _FLOOD_BYTES:
                 self._fail("flooded stderr")
         silenced.set()
 

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 _AnyPath = TypeVar("_AnyPath", bound=PurePath)
 
 _URI = re.compile(r"(?P<scheme>[a-z][a-z0-9+.-]+):(?://(?P<host>[^/]*))?(?P<path>[^\0]*)", re.I)
-_LARGEST_POSITION = 2**31 - 1
+_MAX_POSITION = 2**31 - 1
 
 
 class Location(NamedTuple):
@@ -23,11 +23,11 @@ class Location(NamedTuple):
 
 
 def locations_in(reply: object, locate: Callable[[str], str | None]) -> list[Location] | None:
-    """The distinct locations in a reply. None if it holds nothing but nonsense."""
+    """The distinct locations in a reply, or None if the reply is entirely malformed."""
     items: list[Any] = reply if isinstance(reply, list) else [] if reply is None else [reply]
-    # clangd describes symbols instead, and has no place for a macro or a builtin.
+    # Clangd returns symbol details instead, with no location for a macro or a builtin.
     if items and all(isinstance(item, dict) and "containerName" in item for item in items):
-        # Beside a macro it lists what that expands to, or even the call around it.
+        # For a macro, clangd also lists its expansion, or even the enclosing call.
         if any("@macro@" in str(item.get("usr")) for item in items):
             return []
         places = (item.get("definitionRange") or item.get("declarationRange") for item in items)
@@ -65,7 +65,7 @@ def _location(item: object, locate: Callable[[str], str | None]) -> Location | N
 
 
 def _is_position(value: object) -> bool:
-    return type(value) is int and 0 <= value <= _LARGEST_POSITION
+    return type(value) is int and 0 <= value <= _MAX_POSITION
 
 
 def relative_path(root: Path, uri: str) -> str | None:

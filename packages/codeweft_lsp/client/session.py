@@ -1,4 +1,4 @@
-"""The language server protocol, as far as we speak it."""
+"""The subset of the language server protocol that codeweft uses."""
 
 import functools
 import os
@@ -18,7 +18,7 @@ from codeweft_lsp.servers.spec import Server, Setup
 from codeweft_model.errors import ServerError
 from codeweft_model.positions import Position, utf16_offset
 
-# Requests that we have no use for, but that some servers cannot bear to have refused.
+# Requests that we do not need, but must acknowledge: some servers fail if they are refused.
 _ACKNOWLEDGED = (
     lsp.CLIENT_REGISTER_CAPABILITY,
     lsp.CLIENT_UNREGISTER_CAPABILITY,
@@ -41,7 +41,7 @@ class Document(NamedTuple):
 
 
 class Session:
-    """Make and use it on the event loop's thread."""
+    """An LSP session. Create and use it on the event loop's thread."""
 
     def __init__(self, connection: Connection, server: Server, setup: Setup, root: Path) -> None:
         self._connection = connection
@@ -52,30 +52,30 @@ class Session:
         self._locate = functools.cache(functools.partial(relative_path, root))
         self._settings = functools.cache(setup.settings)
         self.has_started = False
-        self._turn = anyio.Event()  # starting is over, for good or ill
-        self._room = anyio.Semaphore(server.open_files)
-        self._held: set[str] = set()
+        self._startup_done = anyio.Event()  # set on success or failure
+        self._open_slots = anyio.Semaphore(server.open_files)
+        self._kept_open: set[str] = set()
         self._finds_implementations = False
-        self._credit = 0  # sound replies, less nonsensical ones
+        self._valid_reply_balance = 0  # valid replies minus malformed ones
 
     async def start(self) -> None:
-        """A failure is kept for whoever asks something."""
+        """Start the session. A failure is stored, and raised by the next request."""
         with suppress(ServerError):
             await self._initialize()
             self.has_started = True
-        self._turn.set()
+        self._startup_done.set()
 
     async def end(self) -> None:
         if self.has_started:
-            await self._connection.part()
+            await self._connection.wait_for_exit()
 
     async def hold(self, document: Document) -> None:
-        """Keep an edited file open. A server may miss a change on disk, but not this."""
-        await self._turn.wait()
-        async with self._room:
+        """Keep an edited file open, since a server may miss a change on disk."""
+        await self._startup_done.wait()
+        async with self._open_slots:
             self._open(document)
-            self._held.add(document.path)
-            # To pyright, an opening alone is no reason to look again at the files that import it.
+            self._kept_open.add(document.path)
+            # Pyright does not recheck a file's importers on didOpen alone.
             identifier = lsp.VersionedTextDocumentIdentifier(2, self._uri(document))
             whole = lsp.TextDocumentContentChangeWholeDocument(document.text)
             params = lsp.DidChangeTextDocumentParams(identifier, [whole])
@@ -83,8 +83,8 @@ class Session:
 
     async def ask(self, document: Document) -> list[list[Location]]:
         """The locations for each site, and then for each declaration."""
-        await self._turn.wait()
-        async with self._room:  # ty fails requests that overlap an opening or a closing
+        await self._startup_done.wait()
+        async with self._open_slots:  # ty fails requests that overlap didOpen or didClose
             self._open(document)
             try:
                 found = await self._locations(self._server.question, document, document.sites)
@@ -93,7 +93,7 @@ class Session:
                 method = lsp.TEXT_DOCUMENT_IMPLEMENTATION
                 return found + await self._locations(method, document, document.declarations)
             finally:
-                if document.path not in self._held:
+                if document.path not in self._kept_open:
                     self._close(document)
 
     async def _initialize(self) -> None:
@@ -126,19 +126,19 @@ class Session:
         lines = document.text.split("\n")
         questions = [lsp.DefinitionParams(identifier, _position(name, lines)) for name in names]
         replies = await self._connection.ask(method, questions)
-        found = [self._understood(reply) for reply in replies]
-        self._credit += len(found) - 2 * found.count(None)
-        if self._credit < 0:
+        found = [self._parse_reply(reply) for reply in replies]
+        self._valid_reply_balance += len(found) - 2 * found.count(None)
+        if self._valid_reply_balance < 0:
             raise self._connection.error(f"answered nonsense: {replies[found.index(None)]!r:.500}")
         return [locations or [] for locations in found]
 
-    def _understood(self, reply: object) -> list[Location] | None:
-        if isinstance(reply, JsonRpcException):  # often only that there is nothing to find
+    def _parse_reply(self, reply: object) -> list[Location] | None:
+        if isinstance(reply, JsonRpcException):  # often just means "not found"
             return None if isinstance(reply, JsonRpcMethodNotFound) else []
         return locations_in(reply, self._locate)
 
     def _open(self, document: Document) -> None:
-        if document.path in self._held:
+        if document.path in self._kept_open:
             self._close(document)
         language = LANGUAGE_IDS.get(document.language, document.language)
         item = lsp.TextDocumentItem(self._uri(document), language, 1, document.text)

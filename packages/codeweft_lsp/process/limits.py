@@ -9,7 +9,7 @@ from typing import NamedTuple
 from codeweft_model.errors import UsageError
 
 _SECONDS = 120  # the first answer waits for the whole project to load
-_MEBIBYTES = 8192  # where the machine will not say how much it has
+_MEBIBYTES = 8192  # used if the machine's memory size is unknown
 
 
 class Limits(NamedTuple):

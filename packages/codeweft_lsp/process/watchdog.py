@@ -1,7 +1,7 @@
 """Run a server, and end it with all its children when it exits or grows too large, or when we or
 our owner exit.
 
-Usage: python -I -S guardian.py OWNER_PID SCRATCH MEBIBYTES PROGRAM [ARGUMENT...]
+Usage: python -I -S watchdog.py OWNER_PID SCRATCH MEBIBYTES PROGRAM [ARGUMENT...]
 
 This is a process of its own because the owner can clean up nothing after `kill -9`. The server
 inherits our standard streams. Only the standard library can be imported here.
@@ -15,10 +15,10 @@ import subprocess
 import sys
 import time
 
-OUTGREW_STATUS = 121
+OUT_OF_MEMORY_STATUS = 121
 
 _POLL_SECONDS = 0.02
-_WEIGHING_SECONDS = 0.5
+_MEMORY_POLL_SECONDS = 0.5
 
 if sys.platform == "win32":
     import ctypes
@@ -85,22 +85,25 @@ else:
         return pages * os.sysconf("SC_PAGE_SIZE")
 
     def guard(owner: int, scratch: str, mebibytes: int, command: list[str]) -> int:
-        dismissals = []
-        signal.signal(signal.SIGTERM, lambda number, frame: dismissals.append(number))
+        stop_signals = []
+        signal.signal(signal.SIGTERM, lambda number, frame: stop_signals.append(number))
         server = subprocess.Popen(command, process_group=0)
-        weighed, outgrew = time.monotonic(), False
-        # Not a pipe from the owner: a process that it forked would hold that open.
-        while server.poll() is None and os.getppid() == owner and not (dismissals or outgrew):
+        measured, over_limit = time.monotonic(), False
+        # Poll, since a pipe from the owner would be held open by any process that it forked.
+        while server.poll() is None and os.getppid() == owner and not (stop_signals or over_limit):
             time.sleep(_POLL_SECONDS)
-            if time.monotonic() > weighed + _WEIGHING_SECONDS:
-                weighed, outgrew = time.monotonic(), resident_bytes(server.pid) > mebibytes << 20
+            if time.monotonic() > measured + _MEMORY_POLL_SECONDS:
+                measured, over_limit = (
+                    time.monotonic(),
+                    resident_bytes(server.pid) > mebibytes << 20,
+                )
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(server.pid, signal.SIGKILL)
         status = server.wait()
         if os.getppid() != owner:
             shutil.rmtree(scratch, ignore_errors=True)
-        if outgrew:
-            return OUTGREW_STATUS
+        if over_limit:
+            return OUT_OF_MEMORY_STATUS
         return status if status >= 0 else 128 - status  # as a shell reports a signal
 
 

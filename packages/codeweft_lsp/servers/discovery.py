@@ -1,4 +1,4 @@
-"""Find the servers on PATH. Without trust, no program counts that the repository could supply."""
+"""Find servers on PATH. Without trust, ignore programs that the repository could supply."""
 
 import functools
 import os
@@ -41,7 +41,7 @@ class Finder:
         return not all(map(self.allows, Finder(self.root, True).executables(server.program)))
 
     def environment(self) -> dict[str, str]:
-        """Ours, less whatever would lead a server to run something from the repository."""
+        """Our environment, without anything that could make a server run repository code."""
         kept = {k: v for k, v in os.environ.items() if k not in _CODE_LOADING_VARIABLES}
         return kept | {
             # An empty PATH would mean the current folder.
@@ -88,7 +88,7 @@ class Finder:
 
 
 def _is_inside(path: Path, folder: Path) -> bool:
-    """Compares files, not names, which symlinks and case-blind file systems would defeat."""
+    """Compare by file identity: names are unreliable with symlinks or case folding."""
     return os.path.exists(folder) and any(
         os.path.exists(ancestor) and os.path.samefile(ancestor, folder)
         for ancestor in (path, *path.parents)
@@ -97,7 +97,7 @@ def _is_inside(path: Path, folder: Path) -> bool:
 
 @functools.cache
 def _major_version(executable: Path, finder: Finder) -> int:
-    """Zero for a program that will not say."""
+    """The program's major version, or 0 if it reports none."""
     try:
         printed = subprocess.run(
             [executable, "--version"],

@@ -1,4 +1,4 @@
-"""The language servers that we can drive. Whatever is peculiar to one of them is in its row."""
+"""The registry of supported servers. All server-specific behaviour is in its entry."""
 
 from codeweft_lsp.servers.setups import clang, go, java, python, rust
 from codeweft_lsp.servers.spec import Server, Setup, Signal
@@ -107,7 +107,7 @@ SERVERS: tuple[Server, ...] = (
         install="pip install clangd",
         program="clangd",
         setup=clang.clangd,
-        # In code that does not compile, `definition` guesses by name. This does not.
+        # In code that does not compile, `definition` guesses by name; this request does not.
         question="textDocument/symbolInfo",
         open_files=3,  # it parses each on a thread of its own
     ),

@@ -32,7 +32,10 @@ class Choice(NamedTuple):
 
 
 def parse_commands(commands: Commands) -> dict[str, Words]:
-    """By language. One for C is for C++ too, and so on, unless that has its own."""
+    """Parse the user's commands, by language.
+
+    A command for C also covers C++, and so on, unless overridden.
+    """
     parsed = {language: _words(language, command) for language, command in commands.items()}
     shared = {
         sibling: words
@@ -93,7 +96,7 @@ def _users_choice(language: str, words: Words, finder: Finder) -> Choice:
 
 
 def _recognised(language: str, words: Words) -> tuple[Server, Words]:
-    """The row of a program that the table knows, even after a launcher such as `uvx`."""
+    """The registry entry for a known program, even behind a launcher such as `uvx`."""
     for row in SERVERS:
         if (words[0], language in row.languages) == (row.name, True):
             return row, (row.program, *words[1:])

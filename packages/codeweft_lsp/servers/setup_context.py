@@ -1,11 +1,11 @@
-"""What a row of the table may know when it sets a server up."""
+"""The context that a registry entry receives when it sets up a server."""
 
 import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-_LARGEST_MANIFEST = 1 << 23
+_MAX_MANIFEST_BYTES = 1 << 23
 
 
 class Source(NamedTuple):
@@ -26,7 +26,7 @@ class Scope(NamedTuple):
     environment: Mapping[str, str]
 
     def folders(self) -> list[Path]:
-        """Those that hold a source, at any depth."""
+        """The folders that contain a source file, at any depth."""
         found = {""}
         for path in self.sources:
             while (path := path.rpartition("/")[0]) not in found:
@@ -48,8 +48,8 @@ class Scope(NamedTuple):
         return path
 
 
-def read_manifest(path: Path, largest: int = _LARGEST_MANIFEST) -> str:
-    """Empty unless it is a plain file, of a size that a manifest could have."""
+def read_manifest(path: Path, largest: int = _MAX_MANIFEST_BYTES) -> str:
+    """A manifest's text, or "" if it is not a regular file of reasonable size."""
     try:
         if path.is_symlink() or not path.is_file() or path.stat().st_size > largest:
             return ""

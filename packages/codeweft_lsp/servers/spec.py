@@ -1,4 +1,4 @@
-"""What a row of the server table can say."""
+"""The fields of an entry in the server registry."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ class Setup:
 
 
 class Signal(NamedTuple):
-    """A notification, and what its parameters must hold."""
+    """A notification to wait for, and the values that its parameters must contain."""
 
     method: str
     holds: Callable[[Mapping[str, Any]], bool] = lambda params: True

@@ -7,12 +7,12 @@ from codeweft_sitter.extract.lower.lowering import Lowering
 from codeweft_sitter.extract.references import SiteFinder
 from codeweft_sitter.extract.routes import Routes
 from codeweft_sitter.extract.scopes.binder import bind_names
-from codeweft_sitter.extract.scopes.exports import listed_names, note_exports
-from codeweft_sitter.extract.scopes.namespaces import name_spaces
+from codeweft_sitter.extract.scopes.exports import listed_names, record_exports
+from codeweft_sitter.extract.scopes.namespaces import name_namespaces
 from codeweft_sitter.extract.scopes.scope_tree import Scopes
 from codeweft_sitter.extract.symbols.classify import draft_symbols
-from codeweft_sitter.extract.symbols.ids import give_ids
-from codeweft_sitter.extract.symbols.metadata import Describer
+from codeweft_sitter.extract.symbols.ids import assign_ids
+from codeweft_sitter.extract.symbols.metadata import SymbolBuilder
 from codeweft_sitter.extract.syntax.captures import Captures
 from codeweft_sitter.extract.syntax.embedded_code import page_captures
 from codeweft_sitter.extract.syntax.incomplete_line import without_unfinished_line
@@ -31,23 +31,23 @@ def extract(path: str, text: str, language: Language, role: FileRole = "source")
     allow_deep_recursion()
     if language.family == PROSE:
         return document_facts(path, text, language, role)
-    captures, has_errors = _captured(source, language)
+    captures, has_errors = _parse_and_match(source, language)
     scopes = Scopes(captures)
-    package = name_spaces(captures, scopes, path)
+    package = name_namespaces(captures, scopes, path)
     bind_names(captures, scopes)
     drafts = draft_symbols(captures, scopes)
-    note_exports(captures, scopes)
+    record_exports(captures, scopes)
     routes = Routes(captures, scopes)
     drafts += routes.drafts
-    give_ids(captures, scopes, drafts)
-    describer = Describer(captures, drafts, role)
+    assign_ids(captures, scopes, drafts)
+    builder = SymbolBuilder(captures, drafts, role)
     lowering = Lowering(captures, scopes)
     name = path.rpartition("/")[2]
-    sites = SiteFinder(lowering, describer, name in language.reexport_files).sites()
-    sites += routes.sites(lowering, describer)
+    sites = SiteFinder(lowering, builder, name in language.reexport_files).sites()
+    sites += routes.sites(lowering, builder)
     facts = Facts(
         language.name,
-        symbols=[describer.file(name), *map(describer.symbol, drafts)],
+        symbols=[builder.file(name), *map(builder.symbol, drafts)],
         namespaces=lowering.definitions.namespaces(),
         expressions=lowering.table.expressions,
         sites=sites,
@@ -61,8 +61,8 @@ def extract(path: str, text: str, language: Language, role: FileRole = "source")
     return facts
 
 
-def _captured(source: bytes, language: Language) -> tuple[Captures, bool]:
-    """With whether the text has a syntax error."""
+def _parse_and_match(source: bytes, language: Language) -> tuple[Captures, bool]:
+    """Return the captures, and whether the text has a syntax error."""
     if language.host:
         page = page_captures(source, language)
         return page, page.root.has_error

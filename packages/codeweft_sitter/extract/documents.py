@@ -1,4 +1,4 @@
-"""The facts of a document: a section for each heading, up to the next that is no deeper."""
+"""The facts of a document: one section per heading, up to the next of equal or higher rank."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

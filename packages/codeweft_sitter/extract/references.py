@@ -1,4 +1,4 @@
-"""List the names in a file that refer to something, and the edge that each one's place implies."""
+"""Find a file's references, and the kind of edge that each one's position implies."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from codeweft_model.facts import Reference
 from codeweft_model.graph import EdgeKind, ReferenceRole, Spelling
 from codeweft_sitter.extract.lower.lowering import Lowering
 from codeweft_sitter.extract.scopes.scope_tree import Binding
-from codeweft_sitter.extract.symbols.metadata import Describer
+from codeweft_sitter.extract.symbols.metadata import SymbolBuilder
 from codeweft_sitter.extract.syntax.captures import Match, children
 
 _KIND_OF_ROLE: dict[str, EdgeKind] = {
@@ -25,18 +25,18 @@ _KIND_OF_ROLE: dict[str, EdgeKind] = {
     "export": "exports",
     "decorator": "decorates",
 }
-_NAMING = ("member", "path", "labelled")  # forms whose `@name` is no site of its own
+_FORMS_WITH_NAME = ("member", "path", "labelled")  # their `@name` is not a separate reference
 
 
 class SiteFinder:
-    def __init__(self, lowering: Lowering, describer: Describer, is_facade: bool) -> None:
+    def __init__(self, lowering: Lowering, builder: SymbolBuilder, reexports_imports: bool) -> None:
         self._lowering = lowering
         self._variables = lowering.variables
         self._captures = lowering.captures
         self._forms = lowering.captures.forms
-        self._describer = describer
-        self._owner_at = describer.owners().at
-        self._is_facade = is_facade
+        self._builder = builder
+        self._owner_at = builder.owners().at
+        self._reexports_imports = reexports_imports
         self._head = lowering.captures.head
         self._calls: dict[int, Match] = {}  # by their callee, where arguments choose an overload
         manners: tuple[ReferenceRole, ...] = ("write", "compare", "case", "subject")
@@ -52,27 +52,33 @@ class SiteFinder:
 
     def sites(self) -> list[Reference]:
         self._lower_annotations()
-        claims = list(self._claims())
-        excluded = {node.id for _, node in claims} | self._declarations()
+        specific = list(self._specific_references())
+        excluded = {node.id for _, node in specific} | self._declarations()
         if self._lowering.has_bare_calls:
             left = [
                 m.node for key, m in self._captures.table("site").items() if key not in excluded
             ]
-            claims += (("calls", node) for node in left if self._lowering.is_bare_call(node))
-            excluded.update(node.id for _, node in claims)
+            specific += (("calls", node) for node in left if self._lowering.is_bare_call(node))
+            excluded.update(node.id for _, node in specific)
         uses = self._uses(excluded)
-        named = [self._named(kind, node) for kind, node in (*claims, *uses)]
+        named = [self._named(kind, node) for kind, node in (*specific, *uses)]
         # In the order of the names, so that `a.b` is lowered before `a.b.c` needs it.
         named.sort(key=itemgetter(0))
         sites = [self._at(kind, node, name, spelling) for _, kind, node, name, spelling in named]
-        return [*sites, *self._bound(), *self._imports(), *self._stores(), *self._methods()]
+        return [
+            *sites,
+            *self._binding_references(),
+            *self._imports(),
+            *self._stored_functions(),
+            *self._generic_methods(),
+        ]
 
     def _at(self, kind: EdgeKind, node: Node, name: Node, spelling: Spelling) -> Reference:
         site = self._site(kind, self._lowering.named(node), name, spelling)
         if spelling == "bare" and self._has_no_receiver(site.ref):
             site = replace(site, spelling="name")
         if (form := self._forms.get(node.id)) and "spelled" in form.rule.settings:
-            site = replace(site, name=self._captures.spellings(form, name)[0])
+            site = replace(site, name=self._captures.derived_names(form, name)[0])
         if manner := self._manners.get(node.id):
             return replace(site, manner=manner)
         if call := self._calls.get(node.id):
@@ -83,13 +89,16 @@ class SiteFinder:
         return site
 
     def _has_no_receiver(self, ref: Ref) -> bool:
-        """Then it is no method. A page has one unseen, and a syntax error may have hidden one."""
+        """Whether a name cannot be a method.
+
+        Templates have an implicit receiver, and a syntax error may hide one.
+        """
         name, captures = self._lowering.table.expressions[ref], self._captures
-        may_be_unseen = captures.language.host or captures.root.has_error
-        return type(name) is ex.Name and not (name.within or may_be_unseen)
+        may_be_implicit = captures.language.host or captures.root.has_error
+        return type(name) is ex.Name and not (name.within or may_be_implicit)
 
     def _lower_annotations(self) -> None:
-        """Learn which names stand in a type, including those in quoted ones."""
+        """Find the names in type position, including those in quoted types."""
         language = self._captures.language
         if not (language.quoted_types or language.first_class_types):
             return  # its grammar tells types from values
@@ -100,8 +109,8 @@ class SiteFinder:
         for match in self._captures.in_order("note.type"):
             self._lowering.type(match.node)
 
-    def _claims(self) -> Iterator[tuple[EdgeKind, Node]]:
-        """The names whose place says more than that they are used."""
+    def _specific_references(self) -> Iterator[tuple[EdgeKind, Node]]:
+        """The references with a specific edge kind, such as calls, bases and decorators."""
         for form in self._forms.values():
             if "callee" in form.parts and (head := self._head(form.parts["callee"][0])):
                 yield _KIND_OF_ROLE[form.rule.role], head
@@ -139,7 +148,7 @@ class SiteFinder:
                 yield "type_ref" if is_type else "references", form.node
 
     def _declarations(self) -> set[int]:
-        """Nodes that a pattern takes for uses, although they declare, or are part of another."""
+        """Nodes that a query captures as uses, but that are declarations or part of another use."""
         found = set()
         for binding in self._bindings:
             if binding.role in ("attribute", "export") and binding.body and binding.node.parent:
@@ -149,7 +158,11 @@ class SiteFinder:
         for key, form in self._forms.items():
             if form.rule.role == "exports":
                 found.add(key)
-            elif form.rule.role in _NAMING and (name := form.part("name")) and name.id != key:
+            elif (
+                form.rule.role in _FORMS_WITH_NAME
+                and (name := form.part("name"))
+                and name.id != key
+            ):
                 found.add(name.id)
         for match in (
             *self._captures.table("import").values(),
@@ -160,8 +173,8 @@ class SiteFinder:
                 found.add(head.id)
         return found
 
-    def _bound(self) -> Iterator[Reference]:
-        """A binding is a site too if it takes a member or a fixture, or sets an outer name."""
+    def _binding_references(self) -> Iterator[Site]:
+        """Bindings that are also references: destructured members, fixtures, outer writes."""
         for binding in dict.fromkeys(self._bindings):
             if binding.steps and isinstance(binding.steps[-1], str):
                 ref = self._variables.value(binding)
@@ -171,7 +184,7 @@ class SiteFinder:
                 yield self._site(kind, ref, name, "member")
             elif "injected" in binding.match.rule.settings:
                 yield self._site(
-                    "references", self._lowering.context.fixture(binding.match), binding.node
+                    "references", self._lowering.expected_types.fixture(binding.match), binding.node
                 )
             elif binding.is_remote and binding.symbol and binding.role == "variable":
                 ref = self._lowering.table.add(ex.Name(binding.name))
@@ -186,14 +199,16 @@ class SiteFinder:
             site = self._site("imports", self._variables.imported(match), name)
             yield site
             is_export = is_export or "passed" in match.rule.settings
-            if is_export or (self._is_facade and role in ("name", "all") and not site.owner):
+            if is_export or (
+                self._reexports_imports and role in ("name", "all") and not site.owner
+            ):
                 yield self._site("exports", site.ref, name)
         for form in self._forms.values():
             if form.rule.role == "module" and "specifier" in form.parts:
                 yield self._site("imports", self._lowering.value(form.node), form["specifier"])
 
-    def _stores(self) -> Iterator[Reference]:
-        """A function that is put into a field takes the calls made through that field."""
+    def _stored_functions(self) -> Iterator[Site]:
+        """A function stored in a field receives the calls made through that field."""
         for match in self._captures.in_order("note.stored"):
             if scope := self._lowering.scopes.of_node.get(match.node.id):
                 if name := scope.part("name"):
@@ -209,21 +224,23 @@ class SiteFinder:
                 site = self._site("dispatches", self._lowering.value(head), head)
                 yield replace(site, source=self._field(match))
 
-    def _methods(self) -> Iterator[Reference]:
-        """A function takes the calls of the generic that it names, or that its name starts with."""
+    def _generic_methods(self) -> Iterator[Site]:
+        """Link each method to the generic function that it names, or that prefixes its name."""
         lowering = self._lowering
         for match in self._captures.in_order("note.method"):
             if match.node.id not in lowering.scopes.of_node:
                 continue
             name = self._captures.name(match["name"])
-            ends = [cut.start() for cut in re.finditer(self._captures.language.separators, name)]
+            prefix_ends = [
+                cut.start() for cut in re.finditer(self._captures.language.separators, name)
+            ]
             method = lowering.definitions.expression(lowering.scopes.of_node[match.node.id])
             site = self._site("dispatches", method, match["name"])
-            for end in ends if "prefixed" in match.rule.settings else [len(name)]:
+            for end in prefix_ends if "prefixed" in match.rule.settings else [len(name)]:
                 yield replace(site, source=lowering.table.add(ex.Name(name[:end])))
 
     def _field(self, store: Match) -> Ref:
-        """Named outright, or by its name or position in a value of some type."""
+        """The field that is stored to: given directly, or by name or position in a typed value."""
         if target := store.part("target"):
             return self._lowering.value(target)
         name, add = store.part("name"), self._lowering.table.add
@@ -232,7 +249,7 @@ class SiteFinder:
         return add(ex.Member(owner, field) if isinstance(field, str) else ex.Item(owner, field))
 
     def _named(self, kind: EdgeKind, node: Node) -> tuple[int, EdgeKind, Node, Node, Spelling]:
-        """Adds where the name starts, the name itself, and how it is spelled."""
+        """Return the name's start byte, `kind`, `node`, the name node and its spelling."""
         if form := self._forms.get(node.id):
             name = form.part("name") or node
             is_plain = form.rule.role == "path" and name == node
@@ -241,9 +258,9 @@ class SiteFinder:
         is_local = not is_use and self._variables.is_local(node)
         return node.start_byte, kind, node, node, "local" if is_local else self._plain
 
-    def _site(self, kind: EdgeKind, ref: Ref, name: Node, spelling: Spelling = "name") -> Reference:
-        owner, (line, column) = self._owner_at(name.start_byte), self._describer.position(name)
-        return Reference(kind, ref, owner, self._captures.name(name), spelling, line, column)
+    def _site(self, kind: EdgeKind, ref: Ref, name: Node, spelling: Spelling = "name") -> Site:
+        owner, (line, column) = self._owner_at(name.start_byte), self._builder.position(name)
+        return Site(kind, ref, owner, self._captures.name(name), spelling, line, column)
 
 
 def _only_declares(binding: Binding) -> bool:

@@ -9,8 +9,8 @@ from codeweft_model import expressions as ex
 from codeweft_model.expressions import Ref
 from codeweft_model.facts import Reference
 from codeweft_sitter.extract.lower.lowering import Lowering
-from codeweft_sitter.extract.scopes.scope_tree import Draft, Scopes
-from codeweft_sitter.extract.symbols.metadata import Describer
+from codeweft_sitter.extract.scopes.scope_tree import Scopes, SymbolDraft
+from codeweft_sitter.extract.symbols.metadata import SymbolBuilder
 from codeweft_sitter.extract.syntax.captures import Captures, Match
 
 _VERB = re.compile("get|post|put|patch|delete|head|options", re.IGNORECASE)
@@ -28,21 +28,21 @@ class Routes:
         self._routes = [(match, self._draft(match)) for match in captures.in_order("note.route")]
         self.drafts = [draft for _, draft in self._routes]
 
-    def sites(self, lowering: Lowering, describer: Describer) -> Iterator[Reference]:
+    def sites(self, lowering: Lowering, builder: SymbolBuilder) -> Iterator[Site]:
         for match, draft in self._routes:
             if handler := self._handler(match, lowering):
                 name = self._captures.last_name(match.part("action") or handler[1])
                 text = self._text(name)
-                yield Reference(
-                    "handles", handler[0], draft.key, text, "member", *describer.position(name)
+                yield Site(
+                    "handles", handler[0], draft.key, text, "member", *builder.position(name)
                 )
 
-    def _draft(self, match: Match) -> Draft:
-        """A handler with no name is part of its route, so that its calls come from there."""
+    def _draft(self, match: Match) -> SymbolDraft:
+        """Create the route's symbol. It includes an anonymous handler, and so owns its calls."""
         where = match.part("path") or match.part("method") or match.node
         handler = match.part("handler")
         is_inline = handler is not None and handler.id in self._scopes.of_node
-        draft = Draft("route", self._name(match)[:_MAX_NAME], where, where, self._scopes.file)
+        draft = SymbolDraft("route", self._name(match)[:_MAX_NAME], where, where, self._scopes.file)
         if handler and is_inline:
             draft.extent = handler
         draft.extent = match.part("body") or draft.extent
@@ -63,8 +63,8 @@ class Routes:
             f"{'|'.join(verbs) or settings.get('method') or 'ANY'} /{self._filled(match, joined)}"
         )
 
-    def _filled(self, match: Match, path: str) -> str:
-        """Its `tokens` stand for the names of the handler and of the type around it."""
+    def _with_tokens_replaced(self, match: Match, path: str) -> str:
+        """Replace the rule's `tokens` with the names of the handler and its enclosing type."""
         settings = match.rule.settings
         if tokens := settings.get("tokens"):
             scopes = self._scopes.at(match["declared"].start_byte).outward()
@@ -74,7 +74,7 @@ class Routes:
         return path
 
     def _prefixes(self, match: Match) -> list[str]:
-        """Of the mounts around a route, and of the variable that it is added to."""
+        """The path prefixes from a route's enclosing mounts and from its router variable."""
         start, found = match.node.start_byte, list[str]()
         router = self._text(match.part("object"))
         for mount in reversed(self._mounts):
@@ -90,7 +90,7 @@ class Routes:
         return found[:_MAX_MOUNTS][::-1]
 
     def _folders(self, controller: Node) -> Iterator[str]:
-        """That the mounts around a controller put before its name."""
+        """The prefixes that enclosing mounts add to a controller's name."""
         for mount in self._mounts:
             within, folder = mount.part("within"), mount.part("controller")
             if within and folder and within.start_byte <= controller.start_byte < within.end_byte:

@@ -1,4 +1,4 @@
-"""The part of the server table that takes code: each language's projects, as its servers need them.
+"""Per-language code that describes the repository's projects to its servers.
 
-A server is told of a project's layout, wherever finding that out for itself would run the build.
+A server is given the project layout wherever discovering it would run the build.
 """

@@ -13,11 +13,11 @@ from codeweft_lsp.servers.spec import Setup
 _BUILD_FILES = ("CMakeLists.txt", "Makefile", "meson.build", "configure.ac", "BUILD", "BUILD.bazel")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc")
 _DIALECTS = {"c": ("-xc",), "cpp": ("-xc++", "-std=gnu++20")}
-_MOST_FOLDERS = 200  # each #include is looked for in all of them
+_MAX_FOLDERS = 200  # each #include is looked for in all of them
 _INCLUDE = re.compile(
     r"""(#\s*include|__has_include\s*\()\s*["<]((?:\w[\w.+-]*/)*\w[\w.+-]*)[">]"""
 )
-# The compiler's own headers look for another of the same name, and would prefer an empty one.
+# The compiler's headers use #include_next, which would pick up an empty stub.
 _STANDARD = re.compile(r"\w+|(std\w+|float|inttypes|limits|tgmath|unwind|intrin|vadefs)\.h")
 
 
@@ -58,23 +58,23 @@ class _Flags:
         self._others = [*public, *(scope.root / folder for folder in sorted(holding))]
 
     def of(self, file: Path) -> str:
-        """An argument that names a file of flags, which a project's files share."""
+        """The `@file` argument for the flags that a project's files share."""
         around = [folder for folder in file.parents if folder in self._projects]
         if not self._projects[around[0]]:
             own = [project / name for project in around for name in ("", "include", "src")]
             nearest = sorted(self._others, key=lambda folder: not folder.is_relative_to(around[0]))
             flags = [f"-I{folder}" for folder in own if os.path.isdir(folder)]
-            # After the system's, or a project's own time.h would hide the real one.
-            flags += (f"-idirafter{folder}" for folder in nearest[:_MOST_FOLDERS])
-            flags.append(f"-idirafter{self._stand_ins}")
+            # Search these after the system folders, or a project's time.h would hide the real one.
+            flags += (f"-idirafter{folder}" for folder in nearest[:_MAX_FOLDERS])
+            flags.append(f"-idirafter{self._stub_headers}")
             text = "\n".join(json.dumps(flag, ensure_ascii=False) for flag in flags)
             name = f"flags/{around[0].relative_to(self._scope.root)}/.flags"
             self._projects[around[0]] = f"@{self._scope.write(name, text)}"
         return self._projects[around[0]]
 
     @cached_property
-    def _stand_ins(self) -> Path:
-        """An empty file for each header. After a missing one, no template is instantiated."""
+    def _stub_headers(self) -> Path:
+        """Write an empty stub for each header: clang instantiates no template after a missing one."""
         scope = self._scope
         has_templates = any(source.language == "cpp" for source in scope.sources.values())
         texts = (read_manifest(scope.root / path) for path in scope.sources if has_templates)

@@ -18,7 +18,7 @@ from codeweft_lsp.servers.setup_context import Scope, read_manifest
 _FLAGS_FILE = "compile_flags.txt"
 NAMES = ("compile_commands.json", "build/compile_commands.json", _FLAGS_FILE)
 
-_LARGEST_DATABASE = 1 << 28
+_MAX_DATABASE_BYTES = 1 << 28
 _WORD = re.compile(r"""(?:[^\s"'\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+""")
 _WITH_OPERAND = re.compile(
     r"-[IDUFx]|-i(system|quote|dirafter|nclude|macros|sysroot|framework)|--sysroot|-target|-arch"
@@ -39,10 +39,10 @@ class Entry(TypedDict):
 
 
 def entries(scope: Scope, folder: Path) -> list[Entry]:
-    """From the first database in `folder` that describes files of this tree."""
+    """The entries of the first database in `folder` that describes files of this tree."""
     for name in NAMES:
         path = Path(os.path.realpath(folder / name))  # often a link into the build folder
-        if path.is_relative_to(scope.root) and (text := read_manifest(path, _LARGEST_DATABASE)):
+        if path.is_relative_to(scope.root) and (text := read_manifest(path, _MAX_DATABASE_BYTES)):
             found = _for_all(scope, folder, text) if name == _FLAGS_FILE else _listed(scope, text)
             if listed := list(found):
                 return listed
@@ -87,7 +87,7 @@ def _expanded(folder: str, words: list[str]) -> Iterator[str]:
 
 
 def _words(command: str) -> list[str]:
-    """shlex alone takes minutes over a large database."""
+    """Split a command into words. shlex alone takes minutes on a large database."""
     if sys.platform == "win32":
         command = re.sub(r'\\(?!")', "/", command)
     return [

@@ -36,7 +36,7 @@ def jdtls(scope: Scope) -> Setup:
             "references": {"includeDecompiledSources": False},
         }
     }
-    # Without this list, it tries to download one.
+    # Without this list, jdtls tries to download one.
     scope.write("cache/tooling/gradle/versions.json", "[]")
     return Setup(
         arguments=[
@@ -44,13 +44,13 @@ def jdtls(scope: Scope) -> Setup:
             *("-configuration", str(scope.scratch / "configuration")),
             "--jvm-arg=-XX:+UseParallelGC",
             "--jvm-arg=-XX:TieredStopAtLevel=1",
-            # It answers on a pool that leaves one core idle, and parses the file for each answer.
+            # Jdtls's thread pool leaves one core idle, and it parses the file for each request.
             f"--jvm-arg=-D{_POOL_SIZE}={os.cpu_count() or 1}",
             f"--jvm-arg=-Djava.io.tmpdir={scope.scratch}",
         ],
         environment={"XDG_CACHE_HOME": str(scope.scratch / "cache")},
         folders=[scope.root if builds else _write_projects(scope)],
-        # Without class files, it has no location to give for what is outside.
+        # Without class file support, jdtls returns no location for external symbols.
         options={
             "settings": settings,
             "extendedClientCapabilities": {"classFileContentsSupport": True},
@@ -76,7 +76,10 @@ def _write_projects(scope: Scope) -> Path:
 
 
 def _source_folders(scope: Scope, modules: set[Path]) -> list[list[Path]]:
-    """For each project. All modules share one, but for those that declare the same class."""
+    """The source folders of each project.
+
+    Modules share a project unless they declare the same class.
+    """
     classes: dict[Path, set[tuple[str, str]]] = defaultdict(set)
     folders: dict[Path, set[Path]] = defaultdict(set)
     for path, source in scope.sources.items():
@@ -97,7 +100,7 @@ def _source_folders(scope: Scope, modules: set[Path]) -> list[list[Path]]:
 
 
 def _jars(module: Path) -> Iterator[Path]:
-    """Those in the tree, and the direct dependencies that Maven or Gradle has already fetched."""
+    """The jars in the tree, and direct dependencies already fetched by Maven or Gradle."""
     yield from module.glob("lib*/*.jar")
     home = Path(os.path.expanduser("~"))
     for group, artifact, version in _dependencies(module):

@@ -9,7 +9,7 @@ from codeweft_lsp.servers.spec import Json, Setup
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _INTERPRETER = "Scripts/python.exe" if sys.platform == "win32" else "bin/python"
-_SAFE_PATH = {"PYTHONSAFEPATH": "1"}  # they start Python in the project's folder
+_SAFE_PATH = {"PYTHONSAFEPATH": "1"}  # the servers start Python in the project folder
 
 
 def ty(scope: Scope) -> Setup:
@@ -19,7 +19,7 @@ def ty(scope: Scope) -> Setup:
         environment = {"root": _import_roots(folder, projects)}
         return {"ty": {"diagnosticMode": "off", "configuration": {"environment": environment}}}
 
-    # In a trusted workspace it may run uv. It reads an environment without running it, anyway.
+    # In a trusted workspace ty may run uv. It can read an environment without running it.
     options = {"untrustedWorkspace": True, "diagnosticMode": "off"}
     return _setup(projects, options=options, settings=settings)
 
@@ -42,14 +42,14 @@ def pyrefly(scope: Scope) -> Setup:
         own = {"extraPaths": _search_path(scope, folder, projects)}
         return {"python": {"pythonPath": _interpreter(scope, folder), "pyrefly": own}}
 
-    # With these as options too, it answers nothing before it has them.
+    # Pass these as options too, so that the server has them before its first reply.
     options = settings(scope.root)["python"]
     assert isinstance(options, dict)
     return _setup(projects, environment=_SAFE_PATH, options=options, settings=settings)
 
 
 def _setup(projects: list[Path], **rest: Any) -> Setup:
-    # One project goes on seeing another's file as it first read it.
+    # With several projects, each keeps seeing another's files as it first read them.
     return Setup(folders=projects, follows_edits=len(projects) == 1, **rest)
 
 
@@ -82,7 +82,7 @@ def _environment(scope: Scope, project: Path) -> Path | None:
 
 
 def _interpreter(scope: Scope, project: Path) -> str:
-    """The server runs it. Without trust it is our own, in an environment with nothing installed."""
+    """The interpreter that the server runs. Without trust it is ours, in an empty environment."""
     if scope.is_trusted and (home := _environment(scope, project)):
         return str(home / _INTERPRETER)
     home = scope.scratch / "python"

@@ -42,7 +42,8 @@ def rust_analyzer(scope: Scope) -> Setup:
     }
     return Setup(
         environment={"RUSTUP_AUTO_INSTALL": "0", "CARGO_NET_OFFLINE": "true"},
-        # It runs rustc in its root, where a rust-toolchain.toml would say which program that is.
+        # Rust-analyzer runs rustc in its root, where a rust-toolchain.toml could choose the
+        # program.
         folders=[scope.scratch],
         options=options,
         settings=lambda folder: {"rust-analyzer": options},
@@ -67,7 +68,10 @@ def _standard_library(scope: Scope) -> Path | None:
 
 
 def _standard_crates(library: Path) -> Json:
-    """Left to itself it asks Cargo for these, which half fails offline."""
+    """The standard library's crates.
+
+    By default the server asks Cargo, which partly fails offline.
+    """
     names = ("core", "alloc", "std")
     crates = [
         {
@@ -111,7 +115,8 @@ class _Crates:
         uses = self._uses(folder, manifest, "dependencies")
         tests = self._uses(folder, manifest, "dev-dependencies")
         if (library := self._library(folder)) is not None:
-            # Its own tests see these too, but Cargo allows a cycle here that the server does not.
+            # The crate's own tests see these too, but Cargo allows a cycle here and the server does
+            # not.
             self.crates[library]["deps"] += (each for each in tests if each["crate"] < library)
             uses.append({"crate": library, "name": _name(manifest, "lib")})
         for root in dict.fromkeys(_targets(folder, manifest)):

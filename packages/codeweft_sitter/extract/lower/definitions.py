@@ -1,24 +1,19 @@
 """The expressions for the functions, types and objects that a file defines."""
 
-from __future__ import annotations
-
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import OPAQUE, SELF, Ref
 from codeweft_model.facts import Namespace
+from codeweft_sitter.extract.lower.interface import LoweringInterface
 from codeweft_sitter.extract.scopes.scope_tree import Binding, Scope
 from codeweft_sitter.extract.syntax.captures import Match
 
-if TYPE_CHECKING:
-    from codeweft_sitter.extract.lower.lowering import Lowering
-
 
 class Definitions:
-    def __init__(self, lowering: Lowering) -> None:
+    def __init__(self, lowering: LoweringInterface) -> None:
         self._lowering = lowering
         self._captures = lowering.captures
         self._table = lowering.table
@@ -27,7 +22,7 @@ class Definitions:
         self._needed: list[Scope] = []  # objects whose members something may look up
 
     def expression(self, scope: Scope) -> Ref:
-        """A function, class or object that stands in an expression."""
+        """Lower a function, class or object that appears in an expression."""
         ref, symbol = self.body(scope, []), scope.symbol
         is_named = symbol and symbol.body is scope and scope.kind != "object"
         return self._add(ex.Declared(symbol.key, ref)) if symbol and is_named else ref
@@ -39,7 +34,7 @@ class Definitions:
         return self._bodies[scope]
 
     def self_of(self, holder: Scope | None, is_type: bool = False) -> Ref:
-        """The receiver of a holder's methods, or its type."""
+        """The receiver of the methods of `holder`, or the receiver's type if `is_type`."""
         if not holder or holder.key is None:
             return OPAQUE
         if holder.extended:
@@ -61,15 +56,15 @@ class Definitions:
         return self._add(ex.Function((self._add(signature),)))
 
     def shape(self, function: Scope) -> Ref:
-        """A function of which only the number of parameters is told."""
+        """A function expression that keeps only the number of parameters."""
         required = sum("optional" not in each.rule.settings for each in function.parameters)
         signature = ex.Signature((), (OPAQUE,) * len(function.parameters), required, False, OPAQUE)
         return self._add(ex.Function((self._add(signature),)))
 
     def namespaces(self) -> dict[int, Namespace]:
         """Every namespace that can be reached. Call this last, since lowering finds more."""
-        every = self._lowering.scopes.all
-        self._needed += (s for s in every if s.kind != "alias" and not _is_plain_data(s))
+        scopes = self._lowering.scopes.all
+        self._needed += (s for s in scopes if s.kind != "alias" and not _is_plain_data(s))
         found: dict[int, Namespace] = {}
         while self._needed:
             scope = self._needed.pop()
@@ -93,15 +88,18 @@ class Definitions:
         return self._table.instance(scope.key) if is_value else self._add(ex.Type(scope.key))
 
     def _signature(self, function: Scope) -> Ref:
-        """Each further list of parameters is that of the function which the one before gives."""
+        """Lower a signature.
+
+        With currying, each later parameter list belongs to the returned function.
+        """
         lists = groupby(function.parameters, key=lambda parameter: parameter.part("list"))
         first, *later = [list(parameters) for _, parameters in lists] or [[]]
         returns = self._returns(function)
         for parameters in reversed(later):
-            returns = self._add(ex.Function((self._taking(function, parameters, returns),)))
-        return self._taking(function, first, returns)
+            returns = self._add(ex.Function((self._signature_with(function, parameters, returns),)))
+        return self._signature_with(function, first, returns)
 
-    def _taking(self, function: Scope, parameters: list[Match], returns: Ref) -> Ref:
+    def _signature_with(self, function: Scope, parameters: list[Match], returns: Ref) -> Ref:
         types = tuple(self._type_of(p) if "type" in p.parts else OPAQUE for p in parameters)
         variadic = any("variadic" in p.rule.settings for p in parameters)
         optional = tuple(
@@ -137,12 +135,12 @@ class Definitions:
         return self.self_of(function.holder)
 
     def _returns(self, function: Scope) -> Ref:
-        is_maker = function.has("variant") or function.has("makes")
+        is_constructor = function.has("variant") or function.has("makes")
         if declared := function.part("returns"):
             returns = self._lowering.annotation(declared)
         elif function.has("makes") and function.holder and function.holder.extended:
             returns = self._lowering.annotation(function.holder.extended)
-        elif is_maker and (enum := function.holder) and enum.key is not None:
+        elif is_constructor and (enum := function.holder) and enum.key is not None:
             variables = tuple(self._add(ex.TypeVariable(name, OPAQUE)) for name in enum.generics)
             returns = self._add(
                 ex.Instance(self._add(ex.Index(self._add(ex.Type(enum.key)), variables)))
@@ -156,7 +154,7 @@ class Definitions:
             returns = self._table.either(self._lowering.type(n, False) for n in function.returns)
         else:
             returns = OPAQUE
-        if documented := self._lowering.documented.returns(function):
+        if documented := self._lowering.doc_types.returns(function):
             returns = self._add(ex.First((returns, documented))) if declared else documented
         name = function.part("name")
         if name and (mark := self._captures.table("mark.wrapped").get(name.id)):
@@ -180,7 +178,7 @@ class Definitions:
             bases.insert(0, self._add(ex.Type(outer.key)))
         table = {key: kept for key, each in table.items() if (kept := _shared(each))}
         if scope.kind == "object" and not _is_plain_data(scope):
-            bases += filter(None, [lowering.context.expected(scope)])
+            bases += filter(None, [lowering.expected_types.expected(scope)])
         return Namespace(
             scope.symbol.name if scope.symbol else name,
             scope.symbol.key if scope.symbol else None,

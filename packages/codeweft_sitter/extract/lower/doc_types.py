@@ -1,35 +1,31 @@
-"""The types that comments give to what the code leaves untyped, as `@param Book[] $books` does."""
-
-from __future__ import annotations
+"""Read types from doc comments, such as `@param Book[] $books`."""
 
 import re
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import NOTHING, OPAQUE, Ref
+from codeweft_sitter.extract.lower.interface import LoweringInterface
 from codeweft_sitter.extract.scopes.scope_tree import TYPE_SCOPES, Binding, Scope
-
-if TYPE_CHECKING:
-    from codeweft_sitter.extract.lower.lowering import Lowering
 
 _MAX_TYPE = 300  # characters
 _SPACE = re.compile(rb"\s*")
 _APPLIED = re.compile(r"([^<>\[\]]+)<(.+)>")
 
 
-class Documented:
-    def __init__(self, lowering: Lowering) -> None:
+class DocTypeReader:
+    def __init__(self, lowering: LoweringInterface) -> None:
         self._lowering = lowering
         self._captures = lowering.captures
-        self._words = lowering.captures.language.doc_types
+        self._syntax = lowering.captures.language.doc_types
         self._add = lowering.table.add
         self._generics: set[str] = set()
-        # By the byte at which what follows the comment starts, the tag, and the name if it has one.
+        # Type text, keyed by the start byte of the code after the comment, the tag, and the name if
+        # any.
         self._tags: dict[tuple[int, str, str], str] = {}
-        self._beside: dict[tuple[int, str], str] = {}  # of variables, by row and name
-        if self._words.tag:
+        self._by_row: dict[tuple[int, str], str] = {}  # variable types, by row and name
+        if self._syntax.tag:
             types = {s.node.start_byte: s for s in lowering.scopes.all if s.kind in TYPE_SCOPES}
             for match in self._captures.in_order("note.comment"):
                 self._read(match.node, types)
@@ -45,7 +41,7 @@ class Documented:
             places.append((function.node.start_byte, "param", name))
         written = next(filter(None, map(self._tags.get, places)), None)
         if binding.role == "variable":
-            written = written or self._beside.get((binding.node.start_point.row, name))
+            written = written or self._by_row.get((binding.node.start_point.row, name))
         return self._value(written, byte)
 
     def returns(self, function: Scope) -> Ref | None:
@@ -58,16 +54,16 @@ class Documented:
             _SPACE.match(self._captures.source, comment.end_byte),
         )
         following = gap.end() if gap else comment.end_byte
-        generics = re.findall(self._words.generic, text)
+        generics = re.findall(self._syntax.generic, text)
         self._generics.update(generics)
         if following in types:
             types[following].generics += generics
-        for found in re.finditer(self._words.tag, text):
+        for found in re.finditer(self._syntax.tag, text):
             tag, name = found["tag"], found["name"] if found["tag"] != "return" else ""
             self._tags[following, tag, name or ""] = found["type"]
             if tag == "var" and name:
                 for row in (comment.start_point.row - 1, comment.end_point.row + 1):
-                    self._beside[row, name] = found["type"]
+                    self._by_row[row, name] = found["type"]
 
     def _value(self, written: str | None, byte: int) -> Ref | None:
         if not written or len(written) > _MAX_TYPE:
@@ -86,13 +82,13 @@ class Documented:
         if not (applied := _APPLIED.fullmatch(written)):
             return self._named(written, byte)
         arguments = tuple(self._type(each, byte) for each in _split(applied[2], ","))
-        if applied[1] in self._words.arrays:
+        if applied[1] in self._syntax.arrays:
             return table.library_type(array, arguments[-1:])
         return self._add(ex.Index(self._named(applied[1], byte), arguments))
 
     def _named(self, written: str, byte: int) -> Ref:
         lowering = self._lowering
-        if written in self._words.own:
+        if written in self._syntax.own:
             return lowering.definitions.self_of(lowering.scopes.at(byte).receiver(), True)
         if written in self._generics:
             return self._add(ex.TypeVariable(written, OPAQUE))
@@ -100,19 +96,15 @@ class Documented:
         last = [first, *rest][-1]
         # Any other lower-case word, such as `mixed`, names no class.
         if not (last.isidentifier() and last[0].isupper()):
-            return NOTHING if written in self._words.empty else OPAQUE
-        ref = (
-            lowering.variables.spelled(first, "type", byte)
-            if first
-            else self._add(ex.SharedNamespace(""))
-        )
+            return NOTHING if written in self._syntax.empty else OPAQUE
+        ref = lowering.variables.by_text(first, "type", byte) if first else self._add(ex.Space(""))
         for name in rest:
             ref = self._add(ex.Member(ref, name, "type"))
         return ref
 
 
 def _split(text: str, separators: str) -> list[str]:
-    """At those that stand in no brackets."""
+    """Split `text` at the separators that are outside brackets."""
     parts, depth = [""], 0
     for character in text:
         depth += (character in "<({") - (character in ">)}")

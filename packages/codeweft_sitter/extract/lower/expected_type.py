@@ -1,33 +1,28 @@
-"""What the code around an anonymous function or an object expects it to be."""
-
-from __future__ import annotations
+"""Contextual typing: the type that the surrounding code expects of a lambda or object."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import OPAQUE, Ref
+from codeweft_sitter.extract.lower.interface import LoweringInterface
 from codeweft_sitter.extract.scopes.scope_tree import Scope
 from codeweft_sitter.extract.syntax.captures import Match, argument_nodes
-
-if TYPE_CHECKING:
-    from codeweft_sitter.extract.lower.lowering import Lowering
 
 _MAX_LEVELS = 8
 _MAX_ARGUMENTS = 32
 
 
-class Context:
-    def __init__(self, lowering: Lowering) -> None:
+class ExpectedTypes:
+    def __init__(self, lowering: LoweringInterface) -> None:
         self._lowering = lowering
         self._captures = lowering.captures
         self._scopes = lowering.scopes
         self._add = lowering.table.add
 
     def parameter(self, match: Match) -> Ref:
-        """What a parameter with no annotation holds."""
+        """The value of a parameter that has no annotation."""
         function = self._scopes.at(match.node.start_byte)
         if "injected" in match.rule.settings:
             made = self._add(ex.Call(self.fixture(match), ()))
@@ -68,19 +63,21 @@ class Context:
             if form and (via := form.rule.settings.get("items")):
                 whole = self.expected_at(form.node)
                 return whole and self._lowering.table.through(whole, via)
-            if not form or not self._passes_on(form, node):
+            if not form or not self._propagates_to(form, node):
                 break
             node = form.node
         return None
 
-    def _passes_on(self, form: Match, child: Node) -> bool:
-        """Whether what is expected of an expression is expected of one of its children."""
+    def _propagates_to(self, form: Match, child: Node) -> bool:
+        """Whether the expected type of an expression also applies to `child`."""
         if form.rule.role in ("same", "either", "labelled"):
             return True
-        return child == (form.part("callee") or form.part("object")) and self._leans(child)
+        return child == (
+            form.part("callee") or form.part("object")
+        ) and self._starts_with_implicit_member(child)
 
-    def _leans(self, node: Node, levels: int = _MAX_ARGUMENTS) -> bool:
-        """Whether it starts with a member of the expected type, as `.make().copy()` does."""
+    def _starts_with_implicit_member(self, node: Node, levels: int = _MAX_ARGUMENTS) -> bool:
+        """Whether `node` starts with a member of the expected type, as in `.make().copy()`."""
         form = self._captures.forms.get(node.id)
         if not form or not levels:
             return False
@@ -88,37 +85,37 @@ class Context:
             return True
         inner = form.parts.get("callee") or form.parts.get("object") or form.parts.get("value", [])
         inner = self._captures.items(node) if "items" in form.rule.settings else inner
-        return any(self._leans(each, levels - 1) for each in inner)
+        return any(self._starts_with_implicit_member(each, levels - 1) for each in inner)
 
     def _as_argument(self, node: Node, call: Match) -> Ref:
         nodes = argument_nodes(call)
-        others = [self._other(each, each == node) for each in nodes[:_MAX_ARGUMENTS]]
+        others = [self._argument_hint(each, each == node) for each in nodes[:_MAX_ARGUMENTS]]
         if blocks := len(call.parts.get("trailing", ())):
             others[-blocks:] = [self._add(ex.Labelled(ex.TRAILING, OPAQUE))] * blocks
         callee = self._lowering.callee(call)
         return self._add(ex.Parameter(callee, nodes.index(node), tuple(others)))
 
-    def _other(self, node: Node, is_asking: bool) -> Ref:
-        """An argument, unless it may itself depend on what is expected."""
+    def _argument_hint(self, node: Node, is_target: bool) -> Ref:
+        """Lower an argument, or return OPAQUE if it may itself depend on the expected type."""
         node = self._captures.plain(node)
         form = self._captures.forms.get(node.id)
         if form and form.rule.role == "labelled":
-            value = self._other(form["value"], is_asking)
+            value = self._argument_hint(form["value"], is_target)
             return self._add(ex.Labelled(self._captures.text(form["name"]), value))
         scope = self._scopes.of_node.get(node.id)
-        if is_asking and scope and scope.kind == "function" and self._captures.language.overloads:
+        if is_target and scope and scope.kind == "function" and self._captures.language.overloads:
             return self._lowering.definitions.shape(scope)
         if (
-            is_asking
-            or self._leans(node)
+            is_target
+            or self._starts_with_implicit_member(node)
             or node.id in self._scopes.of_node
-            or node.id in self._asking
+            or node.id in self._needs_expected_type
         ):
             return OPAQUE
         return self._lowering.value(node)
 
     @cached_property
-    def _asking(self) -> set[int]:
+    def _needs_expected_type(self) -> set[int]:
         forms = self._captures.forms.values()
         return {form["value"].id for form in forms if form.rule.role == "expected"}
 

@@ -1,4 +1,4 @@
-"""A file's table of expressions, in which each stands once."""
+"""A file's table of interned expressions."""
 
 from collections.abc import Iterable
 
@@ -34,7 +34,10 @@ class ExpressionTable:
         return ref
 
     def either(self, refs: Iterable[Ref]) -> Ref:
-        """Any of some values. Those of one symbol become that symbol with any of their values."""
+        """The union of some values.
+
+        Values of the same symbol merge into one `Declared` of their union.
+        """
         options = tuple(dict.fromkeys(refs))
         if len(options) < 2:
             return options[0] if options else NOTHING

@@ -1,4 +1,4 @@
-"""Lower syntax to expressions. Nothing is lowered until a site or a visible name needs it."""
+"""Lower syntax to expressions, lazily: only what a reference or a visible name needs."""
 
 import zlib
 from collections.abc import Callable
@@ -9,17 +9,17 @@ from tree_sitter import Node
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import NOTHING, OPAQUE, ExpectedKind, Ref
 from codeweft_sitter.extract.lower.definitions import Definitions
-from codeweft_sitter.extract.lower.doc_types import Documented
-from codeweft_sitter.extract.lower.expected_type import Context
+from codeweft_sitter.extract.lower.doc_types import DocTypeReader
+from codeweft_sitter.extract.lower.expected_type import ExpectedTypes
 from codeweft_sitter.extract.lower.expression_table import ExpressionTable
 from codeweft_sitter.extract.lower.implicit_scope import ImplicitScope
-from codeweft_sitter.extract.lower.self_and_super import Enclosing
+from codeweft_sitter.extract.lower.self_and_super import SelfAndSuper
 from codeweft_sitter.extract.lower.variables import Variables
 from codeweft_sitter.extract.scopes.scope_tree import Scopes
 from codeweft_sitter.extract.syntax.captures import Captures, Match, argument_nodes, children
 
 MAX_DEPTH = 64
-_MAX_ITEMS = 12  # of a literal; a longer one is data
+_MAX_ITEMS = 12  # items in a literal; a longer literal is treated as data
 _MAX_QUOTED_TYPE = 300  # bytes
 
 
@@ -30,10 +30,10 @@ class Lowering:
         self.table = ExpressionTable()
         self.variables: Variables = Variables(self)
         self.definitions: Definitions = Definitions(self)
-        self.documented: Documented = Documented(self)
-        self.context: Context = Context(self)
+        self.doc_types: DocTypeReader = DocTypeReader(self)
+        self.expected_types: ExpectedTypes = ExpectedTypes(self)
         self.implicit_scope: ImplicitScope = ImplicitScope(self)
-        self._enclosing = Enclosing(self)
+        self._self_and_super = SelfAndSuper(self)
         self.in_types: set[int] = set()  # the nodes that were lowered as a type, or part of one
         self.has_bare_calls = captures.may_have("bare")
         self._language = captures.language
@@ -52,9 +52,9 @@ class Lowering:
             "null": lambda _: NOTHING,
             "absent": lambda _: NOTHING,
             "wider": self._wider,
-            "constructor": self._enclosing.constructor,
+            "constructor": self._self_and_super.constructor,
             "expected": self._expected,
-            "outer": self._enclosing.module,
+            "outer": self._self_and_super.module,
             "call": self._call,
             "new": self._new,
             "index": self._index,
@@ -70,12 +70,12 @@ class Lowering:
             "variable": self._variable,
             "module": self.module,
             "exports": lambda _: self._add(ex.Module(ex.OWN_FILE)),
-            "self": self._enclosing.this,
-            "super": self._enclosing.base,
+            "self": self._self_and_super.this,
+            "super": self._self_and_super.base,
         }
 
     def release(self) -> None:
-        """Undo the cycles with its parts. It cannot be used after this."""
+        """Break the reference cycles with the components. The object is unusable afterwards."""
         vars(self).clear()
 
     def value(self, node: Node) -> Ref:
@@ -100,12 +100,12 @@ class Lowering:
         return node.id in self._forms or not self.variables.is_local(node)
 
     def named(self, node: Node) -> Ref:
-        """What a name stands for, before it is called."""
+        """The value of a name, without the implicit call of a bare name."""
         is_bare = self.has_bare_calls and self.is_bare_call(node)
         return self._lower(node) if is_bare else self.value(node)
 
     def type(self, node: Node, is_type: bool = True) -> Ref:
-        """Like `value`, for a node that stands where a type does (or, if not `is_type`, not)."""
+        """Like `value`, but in type position (or in value position, if `is_type` is false)."""
         was_type, self._is_type = self._is_type, is_type
         ref = self.value(node)
         self._is_type = was_type
@@ -181,26 +181,26 @@ class Lowering:
         return self.value(inner)
 
     def _member(self, form: Match) -> Ref:
-        """With no `@object`, it is a member of the type that is expected there."""
+        """A member access. With no `@object`, the owner is the type expected at that position."""
         parts, settings = form.parts, form.rule.settings
         if "own" in settings:
-            of = self._enclosing.own(form)
+            of = self._self_and_super.own(form)
         elif "object" in parts:
             of = self.value(parts["object"][0])
         else:
-            of = self.context.expected_at(form.node) or OPAQUE
+            of = self.expected_types.expected_at(form.node) or OPAQUE
         if settings:
             of = self._add(ex.Instance(of)) if "instance" in settings else of
             of = self.table.through(of, settings.get("via"))
-            name = settings.get("name") or self.captures.spellings(form, form["name"])[0]
+            name = settings.get("name") or self.captures.derived_names(form, form["name"])[0]
         else:
             name = self.captures.name(parts["name"][0])
-        return self._add(ex.Member(of, name, *self.implicit_scope.sort(form.node)))
+        return self._add(ex.Member(of, name, *self.implicit_scope.lookup_hints(form.node)))
 
     def _path(self, form: Match) -> Ref:
         """A qualified name that the grammar leaves flat."""
-        spelled = form.rule.settings.get("spelled")
-        names = [spelled] if spelled else self.captures.parts_of(form.node)
+        template = form.rule.settings.get("spelled")
+        names = [template] if template else self.captures.parts_of(form.node)
         names[-1] += form.rule.settings.get("suffix") or ""
         wants = [*["type"] * (len(names) - 1), self.implicit_scope.wants(form.node)]
         steps = [
@@ -215,13 +215,13 @@ class Lowering:
         elif "rooted" in form.rule.settings:
             ref = self.variables.rooted(*steps.pop(0), form.node.start_byte)
         else:
-            ref = self.variables.spelled(*steps.pop(0), form.node.start_byte)
+            ref = self.variables.by_text(*steps.pop(0), form.node.start_byte)
         for name, each in steps:
             ref = self._add(ex.Member(ref, name, each))
         return ref
 
     def _expected(self, form: Match) -> Ref:
-        value = self.context.expected_at(form["value"]) or OPAQUE
+        value = self.expected_types.expected_at(form["value"]) or OPAQUE
         return self._add(ex.TypeOf(value)) if "type" in form.rule.settings else value
 
     def _labelled(self, form: Match) -> Ref:
@@ -238,7 +238,7 @@ class Lowering:
 
     def _new(self, form: Match) -> Ref:
         instance = self._add(ex.Instance(self.callee(form)))
-        if arguments := self.arguments(form):  # they may tell the type's own arguments
+        if arguments := self.arguments(form):  # the type arguments may be inferred from them
             return self._add(ex.Instance(self._add(ex.Call(self.callee(form), arguments))))
         return instance
 

@@ -1,25 +1,20 @@
-"""The words that name what encloses them, such as `this`, `super` and the module around."""
-
-from __future__ import annotations
+"""Lower the keywords that refer to an enclosing scope: `this`, `super`, the parent module."""
 
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import OPAQUE, Ref
+from codeweft_sitter.extract.lower.interface import LoweringInterface
 from codeweft_sitter.extract.syntax.captures import Match
 
-if TYPE_CHECKING:
-    from codeweft_sitter.extract.lower.lowering import Lowering
 
-
-class Enclosing:
-    def __init__(self, lowering: Lowering) -> None:
+class SelfAndSuper:
+    def __init__(self, lowering: LoweringInterface) -> None:
         self._captures = lowering.captures
         self._language = lowering.captures.language
         self._scopes = lowering.scopes
         self._definitions = lowering.definitions
-        self._context = lowering.context
+        self._expected_types = lowering.expected_types
         self._add = lowering.table.add
 
     def this(self, form: Match) -> Ref:
@@ -29,7 +24,7 @@ class Enclosing:
             return self._definitions.self_of(next((each.receiver() for each in named), None))
         holder, given = here.receiver(), []
         for scope in takewhile(lambda each: each is not holder, here.outward()):
-            if scope.has("receives") and (expected := self._context.expected(scope)):
+            if scope.has("receives") and (expected := self._expected_types.expected(scope)):
                 given.append(self._add(ex.Parameter(expected, ex.RECEIVER)))
         own = self._definitions.receiver(here, "type" in form.rule.settings)
         return self._add(ex.First((*given, own))) if given else own
@@ -61,7 +56,7 @@ class Enclosing:
         return self._add(ex.Member(ref, method.held_as)) if method else OPAQUE
 
     def module(self, form: Match) -> Ref:
-        """The module that code stands in or, for each separated part of the path, the next out."""
+        """The enclosing module, or one module further out for each segment of the path."""
         scope = self._scopes.at(form.node.start_byte).nearest("namespace")
         levels = 0 if "own" in form.rule.settings else len(self._captures.parts_of(form.node))
         while levels and scope.parent:

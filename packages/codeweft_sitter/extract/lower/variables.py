@@ -1,27 +1,21 @@
 """The expression for a name: the values that its bindings give it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from tree_sitter import Node
 
 from codeweft_model import expressions as ex
-from codeweft_model.expressions import NOTHING, OPAQUE, ExpectedKind, Ref
+from codeweft_model.expressions import NOTHING, OPAQUE, Ref, Wants
+from codeweft_sitter.extract.lower.interface import LoweringInterface
 from codeweft_sitter.extract.scopes.lookup import NO_BINDINGS, BindingLookup, is_type
-from codeweft_sitter.extract.scopes.patterns import ARRAY, LOST, WHOLE, Step
+from codeweft_sitter.extract.scopes.patterns import ARRAY, UNTRACKED, WHOLE, Step
 from codeweft_sitter.extract.scopes.reaching_definitions import MAX_CONSIDERED
 from codeweft_sitter.extract.scopes.scope_tree import Binding, Scope
 from codeweft_sitter.extract.syntax.captures import Match
-
-if TYPE_CHECKING:
-    from codeweft_sitter.extract.lower.lowering import Lowering
 
 _REBINDS = ("assignment", "attribute", "narrowing")
 
 
 class Variables:
-    def __init__(self, lowering: Lowering) -> None:
+    def __init__(self, lowering: LoweringInterface) -> None:
         self._lowering = lowering
         self._captures = lowering.captures
         self._language = lowering.captures.language
@@ -33,32 +27,30 @@ class Variables:
         self._found: dict[int, tuple[str, list[Binding], list[Binding]]] = {}
 
     def name(self, node: Node) -> Ref:
-        surroundings = self._lowering.implicit_scope
-        name, reaching, every = self._found.get(node.id) or self._look_up(node)
-        if prefix := surroundings.prefix(node):
-            return self._add(
-                ex.Member(self._lowering.value(prefix), name, surroundings.wants(node))
-            )
+        implicit = self._lowering.implicit_scope
+        name, reaching, candidates = self._found.get(node.id) or self._look_up(node)
+        if prefix := implicit.prefix(node):
+            return self._add(ex.Member(self._lowering.value(prefix), name, implicit.wants(node)))
         if reaching and self._language.sequential_scoping and not self.is_local(node):
             ref = self._binding(reaching[0])
-            opened = surroundings.opened_between(reaching[0].effective, node.start_byte)
-            wants = surroundings.wants(node)
+            opened = implicit.opened_between(reaching[0].effective, node.start_byte)
+            wants = implicit.wants(node)
             return self._add(ex.Name(name, opened, wants, otherwise=ref)) if opened else ref
         if reaching:
-            return self._any_of(reaching, every)
-        wants, generics = surroundings.sort(node)
-        within = surroundings.within(node.start_byte, wants)
+            return self._any_of(reaching, candidates)
+        wants, generics = implicit.lookup_hints(node)
+        within = implicit.within(node.start_byte, wants)
         return self._add(ex.Name(name, within, wants, generics))
 
-    def spelled(self, name: str, wants: ExpectedKind, byte: int) -> Ref:
-        """Like `name`, for one that is no node of its own."""
-        reaching, every = self._lookup.find(name, wants, byte)
+    def by_text(self, name: str, wants: Wants, byte: int) -> Ref:
+        """Like `name`, for a name that has no syntax node of its own."""
+        reaching, candidates = self._lookup.find(name, wants, byte)
         if reaching:
-            return self._any_of(reaching, every)
+            return self._any_of(reaching, candidates)
         return self._add(ex.Name(name, self._lowering.implicit_scope.within(byte, wants), wants))
 
-    def rooted(self, name: str, wants: ExpectedKind, byte: int) -> Ref:
-        """What the file itself binds above a byte, or else a name of the outermost namespace."""
+    def rooted(self, name: str, wants: Wants, byte: int) -> Ref:
+        """The file's last binding above `byte`, or else a name in the global namespace."""
         if found := self._lookup.last_above(name, wants, byte):
             return self._binding(found[0])
         return self._add(ex.Member(self._add(ex.SharedNamespace("")), name, wants))
@@ -72,17 +64,17 @@ class Variables:
         return bool(reaching)
 
     def entry(self, scope: Scope, name: str, bindings: list[Binding]) -> Ref:
-        """What other code finds under a name, once the scope has run."""
+        """The value that other code sees under a name after the scope has run."""
         declared = [b for b in bindings if b.role not in ("attribute", "narrowing")]
         if self._language.sequential_scoping:
-            lasting = list({is_type(each): each for each in declared}.values())
+            surviving = list({is_type(each): each for each in declared}.values())
         elif self._language.declarations_coexist:
-            lasting = declared
+            surviving = declared
         else:
-            lasting = self._lookup.flow.reaching(declared, scope.end) or declared
+            surviving = self._lookup.flow.reaching(declared, scope.end) or declared
         if not any(b.role == "declaration" for b in declared):
-            lasting = lasting + [b for b in bindings if b.role == "attribute"]
-        ref = self._any_of(lasting, bindings)
+            surviving = surviving + [b for b in bindings if b.role == "attribute"]
+        ref = self._any_of(surviving, bindings)
         entry = self._table.expressions[ref]
         if not isinstance(entry, ex.Declared) or scope.key is None:
             return ref
@@ -107,20 +99,20 @@ class Variables:
 
     def _look_up(self, node: Node) -> tuple[str, list[Binding], list[Binding]]:
         name = self._captures.name(node)
-        reaching, every = NO_BINDINGS
-        if name in self._lookup.in_doubt:
-            reaching, every = self._lookup.find(
+        reaching, candidates = NO_BINDINGS
+        if name in self._lookup.needs_lookup:
+            reaching, candidates = self._lookup.find(
                 name, self._lowering.implicit_scope.wants(node), node.start_byte
             )
-        found = self._found[node.id] = name, reaching, every
+        found = self._found[node.id] = name, reaching, candidates
         return found
 
-    def _any_of(self, reaching: list[Binding], every: list[Binding]) -> Ref:
-        if len(every) == 1:
-            return self._binding(every[0])
-        if self._language.declarations_coexist and not any(b.role in _REBINDS for b in every):
+    def _any_of(self, reaching: list[Binding], candidates: list[Binding]) -> Ref:
+        if len(candidates) == 1:
+            return self._binding(candidates[0])
+        if self._language.declarations_coexist and not any(b.role in _REBINDS for b in candidates):
             return self._table.either(map(self._binding, reaching))
-        first = every[:MAX_CONSIDERED]
+        first = candidates[:MAX_CONSIDERED]
         typed = next(filter(self._is_typed, first), None)
         options = []
         for binding in reaching:
@@ -133,14 +125,14 @@ class Variables:
         return self._table.either(options)
 
     def _is_typed(self, binding: Binding) -> bool:
-        if binding.role == "member" and self._lowering.documented.binding(binding):
+        if binding.role == "member" and self._lowering.doc_types.binding(binding):
             return True
         return binding.role != "narrowing" and "type" in binding.match.parts
 
     def _binding(self, binding: Binding) -> Ref:
         ref = self._values.get(binding)
         if ref is None:
-            # What a definition that refers to itself finds.
+            # A placeholder for a definition that refers to itself.
             symbol, add = binding.symbol, self._add
             self._values[binding] = add(ex.Declared(symbol.key, OPAQUE)) if symbol else OPAQUE
             value = self.value(binding)
@@ -166,13 +158,13 @@ class Variables:
             return self._add(ex.Call(ref, ())) if is_getter else ref
         if binding.role == "member" and "returns" in match.parts:
             return definitions.returning(match["returns"])
-        if documented := lowering.documented.binding(binding):
+        if documented := lowering.doc_types.binding(binding):
             declared = [lowering.annotation(annotation)] if annotation else []
             return self._add(ex.First((*declared, documented)))
         if annotation:
             ref = lowering.annotation(annotation)
         elif binding.role == "parameter":
-            ref = lowering.context.parameter(match)
+            ref = lowering.expected_types.parameter(match)
         elif "value" in match.parts:
             value = lowering.type(match["value"], "alias" in settings)
             ref = self._table.through(value, settings.get("via"))
@@ -181,7 +173,7 @@ class Variables:
         if container := settings.get("container"):
             ref = self._table.library_value(container, [ref])
         for step in binding.steps:
-            if step == LOST:
+            if step == UNTRACKED:
                 return OPAQUE
             ref = self._step(ref, step)
         return ref

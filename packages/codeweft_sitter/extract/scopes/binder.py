@@ -18,21 +18,21 @@ from codeweft_sitter.language import Language
 
 def bind_names(captures: Captures, scopes: Scopes) -> None:
     binder = _Binder(captures, scopes)
-    binder.note_scopes()
+    binder.record_scopes()
     for scope in list(scopes.all):
         binder.declare(scope)
     for match in captures.in_order("import"):
         binder.bind_import(match)
 
-    def turn(match: Match) -> int:
-        """Some need to know where names are declared, and `this.x` whose method it stands in."""
+    def phase(match: Match) -> int:
+        """Order the bindings: some depend on declarations, and `this.x` on its method's owner."""
         if "object" in match.parts:
             return 2 if captures.form_of(match["object"]) == "self" else 1
         return 1 if match.rule.role in ("assignment", "narrowing") else 0
 
-    for match in sorted(captures.in_order("bind"), key=turn):
+    for match in sorted(captures.in_order("bind"), key=phase):
         binder.bind(match)
-    binder.note_bases()
+    binder.record_bases()
     for scope in scopes.all:
         for bindings in (*scope.names.values(), *scope.members.values()):
             if len(bindings) > 1:
@@ -43,12 +43,12 @@ class _Binder:
     def __init__(self, captures: Captures, scopes: Scopes) -> None:
         self._captures = captures
         self._scopes = scopes
-        self._declared: set[int] = set()  # the names of scopes, which no variable has as well
+        self._declared: set[int] = set()  # scope names, not to be bound again as variables
         self._firsts: dict[int, set[int]] = {}
 
-    def note_scopes(self) -> None:
+    def record_scopes(self) -> None:
         at, notes = self._scopes.at, self._captures.in_order
-        # From the byte before, since the node may be a scope itself.
+        # Start from the previous byte, since the node may itself be a scope.
         for match in notes("note.return"):
             at(match.node.start_byte - 1).nearest("function").returns.append(match.node)
         for scope in self._scopes.all:
@@ -60,8 +60,8 @@ class _Binder:
         for match in notes("note.outer"):
             at(match.node.start_byte).outer_names |= {self._captures.text(match.node)}
 
-    def note_bases(self) -> None:
-        """After the bindings, which tell what an `object` is."""
+    def record_bases(self) -> None:
+        """Record base types. This runs after binding, which resolves each `object`."""
         for match in self._captures.in_order("base"):
             around = self._scopes.at(match.node.start_byte - 1).nearest(*MEMBER_SCOPES)
             heir = self._holder(match["object"], False) if "object" in match.parts else around
@@ -83,38 +83,39 @@ class _Binder:
             if owner_name and self._captures.text(self._captures.last_name(owner_name)) == name:
                 name = self._captures.language.protocols.construct
             elif scope.has("prototype"):
-                return  # with no type either, it is a macro
+                return  # without a type it is a macro
         binding = Binding("declaration", name, node or scope.node, scope.match, scope.node.end_byte)
         binding.body = scope
         if within := scope.part("within"):
             binding.effective = within.start_byte
         if scope.has("unbound"):
             binding.name = name.strip("'\"")
-            scope.parent.strays.append(binding)
+            scope.parent.unbound_functions.append(binding)
         elif scope.has("inner"):
             binding.effective = 0
             scope.names.setdefault(name, []).append(binding)
         elif owner:
             home = scope.parent.nearest("namespace", *TYPE_SCOPES)
-            # Its type variables are its own, so it shares no extension with one spelled alike.
+            # Its type variables are distinct, so it cannot share an extension with an identically
+            # written type.
             spelled = str(owner.id) if scope.has("also") else self._captures.text(owner)
             extension = self._scopes.extension(home, spelled, owner)
             _add(extension, binding)
             if scope.space and scope.has("partial"):
                 extension.space = scope.space.rpartition(".")[0]
             if node and scope.kind == "function":
-                scope.lends_from = node.end_byte
+                scope.members_visible_from = node.end_byte
             if scope.has("also"):
                 _declaring(scope.parent).table.setdefault(name, []).append(binding)
         elif scope.has("hoisted"):
             _add(scope.parent.nearest("namespace"), binding)
-        elif scope.has("prototype"):  # one within a function declares the same as one outside
+        elif scope.has("prototype"):  # a local prototype declares the same as a global one
             _add(scope.parent.nearest("namespace", *TYPE_SCOPES), binding)
         else:
             _add(scope.parent, binding)
 
     def _declared_name(self, scope: Scope) -> tuple[Node | None, Node | None]:
-        """Its name, and the type outside whose body it stands, as in `Owner::name`."""
+        """The declared name, and its owner type if qualified, as in `Owner::name`."""
         node, owner = scope.part("name"), scope.part("object")
         if node and scope.kind != "extension":
             node = self._captures.head(node, is_type=True) or self._captures.plain(node)
@@ -153,7 +154,7 @@ class _Binder:
             scope.receives = match
         effective = _effective(match, scope, self._captures.language)
         value = self._captures.plain(match["value"]) if "value" in match.parts else None
-        # There, a variable that is given a function is still a variable of its declared type.
+        # In these languages a variable that holds a function keeps its declared type.
         is_typed = "type" in match.parts and self._captures.language.declarations_coexist
         for name_node, name, steps in self._names(match):
             binding = Binding(role, name, name_node, match, effective, steps)
@@ -162,7 +163,7 @@ class _Binder:
             self._place(binding, scope)
 
     def _is_first_of_pair(self, match: Match) -> bool:
-        """In a flat list where names and values take turns."""
+        """Whether a node is a name in a flat list of alternating names and values."""
         parent, field = match.node.parent, match.rule.settings["alternate"] or ""
         if parent and parent.id not in self._firsts:
             self._firsts[parent.id] = {n.id for n in parent.children_by_field_name(field)[::2]}
@@ -173,7 +174,9 @@ class _Binder:
         if name := settings.get("name"):
             yield match.node, name, ()
         elif "spelled" in settings:
-            yield from ((match.node, n, ()) for n in self._captures.spellings(match, match.node))
+            yield from (
+                (match.node, n, ()) for n in self._captures.derived_names(match, match.node)
+            )
         elif "numbered" in settings:
             field = settings["numbered"] or ""
             siblings = match.node.parent.children_by_field_name(field) if match.node.parent else []
@@ -201,7 +204,7 @@ class _Binder:
             self._place_attribute(binding, scope)
         elif role == "member":
             _add(scope.nearest(*MEMBER_SCOPES), binding)
-            if "also" in match.rule.settings:  # as a C enum's constants are names around it
+            if "also" in match.rule.settings:  # as for C enum constants, visible outside the enum
                 around = scope.nearest(*MEMBER_SCOPES).parent or scope
                 around.table.setdefault(name, []).append(binding)
         elif role in ("assignment", "narrowing") or name in scope.outer_names:
@@ -237,7 +240,7 @@ class _Binder:
                 return
             _add(holder, binding, member=True)
         elif is_function:
-            scope.strays.append(binding)
+            scope.unbound_functions.append(binding)
 
     def _holder(self, node: Node, may_add: bool) -> Scope | None:
         """The scope that gains a member when `node.x` is assigned, if this file has it."""
@@ -268,7 +271,7 @@ class _Binder:
 
 
 def _declaring(scope: Scope) -> Scope:
-    """What a static block declares belongs to the type around it."""
+    """The scope that receives declarations. For a static block, it is the enclosing type."""
     return scope.parent if scope.kind == "block" and scope.is_static and scope.parent else scope
 
 
@@ -296,7 +299,7 @@ def _effective(match: Match, scope: Scope, language: Language) -> int:
 
 
 def _position(match: Match) -> Steps:
-    """For one of several names that share a list of values: which value is its own."""
+    """The index of a name's value, where several names share one list of values."""
     field = match.rule.settings.get("among")
     names = match.node.parent.children_by_field_name(field) if field and match.node.parent else []
     return (names.index(match.node),) if len(names) > 1 else ()

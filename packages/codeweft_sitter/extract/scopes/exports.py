@@ -1,13 +1,13 @@
-"""What a file exports, in a language where it has to say so."""
+"""A file's exports, in languages with explicit exports."""
 
-from codeweft_sitter.extract.scopes.scope_tree import Binding, Nesting, Scopes
+from codeweft_sitter.extract.scopes.scope_tree import Binding, NestedRanges, Scopes
 from codeweft_sitter.extract.syntax.captures import Captures, children
 
 
-def note_exports(captures: Captures, scopes: Scopes) -> None:
+def record_exports(captures: Captures, scopes: Scopes) -> None:
     """`export const a = 1` both declares and exports; `export { a }` makes `a` public."""
     spans = ((*match.node.byte_range, True) for match in captures.in_order("note.export"))
-    is_exported = Nesting(False, spans).at
+    is_exported = NestedRanges(False, spans).at
     for name, bindings in scopes.file.names.items():
         if any(b.role != "assignment" and is_exported(b.node.start_byte) for b in bindings):
             scopes.exports.members.setdefault(name, bindings)
@@ -28,7 +28,7 @@ def note_exports(captures: Captures, scopes: Scopes) -> None:
 
 
 def listed_names(captures: Captures) -> list[str] | None:
-    """What a list such as `__all__` holds, if it is written once and holds only strings."""
+    """The names in a list such as `__all__`, if it is written once and holds only strings."""
     lists = captures.in_order("note.listed")
     if len(lists) != 1 or not (value := lists[0].part("value")):
         return None

@@ -1,9 +1,9 @@
-"""Which of a file's bindings a name means where it stands."""
+"""Find the bindings in a file that a name refers to at a given position."""
 
 from bisect import bisect_right
 
-from codeweft_model.expressions import ExpectedKind
-from codeweft_sitter.extract.scopes.reaching_definitions import Flow
+from codeweft_model.expressions import Wants
+from codeweft_sitter.extract.scopes.reaching_definitions import ReachingDefinitions
 from codeweft_sitter.extract.scopes.scope_tree import (
     MEMBER_SCOPES,
     TYPE_SCOPES,
@@ -14,16 +14,16 @@ from codeweft_sitter.extract.scopes.scope_tree import (
 from codeweft_sitter.extract.syntax.captures import Captures
 
 NO_BINDINGS: tuple[list[Binding], list[Binding]] = [], []
-_UNORDERED = ("declaration", "import", "generic")  # they hold throughout their scope
+_UNORDERED = ("declaration", "import", "generic")  # visible throughout their scope
 
 
 class BindingLookup:
     def __init__(self, captures: Captures, scopes: Scopes) -> None:
         self._language = captures.language
         self._scopes = scopes
-        self.flow = Flow(captures)
-        # Any other name is the file's one binding of it, or comes from elsewhere.
-        self.in_doubt = {
+        self.flow = ReachingDefinitions(captures)
+        # Any other name has a single binding in the file, or is defined elsewhere.
+        self.needs_lookup = {
             name
             for scope in self._scopes.all
             for table in (scope.names, scope.members if self._sees_members(scope) else {})
@@ -66,14 +66,16 @@ class BindingLookup:
     def _find_declared(
         self, name: str, wants: ExpectedKind, byte: int
     ) -> tuple[list[Binding], list[Binding]]:
-        """The same, where only a variable's place in the text matters."""
+        """Like `find`, for languages where order matters only for variables."""
         is_closed = False
         in_method = False
         for scope in self._scopes.at(byte).outward():
-            bindings = [each for each in scope.names.get(name, ()) if _suits(each, wants, byte)]
+            bindings = [
+                each for each in scope.names.get(name, ()) if _is_expected_kind(each, wants, byte)
+            ]
             if is_closed:
                 bindings = [each for each in bindings if each.role in _UNORDERED]
-            if in_method and name in scope.members:  # it hides a parameter of its type's
+            if in_method and name in scope.members:  # the member shadows a parameter of its type
                 bindings = [b for b in bindings if "inner" not in b.match.rule.settings]
             is_closed = is_closed or scope.has("closed")
             in_method = scope.kind == "function" and scope.holder is not None
@@ -81,7 +83,7 @@ class BindingLookup:
             if any(each.is_lexical and each.effective <= byte for each in bindings):
                 bindings = [each for each in bindings if each.role not in _UNORDERED]
             elif is_shared and not _are_unlisted(bindings):
-                break  # other files may have more of its name
+                break  # other files may declare the same name
             if scope.kind == "namespace" and bindings:
                 return bindings, bindings
             variables = [each for each in bindings if each.role not in _UNORDERED]
@@ -91,7 +93,7 @@ class BindingLookup:
                 return others, others
             if self._language.implicit_this and byte >= scope.body_start:
                 members = scope.members.get(name, ()) if scope.kind in MEMBER_SCOPES else ()
-                if any(_suits(each, wants, byte) for each in members):
+                if any(_is_expected_kind(each, wants, byte) for each in members):
                     break
         return NO_BINDINGS
 
@@ -102,7 +104,7 @@ class BindingLookup:
                 range(bisect_right(bindings, byte, key=lambda b: b.effective))
             ):
                 each = bindings[position]
-                if is_type(each) == (wants == "type") and _suits(each, wants, byte):
+                if is_type(each) == (wants == "type") and _is_expected_kind(each, wants, byte):
                     return [each]
         return []
 
@@ -110,8 +112,8 @@ class BindingLookup:
         return self._language.class_body_sees_members and scope.kind in TYPE_SCOPES
 
 
-def _suits(binding: Binding, wants: ExpectedKind, byte: int) -> bool:
-    """Whether a binding is of the sort that is wanted. An import cannot mean itself."""
+def _is_expected_kind(binding: Binding, wants: Wants, byte: int) -> bool:
+    """Whether a binding is of the expected kind. An import cannot refer to itself."""
     if binding.role == "import":
         return not binding.match.node.start_byte <= byte < binding.match.node.end_byte
     kind = binding.body.kind if binding.body and binding.role == "declaration" else ""
@@ -121,12 +123,12 @@ def _suits(binding: Binding, wants: ExpectedKind, byte: int) -> bool:
 
 
 def _are_unlisted(bindings: list[Binding]) -> bool:
-    """A script's variables, which no other file sees."""
+    """Whether these are a script's variables, which other files cannot see."""
     return bool(bindings) and "unlisted" in bindings[0].match.rule.settings
 
 
 def is_type(binding: Binding) -> bool:
-    """Or a module, as opposed to a value."""
+    """Whether a binding is a type or a module, as opposed to a value."""
     is_value = not binding.body or binding.body.kind == "function"
     return not is_value or binding.role in ("import", "generic")
 

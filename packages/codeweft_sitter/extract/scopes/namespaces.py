@@ -6,8 +6,8 @@ from codeweft_sitter.extract.scopes.scope_tree import TYPE_SCOPES, Scope, Scopes
 from codeweft_sitter.extract.syntax.captures import Captures, children
 
 
-def name_spaces(captures: Captures, scopes: Scopes, path: str) -> str:
-    """Gives the package that the file says it is in."""
+def name_namespaces(captures: Captures, scopes: Scopes, path: str) -> str:
+    """Give each namespace its dotted name. Return the file's declared package."""
     clauses = captures.in_order("note.package")
     if clauses and "chained" not in clauses[0].rule.settings:
         clauses = clauses[:1]
@@ -28,7 +28,7 @@ def name_spaces(captures: Captures, scopes: Scopes, path: str) -> str:
             if scope.kind == "namespace" or scope.has("partial"):
                 generics = children(scope.part("generics"))
                 scope.space = names[scope] + (f"`{len(generics)}" if generics else "")
-    scopes.main = _main_spaces(scopes)
+    scopes.main = _package_namespaces(scopes)
     return scopes.main[-1].space or "" if scopes.main else package
 
 
@@ -36,8 +36,8 @@ def folder_space(folder: str, package: str) -> str:
     return f"{folder}:{package}"
 
 
-def _main_spaces(scopes: Scopes) -> list[Scope]:
-    """The namespaces that say no more than a package clause would, outermost first."""
+def _package_namespaces(scopes: Scopes) -> list[Scope]:
+    """The namespaces that only act as a package clause, outermost first."""
     found: list[Scope] = []
     parent = scopes.file
     while True:

@@ -1,4 +1,4 @@
-"""The names in a pattern such as `a, (b, *c)` or `{ a, b: [c] }`, and the way to each."""
+"""The names in a destructuring pattern such as `a, (b, *c)`, and the access path to each."""
 
 from collections.abc import Iterator
 
@@ -6,12 +6,13 @@ from tree_sitter import Node
 
 from codeweft_sitter.extract.syntax.captures import Captures, children
 
-# What leads from a value to one part of it: members, positions, and positions among the
-# parameters of a variant, or of the constructor of a type or of the value's own.
+# An access path from a value to a part of it. A step is a member, an index, or a position among
+# the
+# parameters of a variant or of a constructor (of a given type or the value's type).
 Step = str | int | tuple[str | Node | None, int]
 Steps = tuple[Step, ...]
 
-LOST = -1  # a step that we do not follow, such as to `*rest`
+UNTRACKED = -1  # a step that we do not follow, such as to `*rest`
 ARRAY = -2  # from a type to an array of it
 WHOLE = -3  # as a position in a variant: the variant itself, if the value has one of that name
 _MAX_DEPTH = 8
@@ -28,10 +29,10 @@ def unpack(captures: Captures, node: Node, steps: Steps) -> Iterator[tuple[Node,
         case "tuple":
             items = children(node)
             is_single = len(items) == 1 and "collapses" in form.rule.settings
-            is_lost = False
+            is_untracked = False
             for position, item in enumerate(items):
-                is_lost = is_lost or captures.form_of(item) == "rest"
-                step = () if is_single else (LOST if is_lost else position,)
+                is_untracked = is_untracked or captures.form_of(item) == "rest"
+                step = () if is_single else (UNTRACKED if is_untracked else position,)
                 yield from unpack(captures, item, steps + step)
         case "record":
             if made := form.part("name"):
@@ -58,4 +59,4 @@ def unpack(captures: Captures, node: Node, steps: Steps) -> Iterator[tuple[Node,
         case "same":
             yield from unpack(captures, form["value"], steps)
         case "rest":
-            yield from unpack(captures, form["value"], (*steps, LOST))
+            yield from unpack(captures, form["value"], (*steps, UNTRACKED))

@@ -1,4 +1,4 @@
-"""Which of a name's bindings can reach a place in the code."""
+"""Reaching definitions: which bindings of a name can reach a position in the code."""
 
 from bisect import bisect_right
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from tree_sitter import Node
 from codeweft_sitter.extract.scopes.scope_tree import Binding
 from codeweft_sitter.extract.syntax.captures import Captures, Match, children
 
-# Past this many, a name's value is not worth telling apart.
+# With more bindings than this, a name's values are not tracked separately.
 _MAX_REACHING = 16
 MAX_CONSIDERED = 64
 
@@ -16,13 +16,13 @@ MAX_CONSIDERED = 64
 class _Branch(NamedTuple):
     start: int
     end: int
-    escapes: bool  # it ends by leaving, so what it binds does not reach the code after it
+    escapes: bool  # ends in a jump, so its bindings do not reach the code after it
 
 
 _EVERYWHERE = _Branch(0, 2**62, escapes=False)
 
 
-class Flow:
+class ReachingDefinitions:
     def __init__(self, captures: Captures) -> None:
         self._captures = captures
         self._language = captures.language
@@ -39,12 +39,12 @@ class Flow:
             if self._coexists(binding):
                 continue
             start, end, escapes = self._branch(binding)
-            is_sure = start <= byte < end
-            if is_sure or not (escapes or binding.role == "narrowing"):
+            is_certain = start <= byte < end
+            if is_certain or not (escapes or binding.role == "narrowing"):
                 found.append(binding)
-            if is_sure and (binding.is_remote or binding.role == "narrowing"):
+            if is_certain and (binding.is_remote or binding.role == "narrowing"):
                 return found[::-1]
-            if is_sure or len(found) == _MAX_REACHING:
+            if is_certain or len(found) == _MAX_REACHING:
                 break
         always = (b for b in bindings[:MAX_CONSIDERED] if b.is_remote or self._coexists(b))
         return list(dict.fromkeys([*found[::-1], *always]))
@@ -64,7 +64,7 @@ class Flow:
         return is_type or self._captures.marked(binding.node, "static")
 
     def _branch(self, binding: Binding) -> _Branch:
-        """The code that has run a binding if it runs at all."""
+        """The region of code that always executes a binding, if the region runs at all."""
         if binding not in self._branches:
             node = binding.match.part("within") or self._enclosing(binding.match)
             self._branches[binding] = _EVERYWHERE if node is None else self._block(node)
@@ -80,8 +80,8 @@ class Flow:
         node = (match.part("after") or match.node).parent
         while node:
             parent = node.parent
-            is_sure = parent is not None and parent.type in self._language.always_runs
-            if node.type in self._language.branches and not is_sure:
+            is_certain = parent is not None and parent.type in self._language.always_runs
+            if node.type in self._language.branches and not is_certain:
                 return node
             node = parent
         return None

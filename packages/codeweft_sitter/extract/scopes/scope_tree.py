@@ -1,4 +1,4 @@
-"""A file's scopes, and the bindings of names in them. These last only while it is extracted."""
+"""A file's scopes and their bindings. They exist only during extraction."""
 
 from __future__ import annotations
 
@@ -16,12 +16,12 @@ from codeweft_sitter.extract.syntax.captures import Captures, Match
 T = TypeVar("T")
 
 TYPE_SCOPES = frozenset({"class", "interface", "enum", "type"})
-# Their names are looked up as members. The last two may stand nowhere in the text.
+# Scopes whose names are looked up as members. The last two kinds may have no syntax node.
 MEMBER_SCOPES = TYPE_SCOPES | {"object", "extension", "exports"}
 
 
-class Nesting(Generic[T]):
-    """Finds the innermost of some nested ranges that holds a byte."""
+class NestedRanges(Generic[T]):
+    """Finds the innermost of a set of nested ranges that contains a byte."""
 
     def __init__(self, outermost: T, ranges: Iterable[tuple[int, int, T]]) -> None:
         """`ranges` come outer before inner, and earlier before later."""
@@ -44,7 +44,7 @@ class Nesting(Generic[T]):
 
 
 @dataclass(slots=True, eq=False)
-class Draft:
+class SymbolDraft:
     """A symbol whose id is not yet known."""
 
     kind: NodeKind
@@ -54,9 +54,9 @@ class Draft:
     home: Scope
     body: Scope | None = None
     type: Node | None = None
-    merged: list[Draft] = field(default_factory=list)  # its overload signatures and accessors
-    is_static: bool = False  # by where it stands
-    is_assigned: bool = False  # by `x.name = …`, wherever that stands
+    merged: list[SymbolDraft] = field(default_factory=list)  # its overload signatures and accessors
+    is_static: bool = False  # implied by its position
+    is_assigned: bool = False  # declared by an assignment `x.name = …`
     exported: bool = False
     key: int = 0
     qualified: str = ""
@@ -68,16 +68,16 @@ class Binding:
     name: str
     node: Node  # the name
     match: Match
-    effective: int  # the byte from which it holds
-    steps: Steps = ()  # from the value to this name
+    effective: int  # the byte at which the binding takes effect
+    steps: Steps = ()  # the access path from the value to this name
     body: Scope | None = None  # the function, type or object that it is bound to
     is_remote: bool = False  # made in another function than the one that declares the name
     overloads: list[Scope] = field(default_factory=list)
-    symbol: Draft | None = None
+    symbol: SymbolDraft | None = None
 
     @property
     def is_lexical(self) -> bool:
-        """Only the code after it sees it, even in a type's body or at the top of a file."""
+        """Whether only later code sees the binding, even in a type's body or at the top level."""
         return "lexical" in self.match.rule.settings
 
 
@@ -91,26 +91,26 @@ class Scope:
     parent: Scope | None = None
     match: Match | None = None
     body_start: int = 0
-    names: Table = field(default_factory=dict)  # seen by the code within
-    members: Table = field(default_factory=dict)  # seen through a dot
+    names: Table = field(default_factory=dict)  # visible unqualified inside the scope
+    members: Table = field(default_factory=dict)  # visible by member access
     outer_names: frozenset[str] = frozenset()  # assigned here, but declared further out
     parameters: list[Match] = field(default_factory=list)
     generics: list[str] = field(default_factory=list)
     returns: list[Node] = field(default_factory=list)
     yields: list[Match] = field(default_factory=list)
-    sections: list[Match] = field(default_factory=list)  # such as `private:`
+    sections: list[Match] = field(default_factory=list)  # access labels such as `private:`
     bases: list[Node] = field(default_factory=list)
     wildcards: list[Match] = field(default_factory=list)
     # Functions that are named, but bound nowhere we can see, as in `unknown.f = () => {}`.
-    strays: list[Binding] = field(default_factory=list)
-    holder: Scope | None = None  # of a method: whose member it is
+    unbound_functions: list[Binding] = field(default_factory=list)
+    holder: Scope | None = None  # for a method: the scope that it is a member of
     held_as: str = ""
-    initialises: Draft | None = None  # the variable in whose value it stands
-    symbol: Draft | None = None
+    initialises: SymbolDraft | None = None  # the variable whose initialiser contains this scope
+    symbol: SymbolDraft | None = None
     key: int | None = None
-    receives: Match | None = None  # of a function: the parameter that stands before the dot
-    lends_from: int | None = None  # the byte from which its owner's members need no dot
-    extended: Node | None = None  # of an extension: the type that it adds to
+    receives: Match | None = None  # for a function: its receiver parameter
+    members_visible_from: int | None = None  # the byte from which the owner's members are in scope
+    extended: Node | None = None  # for an extension: the extended type
     space: str | None = None  # the dotted name under which other files add to it
 
     def outward(self) -> Iterator[Scope]:
@@ -133,7 +133,7 @@ class Scope:
             scope = scope.parent
         return scope, scope.names.get(name, [])
 
-    def owner(self) -> Draft | None:
+    def owner(self) -> SymbolDraft | None:
         """The symbol that this scope is, or lies in."""
         for scope in self.outward():
             if owner := scope.symbol or scope.initialises:
@@ -160,12 +160,15 @@ class Scope:
 
     @property
     def is_static(self) -> bool:
-        """Whether it, or what it declares, belongs to a type and not to its instances."""
+        """Whether the scope, or what it declares, belongs to a type and not its instances."""
         around = self.parent if self.kind == "function" else None
         return self.has("static") or bool(around and around.kind == "block" and around.is_static)
 
     def local_home(self, name: str, byte: int) -> Scope | None:
-        """The closest scope with a variable of this name by then. A `closed` one sees no others."""
+        """The closest scope that has declared this variable so far.
+
+        The search stops at a `closed` scope.
+        """
         for scope in self.outward():
             variables = (each for each in scope.names.get(name, ()) if each.role != "declaration")
             if any(each.effective <= byte for each in variables):
@@ -176,7 +179,7 @@ class Scope:
 
     @property
     def table(self) -> Table:
-        """Where what is declared in it goes."""
+        """The table that receives this scope's declarations."""
         return self.members if self.kind in MEMBER_SCOPES else self.names
 
     @property
@@ -196,9 +199,7 @@ class Scopes:
         self.file = Scope("file", captures.root)
         self.exports = Scope("exports", captures.root, self.file)
         self.all = [self.file, self.exports]
-        self.main: list[
-            Scope
-        ] = []  # namespaces around all that the file holds; they are no symbols
+        self.main: list[Scope] = []  # namespaces that wrap the whole file; not symbols
         self.of_node: dict[int, Scope] = {}
         ranges = []
         enclosing = self.file
@@ -218,13 +219,13 @@ class Scopes:
             self.all.append(enclosing)
             self.of_node[node.id] = enclosing
             ranges.append((start, node.end_byte, enclosing))
-        self.at = Nesting(self.file, ranges).at
+        self.at = NestedRanges(self.file, ranges).at
         self._extensions: dict[tuple[Scope, str], Scope] = {}
 
     def release(self) -> None:
-        """Undo their cycles."""
+        """Break the reference cycles between scopes."""
         for scope in self.all:
-            scope.names, scope.members, scope.strays = {}, {}, []
+            scope.names, scope.members, scope.unbound_functions = {}, {}, []
             scope.symbol = scope.initialises = scope.holder = None
 
     def inheriting(self, value: Node) -> Scope:

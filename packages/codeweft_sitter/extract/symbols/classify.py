@@ -7,10 +7,10 @@ from codeweft_sitter.extract.scopes.scope_tree import (
     MEMBER_SCOPES,
     TYPE_SCOPES,
     Binding,
-    Draft,
-    Nesting,
+    NestedRanges,
     Scope,
     Scopes,
+    SymbolDraft,
 )
 from codeweft_sitter.extract.syntax.captures import Captures
 
@@ -25,8 +25,8 @@ _KIND_OF_SCOPE: dict[str, NodeKind] = {
 }
 
 
-def draft_symbols(captures: Captures, scopes: Scopes) -> list[Draft]:
-    """In the order of the text."""
+def draft_symbols(captures: Captures, scopes: Scopes) -> list[SymbolDraft]:
+    """Return the file's symbols in source order."""
     drafter = _Drafter(captures, scopes)
     # Outer scopes come first, so `const a = function b() {}` is named `a`.
     for scope in scopes.all:
@@ -34,26 +34,26 @@ def draft_symbols(captures: Captures, scopes: Scopes) -> list[Draft]:
             drafter.draft_name(scope, bindings, member=scope.kind in MEMBER_SCOPES)
         for bindings in scope.members.values():
             drafter.draft_name(scope, bindings, member=scope.kind != "exports")
-        for binding in scope.strays:
+        for binding in scope.unbound_functions:
             drafter.draft_name(scope, [binding], member=binding.role == "member")
     drafts = sorted(drafter.drafts, key=lambda draft: draft.name_node.start_byte)
-    _note_initialisers(scopes, drafts)
-    _note_accessors(captures, drafts)
+    _record_initialisers(scopes, drafts)
+    _record_accessors(captures, drafts)
     return drafts
 
 
-def _note_initialisers(scopes: Scopes, drafts: list[Draft]) -> None:
+def _record_initialisers(scopes: Scopes, drafts: list[SymbolDraft]) -> None:
     """What is declared within `const a = wrap({ b() {} })` belongs to `a`."""
     variables = (d for d in drafts if d.kind == "variable" and not d.body)
     ranges = ((d.name_node.end_byte, d.extent.end_byte, d) for d in variables)
-    variable_at = Nesting[Draft | None](None, ranges).at
+    variable_at = NestedRanges[SymbolDraft | None](None, ranges).at
     for scope in scopes.all:
         variable = variable_at(scope.node.start_byte) if scope.match else None
         if variable and scope.parent and scope.parent.kind in ("file", "namespace"):
             scope.initialises = variable
 
 
-def _note_accessors(captures: Captures, drafts: list[Draft]) -> None:
+def _record_accessors(captures: Captures, drafts: list[SymbolDraft]) -> None:
     """A grammar may put a property's accessors beside it."""
     notes = captures.in_order("note.accessor")
     ending_with = {draft.extent: draft for draft in drafts} if notes else {}
@@ -71,7 +71,7 @@ class _Drafter:
         self._captures = captures
         self._at = scopes.at
         self._marked = captures.marked
-        self.drafts: dict[Draft, None] = {}
+        self.drafts: dict[SymbolDraft, None] = {}
 
     def draft_name(self, scope: Scope, bindings: list[Binding], member: bool) -> None:
         previous: Binding | None = None
@@ -82,7 +82,7 @@ class _Drafter:
                 pass
             elif body and body.symbol:
                 binding.symbol = body.symbol
-            elif previous is None or self._declares_anew(binding, previous):
+            elif previous is None or self._is_new_symbol(binding, previous):
                 binding.symbol = self._draft(scope, binding, member)
             else:
                 binding.symbol = previous.symbol
@@ -94,7 +94,7 @@ class _Drafter:
                     continue
             previous = binding
 
-    def _draft(self, scope: Scope, binding: Binding, member: bool) -> Draft | None:
+    def _draft(self, scope: Scope, binding: Binding, member: bool) -> SymbolDraft | None:
         if "also" in binding.match.rule.settings and binding.role == "member":
             scope = self._at(binding.node.start_byte).nearest(*TYPE_SCOPES)
         kind = self._kind(scope, binding, member)
@@ -118,7 +118,7 @@ class _Drafter:
             scope = body.parent or scope
         extent = match.part("statement") or (match.node if binding.role == "declaration" else None)
         extent = extent or match.node.parent or match.node
-        draft = Draft(kind, name, name_node, extent, scope, body, match.part("type"))
+        draft = SymbolDraft(kind, name, name_node, extent, scope, body, match.part("type"))
         draft.is_static = self._at(binding.node.start_byte).is_static
         draft.is_assigned = binding.role == "attribute"
         self.drafts[draft] = None
@@ -156,9 +156,9 @@ class _Drafter:
         return "variable" if scope.kind in ("file", "namespace") else None
 
     def _merge(self, earlier: Binding, later: Binding) -> Binding | None:
-        """Make one of an overload signature and what follows it, or of two accessors.
+        """Merge an overload signature with the next declaration, or two accessors.
 
-        Gives the binding that is no longer needed.
+        Return the redundant binding.
         """
         if not (earlier.body and later.body and earlier.body.kind == later.body.kind):
             return None
@@ -189,8 +189,8 @@ class _Drafter:
         is_bare = binding.body is not None and binding.body.has("signature")
         return is_bare or self._marked(binding.node, "signature")
 
-    def _declares_anew(self, binding: Binding, previous: Binding) -> bool:
-        """Another function or class is another symbol, unless it is put into a variable."""
+    def _is_new_symbol(self, binding: Binding, previous: Binding) -> bool:
+        """A redeclared function or class is a new symbol, unless assigned to a variable."""
         if binding.role == "declaration":
             return True
         is_variable = previous.symbol is not None and previous.symbol.kind in DATA_KINDS

@@ -24,7 +24,7 @@ def signature_line(text: str) -> str:
 
 
 def title_line(text: str) -> str:
-    """Without the marks that make it code, bold or a link."""
+    """A heading's text without code, bold or link markup."""
     plain = _TITLE_MARKS.sub(
         "", _MARKUP.sub(lambda found: found[found.lastindex or 0], text[:_MAX_READ])
     )
@@ -36,7 +36,7 @@ def comment_line(lines: list[str]) -> str:
 
 
 def doc_line(lines: list[str]) -> str:
-    """The first sentence."""
+    """The first sentence of a doc comment."""
     paragraph: list[str] = []
     for line in map(str.strip, lines):
         if line and not _NOT_PROSE.match(line):

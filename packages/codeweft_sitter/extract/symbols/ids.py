@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 
 from codeweft_model.facts import EXPORTS, TOP_LEVEL
 from codeweft_model.graph import CALLABLE_KINDS, DATA_KINDS
-from codeweft_sitter.extract.scopes.scope_tree import Draft, Scope, Scopes
+from codeweft_sitter.extract.scopes.scope_tree import Scope, Scopes, SymbolDraft
 from codeweft_sitter.extract.syntax.captures import Captures, Match
 
 _MAX_SUFFIX = 60
@@ -18,7 +18,7 @@ class Ids:
         self._taken = {TOP_LEVEL, EXPORTS}
 
     def unique(self, qualified: str) -> tuple[str, int]:
-        """An id, with a suffix if it is taken, and its key."""
+        """Return a unique id (with a suffix if it was taken) and its key."""
         self._seen[qualified] += 1
         if self._seen[qualified] > 1:
             return self.unique(f"{qualified}~{self._seen[qualified]}")
@@ -29,7 +29,7 @@ class Ids:
         return qualified, key
 
 
-def give_ids(captures: Captures, scopes: Scopes, drafts: list[Draft]) -> None:
+def assign_ids(captures: Captures, scopes: Scopes, drafts: list[SymbolDraft]) -> None:
     unique = Ids().unique
 
     def prefix(scope: Scope) -> str:
@@ -40,7 +40,7 @@ def give_ids(captures: Captures, scopes: Scopes, drafts: list[Draft]) -> None:
             return re.sub(r"~\d+$", "", qualify(owner)) + "."
         return f"{qualify(owner)}." if owner else ""
 
-    def qualify(draft: Draft) -> str:
+    def qualify(draft: SymbolDraft) -> str:
         if not draft.qualified:
             draft.qualified = draft.name  # in case it turns out to be its own owner
             suffix = _overload_suffix(captures, draft) if draft in overloaded else ""
@@ -49,7 +49,7 @@ def give_ids(captures: Captures, scopes: Scopes, drafts: list[Draft]) -> None:
 
     overloaded = _overloaded(captures, drafts) if captures.language.overloads else set()
     if captures.language.declarations_coexist:
-        # The plain id goes to a method before its field, and to neither's prototype.
+        # For the id without a suffix, prefer a method to a field, and either to a prototype.
         drafts = sorted(drafts, key=lambda d: (is_prototype(captures, d), d.kind in DATA_KINDS))
     for draft in drafts:
         qualify(draft)
@@ -59,23 +59,23 @@ def give_ids(captures: Captures, scopes: Scopes, drafts: list[Draft]) -> None:
             scope.key = unique(prefix(scope) + "{}")[1]
 
 
-def is_prototype(captures: Captures, draft: Draft) -> bool:
+def is_prototype(captures: Captures, draft: SymbolDraft) -> bool:
     is_bare = draft.body is not None and draft.body.has("prototype")
     return is_bare or captures.marked(draft.extent, "prototype")
 
 
-def _overloaded(captures: Captures, drafts: list[Draft]) -> set[Draft]:
-    namesakes: dict[object, list[Draft]] = defaultdict(list)
+def _overloaded(captures: Captures, drafts: list[SymbolDraft]) -> set[SymbolDraft]:
+    same_name: dict[object, list[SymbolDraft]] = defaultdict(list)
     for draft in drafts:
         if draft.kind in CALLABLE_KINDS:
             extended = draft.home.extended
             home = captures.text(captures.last_name(extended)) if extended else draft.home.owner()
-            namesakes[home, draft.name, is_prototype(captures, draft)].append(draft)
-    return {draft for each in namesakes.values() if len(each) > 1 for draft in each}
+            same_name[home, draft.name, is_prototype(captures, draft)].append(draft)
+    return {draft for each in same_name.values() if len(each) > 1 for draft in each}
 
 
-def _overload_suffix(captures: Captures, draft: Draft) -> str:
-    """What tells it from its namesakes: the trait that it is for, its labels, or its types."""
+def _overload_suffix(captures: Captures, draft: SymbolDraft) -> str:
+    """The suffix that distinguishes an overload: its trait, labels or parameter types."""
     parameters = draft.body.parameters if draft.body else []
     if draft.home.has("yields"):
         parts = [captures.text(base) for base in draft.home.bases]

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from codeweft_model.facts import FileRole, Symbol
 from codeweft_model.graph import CALLABLE_KINDS, FILE_KEY
 from codeweft_model.positions import column_from_bytes
-from codeweft_sitter.extract.scopes.scope_tree import Draft, Nesting
+from codeweft_sitter.extract.scopes.scope_tree import NestedRanges, SymbolDraft
 from codeweft_sitter.extract.symbols.doc_comments import (
     MAX_SIGNATURE,
     comment_line,
@@ -22,8 +22,8 @@ from codeweft_sitter.extract.syntax.captures import Captures, Match
 _LICENCE = re.compile(r"copyright|licen[sc]e", re.IGNORECASE)
 
 
-class Describer:
-    def __init__(self, captures: Captures, drafts: list[Draft], role: FileRole) -> None:
+class SymbolBuilder:
+    def __init__(self, captures: Captures, drafts: list[SymbolDraft], role: FileRole) -> None:
         self._captures = captures
         self._language = captures.language
         self._private = re.compile(captures.language.private)
@@ -38,8 +38,8 @@ class Describer:
             _row_after(node): node for node in self._comments if self._begins_its_line(node)
         }
         self._starts = self._first_nodes()
-        self._public: dict[Draft, bool] = {}
-        # On its name or, where a query cannot reach that, on its whole declaration.
+        self._public: dict[SymbolDraft, bool] = {}
+        # A mark is on the name or, where a query cannot capture that, on the declaration.
         marks, none = captures.marks, frozenset[str]()
         self._marks = {
             draft: marks.get(draft.name_node.id, none) | marks.get(draft.extent.id, none)
@@ -52,7 +52,7 @@ class Describer:
             return row + 1, offset + 1
         return row + 1, column_from_bytes(self._captures.source, node.start_byte, offset)
 
-    def owners(self) -> Nesting[int]:
+    def owners(self) -> NestedRanges[int]:
         """Finds the symbol that a byte belongs to.
 
         `self.x = f()` belongs to its method, and `a, b = f()` to neither variable.
@@ -64,7 +64,7 @@ class Describer:
             for part in (draft, *draft.merged)
             if not (part.is_assigned and part.kind == "field") and variables[part.extent] < 2
         ]
-        return Nesting(FILE_KEY, sorted(ranges, key=lambda each: (each[0], -each[1])))
+        return NestedRanges(FILE_KEY, sorted(ranges, key=lambda each: (each[0], -each[1])))
 
     def file(self, name: str) -> Symbol:
         source, root = self._captures.source, self._captures.root
@@ -86,10 +86,10 @@ class Describer:
             spans += (*self.position(node), row + 1, end)
         return tuple(spans)
 
-    def symbol(self, draft: Draft) -> Symbol:
+    def symbol(self, draft: SymbolDraft) -> Symbol:
         parts, owner = [draft, *draft.merged], draft.home.owner()
         marked, node = self._captures.marked, draft.name_node
-        # The comment above a line is about the first thing on it.
+        # A comment above a line documents the first declaration on that line.
         is_first = not owner or owner.name_node.start_point.row != node.start_point.row
         starts = [self._starts[part] for part in parts]
         docs = map(self._doc, [part.name_node for part in parts], starts) if is_first else ()
@@ -124,18 +124,18 @@ class Describer:
             fixture=marked(node, "fixture"),
         )
 
-    def _is_test(self, draft: Draft) -> bool:
+    def _is_test(self, draft: SymbolDraft) -> bool:
         if draft.kind not in CALLABLE_KINDS or "fixture" in self._marks[draft]:
             return False
         if "test" in self._marks[draft]:
             return self._in_tests or self._language.inline_tests
         return self._in_tests and self._test_names.match(draft.name) is not None
 
-    def _is_bodiless(self, draft: Draft) -> bool:
+    def _is_bodiless(self, draft: SymbolDraft) -> bool:
         is_bare = draft.body is not None and not draft.body.part("body")
         return is_bare or "abstract" in self._marks[draft]
 
-    def _is_local(self, draft: Draft) -> bool:
+    def _is_local(self, draft: SymbolDraft) -> bool:
         if draft.kind in CALLABLE_KINDS and draft.home.kind == "class" and draft.home.space is None:
             return "private" in self._marks[draft]
         if draft.home.kind not in ("file", "namespace", "extension"):
@@ -144,17 +144,17 @@ class Describer:
         is_hidden = draft.home.has("local") or "local" in self._marks[draft]
         return is_hidden or any(self._captures.marked(b.node, "local") for b in ahead)
 
-    def _is_final(self, draft: Draft) -> bool:
+    def _is_final(self, draft: SymbolDraft) -> bool:
         if self._language.final_by_default and draft.home.kind != "interface":
             return "virtual" not in self._marks[draft]
         return "final" in self._marks[draft]
 
-    def _is_public(self, draft: Draft) -> bool:
+    def _is_public(self, draft: SymbolDraft) -> bool:
         if draft not in self._public:
-            self._public[draft] = self._works_out_public(draft)
+            self._public[draft] = self._infer_public(draft)
         return self._public[draft]
 
-    def _works_out_public(self, draft: Draft) -> bool:
+    def _infer_public(self, draft: SymbolDraft) -> bool:
         if (
             draft.kind == "route"
             or "private" in self._marks[draft]
@@ -179,7 +179,7 @@ class Describer:
         comes_first = owner.extent.start_byte < draft.extent.start_byte
         return is_member and comes_first and self._is_public(owner)
 
-    def _is_in_private_section(self, draft: Draft) -> bool:
+    def _is_in_private_section(self, draft: SymbolDraft) -> bool:
         def holds(section: Match) -> bool:
             if "named" in section.rule.settings:
                 return self._captures.name(section.node) == draft.name
@@ -189,7 +189,7 @@ class Describer:
         last = next(filter(holds, reversed(draft.home.sections)), None)
         return bool(last and "private" in last.rule.settings) and "public" not in self._marks[draft]
 
-    def _first_nodes(self) -> dict[Draft, Node]:
+    def _first_nodes(self) -> dict[SymbolDraft, Node]:
         """Where each declaration starts: a decorator belongs to the next name that is declared."""
         parts = [part for draft in self._drafts for part in (draft, *draft.merged)]
         parts.sort(key=lambda part: part.name_node.start_byte)
@@ -203,8 +203,8 @@ class Describer:
                 starts[part] = min(starts[part], match.node, key=_start)
         return starts
 
-    def _signature(self, draft: Draft) -> str:
-        """A type that is written before the name is shown after it, as other languages have it."""
+    def _signature(self, draft: SymbolDraft) -> str:
+        """The signature line. A type written before the name is shown after it, for consistency."""
         body, start = draft.body, draft.name_node.end_byte
         if body and body.has("unbound"):
             return ""
@@ -229,12 +229,12 @@ class Describer:
 
     def _code(self, start: int, end: int) -> str:
         """The text between two bytes, without comments."""
-        source, pieces = self._captures.source, []
+        source, segments = self._captures.source, []
         first, last = (bisect_left(self._comments, byte, key=_start) for byte in (start, end))
         for comment in self._comments[first:last]:
-            pieces.append(source[start : comment.start_byte])
+            segments.append(source[start : comment.start_byte])
             start = comment.end_byte
-        return b"".join([*pieces, source[start:end]]).decode("utf-8", "replace")
+        return b"".join([*segments, source[start:end]]).decode("utf-8", "replace")
 
     def _doc(self, name: Node, first: Node) -> str:
         if docstring := self._docs.get(name.id):

@@ -1,4 +1,4 @@
-"""Run a language's queries, and sort the matches by what they say.
+"""Run a language's queries, and sort the matches into tables by capture name.
 
 Where two patterns of a group capture one node, the earlier pattern wins.
 """
@@ -12,14 +12,14 @@ from tree_sitter import Node, QueryCursor
 
 from codeweft_sitter.extract.syntax.parsing import MAX_DEPTH, parse_part
 from codeweft_sitter.extract.syntax.queries import Rule, query_for
-from codeweft_sitter.extract.syntax.sibling_groups import Runs
+from codeweft_sitter.extract.syntax.sibling_groups import SiblingGroups
 from codeweft_sitter.language import Language
 
 _USES = ("form", "site", "note.embedded", "note.write")
 _MAX_EMBEDDING = 8
-# Where one node of a run is captured, these tables and parts mean all of it.
-_TABLES_OF_RUNS = {"scope", "base", *(f"note.{n}" for n in ("return", "write", "case", "export"))}
-_PARTS_OF_RUNS = ("value", "default", "type", "returns", "object", "base", "statement", "within")
+# In these tables and parts, capturing one node of a sibling group captures the whole group.
+_GROUPED_TABLES = {"scope", "base", *(f"note.{n}" for n in ("return", "write", "case", "export"))}
+_GROUPED_PARTS = ("value", "default", "type", "returns", "object", "base", "statement", "within")
 
 
 class Match(Struct, gc=False):
@@ -49,40 +49,40 @@ class Captures:
         self.add(root)
         self.add_embedded()
         self._drop_ignored()
-        self._runs: Runs | None = None
+        self._groups: SiblingGroups | None = None
         if "note.continues" in self._tables:
-            self._runs = Runs(match.node for match in self.in_order("note.continues"))
-            self._join(self._runs)
+            self._groups = SiblingGroups(match.node for match in self.in_order("note.continues"))
+            self._join(self._groups)
 
-    def _join(self, runs: Runs) -> None:
+    def _join(self, groups: SiblingGroups) -> None:
         for name, table in self._tables.items():
             for key, match in list(table.items()):
-                for part in match.parts.keys() & _PARTS_OF_RUNS:
-                    match.parts[part] = [runs.whole(node) for node in match.parts[part]]
+                for part in match.parts.keys() & _GROUPED_PARTS:
+                    match.parts[part] = [groups.whole(node) for node in match.parts[part]]
                 if follows := match.rule.settings.get("follows"):
-                    if earlier := runs.before(match.node):
+                    if earlier := groups.before(match.node):
                         match.parts[follows] = [earlier]
                     else:
                         del table[key]
-            if name in _TABLES_OF_RUNS:
+            if name in _GROUPED_TABLES:
                 matches = sorted(table.values(), key=lambda match: match.rule.order)
                 table.clear()
                 for match in matches:
-                    if name == "scope" and (last := runs.last(match.node)):
+                    if name == "scope" and (last := groups.last(match.node)):
                         match.parts.setdefault("body", [last])
-                    match.node = runs.whole(match.node)
+                    match.node = groups.whole(match.node)
                     table.setdefault(match.node.id, match)
 
     def items(self, node: Node | None) -> list[Node]:
-        """A node's children, with each run of them as one."""
-        return self._runs.among(children(node)) if self._runs else children(node)
+        """A node's children, with each sibling group as one item."""
+        return self._groups.among(children(node)) if self._groups else children(node)
 
     def parse(self, part: Node, inside: bool = False, sigil: bool = False) -> Node:
-        """What one node holds, `inside` its brackets or after its `sigil`, as code of its own."""
+        """Parse a node's contents as separate code: `inside` its brackets or after its `sigil`."""
         return parse_part(self.source, part, self.language.grammar, inside, sigil).root_node
 
     def add_embedded(self) -> None:
-        """Code that the grammar leaves as tokens, such as a macro's."""
+        """Parse and match code that the grammar leaves as tokens, such as macro arguments."""
         table = self.table("note.embedded")
         for _ in range(_MAX_EMBEDDING):
             parts = list(table.values())
@@ -93,13 +93,13 @@ class Captures:
                 self.add_part(root, declares="uses" not in settings)
 
     def add_part(self, root: Node, declares: bool = True) -> None:
-        """If it is not quite code, its uses still count, but it declares nothing."""
-        is_sound = not any(child.is_error for child in root.children) and not root.is_error
-        self.add(root, () if is_sound and declares else _USES)
+        """Match an embedded fragment. If it has syntax errors, keep only its uses."""
+        is_valid = not any(child.is_error for child in root.children) and not root.is_error
+        self.add(root, () if is_valid and declares else _USES)
 
     def _drop_ignored(self) -> None:
-        """What looks like code and is none, such as a quotation."""
-        edges: list[int] = []  # starts and ends in turn
+        """Drop the matches in text that only looks like code, such as a quoted form."""
+        edges: list[int] = []  # alternating start and end bytes
         for match in self.in_order("note.ignored"):
             if not edges or match.node.start_byte >= edges[-1]:
                 edges += match.node.byte_range
@@ -111,7 +111,7 @@ class Captures:
                     del table[key]
 
     def add(self, root: Node, only: tuple[str, ...] = ()) -> None:
-        """Match a tree, and keep what it gives for every table, or `only` for some."""
+        """Run the queries on a tree. Keep the matches of all tables, or of those in `only`."""
         self._roots.append(root)
         cursor = QueryCursor(self._query)
         cursor.set_max_start_depth(MAX_DEPTH)
@@ -126,7 +126,7 @@ class Captures:
                 table[key] = Match(rule, node, parts or {})
 
     def release(self) -> None:
-        """Free the matches now. Left to the collector of cycles, that would take longer."""
+        """Free the matches now, which is faster than leaving them to the cycle collector."""
         for table in self._tables.values():
             table.clear()
 
@@ -147,7 +147,7 @@ class Captures:
 
     @cached_property
     def marks(self) -> dict[int, frozenset[str]]:
-        """By node."""
+        """The marks, keyed by node id."""
         found: dict[int, frozenset[str]] = {}
         for name, table in self._tables.items():
             for key, match in table.items() if name.startswith("mark.") else ():
@@ -170,7 +170,7 @@ class Captures:
         return node
 
     def head(self, node: Node, is_type: bool = False) -> Node | None:
-        """The name, member or `super` at the heart of a callee or a type."""
+        """The name, member or `super` that a callee or a type expression refers to."""
         while form := self.forms.get(node.id):
             if form.rule.role in ("member", "path", "super", "constructor"):
                 return node
@@ -191,7 +191,7 @@ class Captures:
         return (form and form.part("name")) or head
 
     def parts_of(self, node: Node) -> list[str]:
-        """Of a qualified name. The first is empty if the name starts with a separator."""
+        """The segments of a qualified name. The first is empty after a leading separator."""
         parts = re.split(self.language.separators, "".join(self.text(node).split()))
         return parts[:-1] if len(parts) > 1 and not parts[-1] else parts
 
@@ -199,8 +199,8 @@ class Captures:
         text = self.ascii[node.start_byte : node.end_byte] if self.ascii else self.text(node)
         return text.strip(self.language.quotes)
 
-    def spellings(self, match: Match, node: Node) -> list[str]:
-        """The names that a pattern makes of a node's."""
+    def derived_names(self, match: Match, node: Node) -> list[str]:
+        """The names that a pattern's `spelled` setting derives from a node's text."""
         name, spelled = self.name(node), match.rule.settings.get("spelled")
         return spelled.replace("{}", name).split() if spelled else [name]
 
@@ -216,7 +216,7 @@ def children(node: Node | None) -> list[Node]:
 
 
 def argument_nodes(call: Match) -> list[Node]:
-    """Those in a list, those captured one by one, and the blocks that follow them."""
+    """A call's arguments: those in its list, those captured singly, and trailing blocks."""
     listed, parts = children(call.part("arguments")), call.parts
     return listed + parts.get("argument", []) + parts.get("trailing", [])
 

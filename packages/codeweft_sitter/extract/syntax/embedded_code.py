@@ -1,4 +1,4 @@
-"""Code that stands in a page, as a Vue component's does. It keeps the page's own positions."""
+"""Code embedded in a template, such as a Vue component. Positions are those of the file."""
 
 import re
 from collections.abc import Iterator
@@ -20,14 +20,15 @@ _BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _RENDER = Rule(0, "site", "render", "site.render", {})
 _BLOCK = Rule(0, "scope", "block", "scope.block", {})
 _FUNCTION = Rule(0, "scope", "function", "scope.function", {"transparent": None})
-# What an expression is tried as, then a pattern that binds names, unless `host.scm` says otherwise.
+# The default wrappers for parsing an expression and a binding pattern. `host.scm` can override
+# them.
 _WRAPS = {"expression": "[{}]|{}", "pattern": "let {}", "component": "{}"}
 
 _Settings = dict[str, str | None]
 
 
 def page_captures(source: bytes, language: Language) -> Captures:
-    """Those of its scripts, and of the code in its template."""
+    """The captures of a page's scripts and of the code in its template."""
     query, page = _host_query(language), parse_within_limits(source, language.host)
     matches = QueryCursor(query).matches(page.root_node)
     scripts = _only(source, [node for _, parts in matches for node in parts.get("script", ())])
@@ -63,7 +64,7 @@ class _Template:
             captures.table("site")[name.id] = Match(_RENDER, name, {})
 
     def add_kebab(self, tag: Node) -> None:
-        """`price-tag` is no code, but it names `PriceTag`."""
+        """Add a kebab-case tag such as `price-tag` as a reference to `PriceTag`."""
         words = self._captures.text(tag).split("-")
         name = "".join(word[:1].upper() + word[1:] for word in words)
         path = Rule(0, "form", "path", "form.path", {"spelled": name})
@@ -72,12 +73,12 @@ class _Template:
         self._captures.table("site")[tag.id] = Match(_RENDER, tag, {})
 
     def _enclose(self, code: Node) -> None:
-        """It runs later than the scripts, so what it assigns does not replace what they did."""
+        """Give template code its own scope, so its assignments do not replace the scripts'."""
         self._scopes[code.id] = Match(_FUNCTION, code, {"body": [code], "lenders": self._lenders})
 
 
 def _only(source: bytes, scripts: list[Node]) -> bytes:
-    """The rest is blank, but for what parts two scripts on one line."""
+    """Blank all other text, except a separator between two scripts on one line."""
     kept = bytearray(source.translate(_BLANK))
     for start, end in (node.byte_range for node in scripts):
         kept[start:end] = source[start:end]
@@ -88,7 +89,7 @@ def _only(source: bytes, scripts: list[Node]) -> bytes:
 def _spans(
     source: bytes, parts: dict[str, list[Node]], settings: _Settings
 ) -> Iterator[tuple[str, Range]]:
-    """Where the grammar leaves `text` whole, the groups of the setting `split` take it apart."""
+    """The code spans. Unparsed `text` is divided by the regex groups of the `split` setting."""
     yield from ((role, node.range) for role in _WRAPS for node in parts.get(role, ()))
     for node in parts.get("text", ()):
         split = re.compile((settings["split"] or "").encode(), re.DOTALL)

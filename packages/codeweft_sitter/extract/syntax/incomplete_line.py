@@ -1,4 +1,4 @@
-"""Set aside a half-typed line, which may otherwise draw all that follows into one error."""
+"""Blank a half-typed line, which could turn the rest of the file into one error node."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from codeweft_sitter.language import Language
 
 _MAX_TRIALS = 4
 _MAX_BYTES = 500_000  # each trial parses the file again
-# A line whose successor is indented no further, and so does not look like the rest of it.
+# A line whose next line is not indented further, and so is not a continuation.
 _LAST_LINE = re.compile(
     rb"^([ \t]*+)(\S[^\n]{0,400}+)(?=\n(?:[ \t\r]*+\n){0,8}+(?!\1[ \t]))", re.MULTILINE
 )
@@ -25,9 +25,9 @@ def without_unfinished_line(source: bytes, tree: Tree, language: Language) -> tu
         return source, tree
     for start, end in islice(_unfinished(source, tree.root_node), _MAX_TRIALS):
         text = source[:start] + b" " * (end - start) + source[end:]
-        mended = Parser(grammar(language.grammar)).parse(text)
-        if not mended.root_node.has_error:
-            return text, mended
+        candidate = Parser(grammar(language.grammar)).parse(text)
+        if not candidate.root_node.has_error:
+            return text, candidate
     return source, tree
 
 

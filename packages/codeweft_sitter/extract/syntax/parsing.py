@@ -1,4 +1,4 @@
-"""Parse a file, refusing trees that no person wrote and that would take long to match."""
+"""Parse a file. Reject minified or deeply nested trees, which are too slow to query."""
 
 from functools import cache
 from typing import Any, cast
@@ -8,7 +8,7 @@ from tree_sitter import Node, Parser, Range, Tree
 from tree_sitter_language_pack import get_language
 
 from codeweft_model.errors import UnindexableError
-from codeweft_sitter.extract.syntax.repair import repaired, with_ends, without_noise
+from codeweft_sitter.extract.syntax.repair import repaired, with_semicolons, without_noise
 from codeweft_sitter.language import Language
 
 MAX_DEPTH = 2_000
@@ -22,11 +22,11 @@ def grammar(name: str) -> Grammar:
 
 
 def parse(source: bytes, language: Language) -> tuple[bytes, Tree]:
-    """Gives the source as it was parsed: what the grammar cannot read may be blanked."""
+    """Return the tree and the source as parsed, where unsupported syntax may be blanked."""
     source = without_noise(source, language)
     tree = parse_within_limits(source, language.grammar)
     if tree.root_node.has_error and language.implicit_semicolons:
-        source, tree = with_ends(Parser(grammar(language.grammar)), source, tree, language)
+        source, tree = with_semicolons(Parser(grammar(language.grammar)), source, tree, language)
     if tree.root_node.has_error and language.repairs:
         source, tree = repaired(Parser(grammar(language.grammar)), source, tree, language)
     return source, tree
@@ -46,7 +46,7 @@ def parse_within_limits(source: bytes, grammar_name: str) -> Tree:
 def parse_part(
     source: bytes, part: Node, grammar_name: str, inside: bool, sigil: bool = False
 ) -> Tree:
-    """Parse what one node holds as code of its own. Positions stay those of the file."""
+    """Parse a node's contents as separate code. Positions stay those of the file."""
     span = part.range
     if sigil:
         row, column = part.start_point
@@ -62,9 +62,9 @@ def parse_part(
 
 
 def parse_wrapped(source: bytes, span: Range, grammar_name: str, wraps: list[str]) -> Node:
-    """Parse a span in the first of some texts, such as `[{}]`, that makes sound code of it.
+    """Parse a span inside the first wrapper, such as `[{}]`, that makes it valid code.
 
-    Positions stay those of the file, so one that needs more room before the span is not tried.
+    Positions stay those of the file, so a wrapper that does not fit before the span is skipped.
     """
     roots = []
     for before, _, after in (wrap.encode().partition(b"{}") for wrap in wraps):
@@ -85,7 +85,7 @@ def _parse_between(before: bytes, source: bytes, span: Range, after: bytes, name
 
 
 def _deeper_than(limit: int, root: Node) -> bool:
-    # A subtree with fewer nodes than the levels that are left cannot use them up.
+    # A subtree with fewer nodes than the remaining depth cannot exceed the limit.
     level = [root]
     for left in range(limit, 0, -1):
         level = [

@@ -25,7 +25,7 @@ class Rule(Struct, frozen=True):
 
 
 def query_for(source: bytes, language: Language) -> tuple[Query, list[Rule]]:
-    """With the rule of each of its patterns."""
+    """The compiled query, and the rule for each of its patterns."""
     absent = (word for word in _needed_words(language) if word.encode() not in source)
     return _without(language, frozenset(absent)), _compile(language)[1]
 
@@ -46,7 +46,7 @@ def _compile(language: Language) -> tuple[Query, list[Rule]]:
 
 @lru_cache(maxsize=256)
 def _without(language: Language, words: frozenset[str]) -> Query:
-    """The query less the patterns that need these words, each of which costs time to try."""
+    """The query with the patterns that need these words disabled, to save matching time."""
     query, rules = _compile(language)
     query = query.copy()
     for rule in rules:

@@ -15,7 +15,7 @@ from codeweft_sitter.language import Language
 # A trial may parse most of the file again, so the work is bounded by this many bytes in all.
 _MAX_TRIED_BYTES = 6_000_000
 _MAX_TRIALS = 300
-_REACH = 2  # lines from an error, at which its cause may stand
+_MAX_LINES_FROM_ERROR = 2  # how far from an error its cause may be
 _BLANK = bytes(byte if byte == ord("\n") or byte > 127 else ord(" ") for byte in range(256))
 
 
@@ -25,21 +25,25 @@ def without_noise(source: bytes, language: Language) -> bytes:
     return source
 
 
-def with_ends(parser: Parser, source: bytes, tree: Tree, language: Language) -> tuple[bytes, Tree]:
-    """Write out the semicolons that the grammar fails to imply. All are tried at once, since
-    any one that is missing may lose the whole file."""
+def with_semicolons(
+    parser: Parser, source: bytes, tree: Tree, language: Language
+) -> tuple[bytes, Tree]:
+    """Insert the implicit semicolons that the grammar misses.
+
+    All are tried at once, since any missing one can break the whole parse.
+    """
     text, count = _compiled(language.implicit_semicolons).subn(
         lambda found: found[0][:-1] + b";", source
     )
     if not count:
         return source, tree
-    mended = parser.parse(text)
-    before, after = (_damage(list(errors_in(each.root_node))) for each in (tree, mended))
-    return (text, mended) if after < before else (source, tree)
+    candidate = parser.parse(text)
+    before, after = (_error_cost(list(errors_in(each.root_node))) for each in (tree, candidate))
+    return (text, candidate) if after < before else (source, tree)
 
 
 def repaired(parser: Parser, source: bytes, tree: Tree, language: Language) -> tuple[bytes, Tree]:
-    """Try each repair near an error, and keep those that lessen the damage."""
+    """Try each repair near an error, and keep those that lower the error cost."""
     errors = list(errors_in(tree.root_node))
     trials = min(_MAX_TRIALS, _MAX_TRIED_BYTES // len(source))
     line_ends = [found.start() for found in re.finditer(b"\n", source)]
@@ -58,10 +62,10 @@ def repaired(parser: Parser, source: bytes, tree: Tree, language: Language) -> t
             trials -= 1
             edited, text = tree.copy(), source[:start] + _blanked(found) + source[end:]
             edited.edit(start, end, end, point(start), point(end), point(end))
-            mended = parser.parse(text, edited)
-            left = list(errors_in(mended.root_node))
-            if _damage(left) < _damage(errors):
-                source, tree, errors = text, mended, left
+            candidate = parser.parse(text, edited)
+            left = list(errors_in(candidate.root_node))
+            if _error_cost(left) < _error_cost(errors):
+                source, tree, errors = text, candidate, left
     return source, tree
 
 
@@ -84,7 +88,7 @@ def errors_in(root: Node) -> Iterator[Node]:
         node = pending.pop()
         broken = [child for child in node.children if child.has_error]
         if node.is_missing and node.type == "}" and node.parent:
-            yield node.parent  # all that follows may have been drawn into it
+            yield node.parent  # the error may have absorbed the code after it
         elif node.is_error or (node.has_error and not broken):
             yield node
         pending += broken
@@ -92,11 +96,12 @@ def errors_in(root: Node) -> Iterator[Node]:
 
 def _is_near(errors: list[Node], first: int, last: int) -> bool:
     return any(
-        each.start_point.row - _REACH <= last and first <= each.end_point.row + _REACH
+        each.start_point.row - _MAX_LINES_FROM_ERROR <= last
+        and first <= each.end_point.row + _MAX_LINES_FROM_ERROR
         for each in errors
     )
 
 
-def _damage(errors: list[Node]) -> int:
+def _error_cost(errors: list[Node]) -> int:
     """An error that swallows many lines is worse than a few small ones."""
     return sum(1 + (each.end_point.row - each.start_point.row) // 4 for each in errors)
