@@ -74,7 +74,7 @@ class _Flags:
 
     @cached_property
     def _stub_headers(self) -> Path:
-        """Write an empty stub for each header: clang instantiates no template after a missing one."""
+        """Write empty stub headers: clang instantiates no template after a missing header."""
         scope = self._scope
         has_templates = any(source.language == "cpp" for source in scope.sources.values())
         texts = (read_manifest(scope.root / path) for path in scope.sources if has_templates)

@@ -7,8 +7,7 @@ from tree_sitter import Node
 from codeweft_sitter.extract.syntax.captures import Captures, children
 
 # An access path from a value to a part of it. A step is a member, an index, or a position among
-# the
-# parameters of a variant or of a constructor (of a given type or the value's type).
+# the parameters of a variant or of a constructor (of a given type or the value's type).
 Step = str | int | tuple[str | Node | None, int]
 Steps = tuple[Step, ...]
 
