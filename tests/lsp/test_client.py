@@ -130,8 +130,8 @@ def test_the_callers_exceptions_come_back_unwrapped(scripted, root, failure):
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ("crash", "ty exited with status 3; its last words: out of cheese$"),
-        ("truncate", "ty exited with status 3; its last words: out of cheese$"),
+        ("crash", "ty exited with status 3; stderr: out of cheese$"),
+        ("truncate", "ty exited with status 3; stderr: out of cheese$"),
         ("refuse", "ty did not start: no toolchain"),
         ("garbage", "ty broke the protocol"),
         ("huge", "ty broke the protocol"),
@@ -153,7 +153,7 @@ def test_a_program_that_cannot_be_run(scripted, root):
 def test_a_crash_keeps_what_was_delivered_and_names_its_cause(scripted, root):
     trace = "panic: nil map\n" + "\tat somewhere\n" * 50 + "goodbye"
     program, delivered = scripted(answers=ANSWERS, fault="crash", after=5, words=trace), []
-    with pytest.raises(ServerError, match=r"last words: panic: nil map \.\.\. goodbye$"):
+    with pytest.raises(ServerError, match=r"stderr: panic: nil map \.\.\. goodbye$"):
         collect(program, root, [document(), document(sites=500)], delivered)
     assert delivered == [[FOUND]]
 
@@ -181,9 +181,9 @@ def test_a_flood_on_stderr_is_drained(scripted, root):
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ("babble", "ty flooded stderr; its last words: no"),
-        ("nonsense", "ty answered nonsense: 'over there'"),
-        ("swell", "ty outgrew the memory limit, .*; its last words: out of cheese"),
+        ("babble", "ty flooded stderr; stderr: no"),
+        ("nonsense", "ty sent a malformed reply: 'over there'"),
+        ("swell", "ty exceeded the memory limit, .*; stderr: out of cheese"),
     ],
 )
 def test_a_fault_while_it_is_being_asked(scripted, root, tools, monkeypatch, fault, message):

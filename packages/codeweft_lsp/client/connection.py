@@ -130,7 +130,9 @@ class Connection(JsonRPCClient):
                     await silenced.wait()
                     await process.wait()
                 if process.returncode == OUT_OF_MEMORY_STATUS:
-                    self._fail("outgrew the memory limit, which CODEWEFT_SERVER_MEMORY sets in MiB")
+                    self._fail(
+                        "exceeded the memory limit, which CODEWEFT_SERVER_MEMORY sets in MiB"
+                    )
                 self._fail(f"exited with status {process.returncode}")
                 pumps.cancel_scope.cancel()
         except OSError as error:
@@ -171,7 +173,7 @@ class Connection(JsonRPCClient):
         """Mark the server as failed. The first reason is the one reported."""
         self._fail(reason)
         words = last_error_line(self._stderr)
-        ending = f"; its last words: {words}" if words else ""
+        ending = f"; stderr: {words}" if words else ""
         return ServerError(f"{self._name} {one_line(self._failure or reason)}{ending}")
 
     @contextmanager

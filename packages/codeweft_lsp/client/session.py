@@ -115,7 +115,7 @@ class Session:
             case [JsonRpcException() as refusal]:
                 raise connection.error(f"did not start: {refusal.message}")
             case _:
-                raise connection.error("broke the protocol: it named no capabilities")
+                raise connection.error("broke the protocol: it reported no capabilities")
         if self._server.ready:
             await connection.wait_until(ready)
 
@@ -129,7 +129,9 @@ class Session:
         found = [self._parse_reply(reply) for reply in replies]
         self._valid_reply_balance += len(found) - 2 * found.count(None)
         if self._valid_reply_balance < 0:
-            raise self._connection.error(f"answered nonsense: {replies[found.index(None)]!r:.500}")
+            raise self._connection.error(
+                f"sent a malformed reply: {replies[found.index(None)]!r:.500}"
+            )
         return [locations or [] for locations in found]
 
     def _parse_reply(self, reply: object) -> list[Location] | None:

@@ -59,9 +59,8 @@ class Routes:
         )
         joined = "/".join(filter(None, (each.strip("/") for each in steps)))
         joined += "/" * (len(path) > 1 and path.endswith("/") and bool(joined))
-        return (
-            f"{'|'.join(verbs) or settings.get('method') or 'ANY'} /{self._filled(match, joined)}"
-        )
+        method = "|".join(verbs) or settings.get("method") or "ANY"
+        return f"{method} /{self._with_tokens_replaced(match, joined)}"
 
     def _with_tokens_replaced(self, match: Match, path: str) -> str:
         """Replace the rule's `tokens` with the names of the handler and its enclosing type."""
