@@ -4,7 +4,7 @@ from codeweft_model.errors import UnindexableError
 from codeweft_model.facts import Facts, FileRole
 from codeweft_sitter.extract.documents import document_facts
 from codeweft_sitter.extract.lower.lowering import Lowering
-from codeweft_sitter.extract.references import SiteFinder
+from codeweft_sitter.extract.references import ReferenceFinder
 from codeweft_sitter.extract.routes import Routes
 from codeweft_sitter.extract.scopes.binder import bind_names
 from codeweft_sitter.extract.scopes.exports import listed_names, record_exports
@@ -43,7 +43,7 @@ def extract(path: str, text: str, language: Language, role: FileRole = "source")
     builder = SymbolBuilder(captures, drafts, role)
     lowering = Lowering(captures, scopes)
     name = path.rpartition("/")[2]
-    sites = SiteFinder(lowering, builder, name in language.reexport_files).sites()
+    sites = ReferenceFinder(lowering, builder, name in language.reexport_files).sites()
     sites += routes.sites(lowering, builder)
     facts = Facts(
         language.name,

@@ -28,7 +28,7 @@ _KIND_OF_ROLE: dict[str, EdgeKind] = {
 _FORMS_WITH_NAME = ("member", "path", "labelled")  # their `@name` is not a separate reference
 
 
-class SiteFinder:
+class ReferenceFinder:
     def __init__(self, lowering: Lowering, builder: SymbolBuilder, reexports_imports: bool) -> None:
         self._lowering = lowering
         self._variables = lowering.variables
@@ -173,7 +173,7 @@ class SiteFinder:
                 found.add(head.id)
         return found
 
-    def _binding_references(self) -> Iterator[Site]:
+    def _binding_references(self) -> Iterator[Reference]:
         """Bindings that are also references: destructured members, fixtures, outer writes."""
         for binding in dict.fromkeys(self._bindings):
             if binding.steps and isinstance(binding.steps[-1], str):
@@ -207,7 +207,7 @@ class SiteFinder:
             if form.rule.role == "module" and "specifier" in form.parts:
                 yield self._site("imports", self._lowering.value(form.node), form["specifier"])
 
-    def _stored_functions(self) -> Iterator[Site]:
+    def _stored_functions(self) -> Iterator[Reference]:
         """A function stored in a field receives the calls made through that field."""
         for match in self._captures.in_order("note.stored"):
             if scope := self._lowering.scopes.of_node.get(match.node.id):
@@ -224,7 +224,7 @@ class SiteFinder:
                 site = self._site("dispatches", self._lowering.value(head), head)
                 yield replace(site, source=self._field(match))
 
-    def _generic_methods(self) -> Iterator[Site]:
+    def _generic_methods(self) -> Iterator[Reference]:
         """Link each method to the generic function that it names, or that prefixes its name."""
         lowering = self._lowering
         for match in self._captures.in_order("note.method"):
@@ -258,9 +258,9 @@ class SiteFinder:
         is_local = not is_use and self._variables.is_local(node)
         return node.start_byte, kind, node, node, "local" if is_local else self._plain
 
-    def _site(self, kind: EdgeKind, ref: Ref, name: Node, spelling: Spelling = "name") -> Site:
+    def _site(self, kind: EdgeKind, ref: Ref, name: Node, spelling: Spelling = "name") -> Reference:
         owner, (line, column) = self._owner_at(name.start_byte), self._builder.position(name)
-        return Site(kind, ref, owner, self._captures.name(name), spelling, line, column)
+        return Reference(kind, ref, owner, self._captures.name(name), spelling, line, column)
 
 
 def _only_declares(binding: Binding) -> bool:

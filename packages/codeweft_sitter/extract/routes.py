@@ -28,12 +28,12 @@ class Routes:
         self._routes = [(match, self._draft(match)) for match in captures.in_order("note.route")]
         self.drafts = [draft for _, draft in self._routes]
 
-    def sites(self, lowering: Lowering, builder: SymbolBuilder) -> Iterator[Site]:
+    def sites(self, lowering: Lowering, builder: SymbolBuilder) -> Iterator[Reference]:
         for match, draft in self._routes:
             if handler := self._handler(match, lowering):
                 name = self._captures.last_name(match.part("action") or handler[1])
                 text = self._text(name)
-                yield Site(
+                yield Reference(
                     "handles", handler[0], draft.key, text, "member", *builder.position(name)
                 )
 

@@ -97,7 +97,11 @@ class DocTypeReader:
         # Any other lower-case word, such as `mixed`, names no class.
         if not (last.isidentifier() and last[0].isupper()):
             return NOTHING if written in self._syntax.empty else OPAQUE
-        ref = lowering.variables.by_text(first, "type", byte) if first else self._add(ex.Space(""))
+        ref = (
+            lowering.variables.by_text(first, "type", byte)
+            if first
+            else self._add(ex.SharedNamespace(""))
+        )
         for name in rest:
             ref = self._add(ex.Member(ref, name, "type"))
         return ref

@@ -7,7 +7,7 @@ from typing import cast
 from tree_sitter import Node
 
 from codeweft_model import expressions as ex
-from codeweft_model.expressions import OPAQUE, RECEIVER, Ref, Wants
+from codeweft_model.expressions import OPAQUE, RECEIVER, ExpectedKind, Ref
 from codeweft_sitter.extract.lower.interface import LoweringInterface
 from codeweft_sitter.extract.scopes.scope_tree import (
     MEMBER_SCOPES,
@@ -55,7 +55,7 @@ class ImplicitScope:
     def wants(self, node: Node) -> ExpectedKind:
         return self._wants.get(node.id, "")
 
-    def lookup_hints(self, node: Node) -> tuple[Wants, int]:
+    def lookup_hints(self, node: Node) -> tuple[ExpectedKind, int]:
         """The kind of symbol that a name expects, and its number of type arguments."""
         return self._wants.get(node.id, ""), self._generics.get(node.id, 0)
 
@@ -63,13 +63,16 @@ class ImplicitScope:
         """The path that a name continues, as `b` does in `use a::{b}`."""
         return self._prefixes.at(node.start_byte) if self._prefixes else None
 
-    def _receiver_or_nesting(self, byte: int, wants: Wants) -> tuple[Ref, ...]:
+    def _receiver_or_nesting(self, byte: int, wants: ExpectedKind) -> tuple[Ref, ...]:
         """Look up a method on the receiver, and a constant in enclosing or inherited types."""
         definitions, scope = self._lowering.definitions, self._lowering.scopes.at(byte)
         if wants != "value":
             return (definitions.receiver(scope),)
         types = [s for s in scope.outward() if s.kind in TYPE_SCOPES and byte >= s.body_start]
-        own = [self._add(ex.Space(s.space)) if s.space else definitions.self_of(s) for s in types]
+        own = [
+            self._add(ex.SharedNamespace(s.space)) if s.space else definitions.self_of(s)
+            for s in types
+        ]
         inheriting = [] if self._is_in_base(byte) else types[:1]  # avoids a cycle
         return (*own, *map(definitions.self_of, inheriting))
 
@@ -128,12 +131,12 @@ class ImplicitScope:
         return names
 
     @cached_property
-    def _wants(self) -> dict[int, Wants]:
+    def _wants(self) -> dict[int, ExpectedKind]:
         """The expected kind of each name.
 
         A call's setting for its callee overrides the name's own.
         """
-        found: dict[int, Wants] = {}
+        found: dict[int, ExpectedKind] = {}
         captures = self._captures
         matches = captures.with_setting("wants")
         for match in sorted(matches, key=lambda each: "callee" in each.parts):

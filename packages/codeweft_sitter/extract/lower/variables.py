@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from codeweft_model import expressions as ex
-from codeweft_model.expressions import NOTHING, OPAQUE, Ref, Wants
+from codeweft_model.expressions import NOTHING, OPAQUE, ExpectedKind, Ref
 from codeweft_sitter.extract.lower.interface import LoweringInterface
 from codeweft_sitter.extract.scopes.lookup import NO_BINDINGS, BindingLookup, is_type
 from codeweft_sitter.extract.scopes.patterns import ARRAY, UNTRACKED, WHOLE, Step
@@ -42,14 +42,14 @@ class Variables:
         within = implicit.within(node.start_byte, wants)
         return self._add(ex.Name(name, within, wants, generics))
 
-    def by_text(self, name: str, wants: Wants, byte: int) -> Ref:
+    def by_text(self, name: str, wants: ExpectedKind, byte: int) -> Ref:
         """Like `name`, for a name that has no syntax node of its own."""
         reaching, candidates = self._lookup.find(name, wants, byte)
         if reaching:
             return self._any_of(reaching, candidates)
         return self._add(ex.Name(name, self._lowering.implicit_scope.within(byte, wants), wants))
 
-    def rooted(self, name: str, wants: Wants, byte: int) -> Ref:
+    def rooted(self, name: str, wants: ExpectedKind, byte: int) -> Ref:
         """The file's last binding above `byte`, or else a name in the global namespace."""
         if found := self._lookup.last_above(name, wants, byte):
             return self._binding(found[0])

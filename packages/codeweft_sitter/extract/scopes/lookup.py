@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from codeweft_model.expressions import Wants
+from codeweft_model.expressions import ExpectedKind
 from codeweft_sitter.extract.scopes.reaching_definitions import ReachingDefinitions
 from codeweft_sitter.extract.scopes.scope_tree import (
     MEMBER_SCOPES,
@@ -112,7 +112,7 @@ class BindingLookup:
         return self._language.class_body_sees_members and scope.kind in TYPE_SCOPES
 
 
-def _is_expected_kind(binding: Binding, wants: Wants, byte: int) -> bool:
+def _is_expected_kind(binding: Binding, wants: ExpectedKind, byte: int) -> bool:
     """Whether a binding is of the expected kind. An import cannot refer to itself."""
     if binding.role == "import":
         return not binding.match.node.start_byte <= byte < binding.match.node.end_byte
