@@ -121,45 +121,51 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
     # Text whose last byte becomes `;` if that fixes syntax errors.
     implicit_semicolons: str = ""
 
-    # Meaning
-    protocols: Protocols = Protocols()
-    doc_types: DocTypes = DocTypes()
+    # Name lookup
     class_body_sees_members: bool = False
     # An unqualified `name` may mean `this.name`, inherited or not.
     implicit_this: bool = False
-    # Ruby's object model: a class and its instances have separate methods, and a class declaration
-    # may reopen a class of a dependency.
-    open_classes: bool = False
     declarations_coexist: bool = False  # a redeclaration does not replace the earlier one
     # ML scoping: a name refers to the last one of its kind declared or opened above it, and naming
     # a module imports it.
     sequential_scoping: bool = False
+
+    # Types
+    protocols: Protocols = Protocols()
+    doc_types: DocTypes = DocTypes()
+    reified_generics: bool = False  # `A<T>` is not `A`, and a `T` fits its argument exactly
+    # Indexing a value that is not a container gives a value of the same type.
+    pointer_arithmetic: bool = False
+    assignment_changes_type: bool = False
+    closed_types: bool = False  # an external value never has a type from the repository
+
+    # Calls and overloads
     # Whether overload resolution considers only a type's own methods, or inherited ones too.
     overloads: Literal["", "own", "inherited"] = ""
     # Whether arguments name their parameters.
     argument_labels: Literal["", "optional", "required"] = ""
-    reified_generics: bool = False  # `A<T>` is not `A`, and a `T` fits its argument exactly
     # An argument may be converted to a type that it does not inherit from.
     implicit_conversions: bool = False
     functional_interfaces: bool = False  # a function can stand for an interface of one method
-    # Indexing a value that is not a container gives a value of the same type.
-    pointer_arithmetic: bool = False
-    assignment_changes_type: bool = False
     constructs_without_new: bool = False
     inherits_constructors: bool = True
     named_constructors: bool = False  # calling one on its type, as in `A.b()`, makes an instance
-    # Extensions can add overloads, constructors and interfaces to any type.
-    retroactive_conformance: bool = False
-    overrides_are_public: bool = False  # a private method never implements an external one
+
+    # Inheritance and extensions
     # Which base wins: the first listed (subclassing), the last (mixins) or the shallowest
     # (embedding).
     inheritance: Literal["subclassing", "mixins", "embedding"] = "subclassing"
+    # Ruby's object model: a class and its instances have separate methods, and a class declaration
+    # may reopen a class of a dependency.
+    open_classes: bool = False
+    final_by_default: bool = False  # only a method that is marked `virtual` can be overridden
+    overrides_are_public: bool = False  # a private method never implements an external one
     # How to treat members declared outside their type: as its own members, as definitions of its
     # prototypes, or as functions scoped to their namespace. With "attached", an extension is empty,
     # and its bases are the functions (or their containers) that the file attaches to the type.
     extension_style: Literal["", "members", "definitions", "scoped", "attached"] = ""
-    final_by_default: bool = False  # only a method that is marked `virtual` can be overridden
-    closed_types: bool = False  # an external value never has a type from the repository
+    # Extensions can add overloads, constructors and interfaces to any type.
+    retroactive_conformance: bool = False
 
     # Conventions
     private: str = r"(?!)"
