@@ -1,6 +1,6 @@
 """What extraction learns from one file alone."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Struct
 
@@ -21,6 +21,12 @@ TOP_LEVEL, EXPORTS = 0, 1
 # The export that replaces the module itself, as `module.exports = x` does.
 WHOLE_MODULE = "="
 
+# Marks a field that resolving other files never reads, so that an edit to it does not resolve
+# them again. Every field without the mark counts as visible to other files.
+FILE_LOCAL = "file-local"
+_T = TypeVar("_T")
+FileLocal = Annotated[_T, FILE_LOCAL]
+
 
 class Symbol(Record, frozen=True):
     key: int  # a hash of `qualified`, unique in the file
@@ -28,18 +34,20 @@ class Symbol(Record, frozen=True):
     kind: NodeKind
     name: str
     qualified: str  # the id without its path
-    line: int  # of the name
-    column: int
-    first_line: int  # of the declaration with its decorators
-    end_line: int
+    line: FileLocal[int]  # of the name
+    column: FileLocal[int]
+    first_line: FileLocal[int]  # of the declaration with its decorators
+    end_line: FileLocal[int]
     signature: str  # what follows the name, up to the body
-    doc: str  # the first sentence
+    doc: FileLocal[str]  # the first sentence
     public: bool = False
     static: bool = False
     test: bool = False
     entry: bool = False
     implicit: bool = False  # the language calls it without naming it
-    other_lines: tuple[int, ...] = ()  # of the overload signatures and accessors merged into it
+    other_lines: FileLocal[
+        tuple[int, ...]
+    ] = ()  # of the overload signatures and accessors merged into it
     bodiless: bool = False  # a function that something else must implement
     prototype: bool = False  # its definition, if it has just one, is the node in its place
     local: bool = False  # only its own file, and those that include it, can name it
@@ -48,7 +56,7 @@ class Symbol(Record, frozen=True):
     structural: bool = False  # it may be called through an interface that its type never names
     fixture: bool = False  # a test runner passes its result to parameters of its name
     # Of a file: each comment and doc string, as its first line and column and those just past it.
-    comments: tuple[int, ...] = ()
+    comments: FileLocal[tuple[int, ...]] = ()
     abstract: bool = False  # a method for subtypes to implement, or a class with no instances
 
 
@@ -90,11 +98,11 @@ class Facts(Struct, array_like=True, gc=False):
     symbols: list[Symbol] = []  # the file itself comes first
     namespaces: dict[int, Namespace] = {}
     expressions: list[Expression] = []
-    sites: list[Reference] = []
+    sites: FileLocal[list[Reference]] = []
     package: str = ""  # as the file declares it
     listed: list[str] | None = None  # the names that a wildcard import takes, if the file says
     manifest: dict[str, Any] | None = None  # what it says about modules; `name` is the project's
-    has_errors: bool = False
+    has_errors: FileLocal[bool] = False
     role: FileRole = "source"
 
 

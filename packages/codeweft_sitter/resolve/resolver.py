@@ -1,5 +1,4 @@
-"""Three questions that ask each other: what a name means, what an expression is, and what a
-value's member is. Each has helpers in files of their own."""
+"""Builds the resolver, whose components resolve names, infer types and look up members."""
 
 from codeweft_sitter.recursion import allow_deep_recursion
 from codeweft_sitter.resolve.calls.callable_objects import CallableObjects
@@ -49,6 +48,6 @@ class Resolver:
         self.prototypes: ForwardDeclarations = ForwardDeclarations(self)
 
     def release(self) -> None:
-        """Free what it holds now. Left to the collector of cycles, that would take longer."""
+        """Free all cached data now. The cyclic garbage collector would take longer."""
         for holder in (self.memo, self.project, self):
             vars(holder).clear()

@@ -14,7 +14,7 @@ from codeweft.store.facts import FactsReader, FactsWriter, decode_facts, folders
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.writer import Writer
 from codeweft.workspace.files.scan import Survey
-from codeweft_sitter.resolve.core.invalidation import Changes
+from codeweft_sitter.resolve.invalidation import Changes
 
 # Starting a worker costs about as much as this much work.
 _FILES_PER_WORKER = 40

@@ -20,8 +20,8 @@ from codeweft.workspace.files.reading import decode, digest, read_bytes
 from codeweft_model.errors import UnindexableError
 from codeweft_sitter.language import PROSE, manifest_language, source_language
 from codeweft_sitter.resolve.core.affected_names import tainted_names, tainted_sites
-from codeweft_sitter.resolve.core.invalidation import Changes
 from codeweft_sitter.resolve.core.project import ANYWHERE, OUTLINE, key
+from codeweft_sitter.resolve.invalidation import Changes
 
 _Names = dict[str, set[str]]  # by file
 

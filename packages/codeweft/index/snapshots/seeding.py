@@ -28,8 +28,8 @@ from codeweft_model.facts import Facts
 from codeweft_model.graph import Address
 from codeweft_sitter.extract import extract
 from codeweft_sitter.language import manifest_language, role_of, source_language
-from codeweft_sitter.resolve.core.invalidation import Changes
 from codeweft_sitter.resolve.core.project import key
+from codeweft_sitter.resolve.invalidation import Changes
 from codeweft_sitter.resolve.modules.manifests import manifest_facts
 
 _FILES_KEPT = 256

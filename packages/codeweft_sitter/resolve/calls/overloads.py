@@ -6,6 +6,7 @@ from codeweft_model import expressions as ex
 from codeweft_model.expressions import Ref
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.argument_matching import parameters_for
+from codeweft_sitter.resolve.core.cost import Cost
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import (
     UNKNOWN,
@@ -20,7 +21,7 @@ from codeweft_sitter.resolve.core.values import (
     union,
 )
 from codeweft_sitter.resolve.interface import ResolverComponent
-from codeweft_sitter.resolve.types.assignability import Cost, is_vague, may_be_equal
+from codeweft_sitter.resolve.types.assignability import is_vague, may_be_equal
 
 _SPREAD = 200  # what an argument costs besides, if a variadic parameter takes it
 

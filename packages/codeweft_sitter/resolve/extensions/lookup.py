@@ -23,10 +23,8 @@ from codeweft_sitter.resolve.core.values import (
     options,
     union,
 )
-from codeweft_sitter.resolve.interface import ResolverComponent
+from codeweft_sitter.resolve.interface import Body, ResolverComponent
 from codeweft_sitter.resolve.types.assignability import is_vague
-
-Body = tuple[SourceFile, int]  # a namespace, and the file that it is in
 
 
 class Extensions(ResolverComponent):

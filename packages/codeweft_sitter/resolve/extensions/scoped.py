@@ -5,6 +5,7 @@ from typing import NamedTuple
 from codeweft_model.expressions import BOUND, SELF, ExpectedKind
 from codeweft_model.facts import TOP_LEVEL
 from codeweft_model.graph import FILE_KEY
+from codeweft_sitter.resolve.core.cost import Cost
 from codeweft_sitter.resolve.core.memo import memoized_query
 from codeweft_sitter.resolve.core.project import ALL_NAMES, OUTLINE, prelude
 from codeweft_sitter.resolve.core.source_file import SourceFile
@@ -23,7 +24,6 @@ from codeweft_sitter.resolve.core.values import (
 )
 from codeweft_sitter.resolve.interface import ResolverComponent
 from codeweft_sitter.resolve.modules.strategy import nearness
-from codeweft_sitter.resolve.types.assignability import Cost
 
 
 class _Candidate(NamedTuple):

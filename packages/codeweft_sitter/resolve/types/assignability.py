@@ -1,8 +1,7 @@
 """How well a value fits a type, as far as choosing an overload needs to know."""
 
-from typing import NamedTuple
-
 from codeweft_sitter.language import Language
+from codeweft_sitter.resolve.core.cost import NEVER, Cost
 from codeweft_sitter.resolve.core.values import (
     NOTHING,
     UNKNOWN,
@@ -20,21 +19,10 @@ from codeweft_sitter.resolve.core.values import (
 from codeweft_sitter.resolve.interface import ResolverComponent
 
 # An exact fit costs nothing, and one by inheritance as many steps as it takes.
-_GENERIC, _ROOT, _CONVERTED, _NEVER = 70, 80, 90, 10_000
+_GENERIC, _ROOT, _CONVERTED = 70, 80, 90
 
 
-class Cost(NamedTuple):
-    """What we do not know makes it a range."""
-
-    least: int
-    most: int
-
-    @property
-    def is_sure(self) -> bool:
-        return self.most < _NEVER
-
-
-_UNTOLD, _INEXACT, _BY_CONVERSION = Cost(0, _NEVER), Cost(1, _NEVER), Cost(_CONVERTED, _NEVER)
+_UNDECIDED, _INEXACT, _BY_CONVERSION = Cost(0, NEVER), Cost(1, NEVER), Cost(_CONVERTED, NEVER)
 
 
 class Assignability(ResolverComponent):
@@ -61,7 +49,7 @@ class Assignability(ResolverComponent):
         while isinstance(actual, Variable):
             actual = actual.bound if actual.is_instance else UNKNOWN
         if declared in (UNKNOWN, NOTHING) or is_vague(actual):
-            return _UNTOLD
+            return _UNDECIDED
         found = self._between(declared, actual, language)
         return found or (_BY_CONVERSION if language and language.implicit_conversions else None)
 
@@ -81,7 +69,7 @@ class Assignability(ResolverComponent):
         if declared.bound is UNKNOWN:
             return Cost(0 if is_vague(actual) else _GENERIC, _GENERIC)
         found = self.cost(declared.bound, actual, language)
-        return found and Cost(found.least + 1, min(found.most + 1, _NEVER))
+        return found and Cost(found.least + 1, min(found.most + 1, NEVER))
 
     def _between(self, declared: Value, actual: Value, language: Language | None) -> Cost | None:
         is_primitive = self._inherits(declared, "primitive_type")
@@ -90,13 +78,13 @@ class Assignability(ResolverComponent):
         if isinstance(actual, Function):
             return self._for_function(declared, actual)
         if isinstance(actual, Tuple):
-            return _UNTOLD if isinstance(declared, Tuple | External) else None
+            return _UNDECIDED if isinstance(declared, Tuple | External) else None
         if isinstance(actual, External):
             if isinstance(declared, External):
                 return Cost(0, 0) if _bare(declared) == _bare(actual) else _INEXACT
             return _INEXACT if is_standard(declared) and not self._is_sealed(declared) else None
         if not isinstance(actual, Object):
-            return _UNTOLD
+            return _UNDECIDED
         ancestry = self.resolver.ancestry
         if isinstance(declared, Object) and (seen := ancestry.seen_as(actual, declared)):
             if self._is(declared, "array_type") and declared.arguments and seen[1]:
@@ -112,7 +100,7 @@ class Assignability(ResolverComponent):
             # It can only lie at or beyond the first ancestor that is not ours.
             theirs = (n for n, a in enumerate(line) if is_standard(a) or not isinstance(a, Object))
             first = next(theirs, None)
-            return None if first is None or self._is_sealed(actual) else Cost(max(first, 1), _NEVER)
+            return None if first is None or self._is_sealed(actual) else Cost(max(first, 1), NEVER)
         outside = [each for each in line if not isinstance(each, Object)]
         is_theirs = is_standard(declared) and not self._is_sealed(declared)
         return _INEXACT if UNKNOWN in outside or (outside and is_theirs) else None

@@ -1,9 +1,5 @@
 """What comes out of a value that is indexed, taken apart, iterated over or unwrapped."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from codeweft_model import expressions as ex
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.source_file import SourceFile
@@ -25,12 +21,10 @@ from codeweft_sitter.resolve.core.values import (
     type_of,
     union,
 )
-
-if TYPE_CHECKING:
-    from codeweft_sitter.resolve.types.evaluate import Types
+from codeweft_sitter.resolve.interface import TypesInterface
 
 
-def indexed(types: Types, file: SourceFile, index: ex.Index) -> Value:
+def indexed(types: TypesInterface, file: SourceFile, index: ex.Index) -> Value:
     def arguments() -> tuple[Value, ...]:
         return tuple(instance_of(types.value(file, each)) for each in index.arguments)
 
@@ -68,7 +62,7 @@ def indexed(types: Types, file: SourceFile, index: ex.Index) -> Value:
     return union(map(one, options(types.value(file, index.of))))
 
 
-def unpacked(types: Types, file: SourceFile, item: ex.Item) -> Value:
+def unpacked(types: TypesInterface, file: SourceFile, item: ex.Item) -> Value:
     def part(value: Value) -> Value:
         if isinstance(value, Tuple):
             return value.items[item.position] if item.position < len(value.items) else UNKNOWN
@@ -83,7 +77,7 @@ def unpacked(types: Types, file: SourceFile, item: ex.Item) -> Value:
     return union(map(part, options(types.value(file, item.of))))
 
 
-def passed_through(types: Types, file: SourceFile, through: ex.Through) -> Value:
+def passed_through(types: TypesInterface, file: SourceFile, through: ex.Through) -> Value:
     value = union(
         as_sequence(types, file.language, option) if not through.optional else option
         for option in options(types.value(file, through.of))
@@ -91,7 +85,7 @@ def passed_through(types: Types, file: SourceFile, through: ex.Through) -> Value
     return protocol(types, value, through.method, through.optional)
 
 
-def protocol(types: Types, value: Value, method: str, optional: bool = False) -> Value:
+def protocol(types: TypesInterface, value: Value, method: str, optional: bool = False) -> Value:
     results = []
     for option in options(value):
         found = types.resolver.members.declared(option, method)
@@ -102,14 +96,14 @@ def protocol(types: Types, value: Value, method: str, optional: bool = False) ->
     return union(results)
 
 
-def as_sequence(types: Types, language: Language, value: Value) -> Value:
+def as_sequence(types: TypesInterface, language: Language, value: Value) -> Value:
     if isinstance(value, Tuple):
         items = union(value.items)
         return types.library_instance(language, language.protocols.tuple_type, items)
     return value
 
 
-def _field_at(types: Types, record: Object, position: int) -> Value:
+def _field_at(types: TypesInterface, record: Object, position: int) -> Value:
     names = types.project.names(record.file, record.namespace)
     every = (types.resolver.members.declared(record, name) for name in names)
     fields = [d for each in every for d in declarations(each) if d.symbol.kind == "field"]
