@@ -1,7 +1,7 @@
-"""The one small form in which every language's receivers, values and types are kept.
+"""The language-independent form of receivers, values and types.
 
-A file's expressions stand in one table, each once, and refer to earlier ones by `Ref`.
-They hold no position, and local variables are already replaced by what reaches them.
+A file's expressions are stored once each in a table, and refer to earlier ones by `Ref`. They hold
+no position, and local variables are already replaced by their reaching definitions.
 """
 
 from typing import Literal, NewType
@@ -13,14 +13,14 @@ Ref = NewType("Ref", int)
 # Every table starts with these two.
 OPAQUE, NOTHING = Ref(0), Ref(1)
 
-# Which of some namesakes a place in the code can mean. A `value` is no function, and a `term` no
-# type. A `callee` is a function or a type and, failing those, anything. An `operand` is a value
-# and, failing that, anything. A `result` is anything, and calls a function that needs no arguments.
+# Which declarations of a name a reference can mean. A `value` is not a function, and a `term` is
+# not a type. A `callee` is a function or a type, and an `operand` is a value; both fall back to
+# anything. A `result` is anything, and calls a function that needs no arguments.
 ExpectedKind = Literal["", "type", "function", "value", "term", "callee", "operand", "result"]
 
 
 class Opaque(Record, frozen=True, tag=0):
-    """Something we do not follow. `digest` lets an edit to it count as a change."""
+    """An expression that is not analyzed. `digest` makes an edit to it count as a change."""
 
     digest: int = 0
 
@@ -32,19 +32,19 @@ class Nothing(Record, frozen=True, tag=1):
 class Name(Record, frozen=True, tag=2):
     """A name that no enclosing function binds.
 
-    `within` is a tuple of the types and namespaces around it, whose members need no dot.
-    `otherwise` is the binding that it means if none of those has it.
+    `within` is a tuple of the enclosing types and namespaces, whose members need no qualifier.
+    `otherwise` is the binding to use if none of them has the name.
     """
 
     name: str
     within: Ref = OPAQUE
     wants: ExpectedKind = ""
-    generics: int = 0  # how many type arguments follow it, where that tells namesakes apart
+    generics: int = 0  # the number of type arguments, if it selects a declaration
     otherwise: Ref = OPAQUE
 
 
 class Library(Record, frozen=True, tag=3):
-    """A name of the language's prelude, whatever the file calls by that name."""
+    """A name in the language's prelude, even if the file shadows it."""
 
     name: str
 
@@ -52,7 +52,7 @@ class Library(Record, frozen=True, tag=3):
 class Module(Record, frozen=True, tag=4):
     specifier: str
     hidden: tuple[str, ...] = ()  # names that a wildcard import of it leaves out
-    is_host: bool = False  # the file is a part of it, and sees all that its own code does
+    is_host: bool = False  # the file is part of the module, and shares its scope
 
 
 class Member(Record, frozen=True, tag=5):
@@ -75,7 +75,7 @@ class Index(Record, frozen=True, tag=7):
 
 
 class Through(Record, frozen=True, tag=8):
-    """What a protocol method gives, such as `__iter__`. If optional, a value may lack it."""
+    """The result of a protocol method, such as `__iter__`. If optional, a value may lack it."""
 
     of: Ref
     method: str
@@ -145,7 +145,7 @@ class Signature(Record, frozen=True, tag=19):
     variadic: bool
     returns: Ref
     labels: tuple[str, ...] = ()  # by which a call can name each parameter
-    receiver: Ref = OPAQUE  # a parameter that comes first, unless the call has it before a dot
+    receiver: Ref = OPAQUE  # the first parameter, unless the call uses method syntax
     optional: tuple[int, ...] = ()  # where labels are required: the positions that may be left out
 
 
@@ -185,7 +185,7 @@ class Labelled(Record, frozen=True, tag=24):
 
 
 class Wider(Record, frozen=True, tag=25):
-    """The result of arithmetic on standard types: that of the operand which holds the others."""
+    """The result of arithmetic on standard types: the widest operand type."""
 
     operands: tuple[Ref, ...]
 
@@ -194,7 +194,7 @@ class Fixture(Record, frozen=True, tag=26):
     """The function whose result a test runner passes for a parameter of its name."""
 
     name: str
-    is_outer: bool  # not this file's, which is the one that asks
+    is_outer: bool  # skip the fixture of this name in the current file
 
 
 Expression = (
@@ -232,7 +232,7 @@ OWN_FILE = "\0"
 
 # The type variable that stands for a method's receiver.
 SELF = "Self"
-# Among a function's type variables, a sign that it has its receiver already.
+# Among a function's type variables, marks that its receiver is already bound.
 BOUND = "."
 
 # The label of a block that follows a call's parentheses, and the position of a receiver.

@@ -49,13 +49,13 @@ class Symbol(Record, frozen=True):
         tuple[int, ...]
     ] = ()  # of the overload signatures and accessors merged into it
     bodiless: bool = False  # a function that something else must implement
-    prototype: bool = False  # its definition, if it has just one, is the node in its place
+    prototype: bool = False  # replaced in the graph by its definition, if there is just one
     local: bool = False  # only its own file, and those that include it, can name it
-    stand_in: bool = False  # for a standard function of its name, in only some builds
-    final: bool = False  # a namesake in a subtype does not take its calls
+    stand_in: bool = False  # replaces a standard function of its name in some builds
+    final: bool = False  # a subtype's method of the same name does not override it
     structural: bool = False  # it may be called through an interface that its type never names
     fixture: bool = False  # a test runner passes its result to parameters of its name
-    # Of a file: each comment and doc string, as its first line and column and those just past it.
+    # For a file: the start line and column and the exclusive end of each comment and doc string.
     comments: FileLocal[tuple[int, ...]] = ()
     abstract: bool = False  # a method for subtypes to implement, or a class with no instances
 
@@ -72,7 +72,7 @@ class Namespace(Record, frozen=True):
     generics: tuple[str, ...] = ()
     extends: Ref | None = None  # the type, declared elsewhere, that these members belong to
     space: str | None = None  # the dotted name under which other files add to it
-    yields: bool = False  # a namesake among the type's other members comes first
+    yields: bool = False  # the type's other members of the same name take precedence
 
 
 class Reference(Record, frozen=True):
@@ -107,10 +107,10 @@ class Facts(Struct, array_like=True, gc=False):
 
 
 class Links(Record, frozen=True):
-    """What resolving one file gave, and the keys that it read on the way."""
+    """The result of resolving one file, and the dependency keys that it read."""
 
     edges: list[Edge]
     unresolved: list[Unresolved]
     reads: set[int]
     symbols: list[Symbol] = []  # those whose nodes depend on other files
-    joined: list[int] = []  # the keys of the prototypes for which a definition stands
+    joined: list[int] = []  # the keys of the prototypes that a definition replaces

@@ -47,13 +47,13 @@ CALLABLE_KINDS: frozenset[NodeKind] = frozenset({"function", "method", "construc
 TYPE_KINDS: frozenset[NodeKind] = frozenset({"class", "interface", "type", "enum"})
 DATA_KINDS: frozenset[NodeKind] = frozenset({"variable", "field", "property"})
 
-# How a site spells what it refers to: `x.name`, `name`, a `name` that may stand for `this.name`,
+# How a reference is written: `x.name`, `name`, a `name` that may mean `this.name`,
 # or a parameter or local variable.
 Spelling = Literal["member", "name", "bare", "local"]
 
-# What a site does, beyond its edge's kind: calls through `super`, so that no override can take
-# it; assigns; only compares; or is an arm's label or the subject in a switch that is not checked
-# for missing arms.
+# What a reference does, beyond its edge's kind: calls through `super`, bypassing overrides;
+# assigns; only compares; or is a case label or the subject of a switch that is not checked for
+# exhaustiveness.
 ReferenceRole = Literal["", "direct", "write", "compare", "case", "subject"]
 
 FILE_KEY = 0
@@ -64,14 +64,14 @@ class Record(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
 
 
 class Address(Record, frozen=True):
-    """A symbol of the repository. Its key holds no position, so it outlasts edits."""
+    """A symbol of the repository. Its key holds no position, so it survives edits."""
 
     path: str
     key: int
 
 
 class SyntheticNode(Record, frozen=True):
-    """A node that no file declares: a folder that is a package, or a symbol from outside."""
+    """A node that no file declares: a folder that is a package, or an external symbol."""
 
     kind: NodeKind
     name: str
@@ -91,7 +91,7 @@ class Edge(Record, frozen=True):
 
 
 class Unresolved(Record, frozen=True):
-    """A site whose target is not known. `kind` is the edge that it would be."""
+    """A reference whose target is unknown. `kind` is the kind that its edge would have."""
 
     kind: EdgeKind
     owner: int

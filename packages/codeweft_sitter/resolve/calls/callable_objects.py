@@ -1,4 +1,4 @@
-"""Calls of what is no function, in a language where arguments choose the method that runs."""
+"""Calls of objects and types, in languages where the arguments select the method that runs."""
 
 from codeweft_model.expressions import Ref
 from codeweft_model.graph import TYPE_KINDS
@@ -20,7 +20,7 @@ class CallableObjects(ResolverComponent):
     def applied(
         self, callee: Value, caller: SourceFile, arguments: tuple[Ref, ...]
     ) -> Value | None:
-        """The call method of an object, or else the type of its name that is constructed."""
+        """An object's call method, or else the constructor of the type with the same name."""
         members, overloads = self.resolver.members, self.resolver.overloads
         protocols, dereference = caller.language.protocols, self.resolver.types.dereference
         if any(map(is_function, options(callee))):

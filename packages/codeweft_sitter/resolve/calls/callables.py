@@ -52,7 +52,7 @@ class Callables(ResolverComponent):
         return [each for each in found if isinstance(each, ex.Signature)]
 
     def signatures(self, callee: Value, arity: int | None) -> list[tuple[Function, ex.Signature]]:
-        """The signatures of whatever runs when a value is called, that take so many arguments."""
+        """The signatures that a call of this value can run with this number of arguments."""
         every = [(f, s) for f in self.functions(callee) for s in self.signatures_of(f)]
         if len(every) < 2:
             return every
@@ -71,7 +71,7 @@ class Callables(ResolverComponent):
         return substitute(value, function.generics)
 
     def specialised(self, function: Function, arguments: tuple[Value, ...]) -> Value:
-        """`f<A, B>`"""
+        """A generic function with explicit type arguments: `f<A, B>`."""
         names = (
             s.generics for s in self.signatures_of(function) if len(s.generics) >= len(arguments)
         )
@@ -84,7 +84,7 @@ class Callables(ResolverComponent):
         return isinstance(value, Function) or self.only_method(value) is not None
 
     def only_method(self, value: Value) -> Value | None:
-        """Of an interface that a function can stand for."""
+        """The single method of a functional interface."""
         if (
             isinstance(value, Object)
             and value.is_instance

@@ -1,4 +1,4 @@
-"""Which of some namesakes a call means, by the number, labels and types of its arguments."""
+"""Overload resolution, by the number, labels and types of a call's arguments."""
 
 from typing import NamedTuple
 
@@ -23,24 +23,24 @@ from codeweft_sitter.resolve.core.values import (
 from codeweft_sitter.resolve.interface import ResolverComponent
 from codeweft_sitter.resolve.types.assignability import is_vague, may_be_equal
 
-_SPREAD = 200  # what an argument costs besides, if a variadic parameter takes it
+_SPREAD = 200  # the extra cost of an argument that a variadic parameter takes
 
 
 class _Candidate(NamedTuple):
     declaration: Declaration
     types: list[Value]  # of the parameter that takes each argument
     costs: list[Cost]
-    slack: tuple[bool, bool, int]  # whether it is generic, is variadic, and its parameters' count
+    slack: tuple[bool, bool, int]  # tie-breakers: is generic, is variadic, parameter count
 
 
 class Overloads(ResolverComponent):
     def choose(
         self, callee: Value, caller: SourceFile, arguments: tuple[Ref, ...], is_strict: bool = False
     ) -> Value:
-        """Several remain where the arguments are not known well enough.
+        """Select the overloads that a call can mean. Several remain if argument types are unknown.
 
-        `caller` is the file at hand. A namesake that is no function loses only to a sure fit.
-        Unless `is_strict`, one that stands alone in its scope is taken on trust.
+        `caller` is the current file. A candidate that is not a function loses only to a certain
+        match. Unless `is_strict`, the only candidate in a scope is accepted without a check.
         """
         if caller.language.protocols.call and (
             applied := self.resolver.objects.applied(callee, caller, arguments)
@@ -66,12 +66,12 @@ class Overloads(ResolverComponent):
         return union(left) if left else UNKNOWN
 
     def taking_nothing(self, callee: Value) -> Value | None:
-        """The function among some namesakes that can be called with no arguments."""
+        """The overload that can be called with no arguments."""
         able = [d for d in declarations(callee) if is_function(d) and self.arity(d) == 0]
         return union(able) if able else None
 
     def _distinct(self, functions: list[Declaration]) -> list[Declaration]:
-        """A prototype stands for its definition, since it has the defaults."""
+        """Prefer a prototype to its definition, because the prototype has the default arguments."""
         found: dict[object, Declaration] = {}
         for each in sorted(functions, key=lambda function: not function.symbol.prototype):
             bodies = (
@@ -109,7 +109,8 @@ class Overloads(ResolverComponent):
                 return None
             is_spread = signature.variadic and position >= len(signature.parameters) - 1
             cost = self.resolver.assignability.cost(declared, value, caller.language)
-            if is_spread and not (cost and is_vague(value)):  # it may be the array of them all
+            # The argument may be the whole variadic array.
+            if is_spread and not (cost and is_vague(value)):
                 array = self.resolver.types.library_instance(
                     caller.language, caller.language.protocols.array_type, declared
                 )
@@ -176,7 +177,7 @@ def _is_pointer(function: Function, ref: Ref) -> bool:
 
 
 def _beats(one: _Candidate, other: _Candidate) -> bool:
-    """Whether one surely fits every argument as well, and some better or with less slack."""
+    """Whether one overload surely matches every argument as well, and wins on one or on `slack`."""
     is_better = one.slack < other.slack
     pairs = zip(one.types, other.types, one.costs, other.costs, strict=True)
     for my_type, their_type, mine, theirs in pairs:
@@ -194,8 +195,9 @@ def _is_unsure(candidate: _Candidate) -> bool:
 
 
 def _is_rival(namesake: Value, language: Language) -> bool:
-    """Where types play no part in the choice, a member that an outside type only might have wins
-    just if ours cannot fit. Nor does a macro win that renames the function in some builds."""
+    """Where types do not select overloads, a member that an external type might have wins only if
+    the repository's cannot match. A macro that renames the function in some builds does not win.
+    """
     if language.headers and isinstance(namesake, Declaration):
         return namesake.symbol.kind != "variable"
     is_by_name = language.extension_style == "members" and not language.retroactive_conformance

@@ -1,4 +1,4 @@
-"""What a call gives, and what it expects of each argument."""
+"""The return type of a call, and the expected type of each argument."""
 
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import Ref
@@ -25,7 +25,7 @@ from codeweft_sitter.resolve.interface import ResolverComponent
 
 
 class Calls(ResolverComponent):
-    """`caller` is the file at hand, to whose table `arguments` refer."""
+    """`caller` is the current file. `arguments` are indexes into its expression table."""
 
     def result(
         self, callee: Value, caller: SourceFile | None = None, arguments: tuple[Ref, ...] = ()
@@ -33,7 +33,7 @@ class Calls(ResolverComponent):
         return union([self._result(each, caller, arguments) for each in options(callee)])
 
     def made(self, caller: SourceFile, call: ex.Call) -> Value:
-        """What a call in the file at hand gives."""
+        """The result of a call in the current file."""
         callee = self.callee(caller, call.callee, call.arguments)
         if not caller.language.overloads:
             return self.result(callee, caller, call.arguments)
@@ -73,7 +73,7 @@ class Calls(ResolverComponent):
                 return Object(file, namespace, (), True)
         able = self.resolver.callables.signatures(callee, len(arguments) if caller else None)
         results = [self._returned(*each, caller, arguments) for each in able]
-        # We choose no overload by its types, so they must agree on what they return.
+        # Overloads are not selected by type here, so their return types must agree.
         if len({head(result) for result in results}) == 1:
             return results[0]
         return NOTHING if callee == NOTHING else UNKNOWN
@@ -88,7 +88,7 @@ class Calls(ResolverComponent):
     ) -> Value:
         if not caller or callee.opaque:
             return UNKNOWN
-        if caller.language.closed_types:  # only a generic could hand one of our own values back
+        if caller.language.closed_types:  # only a generic could return a repository value
             values = (self.resolver.types.value(caller, each) for each in arguments)
             return External(f"{callee.name}()", True) if all(map(is_outside, values)) else UNKNOWN
         is_class = callee.name.rpartition(".")[2][:1].isupper() and not callee.is_instance
@@ -111,8 +111,9 @@ class Calls(ResolverComponent):
     def expected(
         self, callee: Value, position: int, caller: SourceFile, arguments: tuple[Ref, ...]
     ) -> Value:
-        """The type of a parameter. Of several, the first that is a function, since that is what
-        an anonymous function's own parameters are learnt from."""
+        """The type of a parameter. Among several, the first function type is chosen, because a
+        lambda's parameter types are inferred from it.
+        """
         callables, inference = self.resolver.callables, self.resolver.inference
         found = []
         for option in options(callee):

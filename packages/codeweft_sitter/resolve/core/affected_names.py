@@ -1,4 +1,4 @@
-"""What in one file mentions some names, however indirectly. OUTLINE stands for every name."""
+"""Finds what in a file depends on given names, even indirectly. OUTLINE means every name."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -10,12 +10,12 @@ from codeweft_model.facts import Facts, Reference
 from codeweft_model.graph import FILE_KEY
 from codeweft_sitter.resolve.core.project import OUTLINE
 
-# The most that an expression has in it of what we do not follow.
+# How much of an expression is opaque, at worst.
 _NOTHING, _TYPE, _VALUE = range(3)
 
 
 def tainted_names(facts: Facts, names: set[str]) -> set[str]:
-    """The file's own names whose type or value mentions one of these, or one that does."""
+    """The file's names whose type or value mentions one of these names, directly or not."""
     if OUTLINE in names:
         return {name for namespace in facts.namespaces.values() for name in namespace.entries}
     found: set[str] = set()
@@ -41,12 +41,12 @@ def _mentioning(facts: Facts, names: set[str]) -> Iterator[str]:
             yield namespace.name
         if any(tainted[ref] for ref in namespace.wildcards):
             yield from namespace.entries
-    # Nobody names an iterator or an operator: it is reached through its type.
+    # Code never names an iterator or an operator: it reaches them through their type.
     for symbol in facts.symbols:
         if symbol.implicit and symbol.name in names and symbol.kind != "constructor":
             yield from [symbols[symbol.parent].name] if symbol.parent != FILE_KEY else ()
-    # What we do not follow may mention whatever its declaration does. If that is only a type,
-    # the calls in a function's body have no part in it.
+    # An opaque expression may mention any name in its declaration. If only a type is opaque,
+    # the calls in the function's body do not count.
     sites = [site for site in facts.sites if site.name in names]
     for key, opacity in _opacities(facts) if sites else ():
         symbol = symbols[key]
@@ -71,7 +71,7 @@ def _tainted_expressions(facts: Facts, names: set[str]) -> list[bool]:
 
 
 def _opacities(facts: Facts) -> Iterator[tuple[int, int]]:
-    """Of the symbols that have any, by key."""
+    """The opacity of each symbol that has an opaque part, by key."""
     found: list[int] = []
     for each in facts.expressions:
         opacity = max((found[ref] for ref in _parts(each)), default=_NOTHING)
@@ -85,7 +85,7 @@ def _opacities(facts: Facts) -> Iterator[tuple[int, int]]:
 
 
 def _parts(expression: ex.Expression) -> list[ex.Ref]:
-    """The expressions that one is made of."""
+    """The direct subexpressions of an expression."""
     single, several = _references(type(expression))
     found = [getattr(expression, name) for name in single]
     return found + [ref for name in several for ref in getattr(expression, name)]

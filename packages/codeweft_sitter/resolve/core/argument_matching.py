@@ -64,7 +64,7 @@ def parameter_at(
 def _in_order(
     function: Function, signature: ex.Signature, caller: SourceFile, arguments: tuple[Ref, ...]
 ) -> list[Ref] | None:
-    """The same, where a call must give each label, in the order of the parameters."""
+    """Match arguments in languages where a call must give each label, in parameter order."""
     written = (caller.facts.expressions[ref] for ref in arguments)
     given = [each.label if isinstance(each, ex.Labelled) else "" for each in written]
     labels, optional = signature.labels, signature.optional

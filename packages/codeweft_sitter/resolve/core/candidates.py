@@ -1,4 +1,4 @@
-"""Which of several things of one name a place in the code can mean."""
+"""Filters the declarations of one name down to those that a reference can mean."""
 
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import ExpectedKind
@@ -20,7 +20,7 @@ def is_module(value: Value) -> bool:
 
 
 def wanted(value: Value | None, wants: ExpectedKind) -> Value | None:
-    """Those of some namesakes that are of the sort wanted."""
+    """The candidates that are of the expected kind."""
     if not wants or value is None:
         return value
     kept = [each for each in options(value) if _is_wanted(each, wants)]
@@ -43,7 +43,7 @@ def generic_count(declaration: Declaration) -> int:
 
 
 def taking(value: Value, count: int) -> Value | None:
-    """Those of some namesakes that take so many type arguments. A function may infer its own."""
+    """The candidates that take this many type arguments. A function may infer its own."""
     kept = [
         each
         for each in options(value)

@@ -1,4 +1,6 @@
-"""The words under which a file can be found by those that do not know its path."""
+"""Keys of the reverse index that finds files by what they declare, such as a name in a namespace or
+an extension of a type.
+"""
 
 from collections.abc import Iterator
 
@@ -6,8 +8,8 @@ from codeweft_model.facts import EXPORTS, TOP_LEVEL, Facts, Symbol
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.source_file import declared_keys
 
-BASES = "<bases>"  # offered like a member, by each part of a type that names some
-MODULE = "<module>"  # and this by the declaration of a namespace that is a symbol
+BASES = "<bases>"  # indexed like a member, for each part of a type that names bases
+MODULE = "<module>"  # indexed like a member, for a namespace that is also a symbol
 
 
 def name_key(language: Language, space: str, name: str) -> str:
@@ -27,7 +29,7 @@ def wildcard_key(language: Language) -> str:
 
 
 def extension_key(language: Language, facts: Facts, type_name: str) -> str:
-    """By a file that adds members to a type. Where a folder is a package, only it can."""
+    """The key of files that extend a type. Where a folder is a package, the key is per package."""
     home = facts.namespaces[TOP_LEVEL].space if language.shared_namespaces == "folder" else ""
     return f"extension {language.family} {home} {type_name}"
 
@@ -57,7 +59,7 @@ def declaration_lookup_keys(language: Language, facts: Facts) -> Iterator[str]:
     for key, namespace in facts.namespaces.items():
         if (space := namespace.space) is not None:
             for name, ref in namespace.entries.items():
-                if declared_keys(facts, ref):  # an import is the file's own
+                if declared_keys(facts, ref):  # imported names are private to the file
                     yield name_key(language, space, name)
             if namespace.bases:
                 yield name_key(language, space, BASES)

@@ -1,8 +1,9 @@
-"""Memoised, depth-limited questions that remember what they read.
+"""Memoized, depth-limited queries that record what they read.
 
-An answer must not depend on which files were resolved before, or a refreshed graph would differ
-from a cold one. So an answer that was cut short by a cycle or by the depth limit is shaky, and
-is never shared between files; and a firm one is reused only where it would have had room.
+A result must not depend on which files were resolved before, or a refreshed graph would differ from
+a cold one. So a result cut short by a cycle or the depth limit is provisional and is not shared
+between files. A final result is reused only if recomputing it here would stay within the depth
+limit.
 """
 
 from collections.abc import Callable, Hashable
@@ -12,7 +13,7 @@ from typing import Any, Protocol, TypeVar, cast
 from msgspec import Struct
 
 MAX_DEPTH = 200
-_MAX_COPIED = 48  # reads; an answer that has more is read under one number
+_MAX_COPIED = 48  # a result with more reads than this stores them as one bundle
 
 
 class MemoEntry(Struct):
@@ -24,11 +25,11 @@ class MemoEntry(Struct):
 class MemoTable:
     def __init__(self) -> None:
         self._shared: dict[Hashable, MemoEntry] = {}
-        self._bundles: list[set[int]] = []  # each stands in a set of reads as `~position`
+        self._bundles: list[set[int]] = []  # a set of reads refers to a bundle as `~index`
         self.begin_file()
 
     def keys_read(self) -> set[int]:
-        """All that the file at hand has read."""
+        """Every key that resolving the current file has read."""
         found, pending = set(self.reads), [each for each in self.reads if each < 0]
         while pending:
             more = self._bundles[~pending.pop()] - found
@@ -38,16 +39,16 @@ class MemoTable:
 
     def begin_file(self) -> None:
         self.reads: set[int] = set()
-        self.scratch: dict[Any, Any] = {}  # for the question at hand
+        self.scratch: dict[Any, Any] = {}  # a cache for the current query
         self.depth = self.deepest = 0
         self._final = self._shared
         self._is_provisional = False
         self._open: set[Hashable] = set()
-        self._provisional: dict[Hashable, Any] = {}  # until the outermost question is answered
-        self._outermost: dict[Hashable, Any] = {}  # shaky, but as good as they can be
+        self._provisional: dict[Hashable, Any] = {}  # kept until the outermost query returns
+        self._outermost: dict[Hashable, Any] = {}  # provisional results of outermost queries
 
     def cut(self) -> None:
-        """The depth limit was met. Other files' answers may rest on what now stays unknown."""
+        """Record that the depth limit was reached, and stop sharing results with other files."""
         self._is_provisional = True
         if self._final is self._shared:
             self._final = {}
@@ -110,9 +111,10 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def memoized_query(fallback: object) -> Callable[[Method], Method]:
-    """Make a question of a function whose first argument has a memory.
+    """Memoize a function whose first argument has a `memo` table.
 
-    `fallback` is its answer where it needs its own answer."""
+    `fallback` is the result when the query depends on itself.
+    """
 
     def decorate(work: Method) -> Method:
         @wraps(work)

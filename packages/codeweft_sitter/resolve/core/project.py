@@ -15,14 +15,14 @@ from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import Declaration
 
 # What a key can name in a file, besides one of its names.
-OUTLINE = ""  # that it exists, its package, its wildcard imports, or what a manifest says
+OUTLINE = ""  # its existence, package, wildcard imports or manifest data
 ALL_NAMES = "*"
 # What a key can name, besides a file.
 FOLDERS, FILES_WITH_KEY, KEY_EXISTS, ANYWHERE = "/folders", "/offers", "/offered", "/anywhere"
 
 
 def key(where: str, name: str) -> int:
-    """A collision only makes an edit re-resolve a file that it need not."""
+    """Hash a dependency. A collision only causes a needless re-resolution."""
     return zlib.crc32(f"{where}\0{name}".encode())
 
 
@@ -38,7 +38,7 @@ class Repository(Protocol):
     def facts(self, path: str) -> Facts: ...
 
     def files_with_key(self, lookup_key: str) -> Sequence[str]:
-        """The files that made an offer, sorted."""
+        """The files that have a lookup key, sorted."""
 
     def has_key(self, lookup_key: str) -> bool: ...
 
@@ -92,7 +92,7 @@ class Project:
         return found.entries.get(name) if found else None
 
     def namespace(self, file: SourceFile, namespace: int) -> Namespace:
-        """For all but its entries, which `entry` and `names` read."""
+        """Read a namespace's header. Use `entry` and `names` to read its entries."""
         found = file.facts.namespaces[namespace]
         self.read(file.path, found.name)
         return found

@@ -8,7 +8,7 @@ from codeweft_sitter.language import Language
 
 
 class SourceFile:
-    """A file's facts, as the resolver holds them. A prelude is a unit with no path."""
+    """A file's facts, with indexes over them. A prelude has an empty path."""
 
     def __init__(self, path: str, facts: Facts, language: Language) -> None:
         self.path = path
@@ -36,14 +36,14 @@ class SourceFile:
 
     @cached_property
     def added(self) -> set[int]:
-        """The symbols that extend some type."""
+        """The symbols that are extension members."""
         bodies = (each for each in self.facts.namespaces.values() if each.extends is not None)
         refs = (ref for each in bodies for ref in each.entries.values())
         return {key for ref in refs for key in declared_keys(self.facts, ref)}
 
     @cached_property
     def spaces(self) -> dict[str, list[int]]:
-        """The namespaces that add to each space."""
+        """The keys of the file's namespaces that contribute to each shared namespace."""
         found: dict[str, list[int]] = {}
         for key, namespace in self.facts.namespaces.items():
             if namespace.space is not None:
@@ -52,7 +52,7 @@ class SourceFile:
 
     @cached_property
     def partial(self) -> dict[int | None, str]:
-        """The symbols that other files may declare more of, with the space that they share."""
+        """The symbols that other files may add to, with the shared namespace of each."""
         every = self.facts.namespaces.values()
         return {each.symbol: each.space for each in every if each.space is not None}
 

@@ -1,4 +1,4 @@
-"""Filling in type variables, and keeping the result small."""
+"""Substitutes type variables, and limits the size of the result."""
 
 from msgspec.structs import replace
 
@@ -23,7 +23,7 @@ from codeweft_sitter.resolve.core.values import (
     union,
 )
 
-_MAX_SIZE = 256  # values in one value
+_MAX_SIZE = 256  # the most values that may be nested in one value
 _SIMPLE = frozenset({Unknown, Nothing, External, Module, SharedNamespace})
 
 

@@ -1,4 +1,4 @@
-"""What an expression can turn out to be."""
+"""The values that expressions evaluate to."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class Value(Struct, frozen=True):
 
 
 class Unknown(Value, frozen=True):
-    """It may be anything, including something of the repository's."""
+    """An unknown value. It may be anything, including a symbol of the repository."""
 
 
 class Nothing(Value, frozen=True):
@@ -35,7 +35,7 @@ Generics = tuple[tuple[str, Value], ...]
 
 
 class External(Value, frozen=True):
-    """Something from outside the repository. `opaque` means that what it holds may be ours."""
+    """A value from outside the repository. If `opaque`, it may contain repository values."""
 
     name: str
     is_instance: bool = False
@@ -74,7 +74,7 @@ class Function(Value, frozen=True):
 
 
 class Declaration(Value, frozen=True):
-    """A symbol. Its value is worked out only if someone asks."""
+    """A symbol. Its value is evaluated lazily."""
 
     file: SourceFile
     key: int
@@ -184,7 +184,7 @@ def type_of(value: Value) -> Value:
 
 
 def head(value: Value) -> object:
-    """What identifies a type, whatever its arguments."""
+    """The identity of a type, without its type arguments."""
     if not isinstance(value, Object):
         return value
     held = value.file.facts.namespaces[value.namespace]
@@ -205,7 +205,7 @@ def parts(value: Value) -> tuple[Value, ...]:
 
 
 def is_outside(value: Value) -> bool:
-    """Whether a value is known to have nothing of the repository's in it."""
+    """Whether a value is known to contain nothing from the repository."""
     match value:
         case External(opaque=opaque):
             return not opaque

@@ -1,5 +1,6 @@
-"""Open types: an extension may give any type overloads, constructors and interfaces, and an
-interface its defaults."""
+"""Retroactive conformance: an extension may add overloads, constructors and interfaces to any type,
+and default methods to an interface.
+"""
 
 from itertools import groupby
 from operator import itemgetter
@@ -27,7 +28,7 @@ class Conformance(ResolverComponent):
     def known(
         self, owner: Value, name: str, from_file: SourceFile, wants: ExpectedKind
     ) -> Value | None:
-        """A standard type, or one from outside, does not know of the members that we give it."""
+        """Look up a member, including those that the repository adds to standard or external types."""
         found = self.resolver.members.declared(owner, name, wants)
         holder = self.resolver.members.holder(owner)
         found = self._settled(found, holder) if found and holder else None
@@ -39,7 +40,7 @@ class Conformance(ResolverComponent):
     def constructor(
         self, callee: Value, from_file: SourceFile, arguments: tuple[Ref, ...]
     ) -> Value | None:
-        """One that we give to a type from outside."""
+        """A constructor that the repository adds to an external type."""
         made = self.resolver.types.dereference(callee)
         is_theirs = isinstance(made, External) or is_standard(made)
         added = is_theirs and self._added(
@@ -51,7 +52,7 @@ class Conformance(ResolverComponent):
         return chosen if declarations(chosen) else None
 
     def may_have(self, owner: Value, name: str, from_file: SourceFile) -> bool:
-        """Whether an extension might give a value a member, through bases that we cannot see."""
+        """Whether an extension might give a value a member through unknown base types."""
         receiver = instance_of(owner)
         return any(
             is_vague(receiver)
@@ -63,7 +64,7 @@ class Conformance(ResolverComponent):
     def _added(
         self, owner: Value, name: str, from_file: SourceFile, wants: ExpectedKind
     ) -> Value | None:
-        """Those for a nearer type hide their namesakes."""
+        """Extension members of a nearer type hide those of the same name further up."""
         receiver, ranked = instance_of(owner), []
         if wants == "type" or is_vague(receiver):
             return None
@@ -83,7 +84,7 @@ class Conformance(ResolverComponent):
     def _offered(
         self, name: str, from_file: SourceFile, wants: ExpectedKind
     ) -> list[tuple[Value, Value]]:
-        """Each type that is given a member which a file can see, with that member."""
+        """Each type that gains a member visible to the file, with that member."""
         extensions, entry = self.resolver.extensions, self.resolver.names.entry
         return [
             (extensions.extended(home, key), seen)
@@ -103,8 +104,9 @@ class Conformance(ResolverComponent):
         return union(kept) if kept else None
 
     def _settled(self, members: Value, holder: Object) -> Value:
-        """Of an interface's requirement and the default for it, a value of the interface has the
-        first, and one of any other type the second."""
+        """Choose between an interface's requirement and its default. A value of the interface type
+        gets the requirement, and a value of any other type gets the default.
+        """
         every, same = declarations(members), self.resolver.overloads.have_same_parameters
         required = [d for d in every if d.file.symbols[d.symbol.parent].kind == "interface"]
         others = [each for each in every if each not in required]

@@ -76,7 +76,7 @@ class Extensions(ResolverComponent):
 
     @memoized_query(())
     def having(self, language: Language, name: str) -> tuple[Body, ...]:
-        """The extensions, of whatever type, that have a member of some name."""
+        """The extensions, of any type, that have a member with this name."""
         paths = self.project.files_with_key(member_key(language, name))
         for path in paths:
             self.project.read(path, name)
@@ -90,7 +90,7 @@ class Extensions(ResolverComponent):
     def member(
         self, owner: Value, name: str, from_file: SourceFile, wants: ExpectedKind
     ) -> Value | None:
-        """One that applies to a value, though its type does not know of it."""
+        """An extension member that applies to a value, but is not found through its type."""
         if from_file.language.extension_style == "scoped" and wants != "type":
             return self.resolver.scoped.member(owner, name, from_file, wants)
         language, receiver = from_file.language, instance_of(owner)
@@ -126,9 +126,9 @@ class Extensions(ResolverComponent):
     def _applying(
         self, language: Language, name: str, receiver: Value
     ) -> tuple[tuple[int, Body], ...]:
-        """Each with its distance from the receiver's type, the nearest first."""
+        """The applicable extensions with their distance from the receiver's type, nearest first."""
         bodies = self.having(language, name)
-        if isinstance(receiver, External):  # it has no ancestors that we know of
+        if isinstance(receiver, External):  # its ancestors are unknown
             bodies = tuple(body for body in bodies if self._may_extend(*body, receiver))
         cost = self.resolver.assignability.cost
         costs = ((cost(self.extended(*body), receiver), body) for body in bodies)
@@ -136,7 +136,7 @@ class Extensions(ResolverComponent):
         return tuple(sorted(sure, key=lambda each: each[0]))
 
     def _may_extend(self, home: SourceFile, key: int, outside: External) -> bool:
-        """By its spelling alone, since working out each would lead through every file's imports."""
+        """Compare names only, because resolving each extension would read every file's imports."""
         held, name = self.project.namespace(home, key), outside.name.rpartition(".")[2]
         is_for_any = held.name == home.language.protocols.root_type or isinstance(
             home.facts.expressions[held.extends or OPAQUE], TypeVariable
@@ -144,7 +144,7 @@ class Extensions(ResolverComponent):
         return held.name == name or (is_for_any and name[:1].isupper())
 
     def _attached(self, owner: Value, name: str, from_file: SourceFile) -> Value | None:
-        """A function that the file at hand attaches to a value's type, or else the type's file."""
+        """A function attached to a value's type by the current file, or else by the type's file."""
         holder = self.resolver.members.holder(owner)
         is_ours = holder is not None and bool(holder.file.path)
         for home in (from_file, holder.file) if holder and is_ours else (from_file,):

@@ -1,4 +1,4 @@
-"""Extensions that serve only where they are in scope."""
+"""Extensions that apply only where they are in scope."""
 
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ class ScopedExtensions(ResolverComponent):
     def member(
         self, owner: Value, name: str, from_file: SourceFile, wants: ExpectedKind
     ) -> Value | None:
-        """Those that surely apply to a value. It is unknown if only doubtful ones do."""
+        """The extension members that surely apply to a value. Unknown if all matches are uncertain."""
         extensions, receiver = self.resolver.extensions, instance_of(owner)
         if receiver in (UNKNOWN, NOTHING):
             return None
@@ -73,7 +73,7 @@ class ScopedExtensions(ResolverComponent):
         return tuple((file, key) for key, each in bodies if each.extends and name in each.entries)
 
     def _fit(self, extended: Value, receiver: Value) -> Cost | None:
-        """An extension of a list of one thing is not for a list of another."""
+        """The cost of the receiver, with type arguments: `List<A>`'s extension rejects `List<B>`."""
         assignability = self.resolver.assignability
         seen = isinstance(extended, Object) and self.resolver.ancestry.seen_as(receiver, extended)
         if seen and isinstance(extended, Object):
@@ -90,7 +90,7 @@ class ScopedExtensions(ResolverComponent):
         return is_better and all(hidden(each, one.value) for each in options(other.value))
 
     def _serves(self, from_file: SourceFile, member: Declaration, name: str) -> bool | Value:
-        """Whether it is imported by name, or its namespace or its type is in scope."""
+        """Whether an extension is imported by name, or its namespace or type is in scope."""
         home = member.file
         if home is from_file or not home.path:
             return True
@@ -110,7 +110,7 @@ class ScopedExtensions(ResolverComponent):
             return _space_of(member) in self._in_scope(from_file)
         if not self._in_scope(from_file).isdisjoint(holders):
             return True
-        # A receiver of that type may be at hand in a way that we do not follow.
+        # An implicit receiver of that type may be in scope in a way that is not tracked.
         return not member.symbol.final and UNKNOWN
 
     def _sees_holder(self, from_file: SourceFile, member: Declaration) -> bool:
@@ -120,7 +120,7 @@ class ScopedExtensions(ResolverComponent):
 
     @memoized_query(frozenset())
     def _in_scope(self, file: SourceFile) -> frozenset[object]:
-        """The names of spaces, and the types that a file opens or inherits from."""
+        """The names of the shared namespaces, and the types, that a file opens or inherits from."""
         types, spaces = self.resolver.types, self.resolver.spaces
         self.project.read(file.path, OUTLINE)
         self.project.read(file.path, ALL_NAMES)
@@ -148,7 +148,7 @@ class ScopedExtensions(ResolverComponent):
 
 
 def _space_of(member: Declaration) -> str:
-    """A file may declare several."""
+    """The shared namespace that holds a member. A file may declare several."""
     home, symbol = member.file, member.symbol
     while symbol.parent != FILE_KEY:
         symbol = home.symbols[symbol.parent]

@@ -1,4 +1,4 @@
-"""Traits of ours that are given to outside types. They serve only where they are imported."""
+"""Repository traits implemented for external types. They apply only where they are imported."""
 
 from codeweft_model.graph import Address
 from codeweft_sitter.language import Language
@@ -26,13 +26,13 @@ class Traits(ResolverComponent):
         return all(self._sees(from_file, trait) for trait in ours)
 
     def may_lend(self, receiver: Value, name: str, from_file: SourceFile) -> bool:
-        """Whether one has a body for a method, which every type that implements it gains."""
+        """Whether a visible trait has a default body for the method, which implementers inherit."""
         is_outside = isinstance(receiver, External) or is_standard(receiver)
         traits = self._providing(from_file.language, name) if is_outside else ()
         return any(self._sees(from_file, trait) for trait in traits)
 
     def _sees(self, from_file: SourceFile, trait: Declaration) -> bool:
-        """An import within a function is missed, so a no is not sure."""
+        """Whether a file sees a trait. Imports inside functions are missed, so False is uncertain."""
         names = self.resolver.names
         return bool(names.lookup(from_file, trait.symbol.name, "type")) or any(
             trait in declarations(names.entry(from_file, inner, name))

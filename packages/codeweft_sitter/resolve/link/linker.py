@@ -1,4 +1,4 @@
-"""Turn a file's sites into edges. A language server's answers, where given, outrank ours."""
+"""Turn a file's references into edges. Language server results override static ones."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -37,16 +37,16 @@ from codeweft_sitter.resolve.link.overrides import Hierarchy
 from codeweft_sitter.resolve.link.targets import EdgeTarget, TargetFinder
 from codeweft_sitter.resolve.resolver import Resolver
 
-# For the site at an index of a file's list: the symbols it names, or none if it is external.
+# By index in a file's references: the symbols that it names, or none if it is external.
 Answers = Mapping[int, Sequence[Address]]
 
-_RIVALLING = ("calls", "references")  # a site of these kinds means just one of some overloads
+_RIVALLING = ("calls", "references")  # such a reference means exactly one overload
 
 
 class _Outcome(NamedTuple):
     targets: list[EdgeTarget]
-    is_complete: bool  # they are all that the site can have
-    guesses: Sequence[EdgeTarget] = ()  # overloads or variants, of which it means one
+    is_complete: bool  # the reference has no other targets
+    guesses: Sequence[EdgeTarget] = ()  # overloads or variants, one of which is meant
 
 
 class Linker(ResolverComponent):
@@ -63,14 +63,14 @@ class Linker(ResolverComponent):
             else []
         )
         joined = {s.key for s in file.facts.symbols if s.prototype} - {s.key for s in nodes}
-        if joined:  # one that declares a type in passing stays, or that would have no parent
+        if joined:  # keep a prototype that declares a type, or the type would have no parent
             joined -= {s.parent for s in file.facts.symbols}
         edges: list[Edge] = []
         unresolved: list[Unresolved] = []
         sources = {key: Address(path, key) for key in file.symbols}
         outcomes: dict[object, _Outcome] = {}
         for index, site in enumerate(file.facts.sites):
-            if site.owner in joined:  # its definition says it all again
+            if site.owner in joined:  # the definition repeats these references
                 continue
             if site.kind == "dispatches":
                 edges += self._stored(file, site)
@@ -100,7 +100,7 @@ class Linker(ResolverComponent):
         return Links(edges, unresolved, self.memo.keys_read(), nodes, sorted(joined))
 
     def outcome(self, file: SourceFile, site: Reference) -> tuple[list[EdgeTarget], bool]:
-        """A site's static edges, and whether they are all that it can have."""
+        """A reference's static edges, and whether they are complete."""
         return self._static(file, site)[:2]
 
     def _static(self, file: SourceFile, site: Reference) -> _Outcome:
@@ -114,7 +114,7 @@ class Linker(ResolverComponent):
             value, site = bare, replace(site, kind="calls")
         targets, is_complete = self._finder.of_site(file, site, value)
         if _may_be_outside(named) and targets == [("calls", Address(file.path, site.owner))]:
-            return _Outcome([], False)  # more likely than itself, it calls that namesake
+            return _Outcome([], False)  # an external function is likelier than recursion
         if site.arguments == () and type(value) is Super:  # the constructor may be implicit
             is_complete = True
         if value != named and isinstance(named, Declaration) and named.symbol.kind in DATA_KINDS:
@@ -134,9 +134,9 @@ class Linker(ResolverComponent):
         )
 
     def _stored(self, file: SourceFile, site: Reference) -> Iterator[Edge]:
-        """From a field to the function that is put into it."""
+        """The edges from a field to the function that is stored in it."""
         functions = list(filter(is_function, options(self.resolver.types.evaluate(file, site.ref))))
-        # A function passes its calls on only if it is there for others to implement.
+        # A function dispatches its calls only if it is meant for others to implement.
         namespace_of = (
             declarations(self.resolver.types.evaluate(file, site.source)) if functions else []
         )
@@ -149,7 +149,7 @@ class Linker(ResolverComponent):
                 yield Edge(kind, field, target, site.line, site.column, "static")
 
     def _address(self, file: SourceFile, ref: ex.Ref) -> Address | None:
-        """Of the one symbol that an expression names."""
+        """The address of the single symbol that an expression names."""
         value = self.resolver.types.evaluate(file, ref)
         found = declarations(value) or declarations(self._finder.declaration_of_type(value))
         nodes = {Address(d.file.path, d.key) for d in map(self.resolver.prototypes.node, found)}

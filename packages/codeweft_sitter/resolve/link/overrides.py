@@ -1,4 +1,4 @@
-"""The edges that no site spells out: overrides, dispatch, and structural implementation."""
+"""The edges that no reference produces: overrides, dispatch and structural implementation."""
 
 import posixpath
 import re
@@ -66,7 +66,7 @@ class Hierarchy(ResolverComponent):
             ancestors = [
                 each for line in lines for each in line if head(each) not in map(head, owners)
             ]
-            # What is added to an interface is the default for its requirement.
+            # An extension member of an interface is the default for its requirement.
             ancestors += (o for o in owners if isinstance(o, Object) and self._is_interface(o))
             yield from self._overrides(file, key, ancestors)
 
@@ -79,7 +79,7 @@ class Hierarchy(ResolverComponent):
                     yield from self._override(own, ancestors, name)
 
     def _override(self, own: Declaration, ancestors: list[Object], name: str) -> Iterator[Edge]:
-        """It overrides the nearest of each line of ancestors, and is dispatched to from all."""
+        """A method overrides the nearest one in each line of ancestors, and all dispatch to it."""
         hidden: set[object] = set()
         for ancestor in ancestors:
             found = self.resolver.members.own(ancestor.file, ancestor.namespace, name)
@@ -112,7 +112,7 @@ class Hierarchy(ResolverComponent):
         return self.resolver.overloads.have_same_parameters(own, seen)
 
     def _mixed_in(self, file: SourceFile, key: int, symbol: Symbol) -> Iterator[Edge]:
-        """In a class with several bases, one's method can take the calls made to another's."""
+        """With multiple inheritance, one base's method can receive calls made to another base's."""
         if len(self.resolver.ancestry.bases(file, key)) < 2:
             return
         winners: dict[str, tuple[Object, list[Declaration]]] = {}
@@ -127,7 +127,7 @@ class Hierarchy(ResolverComponent):
                     yield from (self._edge("dispatches", a, b, symbol) for a, b in pairs)
 
     def _implemented(self, file: SourceFile, key: int, symbol: Symbol) -> Iterator[Edge]:
-        """The interfaces whose methods a type has, though it names none of them."""
+        """The interfaces that a type implements structurally, without naming them."""
         methods = self._method_set(Object(file, key))
         for name in ["", *methods] if methods else ():
             for home in map(self.project.file, self.project.files_with_key(interface_key(name))):
@@ -159,7 +159,7 @@ class Hierarchy(ResolverComponent):
         ]
         if not required or len({wanted for wanted, _ in pairs}) < len(required):
             return
-        # We cannot see what an embedded interface from outside requires.
+        # The methods of an embedded external interface are unknown.
         everything = self.resolver.ancestry.ancestors(interface.file, interface.namespace)
         basis: Basis = "static" if all(isinstance(a, Object) for a in everything) else "guess"
         declared = interface.file.facts.namespaces[interface.namespace].symbol

@@ -1,4 +1,4 @@
-"""The kind and the target of each edge that a site has, given the value that it names."""
+"""The kind and target of each edge of a reference, given the value that it resolves to."""
 
 from collections.abc import Iterator
 
@@ -43,7 +43,7 @@ class TargetFinder(ResolverComponent):
     def of_site(
         self, file: SourceFile, site: Reference, value: Value
     ) -> tuple[list[EdgeTarget], bool]:
-        """A site's edges, and whether they are all that it can have."""
+        """A reference's edges, and whether they are complete."""
         if value is UNKNOWN:
             return [], False
         choices = _fitting(options(value), site.kind)
@@ -51,7 +51,7 @@ class TargetFinder(ResolverComponent):
         found = [end for targets in each for end in targets]
         is_complete = UNKNOWN not in choices and (site.kind not in INVOKING or all(each))
         if file.language.open_classes:
-            # Left unknown, such a use is still a possible one of what the repository adds.
+            # Left unknown, the reference still counts as a possible use of an added member.
             kept = [end for end in found if not self._is_only_reopened(end[1])]
             found, is_complete = kept, is_complete and kept == found
         ours = [end for end in found if isinstance(end[1], Address)]
@@ -146,7 +146,7 @@ class TargetFinder(ResolverComponent):
         return UNKNOWN if key is None else self.project.declaration(Address(holder.file.path, key))
 
     def _unaliased(self, value: Value) -> Value:
-        """Follow `const a = f`, and a module that is one function, to what they stand for."""
+        """Follow `const a = f`, and a module that is one function, to the aliased value."""
         for _ in range(_MAX_ALIASES):
             if isinstance(value, Module):
                 aliased = self.resolver.imports.exported(value, WHOLE_MODULE)
@@ -185,7 +185,7 @@ def _makes_by_name(file: SourceFile, site: Reference) -> bool:
 
 
 def _fitting(choices: tuple[Value, ...], kind: EdgeKind) -> tuple[Value, ...]:
-    """Of a type and a value that share a name, the one that a site of this kind means."""
+    """Choose between a type and a value of the same name, by the kind of the reference."""
     if len(choices) == 1 or kind in ("imports", "exports"):
         return choices
     wants_type = kind in ("type_ref", "implements")

@@ -1,4 +1,4 @@
-"""The sites that a language server should be asked about."""
+"""The references to send to a language server."""
 
 from collections.abc import Mapping
 
@@ -16,9 +16,9 @@ ASKABLE = INVOKING | _TYPED | {"references", "accesses"}
 
 
 def _askable(file: SourceFile, declared: Mapping[str, int]) -> list[Reference]:
-    """Those that may mean something of ours. `declared` counts the symbols of each name.
+    """The references that may target the repository. `declared` counts symbols by name.
 
-    A member that nothing here declares cannot be ours, but a bare name may be an alias.
+    A member that the repository never declares is external, but a bare name may be an alias.
     """
     builtins = file.language.builtins
     return [
@@ -33,7 +33,9 @@ def _askable(file: SourceFile, declared: Mapping[str, int]) -> list[Reference]:
 def all_references(
     resolver: Resolver, file: SourceFile, declared: Mapping[str, int]
 ) -> list[Reference]:
-    """Where every type is declared, we see each alias, so what we take for outside is outside."""
+    """Every reference worth sending. With `closed_types`, a static result of "external" is
+    reliable, so those are skipped unless the repository declares the same name.
+    """
     sites = _askable(file, declared)
     if not file.language.closed_types:
         return sites
@@ -50,7 +52,7 @@ def all_references(
 def uncertain_references(
     resolver: Resolver, file: SourceFile, declared: Mapping[str, int]
 ) -> list[Reference]:
-    """The calls and types that we could not settle, or that we may have settled wrongly."""
+    """The calls and type references that static resolution missed or may have got wrong."""
     resolver.memo.begin_file()
     linker, verdicts, found = Linker(resolver), dict[object, bool](), []
     for site in _askable(file, declared):
@@ -73,7 +75,7 @@ def _is_uncertain(linker: Linker, file: SourceFile, site: Reference, namesakes: 
         return False
     if not ours and _has_our_type(linker, file, callee.of):  # it seemed to inherit the member
         return True
-    # A mistake in the receiver's type matters only if it could lead to something else.
+    # A wrong receiver type matters only if it could lead to another target.
     has_rival = namesakes > len(dict(ours)) or site.name in file.language.common_methods
     return has_rival and _is_inferred(file, callee.of)
 
@@ -85,7 +87,7 @@ def _has_our_type(linker: Linker, file: SourceFile, ref: ex.Ref) -> bool:
 
 
 def _is_inferred(file: SourceFile, ref: ex.Ref) -> bool:
-    """Whether the type of an expression rests on more than what is declared."""
+    """Whether an expression's type depends on inference, and not only on declarations."""
     while True:
         match file.facts.expressions[ref]:
             case ex.Either() | ex.First() | ex.Parameter():  # what flows in, or is called back
@@ -93,7 +95,7 @@ def _is_inferred(file: SourceFile, ref: ex.Ref) -> bool:
             case ex.Member(of) if isinstance(file.facts.expressions[of], ex.Module):
                 return False
             case ex.Member(of) | ex.Call(of) | ex.Index(of) | ex.Item(of) | ex.Through(of):
-                if file.language.assignment_changes_type:  # then little is declared
+                if file.language.assignment_changes_type:  # such languages declare few types
                     return True
                 ref = of
             case _:

@@ -1,4 +1,4 @@
-"""How an import finds its module. This is all that varies between languages in the resolver."""
+"""Import strategies. They are the only language-specific code in the resolver."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -19,7 +19,7 @@ def strategy_of(language: Language) -> Strategy:
 
 
 def lookup_keys(path: str, facts: Facts) -> Iterator[str]:
-    """The words under which other files can find this one without knowing its path."""
+    """The keys under which other files can find this file without knowing its path."""
     language = language_named(facts.language)
     yield from strategy_of(language).lookup_keys(path, facts)
     yield from dict.fromkeys(declaration_lookup_keys(language, facts))

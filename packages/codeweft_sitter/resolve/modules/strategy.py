@@ -1,4 +1,4 @@
-"""What a module strategy is, and what strategies share."""
+"""The base class of import strategies, and their shared helpers."""
 
 import posixpath
 from abc import ABC, abstractmethod
@@ -17,7 +17,7 @@ class Command(NamedTuple):
     """A program that a manifest installs."""
 
     name: str
-    written: str  # its target, as the manifest has it
+    written: str  # its target, as written in the manifest
     specifiers: Sequence[str]  # of the module that it runs, the likeliest first
     members: Sequence[str] = ()  # from there to the function
 
@@ -27,7 +27,7 @@ class Strategy(ABC):
 
     @abstractmethod
     def locate(self, project: Project, language: Language, origin: str, specifier: str, /) -> Value:
-        """The module that a file means: one of ours, external, or unknown."""
+        """Resolve an import to a repository module, to external, or to unknown."""
 
     def origin(self, path: str) -> str:
         """What `locate` needs to know of the file that imports."""
@@ -54,11 +54,11 @@ class Strategy(ABC):
         return None
 
     def project_of(self, project: Project, folder: str) -> str:
-        """The folder within which an import for all files holds."""
+        """The folder within which a global import applies."""
         return ""
 
     def opened(self, project: Project, language: Language, root: str) -> list[str]:
-        """The spaces that a project's manifests open for all its files."""
+        """The namespaces that a project's manifests import for all its files."""
         return []
 
     def reaches(self, project: Project, file: SourceFile, home: SourceFile) -> bool:
@@ -66,11 +66,11 @@ class Strategy(ABC):
         return True
 
     def is_dependency(self, project: Project, file: SourceFile, space: str) -> bool:
-        """Whether a type that a file declares is that of a package from outside."""
+        """Whether a type that a file declares belongs to an external package."""
         return False
 
     def names(self, specifier: str, name: str) -> bool:
-        """Whether an external module, imported without a name, is likely to call itself this."""
+        """Whether an external module, imported without an alias, is likely to have this name."""
         return False
 
 

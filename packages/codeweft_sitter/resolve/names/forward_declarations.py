@@ -1,4 +1,4 @@
-"""Joining a prototype to its definition, which is then the node for both."""
+"""Joins a prototype to its definition, which becomes the node for both."""
 
 import posixpath
 from collections.abc import Iterator
@@ -48,13 +48,15 @@ class ForwardDeclarations(ResolverComponent):
         return tuple(beside or _in_same_program(own, found, namesakes))
 
     def is_hidden(self, own: Declaration) -> bool:
-        """Whether the interface beside its file leaves out a function or a variable."""
+        """Whether the file's interface file omits a function or variable."""
         is_listable = own.file.language.interfaces and own.symbol.kind in _DEFINED
         return bool(is_listable) and self._counterparts(own) == []
 
     def _counterparts(self, own: Declaration) -> list[Declaration] | None:
-        """What stands for it in its file's interface, or the other way round. None if there is no
-        such file, or it does not list all that is there."""
+        """The matching declarations in the interface file, or in the implementation file.
+
+        None if there is no such file, or if it does not list everything.
+        """
         stem, ending = posixpath.splitext(own.file.path)
         pairs = own.file.language.interfaces.items()
         other = next((b if ending == a else a for a, b in pairs if ending in (a, b)), "")
@@ -75,10 +77,10 @@ class ForwardDeclarations(ResolverComponent):
     def _overload(
         self, own: Declaration, defined: list[Declaration], namesakes: list[Declaration]
     ) -> list[Declaration]:
-        """Those that differ only in what we do not keep, such as `const`, pair up in order."""
+        """Overloads that differ only in unrecorded details, such as `const`, pair up in order."""
         is_same = self.resolver.overloads.have_same_parameters
         alike = [each for each in namesakes if is_same(own, each)]
-        # A type variable passes for any type, but a template is not the function beside it.
+        # A type variable matches any type, but a template and a plain function differ.
         variables = self.resolver.overloads.generic_parameters
         mine = variables(own)
         exact = [each for each in alike if variables(each) == mine]
@@ -99,7 +101,7 @@ class ForwardDeclarations(ResolverComponent):
         return found
 
     def _namesakes(self, own: Declaration) -> list[Declaration]:
-        """All that declare or define the same name in the same type or namespace."""
+        """All declarations and definitions of the same name in the same type or namespace."""
         file, home = own.file, own.file.namespace_of[own.key]
         held, extensions = self.project.namespace(file, home), self.resolver.extensions
         self.project.read(file.path, OUTLINE)
@@ -147,7 +149,7 @@ class ForwardDeclarations(ResolverComponent):
                     yield Edge("exports", Address(file.path, FILE_KEY), target, *at, "static")
 
     def nodes_of(self, file: SourceFile) -> Iterator[Symbol]:
-        """The prototypes that stay nodes, and the definitions with what theirs say of them."""
+        """The prototypes that remain nodes, and definitions with their prototypes' doc and access."""
         for symbol in file.facts.symbols[1:]:
             if symbol.key not in file.namespace_of:
                 yield from [symbol] * symbol.prototype

@@ -1,4 +1,4 @@
-"""What a module offers under a name, and what opening it brings into scope."""
+"""What a module exports under a name, and what a wildcard import of it brings into scope."""
 
 import re
 from itertools import takewhile
@@ -80,7 +80,7 @@ class Imports(ResolverComponent):
             return None
         types, overloads = self.resolver.types, []
         every = self.project.namespace(file, namespace).wildcards
-        # A path cannot start with a name that it brings itself, or that a later one does.
+        # An import path cannot start with a name that it or a later import introduces.
         for ref in reversed(list(takewhile(lambda each: _first_name(file, each) != name, every))):
             written = file.facts.expressions[ref]
             if isinstance(written, ex.Module) and name in written.hidden:
@@ -105,7 +105,7 @@ class Imports(ResolverComponent):
         )
 
     def _in_opened_spaces(self, file: SourceFile, name: str, wants: ExpectedKind) -> Value | None:
-        """An included file lends no names itself, but the namespaces that it opens do."""
+        """Look in the namespaces that an included file opens. The file itself adds no names."""
         spaces = self.resolver.spaces
         found = (spaces.member(file, each, name, wants) for each in spaces.opened(file))
         return next(filter(None, found), None)

@@ -1,4 +1,4 @@
-"""What a name means where it stands."""
+"""Resolves a name in its scope."""
 
 import posixpath
 from itertools import chain
@@ -32,7 +32,7 @@ from codeweft_sitter.resolve.modules.strategy import join, upward
 
 class Names(ResolverComponent):
     def resolve(self, file: SourceFile, name: ex.Name) -> Value:
-        """A name of the file at hand, which the types and namespaces around it may lend."""
+        """Resolve a name in the current file, including members of enclosing types and namespaces."""
         around = file.facts.expressions[name.within]
         lenders = around.items if isinstance(around, ex.Tuple) else ()
         for wants in tries(name.wants):
@@ -50,14 +50,14 @@ class Names(ResolverComponent):
         return self.undeclared(file.language, "", name.name, name.wants)
 
     def _unshadowed(self, file: SourceFile, name: ex.Name, lenders: tuple[ex.Ref, ...]) -> Value:
-        """Its binding, unless a module that we cannot see into may well have the name."""
+        """The name's binding, unless an opaque wildcard import is likely to shadow it."""
         types = self.resolver.types
         are_seen = all(isinstance(types.value(file, ref), Module | Object) for ref in lenders)
         is_in_doubt = name.name in file.language.common_methods and not are_seen
         return UNKNOWN if is_in_doubt else types.evaluate(file, name.otherwise)
 
     def undeclared(self, language: Language, space: str, name: str, wants: ExpectedKind) -> Value:
-        """A name that is not in scope is from outside, unless we may have lost the way to it."""
+        """A name that is not in scope is external, unless an unresolved import may provide it."""
         if not language.declarations_coexist or self.is_declared(language, name):
             return UNKNOWN
         is_variable = wants in ("", "value", "operand", "result") and not name[:1].isupper()
@@ -69,7 +69,7 @@ class Names(ResolverComponent):
 
     @memoized_query(UNKNOWN)
     def lookup(self, file: SourceFile, name: str, wants: ExpectedKind) -> Value | None:
-        """At a file's top level."""
+        """Look up a name at a file's top level."""
         language, spaces = file.language, self.resolver.spaces
         self.project.read(file.path, OUTLINE)
         if language.sequential_scoping:  # all that the file binds or opens has been tried
@@ -95,7 +95,7 @@ class Names(ResolverComponent):
         )
 
     def _everywhere(self, file: SourceFile, name: str, wants: ExpectedKind) -> Value | None:
-        """What needs no import of the file's own."""
+        """Look up a name that is visible without an import in this file."""
         if not file.path:
             return None
         if file.language.shared_namespaces != "declared":
@@ -130,7 +130,9 @@ class Names(ResolverComponent):
         return self.resolver.types.evaluate_cached(file, ref) if file and ref is not None else None
 
     def fixture(self, file: SourceFile, fixture: ex.Fixture) -> Value:
-        """The nearest. One that is not ours is no site at all: a test may get a value otherwise."""
+        """The nearest fixture. If none is found there is no reference: the value may come
+        elsewhere.
+        """
         folders, files = upward(posixpath.dirname(file.path)), file.language.fixture_files
         shared = (join(folder, name) for folder in folders for name in files)
         for path in filter(self.project.has_file, (file.path, *shared)):
@@ -142,7 +144,7 @@ class Names(ResolverComponent):
 
 
 def _without_extensions(found: Value) -> Value:
-    """One at the top level is there to be imported. It serves only a receiver that fits it."""
+    """Drop top-level extensions: they can be imported, but apply only to a matching receiver."""
     added = [
         each
         for each in declarations(found)

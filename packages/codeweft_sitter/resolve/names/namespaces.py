@@ -1,4 +1,4 @@
-"""Namespaces that many files add to, and which of their names a file can see."""
+"""Namespaces shared by many files, and which of their names a file can see."""
 
 import posixpath
 from collections import defaultdict
@@ -31,7 +31,7 @@ from codeweft_sitter.resolve.modules.strategy import nearness
 
 class NamespaceLookup(ResolverComponent):
     def around(self, file: SourceFile) -> list[str]:
-        """Those whose names a file's top level sees, innermost first."""
+        """The namespaces visible at a file's top level, innermost first."""
         space = file.facts.namespaces[TOP_LEVEL].space
         if space is None or not file.path:
             return []
@@ -42,7 +42,7 @@ class NamespaceLookup(ResolverComponent):
 
     @memoized_query(None)
     def member(self, file: SourceFile, space: str, name: str, wants: ExpectedKind) -> Value | None:
-        """As a file sees it."""
+        """A member of a shared namespace, as one file sees it."""
         every = [d for d in self.declared(file.language, space, name) if wanted(d, wants)]
         if seen := self._seen(file, space, every):
             return wanted(_nearest(file, seen), wants)
@@ -60,7 +60,7 @@ class NamespaceLookup(ResolverComponent):
     def parts(
         self, language: Language, space: str, name: str
     ) -> tuple[tuple[SourceFile, int], ...]:
-        """The namespaces that give a space something of this name."""
+        """The per-file namespaces that declare this name in a shared namespace."""
         paths = self.project.files_with_key(name_key(language, space, name))
         for path in paths:
             self.project.read(path, OUTLINE)
@@ -69,7 +69,7 @@ class NamespaceLookup(ResolverComponent):
 
     @memoized_query(())
     def declared(self, language: Language, space: str, name: str) -> tuple[Declaration, ...]:
-        """In any file. One part of a type stands for all of them."""
+        """The declarations of a name in any file. One part of a partial type represents all."""
         found = [
             each
             for file, key in self.parts(language, space, name)
@@ -86,7 +86,7 @@ class NamespaceLookup(ResolverComponent):
     def _seen(self, file: SourceFile, space: str, every: list[Declaration]) -> list[Declaration]:
         shared = [each for each in every if each.file is file or not each.symbol.local]
         if not file.language.headers:
-            # Where nothing keeps them apart, the product still never uses what its tests declare.
+            # Even without a build boundary, production code never uses what tests declare.
             is_apart = not space and file.facts.role == "source"
             shared = [each for each in shared if self.reaches(file, each.file)]
             return [
@@ -95,7 +95,7 @@ class NamespaceLookup(ResolverComponent):
         included = self.included(file) if every else frozenset()
         if seen := [each for each in every if each.file.path in included]:
             return seen
-        # A type may have been declared ahead, and a header may lean on those included before it.
+        # A type may be forward-declared, and a header may rely on earlier includes.
         is_header = file.path.endswith(file.language.headers)
         beyond = [
             each
@@ -109,7 +109,7 @@ class NamespaceLookup(ResolverComponent):
 
     @memoized_query(frozenset())
     def included(self, file: SourceFile) -> frozenset[str]:
-        """A file, those that it includes, those that they do, and so on."""
+        """A file and everything that it includes, transitively."""
         found, pending = {file.path}, [file]
         while pending:
             for each in self._wildcards(pending.pop(), True):
@@ -120,7 +120,7 @@ class NamespaceLookup(ResolverComponent):
 
     @memoized_query(())
     def opened(self, file: SourceFile) -> tuple[str, ...]:
-        """The spaces that a file opens at its top level, itself or by what it includes."""
+        """The namespaces that a file opens at its top level, directly or through includes."""
         units = map(self.project.file, sorted(self.included(file)) if file.path else ())
         every = (value for each in units for value in self._wildcards(each, False))
         return tuple({each.name: None for each in every if isinstance(each, SharedNamespace)})
@@ -133,7 +133,7 @@ class NamespaceLookup(ResolverComponent):
 
     @memoized_query(())
     def serving(self, file: SourceFile) -> tuple[SourceFile, ...]:
-        """The files that import on behalf of every other in a file's project."""
+        """The files whose global imports apply to a file's project."""
         paths = self.project.files_with_key(wildcard_key(file.language))
         root = self._project_of(file.language, posixpath.dirname(file.path))
         return tuple(
@@ -148,7 +148,7 @@ class NamespaceLookup(ResolverComponent):
 
     @memoized_query(())
     def opened_for_all(self, file: SourceFile) -> tuple[Value, ...]:
-        """What is opened for a file by others, and by its project."""
+        """The namespaces opened for a file by global imports and by its project's manifests."""
         types, language = self.resolver.types, file.language
         found = [
             types.dereference(types.evaluate_cached(home, ref))
@@ -167,7 +167,7 @@ def _most_like_a_home(part: Declaration) -> tuple[bool, bool, int]:
 
 
 def _nearest(file: SourceFile, seen: list[Declaration]) -> Value:
-    """Of namesakes that no argument tells apart, a file means those of its own project."""
+    """Among declarations that no argument distinguishes, prefer the file's own project."""
     if len(seen) == 1:
         return seen[0]
     rivals: dict[object, list[Declaration]] = defaultdict(list)

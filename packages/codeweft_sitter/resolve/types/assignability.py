@@ -1,4 +1,4 @@
-"""How well a value fits a type, as far as choosing an overload needs to know."""
+"""How well a value matches a type, as far as overload resolution needs to know."""
 
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.cost import NEVER, Cost
@@ -18,7 +18,7 @@ from codeweft_sitter.resolve.core.values import (
 )
 from codeweft_sitter.resolve.interface import ResolverComponent
 
-# An exact fit costs nothing, and one by inheritance as many steps as it takes.
+# An exact match costs nothing, and a subtype costs its inheritance distance.
 _GENERIC, _ROOT, _CONVERTED = 70, 80, 90
 
 
@@ -27,7 +27,7 @@ _UNDECIDED, _INEXACT, _BY_CONVERSION = Cost(0, NEVER), Cost(1, NEVER), Cost(_CON
 
 class Assignability(ResolverComponent):
     def cost(self, declared: Value, actual: Value, language: Language | None = None) -> Cost | None:
-        """None if it cannot fit. Conversions count only if `language` is given."""
+        """The cost of passing a value, or None if impossible. Conversions need `language`."""
         while (
             language
             and language.pointer_arithmetic
@@ -97,7 +97,7 @@ class Assignability(ResolverComponent):
             names = [_bare(each) if isinstance(each, External) else "" for each in line]
             if _bare(declared) in names:
                 return Cost(names.index(_bare(declared)), names.index(_bare(declared)))
-            # It can only lie at or beyond the first ancestor that is not ours.
+            # The declared type can only be at or above the first external ancestor.
             theirs = (n for n, a in enumerate(line) if is_standard(a) or not isinstance(a, Object))
             first = next(theirs, None)
             return None if first is None or self._is_sealed(actual) else Cost(max(first, 1), NEVER)
@@ -106,7 +106,7 @@ class Assignability(ResolverComponent):
         return _INEXACT if UNKNOWN in outside or (outside and is_theirs) else None
 
     def _for_items(self, declared: Value, actual: Value) -> Cost | None:
-        """An array of numbers is not one of wider numbers."""
+        """Compare element types: an array of numbers is not an array of wider numbers."""
         found = self.cost(declared, actual)
         return None if found and found.least and self._inherits(actual, "primitive_type") else found
 
@@ -143,7 +143,7 @@ class Assignability(ResolverComponent):
         return any(self._is(each, protocol) for each in line)
 
     def wider(self, operands: list[Value]) -> Value:
-        """What arithmetic gives."""
+        """The result type of arithmetic."""
         for each in operands:
             if self._is(each, "text_type"):
                 return each
@@ -171,7 +171,7 @@ def may_be_equal(one: Value, other: Value) -> bool:
 
 
 def is_vague(value: Value) -> bool:
-    """Whether its type is not known. A call into outside code gives such a value."""
+    """Whether a value's type is unknown, as after a call into external code."""
     if isinstance(value, External):
         return value.opaque or not value.is_instance or "(" in value.name
     if isinstance(value, Variable):

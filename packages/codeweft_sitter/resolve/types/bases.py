@@ -23,7 +23,7 @@ MAX_ANCESTORS = 64
 class Ancestry(ResolverComponent):
     @memoized_query(())
     def bases(self, file: SourceFile, namespace: int, side: str = "") -> tuple[Value, ...]:
-        """As its body names them, its other parts, and its extensions."""
+        """The bases named by a type's body, its partial declarations and its extensions."""
         space = self.project.namespace(file, namespace).space
         parts = (
             self.resolver.spaces.parts(file.language, space, BASES) if space and file.path else ()
@@ -34,7 +34,7 @@ class Ancestry(ResolverComponent):
             found += written[::-1] if file.language.inheritance == "mixins" else written
         if file.language.extension_style == "members":
             for home, key in self.resolver.extensions.bodies(file, namespace):
-                # One from outside would make every member that we fail to find look external.
+                # An external base would make every member that is not found look external.
                 found += (each for each in self.named_bases(home, key) if isinstance(each, Object))
         return tuple(found)
 
@@ -50,7 +50,7 @@ class Ancestry(ResolverComponent):
 
     @memoized_query(())
     def ancestors(self, file: SourceFile, namespace: int) -> tuple[Value, ...]:
-        """A type and all that it inherits from, in the order in which members are looked for."""
+        """A type and its ancestors, in member lookup order."""
         lines = [self._line_of(base) for base in self.bases(file, namespace)]
         if file.language.inheritance == "embedding":  # the shallowest wins
             ranked = sorted(
@@ -88,7 +88,7 @@ class Ancestry(ResolverComponent):
         return tuple({name: None for ref in arguments for name in variables(value(file, ref))})
 
     def seen_as(self, value: Value, ancestor: Object) -> tuple[int, tuple[Value, ...]] | None:
-        """How far up a value's line an ancestor is, and the type arguments that it has there."""
+        """The inheritance distance to an ancestor, and the type arguments that the ancestor gets."""
         holder = self.resolver.members.holder(value)
         line = self.ancestors(holder.file, holder.namespace) if holder else ()
         for distance, each in enumerate(line):

@@ -1,4 +1,4 @@
-"""Where a type is itself an object: its own methods, apart from those of its instances."""
+"""Class methods and instance methods, in languages where a type is itself an object."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from codeweft_sitter.resolve.core.values import (
 )
 from codeweft_sitter.resolve.interface import ResolverComponent
 
-# The `side` of a base: ahead of the type's own methods, serving the type itself, or its heirs.
+# A base's `side`: before the type's own methods, on the type itself, or on its subtypes.
 AHEAD, TYPE, HEIRS = "ahead", "type", "heirs"
 
 
@@ -51,7 +51,7 @@ class ClassMembers(ResolverComponent):
         for ancestor in self._ancestors(Object(file, namespace)):
             if not on_type:
                 stops += (*self._mixed(ancestor, AHEAD), _Stop(ancestor, False))
-            elif self._is_module(ancestor) and stops:  # its own methods are not handed down
+            elif self._is_module(ancestor) and stops:  # its own methods are not inherited
                 stops += self._mixed(ancestor, HEIRS)
             else:
                 stops += (_Stop(ancestor, True), *self._mixed(ancestor, TYPE))
@@ -72,6 +72,6 @@ class ClassMembers(ResolverComponent):
 
 
 def _in_force(namesakes: list[Declaration], home: SourceFile) -> list[Declaration]:
-    """What a test or another script redefines does not hold for the rest."""
+    """A redefinition in a test or another script does not apply to other files."""
     own = [each for each in namesakes if each.file is home]
     return own or [each for each in namesakes if each.file.facts.role == "source"] or namesakes

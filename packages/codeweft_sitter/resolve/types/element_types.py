@@ -1,4 +1,4 @@
-"""What comes out of a value that is indexed, taken apart, iterated over or unwrapped."""
+"""The type produced by indexing, destructuring, iterating over or unwrapping a value."""
 
 from codeweft_model import expressions as ex
 from codeweft_sitter.language import Language
@@ -39,7 +39,7 @@ def indexed(types: TypesInterface, file: SourceFile, index: ex.Index) -> Value:
             case Function():
                 return types.resolver.callables.specialised(value, arguments())
             case External(is_instance=False, opaque=False) if not file.language.closed_types:
-                # It may be a table that holds anything, or a type that wraps one of ours.
+                # It may be a container of anything, or a type that wraps a repository type.
                 is_type = value.name.rpartition(".")[2][:1].isupper()
                 return value if is_type and all(map(is_outside, arguments())) else UNKNOWN
             case External() if file.language.closed_types:
@@ -47,7 +47,7 @@ def indexed(types: TypesInterface, file: SourceFile, index: ex.Index) -> Value:
             case Nothing():
                 return value
         if isinstance(value, Tuple) and len(set(value.items)) > 1:
-            return UNKNOWN  # we keep no numbers
+            return UNKNOWN  # numeric literals are not recorded
         language = file.language
         sequence = as_sequence(types, language, value)
         return protocol(

@@ -1,4 +1,4 @@
-"""What an expression is."""
+"""Evaluates expressions to values."""
 
 from __future__ import annotations
 
@@ -41,11 +41,11 @@ from codeweft_sitter.resolve.types import element_types
 class Types(ResolverComponent):
     @memoized_query(UNKNOWN)
     def evaluate_cached(self, file: SourceFile, ref: Ref) -> Value:
-        """`evaluate`, for an expression of any file."""
+        """A memoized `evaluate`, for an expression of any file."""
         return self.evaluate(file, ref)
 
     def evaluate(self, file: SourceFile, ref: Ref) -> Value:
-        """What an expression of the file at hand names. A symbol stays a `Declaration`."""
+        """Evaluate an expression of the current file. A symbol stays a `Declaration`."""
         memo = self.memo
         value: Value | None = memo.scratch.get(ref)
         if value is None:
@@ -103,14 +103,14 @@ class Types(ResolverComponent):
             return found
         if kept := taking(found, name.generics):
             return kept
-        # One of ours may have hidden a standard type. The prelude itself is taken loosely.
+        # A repository type may shadow a standard type. The prelude is treated loosely.
         standard = self.resolver.names.library(file.language, name.name)
         if standard and (isinstance(name, ex.Name) or standard == found):
             return taking(standard, name.generics) or standard
         return UNKNOWN if any(each.file.path for each in declarations(found)) else found
 
     def named(self, file: SourceFile, ref: Ref) -> Value:
-        """Like `evaluate`, but a function that is called by its mere name stays a function."""
+        """Like `evaluate`, but a function that is called without parentheses stays a function."""
         expression = file.facts.expressions[ref]
         if type(expression) is ex.Name and expression.wants == "result":
             return self.resolver.names.resolve(file, expression)
@@ -136,7 +136,7 @@ class Types(ResolverComponent):
         return self.instance(value)
 
     def instance(self, value: Value) -> Value:
-        """Of a type, however it is spelled: as an alias without arguments, or a whole module."""
+        """An instance of a type, which may be written as an alias without arguments or as a module."""
         if isinstance(value, Template):
             value = self.dereference(self.evaluate_cached(value.file, value.body))
         elif isinstance(value, Module) and not value.language.first_class_types:

@@ -1,4 +1,4 @@
-"""What a value's member is, through bases, embedded types and extensions."""
+"""Member lookup, through bases, embedded types and extensions."""
 
 from codeweft_model.expressions import BOUND, SELF, ExpectedKind
 from codeweft_sitter.language import Language
@@ -37,7 +37,7 @@ class Members(ResolverComponent):
     def member(
         self, owner: Value, name: str, from_file: SourceFile, wants: ExpectedKind = ""
     ) -> Value:
-        # An option that lacks the member cannot be what the code had in hand.
+        # A union option that lacks the member cannot be the actual receiver.
         owner = self.resolver.types.dereference(owner)
         if type(owner) is Union:
             found = [
@@ -120,7 +120,7 @@ class Members(ResolverComponent):
     def _beyond(
         self, owner: Value, holder: Object, name: str, from_file: SourceFile, wants: ExpectedKind
     ) -> Value | None:
-        """A member that no ancestor is known to have."""
+        """Resolve a member that no ancestor is known to have."""
         language, types = from_file.language, self.resolver.types
         root = types.library_instance(language, language.protocols.root_type)
         if found := self.declared(Variable(SELF, root, True), name, wants, receiver=owner):
@@ -203,7 +203,7 @@ class Members(ResolverComponent):
         return values[0] if len(values) == 1 else union(values)
 
     def _is_class(self, holder: Object) -> bool:
-        """One of ours. A module makes nothing, unless it is a library's that we only reopen."""
+        """Whether it is a repository class. A module is not, unless it reopens a library's."""
         if not holder.file.path:
             return False
         key = self.project.namespace(holder.file, holder.namespace).symbol

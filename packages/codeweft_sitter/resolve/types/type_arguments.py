@@ -1,4 +1,4 @@
-"""What type variables stand for, as the values that are given for them tell."""
+"""Infers type arguments from the values that are passed."""
 
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import Ref
@@ -29,7 +29,7 @@ class Inference(ResolverComponent):
         caller: SourceFile | None,
         arguments: tuple[Ref, ...],
     ) -> dict[str, Value]:
-        """What the arguments say that the type variables in the parameters stand for."""
+        """Infer the type variables in a signature's parameters from a call's arguments."""
         types = self.resolver.types
         inferred: dict[str, Value] = {}
         taking = parameters_for(function, signature, caller, arguments) if caller else None
@@ -41,7 +41,7 @@ class Inference(ResolverComponent):
         return {name: value for name, value in inferred.items() if name not in given}
 
     def unified(self, declared: Value, actual: Value) -> dict[str, Value]:
-        """What the variables in a type stand for, given a value of it."""
+        """Infer the type variables in a type from a value of that type."""
         inferred: dict[str, Value] = {}
         self._unify(declared, actual, inferred, _MAX_DEPTH)
         return inferred

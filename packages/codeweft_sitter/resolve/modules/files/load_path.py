@@ -22,7 +22,7 @@ class LoadPathStrategy(SearchPathStrategy):
             for path in paths_below:
                 if project.has_file(found := join(root, path)):
                     return Module(found, language)
-        # It may be of a project next to this one, if its location names a folder.
+        # The file may be in a sibling project, if its location names a folder.
         rooted = (path for path in paths_below if not path.startswith(stem))
         others = [each for path in rooted for each in self.ending_with(project, language, path)]
         best = max((nearness(folder, path) for path in others), default=0)

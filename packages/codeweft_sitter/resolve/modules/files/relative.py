@@ -1,4 +1,4 @@
-"""Files by their path from the one that names them, as in Zig and Nix. Nothing is searched for."""
+"""Imports by path relative to the importing file, as in Zig and Nix. There is no search path."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ class RelativeStrategy(Strategy):
             return External(specifier.strip("<>"))
         paths = (join(folder, each.replace("{}", specifier)) for each in language.locations)
         found = (path for path in paths if path.endswith(language.extensions))
-        # Any other name is given its meaning by the build, so it may be one of ours.
+        # The build defines any other name, so it may be in the repository.
         return next((Module(path, language) for path in found if project.has_file(path)), UNKNOWN)
 
     def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]:

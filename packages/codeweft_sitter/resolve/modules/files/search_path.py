@@ -1,4 +1,4 @@
-"""Files by path, as in C: beside the file that names them, or wherever a search path may lead."""
+"""Imports by path, as in C: next to the importing file, or anywhere on a possible search path."""
 
 import posixpath
 import re
@@ -47,7 +47,7 @@ def _key(language: Language, path: str) -> str:
 
 
 def _nearest(paths: list[str], folder: str, language: Language) -> Value:
-    """The one that shares most of the folder and, of those, is least deep."""
+    """The file with the longest common folder prefix and, among those, the shallowest."""
     ranks = sorted((-nearness(folder, path), path.count("/"), path) for path in paths)
     is_clear = len(ranks) == 1 or ranks[0][:2] != ranks[1][:2]
     return Module(ranks[0][2], language) if is_clear else UNKNOWN

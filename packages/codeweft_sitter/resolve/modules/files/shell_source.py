@@ -1,4 +1,4 @@
-"""Files that a shell script sources, by a path whose start is often worked out as it runs."""
+"""Files that a shell script sources, by a path whose prefix is often computed at run time."""
 
 import re
 

@@ -46,7 +46,7 @@ class CargoStrategy(Strategy):
         return Module(found, language) if found else UNKNOWN
 
     def submodule(self, project: Project, module: Module, name: str) -> Value | None:
-        """`#[macro_export]` puts a macro in the root of its crate, wherever it stands."""
+        """`#[macro_export]` puts a macro in the root of its crate, wherever it is defined."""
         language = module.language
         return _macro(project, name, lambda path: _root(project, language, path) == module.path)
 
@@ -117,7 +117,7 @@ def _child(project: Project, path: str, specifier: str) -> str | None:
 
 @memoized_query(None)
 def _parent(project: Project, language: Language, path: str) -> str | None:
-    """Of several that declare it, a library comes before a program."""
+    """The file that declares this module. A library is preferred to a binary."""
     name = _name_of(path)
     for each in sorted(
         project.files_with_key(f"parent {name}"), key=lambda p: _name_of(p) != "lib"
@@ -130,7 +130,7 @@ def _parent(project: Project, language: Language, path: str) -> str | None:
 
 
 def _lineage(project: Project, language: Language, path: str) -> list[str]:
-    """A file, the one that declares it, and so on."""
+    """A file, followed by its chain of parent modules."""
     found = [path]
     while len(found) <= _MAX_DEPTH and (parent := _parent(project, language, found[-1])):
         found.append(parent)
@@ -142,7 +142,7 @@ def _root(project: Project, language: Language, path: str) -> str | None:
     path = _lineage(project, language, path)[-1]
     if _is_root(path):
         return path
-    # Nothing that we can read declares it, so it is most likely the library's.
+    # No indexed file declares this module, so it most likely belongs to the library.
     home, manifest = _package(project, language, posixpath.dirname(path))
     return library if project.has_file(library := join(home, manifest.get("lib", ""))) else path
 
@@ -154,7 +154,7 @@ def _macros(facts: Facts) -> Iterator[Symbol]:
 
 
 def _macro(project: Project, name: str, serves: Callable[[str], bool]) -> Value | None:
-    """One in a file that `serves`. Of several, only the order of the text would tell which."""
+    """Find a macro that needs no import. Among several, only textual order would decide."""
     found = []
     for path in project.files_with_key(f"macro {name}"):
         if serves(path):
@@ -171,7 +171,7 @@ def _serves(project: Project, path: str, file: SourceFile) -> bool:
 
 
 def _reach(project: Project, language: Language, path: str) -> str:
-    """The outermost module within which a file's macros serve."""
+    """The outermost module in which a file's macros are visible."""
     for parent in _lineage(project, language, path)[1:]:
         if _name_of(path) + _LENDS_MACROS not in _children(project.file(parent).facts):
             break

@@ -43,7 +43,7 @@ def _in_package(project: Project, language: Language, folder: str, uri: str) -> 
     if manifests := project.files_with_key(f"pubspec {package}"):
         paths = [join(posixpath.dirname(each), "lib", path) for each in manifests]
         return _nearest(project, language, folder, paths)
-    # With no manifest to say so, a path that one of our own files has may well be it.
+    # Without a manifest, assume that a matching path in the repository is the target.
     roots = list(upward(folder))
     if any(project.has_file(join(root, language.manifests[0])) for root in roots):
         return None

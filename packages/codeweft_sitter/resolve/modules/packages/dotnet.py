@@ -11,7 +11,7 @@ from codeweft_sitter.resolve.core.project import Project
 from codeweft_sitter.resolve.modules.files.search_path import SearchPathStrategy
 from codeweft_sitter.resolve.modules.strategy import join, upward
 
-# What an SDK opens, of the namespaces in which repositories put extensions of their own.
+# The SDK's implicit usings, limited to namespaces where repositories add extensions.
 _STANDARD = (
     "System",
     "System.Collections.Generic",
@@ -40,7 +40,7 @@ _IMPLICIT = {
 
 
 class DotnetStrategy(SearchPathStrategy):
-    """A language's first manifest is the project file. The others serve all projects below them."""
+    """A language's first manifest is the project file. The others apply to all projects below."""
 
     def project_of(self, project: Project, folder: str) -> str:
         return next((each for each in upward(folder) if project.files_with_key(_key(each))), "")

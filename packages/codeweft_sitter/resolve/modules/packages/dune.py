@@ -17,7 +17,7 @@ from codeweft_sitter.resolve.modules.strategy import Strategy, join, nearness, u
 _COMMENT = re.compile(r";.*")
 _STANZA = re.compile(r"^(?=\()", re.MULTILINE)
 _NAME = re.compile(r"\(\s*name\s+(\w+)")
-_PUBLIC_NAME = re.compile(r"\(\s*public_name\s+(\w+)\s*\)")  # it serves if there is no other
+_PUBLIC_NAME = re.compile(r"\(\s*public_name\s+(\w+)\s*\)")  # used if the library has no `name`
 _UNWRAPPED = re.compile(r"\(\s*wrapped\s+false")
 _OPENED = re.compile(r"-open\s+(\w+)")
 
@@ -83,7 +83,7 @@ def _home(project: Project, language: Language, path: str) -> tuple[str, dict[st
 
 @memoized_query(None)
 def _module(project: Project, language: Language, folder: str, own: str, name: str) -> Value | None:
-    """A file never means itself, which is `own` if it has that name."""
+    """Find a module by name. A file never refers to itself: `own` is skipped."""
     stem = posixpath.splitext(own)[0]
     paths = [p for p in project.files_with_key(f"unit {name}") if posixpath.splitext(p)[0] != stem]
     namespace_of = {path: _home(project, language, path) for path in paths}

@@ -34,7 +34,7 @@ class GoStrategy(Strategy):
                 continue
             rest = specifier[len(prefix) :].lstrip("/")
             return self._package(project, language, join(home, rest)) or External(specifier)
-        # With no manifest to say so, a path that ends like one of our folders may well be it.
+        # Without a manifest, assume that a folder matching the path's suffix is the target.
         parts = specifier.split("/")
         tails = ("/".join(parts[start:]) for start in range(1, len(parts)))
         is_doubtful = not own and any(map(project.has_folder, tails))

@@ -128,7 +128,7 @@ def _split(specifier: str) -> tuple[str, str]:
 
 
 def _mapped(table: Mapping[str, list[str]], specifier: str) -> list[str]:
-    """What a table of patterns makes of a specifier: the exact one, else the longest prefix."""
+    """Apply a table of path patterns to a specifier: an exact match, else the longest prefix."""
     if specifier in table:
         return table[specifier]
     for pattern in sorted(table, key=lambda each: -each.find("*")):
@@ -178,7 +178,7 @@ def _entries(project: Project, home: str, subpath: str) -> Iterator[str]:
 
 
 def _sources(home: str, targets: list[str]) -> Iterator[str]:
-    """A package points at what it builds, which `src` is likely to hold the source of."""
+    """Map a package's build output to its likely source files under `src`."""
     for target in targets:
         yield join(home, _OUTPUT_FOLDER.sub("src/", join(target)))
         yield join(home, target)
