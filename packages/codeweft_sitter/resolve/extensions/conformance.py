@@ -28,7 +28,7 @@ class Conformance(ResolverComponent):
     def known(
         self, owner: Value, name: str, from_file: SourceFile, wants: ExpectedKind
     ) -> Value | None:
-        """Look up a member, including those that the repository adds to standard or external types."""
+        """Look up a member, including extensions of standard or external types."""
         found = self.resolver.members.declared(owner, name, wants)
         holder = self.resolver.members.holder(owner)
         found = self._settled(found, holder) if found and holder else None

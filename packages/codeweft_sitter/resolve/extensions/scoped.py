@@ -38,7 +38,7 @@ class ScopedExtensions(ResolverComponent):
     def member(
         self, owner: Value, name: str, from_file: SourceFile, wants: ExpectedKind
     ) -> Value | None:
-        """The extension members that surely apply to a value. Unknown if all matches are uncertain."""
+        """The extensions that surely apply to a value. Unknown if all matches are uncertain."""
         extensions, receiver = self.resolver.extensions, instance_of(owner)
         if receiver in (UNKNOWN, NOTHING):
             return None
@@ -73,7 +73,7 @@ class ScopedExtensions(ResolverComponent):
         return tuple((file, key) for key, each in bodies if each.extends and name in each.entries)
 
     def _fit(self, extended: Value, receiver: Value) -> Cost | None:
-        """The cost of the receiver, with type arguments: `List<A>`'s extension rejects `List<B>`."""
+        """The cost of the receiver: `List<A>`'s extension rejects `List<B>`."""
         assignability = self.resolver.assignability
         seen = isinstance(extended, Object) and self.resolver.ancestry.seen_as(receiver, extended)
         if seen and isinstance(extended, Object):

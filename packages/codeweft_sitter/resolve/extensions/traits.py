@@ -32,7 +32,7 @@ class Traits(ResolverComponent):
         return any(self._sees(from_file, trait) for trait in traits)
 
     def _sees(self, from_file: SourceFile, trait: Declaration) -> bool:
-        """Whether a file sees a trait. Imports inside functions are missed, so False is uncertain."""
+        """Whether a file sees a trait. Local imports are missed, so False is uncertain."""
         names = self.resolver.names
         return bool(names.lookup(from_file, trait.symbol.name, "type")) or any(
             trait in declarations(names.entry(from_file, inner, name))

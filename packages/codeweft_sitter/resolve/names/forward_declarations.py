@@ -149,7 +149,7 @@ class ForwardDeclarations(ResolverComponent):
                     yield Edge("exports", Address(file.path, FILE_KEY), target, *at, "static")
 
     def nodes_of(self, file: SourceFile) -> Iterator[Symbol]:
-        """The prototypes that remain nodes, and definitions with their prototypes' doc and access."""
+        """The prototypes that remain nodes, and definitions merged with their prototypes."""
         for symbol in file.facts.symbols[1:]:
             if symbol.key not in file.namespace_of:
                 yield from [symbol] * symbol.prototype

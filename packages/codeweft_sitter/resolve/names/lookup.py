@@ -32,7 +32,7 @@ from codeweft_sitter.resolve.modules.strategy import join, upward
 
 class Names(ResolverComponent):
     def resolve(self, file: SourceFile, name: ex.Name) -> Value:
-        """Resolve a name in the current file, including members of enclosing types and namespaces."""
+        """Resolve a name in the current file, or in the enclosing types and namespaces."""
         around = file.facts.expressions[name.within]
         lenders = around.items if isinstance(around, ex.Tuple) else ()
         for wants in tries(name.wants):

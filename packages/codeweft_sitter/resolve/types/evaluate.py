@@ -136,7 +136,7 @@ class Types(ResolverComponent):
         return self.instance(value)
 
     def instance(self, value: Value) -> Value:
-        """An instance of a type, which may be written as an alias without arguments or as a module."""
+        """An instance of a type, even one written as a bare generic alias or as a module."""
         if isinstance(value, Template):
             value = self.dereference(self.evaluate_cached(value.file, value.body))
         elif isinstance(value, Module) and not value.language.first_class_types:

@@ -17,7 +17,7 @@ class DeclaredNameStrategy(Strategy):
         return path
 
     def locate(self, project: Project, language: Language, path: str, specifier: str) -> Value:
-        """Among several matching files, prefer the nearest, and then the one in the same dialect."""
+        """Among several files, prefer the nearest, and then the one in the same dialect."""
         ending = posixpath.splitext(path)[1]
         ranks = sorted(
             (-nearness(posixpath.dirname(path), each), not each.endswith(ending), each)
