@@ -88,7 +88,7 @@ class Ancestry(ResolverComponent):
         return tuple({name: None for ref in arguments for name in variables(value(file, ref))})
 
     def seen_as(self, value: Value, ancestor: Object) -> tuple[int, tuple[Value, ...]] | None:
-        """The inheritance distance to an ancestor, and that ancestor with its type arguments."""
+        """The inheritance distance to an ancestor, and the type arguments passed up to it."""
         holder = self.resolver.members.holder(value)
         line = self.ancestors(holder.file, holder.namespace) if holder else ()
         for distance, each in enumerate(line):

@@ -83,25 +83,25 @@ def _home(project: Project, language: Language, path: str) -> tuple[str, dict[st
 
 @memoized_query(None)
 def _module(project: Project, language: Language, folder: str, own: str, name: str) -> Value | None:
-    """Find a module by name. A file never refers to itself: `own` is skipped."""
+    """Find a module by name. Skip `own`, the importing file, and its interface."""
     stem = posixpath.splitext(own)[0]
     paths = [p for p in project.files_with_key(f"unit {name}") if posixpath.splitext(p)[0] != stem]
-    namespace_of = {path: _home(project, language, path) for path in paths}
+    homes = {path: _home(project, language, path) for path in paths}
     home, manifest = _home(project, language, join(folder, name))
-    if siblings := [path for path in paths if namespace_of[path][0] == home]:
+    if siblings := [path for path in paths if homes[path][0] == home]:
         return _nearest(siblings, folder, language)
     for library in (each for each in manifest.get("opens", ()) if each != name):
         folders = map(posixpath.dirname, project.files_with_key(f"library {library}"))
-        if opened := [path for each in folders for path in paths if namespace_of[path][0] == each]:
+        if opened := [path for each in folders for path in paths if homes[path][0] == each]:
             return _nearest(opened, folder, language)
     if name in language.standard_modules:
         return External(name)
     folders = map(posixpath.dirname, project.files_with_key(f"library {name}"))
     if libraries := [each for each in folders if each != home]:
         library = max(libraries, key=lambda each: nearness(folder, each))
-        main = [path for path in paths if namespace_of[path][0] == library]
+        main = [path for path in paths if homes[path][0] == library]
         return _nearest(main, folder, language) if main else Module(library, language, True)
-    if visible := [path for path in paths if namespace_of[path][1].get("is_open", True)]:
+    if visible := [path for path in paths if homes[path][1].get("is_open", True)]:
         return _nearest(visible, folder, language)
     return UNKNOWN if paths else None
 
