@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar, get_args
 from msgspec import Struct
 
 from codeweft.index.index import Index
-from codeweft.index.opening import open_index, place_of
+from codeweft.index.opening import open_index, resolve_root
 from codeweft.notes.records import Mode, Recall
 from codeweft.query.context import QueryContext, skipped_files
 from codeweft.query.excerpts import MIN_BUDGET, Source
@@ -256,7 +256,7 @@ class Repository:
 
 def open(path: str | os.PathLike[str] = ".", *, refresh: bool = True) -> Repository:
     """Open a folder, or a `.weft` snapshot. With `refresh=False`, take the index as it is."""
-    return Repository(open_index(place_of(Path(path))), refresh)
+    return Repository(open_index(resolve_root(Path(path))), refresh)
 
 
 def _require_positive(**numbers: int | None) -> None:

@@ -16,7 +16,7 @@ _CONNECT_SECONDS = 15
 def outcomes(
     jobs: Sequence[Job], address: str, warn: Callable[[str], None]
 ) -> Generator[tuple[Job, Outcome], None, None]:
-    """Dask gives the job of a worker that dies to another."""
+    """Run the jobs on the cluster. If a worker dies, Dask reassigns its job."""
     try:
         distributed = import_module("distributed")
     except ImportError:
@@ -55,7 +55,7 @@ def _outcome(future: Any, killed: type[Exception]) -> Outcome:
 
 
 def _run(job: Job, version: str) -> Outcome:
-    """On a worker."""
+    """Run one job. Dask calls this on a worker."""
     from distributed import get_worker
 
     if version != VERSION:

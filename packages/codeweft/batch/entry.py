@@ -67,7 +67,7 @@ def _state_of(root: Path) -> str:
 
 
 def _recipe(job: Job, root: Path, state: str) -> str:
-    """All that decides what the snapshot holds."""
+    """A hash of every input that affects the snapshot."""
     servers = None
     if job.settings.lsp:
         from codeweft.index.lsp.servers import Servers

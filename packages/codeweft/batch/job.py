@@ -1,4 +1,4 @@
-"""One entry's work, in a process that is held to its limits. It is the same on a cluster."""
+"""Run one entry in a subprocess with time and memory limits, locally or on a cluster."""
 
 import os
 import pickle
@@ -35,7 +35,7 @@ class Settings(Struct, frozen=True):
 class Job(Struct, frozen=True):
     entry: Entry
     settings: Settings
-    recipe: str  # of the snapshot that there already is, if any
+    recipe: str  # the input hash of the existing snapshot, if any
 
 
 class Outcome(Struct, frozen=True):
@@ -82,7 +82,7 @@ def _run_in(scratch: Path, job: Job, is_stopped: Callable[[], bool]) -> Outcome:
 def _watch(
     process: "subprocess.Popen[bytes]", limits: Settings, is_stopped: Callable[[], bool]
 ) -> tuple[str, int]:
-    """Why it had to be ended, if so, and the most memory that it and its children held."""
+    """Return why the process was killed, if it was, and the peak memory of its process tree."""
     deadline, peak = time.monotonic() + limits.seconds, 0
     family = {psutil.Process(process.pid)}
     try:
@@ -103,7 +103,7 @@ def _watch(
 
 
 def _with_descendants(pid: int, known: set[psutil.Process]) -> set[psutil.Process]:
-    """Those that were seen before count even once they are orphans."""
+    """The live descendants, including those that were seen earlier and are now orphans."""
     living = {each for each in known if each.is_running()}
     with suppress(psutil.Error):
         living.update(psutil.Process(pid).children(recursive=True))

@@ -1,4 +1,4 @@
-"""Which snapshot file is whose. A file stays with its entry, whatever becomes of the manifest."""
+"""Assigning snapshot names to entries. A name stays with its entry when the manifest changes."""
 
 import hashlib
 import os
@@ -36,7 +36,7 @@ class _Report(Struct):
 
 
 def named(entries: Sequence[Entry], out: Path) -> list[Entry]:
-    """The names are recorded before any snapshot is written. File systems may ignore case."""
+    """Name the entries, unique regardless of case, and save the names before any snapshot."""
     present = {_folded(file.stem) for file in out.glob(f"*{SNAPSHOT_SUFFIX}")}
     owners = {name: each for name, each in _owners(out).items() if _folded(name) in present}
     wanted = {entry.line: _owner(entry.source, entry.revision, out) for entry in entries}
@@ -82,7 +82,7 @@ def _owners(out: Path) -> dict[str, _Owner]:
 
 
 def _reported_owners(out: Path) -> dict[str, _Owner]:
-    """For a folder that has no record of owners, the last report tells."""
+    """Read the owners from the last report, for a folder that has no owners file."""
     with suppress(OSError, msgspec.DecodeError):
         report = msgspec.json.decode((out / REPORT).read_bytes(), type=_Report)
         return {

@@ -1,4 +1,4 @@
-"""The folder that a batch fills. Each snapshot says what it was made from."""
+"""A batch's output folder. Each snapshot records a hash of its inputs."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
@@ -45,7 +45,7 @@ class Report(Struct, frozen=True):
 def results(
     entries: Sequence[Entry], out: Path, settings: Settings, runner: Runner, force: bool
 ) -> Iterator[Result]:
-    """Each comes as soon as its snapshot is safely written."""
+    """Yield each result as soon as its snapshot is written."""
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -73,7 +73,7 @@ def _file(entry: Entry, out: Path) -> Path:
 
 
 def _recipe(file: Path) -> str:
-    """One that is missing or damaged has none, and so is made again."""
+    """The snapshot's input hash. It is empty for a missing or damaged file, which is rebuilt."""
     with suppress(CodeweftError), container.reading(file) as contents:
         return contents.header.recipe
     return ""

@@ -46,15 +46,15 @@ def named_areas(
 
     def plan() -> Iterator[Call]:
         if areas and key not in answers:
-            room = (caller.prompt_room - _INSTRUCTIONS) // len(lines)
+            room = (client.prompt_room - _INSTRUCTIONS) // len(lines)
             prompt = "\n".join(["Areas:", *(clipped(line, room) for line in lines), "", _REQUEST])
             yield Call("areas", prompt, record(**dict.fromkeys(areas, TEXT)), accept)
 
-    with calling(endpoint, limits, lambda _: None) as caller:
-        caller.ask("naming areas", plan)
+    with calling(endpoint, limits, lambda _: None) as client:
+        client.ask("naming areas", plan)
     answer = answers.get(key)
     named = zip(answer.names if answer else [], areas.values(), strict=False)
-    return [Area(name, sorted({*area.values()})) for name, area in named], caller.spending
+    return [Area(name, sorted({*area.values()})) for name, area in named], client.spending
 
 
 def _symbols(changes: Changes) -> Iterator[Symbol]:

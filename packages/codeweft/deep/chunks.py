@@ -11,14 +11,14 @@ from codeweft.deep.sources import File, Subject
 _NO_SYMBOL = 99  # as a depth
 
 
-class Part(NamedTuple):
+class Chunk(NamedTuple):
     lines: range
     text: str
     subjects: list[Subject]  # those that start in it
 
 
-def parts_of(file: File, tokens: int, subjects: int) -> Iterator[Part]:
-    """Each has at most so many tokens and subjects, and ends before an outer symbol if it can."""
+def chunks_of(file: File, tokens: int, subjects: int) -> Iterator[Chunk]:
+    """Split a file within both limits, preferably just before a top-level symbol."""
     sizes = [0, 0, *accumulate(len(line.encode()) + 1 for line in file.lines)]  # before each line
     starts = sorted(subject.node.span.start for subject in file.subjects)
     first, end = 1, len(file.lines) + 1
@@ -32,5 +32,7 @@ def parts_of(file: File, tokens: int, subjects: int) -> Iterator[Part]:
             stop = min(later_half, key=lambda line: file.starts.get(line, _NO_SYMBOL))
         text = clipped("\n".join(file.lines[first - 1 : stop - 1]), tokens)  # one line may not fit
         lines = range(first, stop)
-        yield Part(lines, text, [s for s in file.subjects if s.node.span.start in lines][:subjects])
+        yield Chunk(
+            lines, text, [s for s in file.subjects if s.node.span.start in lines][:subjects]
+        )
         first = stop

@@ -30,7 +30,7 @@ _CREDIT = "Written by a model, {}, and not checked. The excerpts are verbatim so
 _ORPHAN = "None of the code that this page described is left. Delete the page when you like."
 
 
-class Folder:
+class PageFolder:
     def __init__(self, root: Path) -> None:
         require_plain((root / CONCEPTS).parent, root / CONCEPTS)
         self._root = root
@@ -39,7 +39,7 @@ class Folder:
         self.sources = {name: set(sources_in(page[1])) for name, page in pages.items() if page}
 
     def named(self, groups: list[list[str]]) -> dict[str, list[str]]:
-        """A group takes the name of the page that it shares most with, or one from its paths."""
+        """Name each group after the page that it overlaps most, or else after its paths."""
         shares = sorted(
             (-len(sources.intersection(group)) / len(sources.union(group)), name, at)
             for name, sources in self.sources.items()
@@ -63,21 +63,21 @@ class Folder:
         self._put(concept.name, _block(concept, model, hashes))
 
     def retire(self, name: str, groups: dict[str, list[str]], written: Collection[str]) -> None:
-        """What people wrote on it moves to the page that now has most of its sources."""
+        """Remove a page. Hand-written text moves to the page that now has most of its sources."""
         if not (page := self._read(name)):
             return
         shares = {other: len(self.sources[name].intersection(groups[other])) for other in groups}
-        heir = max(filter(shares.get, shares), key=shares.__getitem__, default=None)
+        successor = max(filter(shares.get, shares), key=shares.__getitem__, default=None)
         remarks = "\n\n".join(part.strip("\n") for part in page[::2] if part.strip())
-        if heir is None and remarks:
+        if successor is None and remarks:
             self._put(name, f"\n{_ORPHAN}\n")
             return
-        if heir is not None:
-            if not (heir in written and (its := self._read(heir))):
+        if successor is not None:
+            if not (successor in written and (its := self._read(successor))):
                 return
             moved = f"\n<!-- Moved here from {name}.md -->\n{remarks}\n"
             if remarks and moved not in its[2]:  # a kill may have come between the two steps
-                self._put(heir, its[1], moved)
+                self._put(successor, its[1], moved)
         with explaining(f"remove {page_path(name)}"):
             (self._root / page_path(name)).unlink()
 
@@ -100,7 +100,7 @@ class Folder:
 
 
 def _stem(group: list[str], paths: list[str]) -> str:
-    """Its folder's, if it has most of that, or else its chief file's."""
+    """Name a page after the group's folder if it has most of that, or else after its first file."""
     top, home = (posixpath.commonpath([*map(posixpath.dirname, each)]) for each in (paths, group))
     owns_it = home != top and 2 * len(group) > sum(path.startswith(f"{home}/") for path in paths)
     place = (home if owns_it else posixpath.splitext(group[0])[0]).removeprefix(top)
@@ -128,6 +128,6 @@ def _block(concept: Concept, model: str, hashes: dict[str, str]) -> str:
 
 
 def _text(text: str) -> str:
-    """Escaped, so that it is neither markup nor a link."""
+    """Escape text, so that it renders as neither markup nor a link."""
     special = r"[\\`*_\[\]<>&#|~$@{]|:(?=//)|(?<=www)\.|^[-+=]"
     return re.sub(r"^(\d+)([.)])", r"\1\\\2", re.sub(special, r"\\\g<0>", text, flags=re.I))

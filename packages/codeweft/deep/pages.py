@@ -1,4 +1,4 @@
-"""Asking the model to name and explain each group, and keeping what the graph can vouch for."""
+"""Have the model name and explain each group, keeping only what the graph confirms."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 from textwrap import dedent
 from typing import Any, cast, get_args
 
-from codeweft.deep.llm.client import Caller
+from codeweft.deep.llm.client import Client
 from codeweft.deep.llm.prompts import (
     TEXT,
     BadReplyError,
@@ -18,7 +18,7 @@ from codeweft.deep.llm.prompts import (
     record,
 )
 from codeweft.deep.llm.response_cache import Answer, Answers
-from codeweft.deep.sources import Material
+from codeweft.deep.sources import Sources
 from codeweft.query.concepts import Concept, ConceptLink, Crux, LinkType
 from codeweft.workspace.concept_pages import page_path, text_hash
 
@@ -39,24 +39,24 @@ what this concept does to that one: {", ".join(_TYPES)}."""
 
 
 class Pages:
-    def __init__(self, material: Material, groups: dict[str, list[str]], answers: Answers) -> None:
-        """`groups` has the files of each page, the chief ones first."""
-        self._material, self._groups, self._answers = material, groups, answers
+    def __init__(self, sources: Sources, groups: dict[str, list[str]], answers: Answers) -> None:
+        """`groups` has the files of each page, the most important first."""
+        self._sources, self._groups, self._answers = sources, groups, answers
         home = {path: name for name, paths in groups.items() for path in paths}
         self._uses: dict[str, Counter[str]] = {name: Counter() for name in groups}
-        for (user, used), count in material.dependencies.items():
+        for (user, used), count in sources.dependencies.items():
             if user in home and used in home and home[user] != home[used]:
                 self._uses[home[user]][home[used]] += count
 
-    def ask(self, caller: Caller) -> None:
+    def ask(self, client: Client) -> None:
         def plan() -> Iterator[Call]:
             missing = (name for name in self._groups if self._key(name) not in self._answers)
-            return (self._call(name, caller.prompt_room - _INSTRUCTIONS) for name in missing)
+            return (self._call(name, client.prompt_room - _INSTRUCTIONS) for name in missing)
 
-        caller.ask("writing concept pages", plan)
+        client.ask("writing concept pages", plan)
 
     def answered(self) -> dict[str, tuple[Concept, str]]:
-        """Each with the model that wrote it."""
+        """The pages that have a response, each with the model that wrote it."""
         found = {name: self._answers.get(self._key(name)) for name in self._groups}
         return {name: (self._concept(name, a), a.model) for name, a in found.items() if a}
 
@@ -69,7 +69,7 @@ class Pages:
             answer.text,
             sources=sorted(self._groups[name]),
             crux=[Crux(i, cruxes[i].text, dedent(cruxes[i].crux)) for i in chosen[:_MAX_CRUXES]],
-            # The graph says that a link is there, and the model only of what type.
+            # The graph decides whether a link exists. The model only chooses its type.
             links=[
                 ConceptLink(cast(LinkType, answer.links.get(other, "uses")), other)
                 for other in self._neighbours(name)
@@ -82,7 +82,7 @@ class Pages:
     def _symbols(self, name: str) -> dict[str, Answer]:
         """The most used symbol of each file, then the second of each, and so on."""
         ranked = (
-            sorted(self._material.files[path].subjects, key=lambda subject: -subject.users)
+            sorted(self._sources.files[path].subjects, key=lambda subject: -subject.users)
             for path in self._groups[name]
         )
         subjects = filter(None, chain.from_iterable(zip_longest(*ranked)))
@@ -91,7 +91,7 @@ class Pages:
 
     def _sections(self, name: str) -> dict[str, list[str]]:
         paths = self._groups[name][:_MAX_FILES]
-        summaries = {path: self._answers.get(self._material.files[path].hash) for path in paths}
+        summaries = {path: self._answers.get(self._sources.files[path].hash) for path in paths}
         return {
             "Files": [f"{path}: {a.text}" if a else path for path, a in summaries.items()],
             "Key symbols": [f"{id_}: {answer.text}" for id_, answer in self._symbols(name).items()],
@@ -99,19 +99,19 @@ class Pages:
         }
 
     def _key(self, name: str) -> str:
-        """A change in the order alone is not worth a call."""
+        """The page's cache key. It ignores order, which alone is not worth a new call."""
         return text_hash("\n".join(["page", *sorted(chain(*self._sections(name).values()))]))
 
     def _call(self, name: str, room: int) -> Call:
         sections = zip(self._sections(name).items(), (0.55, 0.3, 0.15), strict=True)
-        brief = "\n\n".join(
+        context = "\n\n".join(
             clipped("\n- ".join([f"{title}:", *(lines or ["none"])]), int(share * room))
             for (title, lines), share in sections
         )
 
         def accept(reply: dict[str, Any]) -> None:
-            files = (self._material.files[path] for path in self._groups[name])
-            evidence = "\n".join([brief, *("\n".join([f.path, *f.lines]) for f in files)])
+            files = (self._sources.files[path] for path in self._groups[name])
+            evidence = "\n".join([context, *("\n".join([f.path, *f.lines]) for f in files)])
             title = prose(reply.get("title"), _TITLE_LENGTH, evidence)
             summary = prose(reply.get("summary"), _SUMMARY_LENGTH, evidence)
             if not (title and summary):
@@ -130,4 +130,4 @@ class Pages:
                 Answer(key, model, summary, title=title, symbols=symbols, links=links)
             )
 
-        return Call(page_path(name), f"{brief}\n\n{_REQUEST}", _SCHEMA, accept)
+        return Call(page_path(name), f"{context}\n\n{_REQUEST}", _SCHEMA, accept)

@@ -1,4 +1,4 @@
-"""Whether a file is likely to hold a secret. It errs towards keeping a file at home."""
+"""Whether a file is likely to hold a secret. In doubt, the file is not sent."""
 
 import re
 
@@ -12,7 +12,7 @@ _NAME = re.compile(
 
 
 def likely_secret(path: str, text: str = "") -> str:
-    """Why it is, in words that do not repeat it; or nothing."""
+    """Why the file may hold a secret, without quoting the secret. Empty if it does not."""
     if _NAME.search(path):
         return "its name suggests secrets"
     if without_key(text) != text:

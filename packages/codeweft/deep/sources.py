@@ -1,4 +1,4 @@
-"""What may be sent: the indexed code that people wrote, as it was indexed."""
+"""The code that may be sent to the model: hand-written, and unchanged since it was indexed."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -30,20 +30,20 @@ class File(NamedTuple):
     path: str
     role: str
     lines: list[str]
-    digest: str  # as the index has it
-    source_hash: str  # as a page has it
-    hash: str  # as its summary has it
+    digest: str  # the hash that the index uses
+    source_hash: str  # the hash that concept pages use
+    hash: str  # the key of its summary
     subjects: list[Subject]
     starts: dict[int, int]  # the lines at which symbols start, with how deep each is
 
 
-class Material(NamedTuple):
+class Sources(NamedTuple):
     files: dict[str, File]
     withheld: dict[str, str]  # the reason, by path
     dependencies: dict[tuple[str, str], int]  # how many symbols of the second the first uses
 
 
-def gather(graph: Graph, root: Path) -> Material:
+def gather(graph: Graph, root: Path) -> Sources:
     files, withheld = {}, {}
     for node in graph.files_under(""):
         if node.role not in _ROLES or node.family == PROSE:
@@ -54,7 +54,7 @@ def gather(graph: Graph, root: Path) -> Material:
         except UnindexableError as error:
             withheld[node.id] = str(error)
     used = {(a, b): n for a, b, n in file_dependencies(graph) if a != b and {a, b} <= files.keys()}
-    return Material(files, withheld, used)
+    return Sources(files, withheld, used)
 
 
 def _file(graph: Graph, root: Path, file: Node) -> File | None:

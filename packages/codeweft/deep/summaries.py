@@ -8,8 +8,8 @@ from typing import Any
 
 import msgspec
 
-from codeweft.deep.chunks import Part, parts_of
-from codeweft.deep.llm.client import Caller
+from codeweft.deep.chunks import Chunk, chunks_of
+from codeweft.deep.llm.client import Client
 from codeweft.deep.llm.prompts import TEXT, BadReplyError, Call, clipped, prose, record
 from codeweft.deep.llm.response_cache import Answer, Answers
 from codeweft.deep.sources import File, Subject
@@ -33,35 +33,37 @@ does, and "crux", the 1 to 5 consecutive lines of it that carry its logic, copie
 
 
 class Summarizer:
-    def __init__(self, caller: Caller, answers: Answers) -> None:
-        self._caller = caller
+    def __init__(self, client: Client, answers: Answers) -> None:
+        self._client = client
         self._answers = answers
         self.misquoted = 0  # cruxes that were not in the source
 
     def summarize(self, stage: str, files: list[File]) -> None:
-        self._caller.ask(stage, lambda: (call for file in files for call in self._of_parts(file)))
-        self._caller.ask(stage, lambda: filter(None, map(self._of_whole, files)))
+        self._client.ask(
+            stage, lambda: (call for file in files for call in self._chunk_calls(file))
+        )
+        self._client.ask(stage, lambda: filter(None, map(self._file_call, files)))
 
-    def _parts(self, file: File) -> list[Part]:
-        subjects = min(self._caller.reply_room // _ANSWERING, _MAX_SUBJECTS)
-        room = self._caller.prompt_room - _INSTRUCTIONS - _ASKING * subjects
-        return list(parts_of(file, room, subjects))
+    def _chunks(self, file: File) -> list[Chunk]:
+        subjects = min(self._client.reply_room // _ANSWERING, _MAX_SUBJECTS)
+        room = self._client.prompt_room - _INSTRUCTIONS - _ASKING * subjects
+        return list(chunks_of(file, room, subjects))
 
-    def _of_parts(self, file: File) -> Iterator[Call]:
-        answers, parts = self._answers, self._parts(file)
-        for part in parts:
-            key = file.hash if len(parts) == 1 else _key(part)
-            subjects = [each for each in part.subjects if each.hash not in answers]
+    def _chunk_calls(self, file: File) -> Iterator[Call]:
+        answers, chunks = self._answers, self._chunks(file)
+        for chunk in chunks:
+            key = file.hash if len(chunks) == 1 else _key(chunk)
+            subjects = [each for each in chunk.subjects if each.hash not in answers]
             if subjects or not (file.hash in answers or key in answers):
-                yield self._of_part(file, part, key, subjects)
+                yield self._chunk_call(file, chunk, key, subjects)
 
-    def _of_part(self, file: File, part: Part, key: str, subjects: list[Subject]) -> Call:
+    def _chunk_call(self, file: File, chunk: Chunk, key: str, subjects: list[Subject]) -> Call:
         is_whole = key == file.hash
-        label = file.path if is_whole else f"{file.path}:{part.lines.start}-{part.lines[-1]}"
+        label = file.path if is_whole else f"{file.path}:{chunk.lines.start}-{chunk.lines[-1]}"
         asked = {f"s{number}": subject for number, subject in enumerate(subjects, 1)}
         names = [f'"{name}": {s.node.kind} {s.node.qualified}' for name, s in asked.items()]
         prompt = [
-            f"File: {label}\n<source>\n{part.text}\n</source>\n\nReply with these keys.",
+            f"File: {label}\n<source>\n{chunk.text}\n</source>\n\nReply with these keys.",
             _SUMMARY.format("file" if is_whole else "part of the file"),
             *([_SYMBOLS, *names] if names else []),
         ]
@@ -81,13 +83,13 @@ class Summarizer:
 
         return Call(label, "\n".join(prompt), schema, accept, (file.path,))
 
-    def _of_whole(self, file: File) -> Call | None:
+    def _file_call(self, file: File) -> Call | None:
         """A file that was split is summed up from the summaries of its parts."""
         answers = self._answers
-        keys = [] if file.hash in answers else list(map(_key, self._parts(file)))
+        keys = [] if file.hash in answers else list(map(_key, self._chunks(file)))
         if len(keys) < 2 or not all(key in answers for key in keys):
             return None
-        room = self._caller.prompt_room - _INSTRUCTIONS
+        room = self._client.prompt_room - _INSTRUCTIONS
         texts = [f"- {answer.text}" for answer in map(answers.get, keys) if answer]
         shown = "\n".join(clipped(text, max(room // len(texts) - 1, 1)) for text in texts)
         prompt = (
@@ -119,7 +121,7 @@ class Summarizer:
 
 
 def save(root: Path, files: Iterable[File], answers: Answers) -> None:
-    """All that is known of the files as they are. It can be written again for free."""
+    """Write the summaries of the current files. They come from the cache, with no model call."""
     stored = {}
     for file in files:
         hashes = {"": file.hash} | {each.node.qualified: each.hash for each in file.subjects}
@@ -139,12 +141,12 @@ def save(root: Path, files: Iterable[File], answers: Answers) -> None:
         path.unlink(missing_ok=True)
 
 
-def _key(part: Part) -> str:
-    return text_hash(f"part\n{part.text}")
+def _key(chunk: Chunk) -> str:
+    return text_hash(f"part\n{chunk.text}")
 
 
 def _quoted(quote: object, lines: list[str]) -> range:
-    """The whole lines that hold a quotation, however it is spaced; or none."""
+    """The lines that contain a quotation, ignoring whitespace. Empty if it is not found."""
     wanted = "".join(quote.split()) if isinstance(quote, str) else ""
     squeezed = ["".join(line.split()) for line in lines]
     is_telling = len(wanted) >= _MIN_QUOTE or (wanted and wanted in squeezed)

@@ -32,7 +32,7 @@ def _of_index(index: Index) -> Drift:
         with index.reading() as graph:
             if not graph:
                 return Drift(indexed=False)
-            found, files = index.survey(graph), graph.files()
+            found, files = index.scan(graph), graph.files()
     except DamagedCacheError:
         return Drift(indexed=False)
     added = [path for path in found.suspects if path not in files]

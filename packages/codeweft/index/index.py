@@ -14,7 +14,7 @@ from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.writer import REVISION, IndexMetadata, Writer, writing
 from codeweft.store.status_file import summarize, write_summary
 from codeweft.workspace.files.reading import UNSURE
-from codeweft.workspace.files.scan import Listing, Survey, still_holds, survey
+from codeweft.workspace.files.scan import Listing, Scan, is_listing_current, scan
 from codeweft.workspace.root import OUR_FOLDER, checkout_around, existing_folder
 from codeweft.workspace.state import state_displaced, tighten_state
 from codeweft_model.errors import CodeweftError, DamagedCacheError
@@ -24,15 +24,15 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-# Names in the ledger. The generation is a new number whenever a file is found to have been
-# written, even with the same content: a language server may have read what it held in between.
+# Metadata keys. The generation changes whenever a file is found to have been
+# written, even with the same content: a language server may have read it in between.
 LISTING, OMISSIONS, LAYOUT = "listing", "omissions", "layout"
 GENERATION, SERVER_PROBLEMS, SERVER_FAILURES = "generation", "server problems", "server failures"
 ORIGIN = "origin"
 
 
 class Origin(NamedTuple):
-    """What a snapshot was taken of. No other graph has one."""
+    """The repository and commit of a snapshot. Only a snapshot's graph has an origin."""
 
     name: str
     commit: str
@@ -48,10 +48,10 @@ class Refreshed(NamedTuple):
     resolved: tuple[str, ...] = ()
 
 
-class _Glance(NamedTuple):
-    """A survey that was made without the lock."""
+class _UnlockedScan(NamedTuple):
+    """A scan made without the write lock."""
 
-    found: Survey
+    found: Scan
     revision: int
     started: int
 
@@ -65,15 +65,15 @@ class Index:
         self.root = root
         self.report = report
         self.cache = Cache(root, cache or root / OUR_FOLDER / "cache")
-        self._memories: dict[object, dict[object, Any]] = {}
-        self._threads = threading.Lock()  # so that none of ours reports waiting for a process
+        self._query_caches: dict[object, dict[object, Any]] = {}
+        self._threads = threading.Lock()  # so that no thread reports waiting for another process
 
     def parts(self) -> "list[Index]":
         """The indexes that language servers work on."""
         return [self]
 
     def notes(self) -> list[str]:
-        """What every audit should say."""
+        """The warnings that every reply's audit includes."""
         notes = [self.cache.displaced, state_displaced(self.root)]
         if around := checkout_around(self.root):
             notes.append(f"only {self.root.relative_to(around).as_posix()}/ of {around} is indexed")
@@ -81,17 +81,17 @@ class Index:
 
     def refresh(self, jobs: int | None = None, rebuild: bool = False) -> Refreshed:
         def attempt() -> Refreshed:
-            glance = None if rebuild else self._glance()
-            if glance and glance.found.is_clean:
+            unlocked = None if rebuild else self._scan_unlocked()
+            if unlocked and unlocked.found.is_clean:
                 return Refreshed()
             tighten_state(self.root)
             with self._exclusively() as token:
-                return self._update(token, jobs, rebuild, glance)
+                return self._update(token, jobs, rebuild, unlocked)
 
         return self.retry_if_corrupt(attempt)
 
     def read(self, ask: Callable[[Graph], T], refresh: bool = True) -> T:
-        """Ask about the graph as it is at one moment. `ask` may be called twice."""
+        """Run `ask` in one read transaction. It runs again if the cache turns out to be corrupt."""
 
         def attempt() -> T:
             if refresh or self.is_snapshot:
@@ -127,13 +127,13 @@ class Index:
                 yield None
                 return
             revision = token, graph.get(REVISION, int)
-            graph.memory = self._memories.get(revision, {})
-            self._memories = {revision: graph.memory}
+            graph.memory = self._query_caches.get(revision, {})
+            self._query_caches = {revision: graph.memory}
             yield graph
 
     @contextmanager
     def write_transaction(self) -> Iterator[Writer]:
-        """Refresh the graph, and change it before anyone else can."""
+        """Refresh the graph and yield a writer, holding the write lock throughout."""
         with self._exclusively() as token:
             started = time.time_ns()
             self._update(token)
@@ -144,7 +144,7 @@ class Index:
 
     @contextmanager
     def lock(self, name: str, wait: bool = True) -> Iterator[bool]:
-        """Keep other threads and processes from some work. Gives whether the lock was had."""
+        """Take a named lock across threads and processes. Yield whether it was acquired."""
 
         def keep_waiting() -> bool:
             if wait:
@@ -156,16 +156,16 @@ class Index:
         with self.cache.lock(name, keep_waiting) as is_ours:
             yield is_ours
 
-    def survey(self, metadata: IndexMetadata) -> Survey:
+    def scan(self, metadata: IndexMetadata) -> Scan:
         listing = self._kept_listing(metadata) or self._list().listing
-        return survey(self.root, listing, metadata.stamps())
+        return scan(self.root, listing, metadata.stamps())
 
     def _require_root(self) -> None:
         existing_folder(self.root)
 
     @contextmanager
     def _exclusively(self, discard: str | None = None) -> Iterator[str]:
-        """Hold the write lock. Gives the token under which the databases are."""
+        """Hold the write lock, and yield the token in the databases' names."""
         with self._threads, self.lock("write"):
             yield self.cache.prepare(discard)
 
@@ -174,18 +174,16 @@ class Index:
         token: str,
         jobs: int | None = None,
         rebuild: bool = False,
-        glance: _Glance | None = None,
+        unlocked: _UnlockedScan | None = None,
     ) -> Refreshed:
         """Another process may have done the work while we waited for the lock."""
         started = time.time_ns()
         with writing(self.cache.graph(token), afresh=rebuild) as writer:
             stamps = writer.stamps()
-            if glance and glance.revision == writer.get(REVISION, int):
-                started, found = glance.started, glance.found
+            if unlocked and unlocked.revision == writer.get(REVISION, int):
+                started, found = unlocked.started, unlocked.found
             else:
-                found = survey(
-                    self.root, self._kept_listing(writer) or self._relist(writer), stamps
-                )
+                found = scan(self.root, self._kept_listing(writer) or self._relist(writer), stamps)
             if found.is_clean:
                 return Refreshed()
             from codeweft.index.build.refresh import Update
@@ -195,7 +193,7 @@ class Index:
             update.apply(found)
             written = update.code_among(found.suspects)
             if update.changed or any(stamps[path] != UNSURE for path in written):
-                writer.put(GENERATION, time.time_ns())  # a count would restart with a rebuild
+                writer.put(GENERATION, time.time_ns())  # a counter would restart with a rebuild
             summary = summarize(writer, started)
         write_summary(self.cache.folder, summary)
         update.forget_old_facts()
@@ -203,7 +201,7 @@ class Index:
 
     def _kept_listing(self, metadata: IndexMetadata) -> Listing | None:
         listing = metadata.remembered(LISTING, lambda: metadata.get(LISTING, Listing))
-        return listing if listing and still_holds(self.root, listing) else None
+        return listing if listing and is_listing_current(self.root, listing) else None
 
     def _list(self, across: bool = False) -> "Listed":
         from codeweft.index.listing import list_indexable
@@ -217,14 +215,14 @@ class Index:
             writer.put(name, value)
         return listed.listing
 
-    def _glance(self) -> _Glance | None:
-        """None if the files have to be listed again."""
+    def _scan_unlocked(self) -> _UnlockedScan | None:
+        """Scan without the lock. Return None if the files have to be listed again."""
         started = time.time_ns()
         with self.reading() as graph:
             if not (graph and (listing := self._kept_listing(graph))):
                 return None
-            found = survey(self.root, listing, graph.stamps())
-            return _Glance(found, graph.get(REVISION, int) or 0, started)
+            found = scan(self.root, listing, graph.stamps())
+            return _UnlockedScan(found, graph.get(REVISION, int) or 0, started)
 
 
 def generation_of(metadata: IndexMetadata) -> int:
@@ -232,7 +230,7 @@ def generation_of(metadata: IndexMetadata) -> int:
 
 
 def _require_facts(metadata: IndexMetadata, facts: Path) -> None:
-    """An emptied database would pass for a sound one in which no file declares anything."""
+    """Raise if the facts database was emptied, since files would seem to declare nothing."""
     from codeweft.store.facts import FactsReader
 
     if file := next((file for file in metadata.files().values() if file.has_facts), None):

@@ -1,4 +1,4 @@
-"""The files that an index holds: those that some language takes for a source or a manifest."""
+"""Listing the files to index, by the languages' rules for sources and manifests."""
 
 from pathlib import Path
 

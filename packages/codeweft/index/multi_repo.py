@@ -1,6 +1,6 @@
-"""A folder of repositories. Each has its own index, and queries read a copy of them all.
+"""A folder of repositories. Each has its own index, and queries read a merged copy.
 
-So no name in one is ever resolved to another, and each can also be asked by itself.
+So a name in one repository never resolves into another, and each can be queried alone.
 """
 
 import posixpath
@@ -16,13 +16,13 @@ from codeweft.store.cache import Cache
 from codeweft.store.graph.merging import MAX_SLOTS, Slot
 from codeweft.store.graph.writer import REVISION, IndexMetadata, Writer, writing
 from codeweft.store.status_file import summarize, write_summary
-from codeweft.workspace.files.scan import Omissions, Survey, survey
+from codeweft.workspace.files.scan import Omissions, Scan, scan
 from codeweft.workspace.layout import Layout
 from codeweft.workspace.root import OUR_FOLDER
 from codeweft_model.errors import CodeweftError
 
 _MEMBERS = "members"
-_LOOSE = ""  # the folder of the part for the files that are in no repository
+_LOOSE = ""  # the key of the index for files outside any repository
 
 
 class _Member(Struct, frozen=True):
@@ -30,7 +30,7 @@ class _Member(Struct, frozen=True):
     revision: int | str  # of its graph, or why it has none
 
 
-class Federation(Index):
+class MultiRepoIndex(Index):
     def __init__(self, root: Path, report: Report = lambda _: None) -> None:
         super().__init__(root, report)
         self.cache = Cache(root, root / OUR_FOLDER / "cache", "joined")
@@ -39,8 +39,8 @@ class Federation(Index):
     def parts(self) -> list[Index]:
         return [self._part(folder) for folder in self._folders()]
 
-    def survey(self, metadata: IndexMetadata) -> Survey:
-        return survey(self.root, self._list(across=True).listing, metadata.stamps())
+    def scan(self, metadata: IndexMetadata) -> Scan:
+        return scan(self.root, self._list(across=True).listing, metadata.stamps())
 
     def refresh(self, jobs: int | None = None, rebuild: bool = False) -> Refreshed:
         started, changed = time.time_ns(), list(self._part(_LOOSE).refresh(jobs, rebuild).changed)
@@ -78,7 +78,7 @@ class Federation(Index):
 
     def _merge(self, writer: Writer, revisions: dict[str, int | str]) -> None:
         self.report(Progress("joining the repositories"))
-        before, members, whole = _members(writer), {}, _Whole(list(revisions))
+        before, members, merged = _members(writer), {}, _MergedMetadata(list(revisions))
         for folder in before.keys() - revisions.keys():
             Slot(writer, before.pop(folder).slot, folder).mirror(None)
         free = iter(sorted({*range(MAX_SLOTS)} - {member.slot for member in before.values()}))
@@ -87,20 +87,20 @@ class Federation(Index):
             slot, members[folder] = Slot(writer, number, folder), _Member(number, revision)
             if isinstance(revision, str):
                 slot.mirror(None)
-                whole.skipped[f"{folder}/"] = revision
+                merged.skipped[f"{folder}/"] = revision
                 continue
             with self._part(folder).reading() as graph:
                 if members[folder] != before.get(folder):
                     slot.mirror(graph)
                 if graph:
-                    whole.add(folder, graph)
-        whole.write(writer)
+                    merged.add(folder, graph)
+        merged.write(writer)
         writer.put(_MEMBERS, members)
         writer.put(GENERATION, time.time_ns())
 
 
-class _Whole:
-    """What the parts' ledgers say, put together."""
+class _MergedMetadata:
+    """The metadata of all member indexes, merged."""
 
     def __init__(self, folders: list[str]) -> None:
         self.skipped: dict[str, str] = {}

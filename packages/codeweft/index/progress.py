@@ -3,7 +3,7 @@ from typing import NamedTuple
 
 
 class Progress(NamedTuple):
-    """How far a stage of the work is. `total` is 0 where it is not known."""
+    """The progress of one stage. `total` is 0 if it is unknown."""
 
     stage: str
     done: int = 0

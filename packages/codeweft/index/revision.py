@@ -13,13 +13,13 @@ from codeweft.store.connection import transaction
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.writer import writing
 from codeweft.workspace.files.reading import UNSURE, first_line_of
-from codeweft.workspace.files.scan import Omissions, Survey, why_skipped
+from codeweft.workspace.files.scan import Omissions, Scan, why_skipped
 from codeweft.workspace.git.history import Differences, History
 
 
 class Revision(NamedTuple):
     graph: Graph
-    folders: tuple[Path, ...] = ()  # with the files that are not as in the root, the latest first
+    folders: tuple[Path, ...] = ()  # hold the files that differ from the root's, latest first
     resolved: tuple[str, ...] = ()  # the files whose edges may differ from those of its original
     databases: tuple[Path, Path] | None = None  # unless they are the index's own
 
@@ -29,7 +29,7 @@ def revision(
     index: Index, original: Revision, differences: Differences, with_text: bool = False
 ) -> Iterator[Revision]:
     """Prose and plain text have no edges, so they are left as they are unless `with_text`."""
-    paths = _that_count(index.root, original.graph, differences, with_text)
+    paths = _paths_to_index(index.root, original.graph, differences, with_text)
     if not paths:
         yield original._replace(resolved=())
         return
@@ -46,16 +46,16 @@ def revision(
                 copy_database(database, copy)
         with writing(graph) as writer:
             update = Update(tree, writer, facts, None, index.report)
-            update.apply(Survey(dict.fromkeys(blobs, UNSURE), [p for p in paths if p not in blobs]))
+            update.apply(Scan(dict.fromkeys(blobs, UNSURE), [p for p in paths if p not in blobs]))
         with transaction(graph, write=False) as connection:
             folders, resolved = (tree, *original.folders), tuple(update.resolved)
             yield Revision(Graph(connection), folders, resolved, (graph, facts))
 
 
-def _that_count(
+def _paths_to_index(
     root: Path, graph: Graph, differences: Differences, with_text: bool
 ) -> dict[str, str | None]:
-    """Each with its blob, if it has one that counts."""
+    """The differing paths to index, each with its blob id, or None if the file is to be removed."""
     if not differences:
         return {}
     from codeweft.workspace.config import Rules
@@ -69,7 +69,7 @@ def _that_count(
     rules = Rules(root)
     # Only the files that the checkout indexes, so that a commit's secrets stay unread too.
     plain = {path for path, file in graph.files().items() if file.is_text} if with_text else ()
-    # What the checkout leaves out would be in one revision only, and so pass for removed.
+    # A file that the checkout skips would be in one revision only, and so look removed.
     skipped = (graph.get(OMISSIONS, Omissions) or Omissions()).skipped
     blobs = {
         path: None if old.is_link else old.blob
@@ -81,7 +81,7 @@ def _that_count(
     had = {path: blob for path in bare if (blob := blobs[path])}
     texts = History(root).contents(had.values()) if had else ()
     first_lines = dict(zip(had, map(first_line_of, texts), strict=True))
-    scripts = dict.fromkeys(graph.files_at(bare), None)  # which may not have been any then
+    scripts = dict.fromkeys(graph.files_at(bare), None)  # they may not have been scripts then
     return scripts | {path: blob for path, blob in blobs.items() if counts(path)}
 
 

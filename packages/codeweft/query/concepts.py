@@ -10,7 +10,7 @@ from codeweft.workspace.concept_pages import (
     page_names,
     read_page,
     sources_in,
-    spanned,
+    code_span_text,
 )
 
 LinkType = Literal[
@@ -69,7 +69,7 @@ def _concept(root: str, name: str, block: str, below: str) -> Concept:
         any(has_changed(root, path, hash_) for path, hash_ in sources.items()),
         list(sources),
         [
-            Crux(spanned(id_), _plain(text), re.sub(r"(?m)^ {4}", "", code).rstrip("\n"))
+            Crux(code_span_text(id_), _plain(text), re.sub(r"(?m)^ {4}", "", code).rstrip("\n"))
             for id_, text, code in excerpts
         ],
         [ConceptLink(type_, to) for type_, to in links if type_ in get_args(LinkType)],

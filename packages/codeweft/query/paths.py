@@ -8,7 +8,7 @@ from typing import NamedTuple
 from codeweft.query.context import QueryContext
 from codeweft.query.projects import Projects
 from codeweft.store.graph.records import Node
-from codeweft.workspace.layout import is_federation
+from codeweft.workspace.layout import is_multi_repo
 
 
 class Folder(NamedTuple):
@@ -43,7 +43,7 @@ def files_of_any_kind(context: QueryContext) -> list[str]:
     from codeweft.workspace.files.listing import every_file
 
     root = Path(context.root)
-    return every_file(root, is_federation(root))
+    return every_file(root, is_multi_repo(root))
 
 
 def folder_at(context: QueryContext, path: str) -> Folder | None:

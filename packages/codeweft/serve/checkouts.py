@@ -17,7 +17,7 @@ from codeweft.index.opening import open_index
 from codeweft.index.progress import Progress
 from codeweft.query.records import Result
 from codeweft.requests.reports.stats import Stats, stats
-from codeweft.workspace.root import checkout_at, name_of, one_among
+from codeweft.workspace.root import checkout_at, name_of, select_root
 from codeweft.workspace.state import count_call
 from codeweft_model.errors import CodeweftError, UsageError
 
@@ -165,7 +165,7 @@ class Listed(Checkouts):
                 self.get(name_of(place))
 
     def _place(self, root: str | None) -> Path:
-        return one_among(root, self._places)
+        return select_root(root, self._places)
 
 
 def _files_in(data: object) -> Iterator[str]:

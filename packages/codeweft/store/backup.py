@@ -12,6 +12,6 @@ def copy_database(original: Path, copy: Path) -> None:
         closing(connect(original)) as source,
         closing(connect(copy, create=True)) as target,
     ):
-        # It is thrown away after use, so need not survive a crash.
+        # The copy is temporary, so it need not survive a crash.
         target.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         source.backup(target)

@@ -1,8 +1,9 @@
-"""Where the cache is, and whether to believe it.
+"""The cache's location, and which databases in it are valid.
 
-The databases are named after the inode and change time of a marker file that we made, and after
-our own code and its grammars. So one that came with the repository, or from another version, is
-never opened; and replacing the marker discards a damaged one, without a race between processes.
+A database's name holds a token: a checksum of our code, the grammars, and the inode and change time
+of a marker file that we created. So a database that came with the repository, or from another
+version, is never opened. Replacing the marker discards a damaged database without a race between
+processes.
 """
 
 import os
@@ -21,7 +22,7 @@ _MARKER = ".gitignore"
 _MARKER_TEXT = "*\n"
 _MAX_PATH = 480  # bytes; SQLite opens no path of over 512, with the name of a journal
 _LOCK_POLL = 0.02  # seconds
-# All that decides what the cache holds.
+# The code that fills the cache. A change to any of it invalidates the cache.
 _PACKAGES = ("codeweft_model", "codeweft_sitter")
 _OWN_FOLDERS = ("index", "notes", "store", "workspace")
 _LIBRARIES = ("tree_sitter", "chardet")  # how their names start; the grammars are among them
@@ -41,7 +42,7 @@ class Cache:
 
     @property
     def displaced(self) -> str | None:
-        """Why it is not in the repository."""
+        """Why the cache is outside the repository, or None if it is inside."""
         problem = _unusable(self._in_root)
         return problem and f"{problem}, so the index is kept in {self._elsewhere}"
 
@@ -61,7 +62,7 @@ class Cache:
 
     @contextmanager
     def lock(self, name: str, keep_waiting: Callable[[], bool]) -> Iterator[bool]:
-        """Whether the lock was had. The system frees it if we are killed."""
+        """Yield whether the lock was acquired. The system releases it if we are killed."""
         from filelock import FileLock, Timeout
 
         with self._explaining_errors():
@@ -82,7 +83,7 @@ class Cache:
             lock.release()
 
     def prepare(self, discard: str | None = None) -> str:
-        """The token to write under: a new one if need be. Call this with the write lock held."""
+        """Return the token to write under, renewed if necessary. The write lock must be held."""
         token = self.token()
         if token and token != discard and self.graph(token).exists():
             return token
@@ -97,7 +98,7 @@ class Cache:
         return self.token() or ""
 
     def _make_folder(self) -> None:
-        """It holds the words of files that other users may not be allowed to read."""
+        """The folder is private, since the index holds text that other users may not read."""
         folder, shared = self.folder, _user_cache()
         if folder.is_relative_to(shared):
             make_private(shared)
@@ -116,7 +117,7 @@ class Cache:
 
 
 def cache_elsewhere(path: Path, group: str = "") -> Path:
-    """A folder in the user's cache that is a path's own."""
+    """The folder for `path` in the user's cache."""
     return _user_cache() / group / f"{path.name[:60]}-{zlib.crc32(os.fsencode(path)):08x}"
 
 
@@ -152,7 +153,7 @@ def _program() -> int:
 
 
 def _library_releases() -> list[str]:
-    """By the folders that an installer leaves, since `importlib.metadata` is slow to load."""
+    """Read versions from `*-info` folder names, since `importlib.metadata` is slow to load."""
     names: set[str] = set()
     for folder in filter(os.path.isabs, sys.path):
         with suppress(OSError):

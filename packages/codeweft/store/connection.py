@@ -1,4 +1,4 @@
-"""Opening a database, and saying what its errors mean."""
+"""Opening a database, and translating SQLite's errors."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _WAL_BYTES = 8 * 1024 * 1024
 _OLDEST = "3.28"
 _LACKS = ("no such module", "no such table: json_", "no such function", "in tokenizer")
 _NO_LOCKS = "its file system lacks locks or shared memory, as a network folder may"
-# By extended code, or else by primary one.
+# The errors that are not corruption, by extended or primary result code.
 _NOT_DAMAGE = {
     sqlite3.SQLITE_IOERR_LOCK: _NO_LOCKS,
     sqlite3.SQLITE_IOERR_SHMMAP: _NO_LOCKS,

@@ -1,5 +1,7 @@
-"""Each file's facts, by path and content. They have a database of their own, so that workers can
-read them while the graph's one transaction is still open."""
+"""Each file's facts, keyed by path and content digest.
+
+They have their own database, so that workers can read them while the graph's transaction is open.
+"""
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""What language servers have said, kept apart from the edges that are made of it."""
+"""Language server results, stored separately from the edges that are derived from them."""
 
 import json
 import sqlite3
@@ -10,25 +10,25 @@ from msgspec import Struct
 from codeweft.store.graph.schema import ANSWERS
 from codeweft_model.graph import Address
 
-# Lines below the start of a declaration, and the column. It stays the same when that moves.
+# A line relative to the start of a declaration, and a column. Moving the declaration keeps it.
 Offset = tuple[int, int]
 
 
 class DeclarationResults(Struct, array_like=True):
-    """The answers about one declaration."""
+    """A server's results for the references in one declaration."""
 
     text: str  # a digest of its lines
-    sites: dict[Offset, list[Address] | None] = {}  # empty for outside, None for no answer
+    sites: dict[Offset, list[Address] | None] = {}  # empty if external, None if unknown
     implementations: list[Address] | None = None  # if they were asked for
-    names: set[str] = set()  # that these rest on, though its text may not hold them
+    names: set[str] = set()  # that the results depend on, even if its text lacks them
 
     @property
-    def is_fruitful(self) -> bool:
+    def has_targets(self) -> bool:
         return bool(self.implementations) or any(each is not None for each in self.sites.values())
 
 
 class Terms(Struct, frozen=True, array_like=True):
-    """Who was asked, and how."""
+    """Which server was asked, and with which options."""
 
     server: str
     every_site: bool
@@ -37,7 +37,7 @@ class Terms(Struct, frozen=True, array_like=True):
 
 class FileResults(Struct, array_like=True):
     terms: Terms
-    told: dict[int, DeclarationResults] = {}  # by the declaration's key
+    declarations: dict[int, DeclarationResults] = {}  # by the declaration's key
 
 
 class Answers:
@@ -48,7 +48,7 @@ class Answers:
         return self._run("SELECT 1 FROM answers LIMIT 1").fetchone() is not None
 
     def whole(self) -> dict[int, Terms]:
-        """The files that have no question left."""
+        """The files that need no more requests to a server."""
         rows = self._run("SELECT file, terms FROM answers WHERE is_whole")
         return {file: msgspec.msgpack.decode(terms, type=Terms) for file, terms in rows}
 
@@ -57,20 +57,20 @@ class Answers:
         decode = msgspec.msgpack.decode
         return {
             file: FileResults(
-                decode(terms, type=Terms), decode(told, type=dict[int, DeclarationResults])
+                decode(terms, type=Terms), decode(declared, type=dict[int, DeclarationResults])
             )
-            for file, terms, told in self._run(query, (json.dumps(list(files)),))
+            for file, terms, declared in self._run(query, (json.dumps(list(files)),))
         }
 
-    def put(self, file: int, settled: FileResults, is_whole: bool) -> None:
-        parts = map(msgspec.msgpack.encode, (settled.terms, settled.told))
+    def put(self, file: int, results: FileResults, is_whole: bool) -> None:
+        parts = map(msgspec.msgpack.encode, (results.terms, results.declarations))
         self._run(ANSWERS.insert, (file, is_whole, *parts))
 
     def forget(self, file: int) -> None:
         self._run("DELETE FROM answers WHERE file = ?", (file,))
 
     def open_types(self) -> set[int]:
-        """The types that have a subtype which was only guessed at, or which a server found."""
+        """The types with a subtype that was guessed, or found only by a server."""
         query = """
             SELECT n.id FROM nodes n WHERE n.kind IN ('class', 'interface') AND EXISTS (
                 SELECT 1 FROM edges WHERE target = n.id

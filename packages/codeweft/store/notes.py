@@ -57,7 +57,7 @@ class Catalog:
         return next(iter(self._column("SELECT value FROM meta WHERE name = ?", name)), None)
 
     def files(self) -> dict[str, tuple[int, str]]:
-        """The stamp and digest of each."""
+        """The stamp and digest of each note's file, by note id."""
         return {row[0]: row[1:] for row in self._rows("SELECT id, stamp, digest FROM files")}
 
     def problems(self) -> dict[str, str]:
@@ -82,7 +82,7 @@ class Catalog:
         return notes, int(terms)
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
-        """How many notes have each."""
+        """How many notes contain each term."""
         return dict(self._rows(f"SELECT term, doc FROM vocabulary WHERE term {_ANY}", list(terms)))
 
     def matching(self, terms: Collection[str], limit: int) -> list[str]:
@@ -152,7 +152,7 @@ def opened_catalog(path: Path, write: bool = False) -> Iterator[Catalog]:
 
 
 def numbers_of(graph: Graph, ids: Iterable[str]) -> dict[str, int]:
-    """The nodes that have some ids. A path may hold a `#` too, so each one is tried."""
+    """The node number for each id. A path may contain `#` too, so every `#` is tried."""
     places = [
         (id_, id_[:at], id_[at + 1 :])
         for id_ in ids

@@ -1,4 +1,4 @@
-"""A few counts of the graph, in a small file beside it, for a reader with no time for SQLite."""
+"""The graph's counts in a small file, for the status line, which has no time to load SQLite."""
 
 from __future__ import annotations
 
@@ -28,11 +28,11 @@ class Summary:
     def __init__(self, data: bytes) -> None:
         numbers, *self.paths = data.decode("utf-8").split("\0")  # sources first, and maybe not all
         since, files, nodes, edges, file_nodes, code, settled = map(int, numbers.split())
-        self.since = since  # when the files were looked at, in nanoseconds
+        self.since = since  # when the files were scanned, in nanoseconds
         self.files = files
         self.symbols = nodes - file_nodes
         self.edges = edges
-        self.settled = settled / (code or 1)  # the share with no question left for a server
+        self.settled = settled / (code or 1)  # the share that needs no server request
 
 
 def summarize(metadata: IndexMetadata, since: int) -> bytes:
@@ -51,7 +51,7 @@ def write_summary(cache: os.PathLike[str], data: bytes) -> None:
             file.write(data)
         os.replace(fresh, os.path.join(cache, _NAME))
     except OSError:
-        return  # no answer rests on it
+        return  # no query depends on this file
 
 
 def read_summary(cache: str | os.PathLike[str]) -> Summary | None:

@@ -1,4 +1,4 @@
-"""The token that keeps a local server from the other users of the machine."""
+"""The token that protects a local server from other users of the machine."""
 
 import os
 import re
@@ -12,7 +12,7 @@ _VALID = re.compile(r"[A-Za-z0-9._~+/=-]{16,}")
 
 
 class Token:
-    """The one given, or else that of the environment, or else a new one."""
+    """The given token, or else the environment's, or else a new random one."""
 
     def __init__(self, given: str | None = None) -> None:
         chosen = given or os.environ.get(VARIABLE)

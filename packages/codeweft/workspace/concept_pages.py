@@ -7,7 +7,7 @@ import os
 import stat
 
 CONCEPTS = ".codeweft/concepts"
-# Nothing that a model or a source file wrote starts a line of a page, so none can pass for these.
+# Text from a model or a source file never starts a line, so it cannot forge these markers.
 OPENING = "<!-- codeweft:concept format=1 -->"
 CLOSING = "<!-- codeweft:end. The above is generated. What you write below is kept. -->"
 SOURCES = "## Sources"
@@ -17,7 +17,7 @@ _MAX_BYTES = 16 << 20
 
 
 class PageError(ValueError):
-    """A page is ours, but cannot be read, and so is not written either."""
+    """A generated page cannot be parsed, and so must not be overwritten."""
 
 
 def text_hash(text: str) -> str:
@@ -25,7 +25,7 @@ def text_hash(text: str) -> str:
 
 
 def source_hash(data: bytes) -> str:
-    """The same in every checkout, whichever line ends git gives it."""
+    """A hash that ignores a BOM and line endings, and so is the same in every checkout."""
     from hashlib import blake2b
 
     plain = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
@@ -45,7 +45,7 @@ def page_path(name: str) -> str:
 
 
 def read_page(root: str | os.PathLike[str], name: str) -> tuple[str, str, str] | None:
-    """What stands above the generated block, in it and below it. None if it has no such block."""
+    """The text above, in and below the generated block. None if the page has no such block."""
     if (data := _bytes(root, page_path(name))) is None:
         return None
     text = "\n" + _decoded(data)
@@ -63,13 +63,13 @@ def read_page(root: str | os.PathLike[str], name: str) -> tuple[str, str, str] |
 
 
 def sources_in(block: str) -> dict[str, str]:
-    """The hash of each, by its path."""
+    """The hash of each source that the block lists, by path."""
     lines = block.partition(f"\n{SOURCES}\n")[2].split("\n")
     pairs = (line[2:].rstrip().rpartition(" ") for line in lines if line.startswith(("- ", "* ")))
-    return {spanned(path): hash_ for path, _, hash_ in pairs}
+    return {code_span_text(path): hash_ for path, _, hash_ in pairs}
 
 
-def spanned(span: str) -> str:
+def code_span_text(span: str) -> str:
     """The text in a Markdown code span."""
     inner = span.strip("`")
     return inner[1:-1] if inner.startswith(" ") and inner.endswith(" ") else inner
@@ -81,7 +81,7 @@ def has_changed(root: str | os.PathLike[str], path: str, hash_: str) -> bool:
 
 
 def stale_pages(root: str | os.PathLike[str], newest: int | None = None) -> dict[str, list[str]]:
-    """The sources of each that have changed. With `newest`, only so many of each are read."""
+    """Each stale page's changed sources. `newest` limits how many sources of a page are read."""
     stale = {}
     for name in page_names(root):
         try:
@@ -104,7 +104,7 @@ def _written(root: str | os.PathLike[str], path: str) -> float:
 
 
 def _is_inside(path: str) -> bool:
-    """A page came with the repository, and may name anything."""
+    """Whether a path stays in the root. A page is untrusted, and may name any path."""
     steps = path.replace(os.sep, "/").split("/")
     return not ({"", ".."}.intersection(steps) or os.path.splitdrive(path)[0] or "\0" in path)
 

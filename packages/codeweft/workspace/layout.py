@@ -27,7 +27,7 @@ _PROJECT_FILE = re.compile(
 
 
 class Layout(Struct, frozen=True):
-    """Folders, without a final slash."""
+    """The folders of projects and repositories, without a trailing slash."""
 
     projects: list[str] = []
     repositories: list[str] = []  # within the root, whether they are followed or not
@@ -60,7 +60,7 @@ def followed_elsewhere(root: Path) -> str:
 
 
 def remember(root: Path, **choices: bool | None) -> None:
-    """Those that are None stay as they are."""
+    """Save the `--follow` choices. A choice that is None keeps its saved value."""
     if given := {name: choice for name, choice in choices.items() if choice is not None}:
         chosen = msgspec.structs.replace(followed(root), **given)
         with explaining(f"write {root / FOLLOWED}"):
@@ -68,13 +68,13 @@ def remember(root: Path, **choices: bool | None) -> None:
         write_whole(Path(folder, _FOLLOW), msgspec.json.encode(chosen))
 
 
-def is_federation(root: Path) -> bool:
-    """Whether its repositories each have an index of their own."""
+def is_multi_repo(root: Path) -> bool:
+    """Whether the root is a folder of repositories that each have their own index."""
     return holds_repositories(root) and not followed(root).nested_repos
 
 
 def holds_repositories(root: Path) -> bool:
-    """Whether it is no part of a checkout, and has some in it or in its folders."""
+    """Whether the root is outside any checkout, and has one within two levels below it."""
     if os.path.exists(root / ".git") or checkout_around(root):
         return False
     near = _folders_in(root)

@@ -39,7 +39,7 @@ def default_root() -> Path:
 
 
 def checkout_at(path: str | None, default: Path | None) -> Path:
-    """The root that a tool call means. Not any folder will do, since we write an index there."""
+    """The root for a tool call. It must be a checkout or indexed, since we write an index there."""
     if not path:
         if default is None:
             raise UsageError("codeweft was not started in a repository: set `root` to one")
@@ -60,12 +60,15 @@ def checkout_at(path: str | None, default: Path | None) -> Path:
 
 
 def name_of(place: Path) -> str:
-    """Of a folder or a snapshot."""
+    """The name of a folder, or of a snapshot without its suffix."""
     return place.name.removesuffix(SNAPSHOT_SUFFIX)
 
 
-def one_among(name: str | None, places: Sequence[Path]) -> Path:
-    """The one that a tool call means by `root`. It can open no other."""
+def select_root(name: str | None, places: Sequence[Path]) -> Path:
+    """The folder or snapshot that a tool call's `root` names.
+
+    Only those in `places` are allowed.
+    """
     fitting = (at for at in places if not name or name in (name_of(at), at.name, str(at)))
     if found := next(fitting, None):
         return found
@@ -73,7 +76,7 @@ def one_among(name: str | None, places: Sequence[Path]) -> Path:
 
 
 def checkout_around(root: Path) -> Path | None:
-    """The checkout of which a root is only a part."""
+    """The enclosing checkout, if the root is a subfolder of one."""
     checkouts = (folder for folder in (root, *root.parents) if os.path.exists(folder / ".git"))
     nearest = next(checkouts, root)
     return None if nearest == root or _holds_too_much(nearest) else nearest

@@ -1,4 +1,4 @@
-"""Secret values in text that is about to leave the machine. It errs towards finding one."""
+"""Finding and masking secrets in text that will be shared. False positives are preferred."""
 
 import re
 from collections.abc import Iterator
@@ -12,9 +12,9 @@ Span = tuple[int, int]
 
 _SHORTEST, _LONG = 8, 16
 _TOKEN = re.compile(r"[\w+/=.:-]{20,}")
-_MAX_TOKEN = 4_000  # a longer one is data, on which some patterns would take very long
+_MAX_TOKEN = 4_000  # a longer token is data, on which some patterns are very slow
 _CONTEXT = 60  # characters before a token, where its provider may be named
-# The forms that the library lacks.
+# The token formats that detect-secrets lacks.
 _MORE_FORMS = (
     r"\b(?:AIza[\w-]{35}|gh[pousr]_\w{30,}|github_pat_\w{30,}|gl(?:pat|dt|rt)-[\w-]{20,}"
     r"|sk-(?=[\w-]{0,60}\d)[\w-]{24,}|(?:[sr]k_(?:live|test)|whsec)_\w{16,}"
@@ -40,7 +40,7 @@ _ASSIGNED = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _LOWER = str.maketrans({code: code + 32 for code in range(ord("A"), ord("Z") + 1)})
-_STAND_IN = re.compile(
+_PLACEHOLDER = re.compile(
     r"(?i)\{[\w.:\[\]'-]*\}|^[{<]|\$\{|^\$[a-z_(]\w*\)?$|%\(\w+\)s|^%s|example|your|xxx|\.\.\."
     r"|://|password\d$|\\x|^[a-z_]+\.[a-z_]+\."
     r"|^(?-i:[A-Z]+\d{0,2}(?:_[A-Z]+\d{0,2})+)$"  # the name of a variable
@@ -50,7 +50,7 @@ _SHORT_HUMP = re.compile(r"[a-z](?=[A-Z][a-z]?[A-Z])")
 
 
 def masked(text: str) -> str:
-    """Each secret becomes stars. No line or column moves."""
+    """Replace each secret with asterisks, keeping all lines and columns."""
     pieces, done = list[str](), 0
     for start, end in sorted(secrets_in(text)):
         if end > done:
@@ -119,19 +119,19 @@ def _known_forms() -> list[re.Pattern[str]]:
     from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
 
     detectors = get_mapping_from_secret_type_to_class().values()
-    # Its pattern for a URL takes any stand-in for a password.
+    # The library's URL pattern mistakes placeholders for passwords.
     lists = (getattr(d, "denylist", None) for d in detectors if d.__name__ != "BasicAuthDetector")
     forms = [form for each in lists if isinstance(each, list | tuple) for form in each]
     return [*forms, re.compile(_MORE_FORMS)]
 
 
 def _looks_real(value: str) -> bool:
-    """Without a digit it is mostly a name, as in `token = "access_token"`."""
+    """A value without a digit is usually a name, as in `token = "access_token"`."""
     is_mixed = len(value) >= _SHORTEST and re.search(r"\d", value) and not value.isdigit()
-    return bool(is_mixed and not _STAND_IN.search(value)) or _looks_random(value)
+    return bool(is_mixed and not _PLACEHOLDER.search(value)) or _looks_random(value)
 
 
 def _looks_random(value: str) -> bool:
     is_jumbled = len(value) >= _LONG and len(_SHORT_HUMP.findall(value)) > 2
     is_mixed = len(value) >= _SHORTEST and len(_LETTER_OR_DIGIT_NEXT.findall(value)) > 3
-    return (is_mixed or is_jumbled) and not _STAND_IN.search(value)
+    return (is_mixed or is_jumbled) and not _PLACEHOLDER.search(value)

@@ -23,7 +23,7 @@ def require_plain(*folders: str | os.PathLike[str]) -> None:
 
 
 def state_folder(root: str | os.PathLike[str], create: bool = False) -> str:
-    """It is private, and ignores itself. Neither it nor the folder above it may be a link."""
+    """The state folder, private and git-ignored. Neither it nor its parent may be a link."""
     folder, elsewhere = os.path.join(root, STATE), state_elsewhere(root)
     require_plain(os.path.dirname(folder), folder)
     if _is_foreign(root) or (os.path.isdir(elsewhere) and not _holds_state(folder)):
@@ -37,7 +37,7 @@ def state_folder(root: str | os.PathLike[str], create: bool = False) -> str:
 
 
 def state_file(root: str | os.PathLike[str], name: str) -> str | None:
-    """The user's own file of that name, if there is one. Where there is none, git is not run."""
+    """The path of the user's state file `name`, or None. Git runs only if the file exists."""
     places = (os.path.join(root, STATE), state_elsewhere(root))
     if not any(os.path.lexists(os.path.join(place, name)) for place in places):
         return None
@@ -63,7 +63,7 @@ def tighten_state(root: str | os.PathLike[str]) -> None:
     try:
         state_folder(root)
     except (OSError, CodeweftError):
-        return  # whoever needs the state will say so
+        return  # the code that needs the state reports the error
 
 
 def _holds_state(folder: str) -> bool:
@@ -85,7 +85,7 @@ def _is_foreign(root: str | os.PathLike[str]) -> bool:
     if os.access(folder, os.R_OK | os.X_OK) and not came_with_clone(real, real / STATE):
         return False
     try:
-        make_private(state_elsewhere(root))  # which tells the status line, that cannot run git
+        make_private(state_elsewhere(root))  # tells the status line, which cannot run git
     except OSError:
         return True
     return True

@@ -1,4 +1,4 @@
-"""The user's own settings, and the repositories that they trust. Both are kept outside of any."""
+"""The user's settings and trusted repositories. Both are stored outside any repository."""
 
 import os
 import tomllib
@@ -59,5 +59,5 @@ def _trust_record(root: Path) -> Path:
 
 
 def _is_inside(root: Path) -> bool:
-    """Then the repository could have written them."""
+    """Whether the user's config is inside the repository, which could then have written it."""
     return Path(os.path.realpath(user_config().parent)).is_relative_to(root)

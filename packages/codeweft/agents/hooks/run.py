@@ -95,7 +95,7 @@ def _message(event: Event, payload: payloads.Payload) -> str:
 
 def _is_warm(index: Index) -> bool:
     with index.reading() as graph:
-        found = graph and index.survey(graph)
+        found = graph and index.scan(graph)
     return bool(found and len(found.suspects) + len(found.removed) <= _MAX_STALE)
 
 

@@ -15,7 +15,7 @@ from codeweft.cli.shared import COUNT
 from codeweft.query.excerpts import DEFAULT_BUDGET, MIN_BUDGET
 from codeweft.query.records import Aspect, Direction, Focus, Reply, Result
 from codeweft.render.reply import MAX_BYTES, as_data, as_text
-from codeweft.workspace.root import checkout_at, one_among
+from codeweft.workspace.root import checkout_at, select_root
 from codeweft_model.errors import UnindexableError, UsageError
 
 _EXTERNAL = click.option(
@@ -198,7 +198,7 @@ def inspect(
         if snapshot is None:
             place = checkout_at(arguments.root, shared.root_if_any(directory))
         else:
-            place = one_among(arguments.root, [shared.root_of(directory, snapshot)])
+            place = select_root(arguments.root, [shared.root_of(directory, snapshot)])
         with shared.opened(place) as index:
             reply = tool.answer(Repository(index, refresh=not no_refresh), arguments)
     if as_json:

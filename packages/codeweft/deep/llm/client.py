@@ -40,8 +40,8 @@ class Spending(msgspec.Struct, rename="camel"):
         return self.input_tokens + self.output_tokens
 
 
-class Caller:
-    """This one only rehearses: it counts each call, and answers with text of the usual length."""
+class Client:
+    """The dry-run client: it counts each call, and replies with filler of typical length."""
 
     def __init__(self, limits: Limits) -> None:
         self.spending = Spending()
@@ -56,7 +56,7 @@ class Caller:
         return self.limits.context - self.reply_room
 
     def ask(self, stage: str, plan: Callable[[], Iterable[Call]]) -> None:
-        """`plan` gives the calls whose answers are still missing."""
+        """`plan` returns the calls that have no response yet."""
         for call in list(plan()):
             self._count(call, None, None, _usual_tokens(call))
             call.accept(_usual(call.schema))
@@ -71,7 +71,7 @@ class Caller:
             spending.files[path] = spending.files.get(path, 0) + 1
 
 
-class _RealCaller(Caller):
+class _ProviderClient(Client):
     def __init__(
         self, endpoint: Endpoint, limits: Limits, report: Report, runner: asyncio.Runner
     ) -> None:
@@ -116,7 +116,7 @@ class _RealCaller(Caller):
             await asyncio.gather(*running, return_exceptions=True)
 
     def _reply_limit(self, call: Call, promised: int) -> int:
-        """0 if the call must wait to see what the others cost."""
+        """The reply's token limit, or 0 if the call must wait to see what running calls cost."""
         left = self.limits.ceiling - self.spending.tokens - promised - call.tokens
         if left >= self.reply_room:
             return self.reply_room
@@ -157,17 +157,17 @@ class _RealCaller(Caller):
 
 
 @contextmanager
-def calling(endpoint: Endpoint | None, limits: Limits, report: Report) -> Iterator[Caller]:
-    """With no endpoint, a rehearsal."""
+def calling(endpoint: Endpoint | None, limits: Limits, report: Report) -> Iterator[Client]:
+    """Yield a client. Without an endpoint, it is the dry-run client."""
     if endpoint is None:
-        yield Caller(limits)
+        yield Client(limits)
         return
     with asyncio.Runner() as runner:
-        caller = _RealCaller(endpoint, limits, report, runner)
+        client = _ProviderClient(endpoint, limits, report, runner)
         try:
-            yield caller
+            yield client
         finally:
-            caller.close()
+            client.close()
 
 
 def _usual(schema: Schema) -> Any:

@@ -1,4 +1,4 @@
-"""A question for the model, the form of its answer, and how that answer is made safe to keep."""
+"""Prompts, reply schemas, and sanitizing a model's replies."""
 
 import json
 import re
@@ -20,7 +20,7 @@ _FRAMING = 30  # tokens
 
 
 class BadReplyError(Exception):
-    """It costs one item."""
+    """A reply is unusable. Only that item fails."""
 
 
 class Call(NamedTuple):
@@ -44,7 +44,7 @@ def clipped(text: str, tokens: int) -> str:
 
 
 def record(**fields: Schema) -> Schema:
-    """As strict as both providers demand."""
+    """An object schema in the strict form that both providers require."""
     closed = {"required": list(fields), "additionalProperties": False}
     return {"type": "object", "properties": fields, **closed}
 
@@ -54,7 +54,7 @@ def listed(items: Schema) -> Schema:
 
 
 def parsed(reply: str) -> dict[str, Any]:
-    """Models that are held to no schema think aloud first, or put a fence around their JSON."""
+    """Extract the JSON. Without a schema, models add reasoning or a code fence around it."""
     answer = reply.partition("</think>")[2] if reply.lstrip().startswith("<think>") else reply
     try:
         found, _ = json.JSONDecoder(strict=False).raw_decode(answer, answer.index("{"))

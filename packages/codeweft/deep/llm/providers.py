@@ -29,11 +29,11 @@ _CUT, _REFUSED = "the reply was cut short", "the model refused"
 
 
 class RequestError(Exception):
-    """One request failed, and others may not."""
+    """One request failed, but others may succeed."""
 
 
 class TooLongError(RequestError):
-    """The model's context is smaller than was thought."""
+    """The request exceeds the model's context window."""
 
 
 class Completion(NamedTuple):
@@ -59,7 +59,7 @@ class Provider(ABC):
         )
 
     async def complete(self, system: str, prompt: str, schema: Schema, limit: int) -> Completion:
-        """Raises a `CodeweftError` where no other request would fare better."""
+        """Raise `CodeweftError` if every other request would fail too."""
         sdk, host, is_strict = self._sdk, self._endpoint.host, self._takes_schemas
         try:
             response = await self._send(system, prompt, schema if is_strict else None, limit)

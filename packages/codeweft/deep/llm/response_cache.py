@@ -1,4 +1,4 @@
-"""All that was paid for, by a hash of what was asked. Each answer is appended as it arrives."""
+"""The model's responses, keyed by a hash of the request. Each is appended as it arrives."""
 
 import os
 from collections import defaultdict
@@ -52,7 +52,7 @@ class Answers:
         return bool(answer and self.model in ("", answer.model))
 
     def get(self, key: str) -> Answer | None:
-        """This model's, or until it has answered, the latest of another."""
+        """This model's response if there is one, or else the latest from another model."""
         known = self._by_key.get(key, [])
         return max(reversed(known), key=lambda each: each.model == self.model, default=None)
 

@@ -1,4 +1,4 @@
-"""The work of a refresh that can be shared out. It is the same in a worker and in this process."""
+"""The parallel steps of a refresh. They run the same in a worker and in this process."""
 
 import gc
 from collections.abc import Mapping
@@ -49,7 +49,7 @@ class Linked(Struct):
 
 
 class Catalog(Struct):
-    """The files that have facts, and where those are."""
+    """The files that have facts, and the database that stores them."""
 
     facts: Path
     digests: dict[str, str]
@@ -86,9 +86,9 @@ class Extracting:
         except UnindexableError as error:
             return _as_text(replace(file, skipped=str(error)), data)
         except Exception as error:  # one bad file never stops a build
-            return _as_text(replace(file, skipped=_our_fault("read", error)), data)
+            return _as_text(replace(file, skipped=_internal_error("read", error)), data)
         finally:
-            gc.collect(0)  # what the file left, while it is still in the processor's cache
+            gc.collect(0)  # free this file's garbage while it is still in the CPU cache
 
     @staticmethod
     def failed(file: FileRow, reason: str) -> Extracted:
@@ -143,26 +143,26 @@ class Linking:
         return self._resolver.project.file(path).facts
 
     def resolver(self) -> Resolver:
-        """Get it afresh for each file."""
+        """The current resolver. Call this for each file, since it is replaced to bound memory."""
         if len(self._resolver.project) > _MAX_LOADED:
             self._resolver.release()
             self._resolver = Resolver(self._reader)
             gc.collect()
         return self._resolver
 
-    def run(self, file: FileRow, settled: FileResults | None = None) -> Linked:
-        settled = settled or self._answers.get(file.id)
+    def run(self, file: FileRow, results: FileResults | None = None) -> Linked:
+        results = results or self._answers.get(file.id)
         try:
-            links = link_with(self.resolver(), file.path, settled.told if settled else {})
+            links = link_with(self.resolver(), file.path, results.declarations if results else {})
         except CodeweftError:
             raise
         except Exception as error:
-            return self.failed(file, _our_fault("resolved", error))
+            return self.failed(file, _internal_error("resolved", error))
         common = self._resolver.project.file(file.path).language.common_methods
         return Linked(
             relations(file.id, links, self._numbers, common),
             None,
-            settled.terms.server if settled else None,
+            results.terms.server if results else None,
         )
 
     @staticmethod
@@ -170,5 +170,5 @@ class Linking:
         return Linked(Relations(file.id), reason)
 
 
-def _our_fault(verb: str, error: Exception) -> str:
+def _internal_error(verb: str, error: Exception) -> str:
     return f"could not be {verb}, through a fault in codeweft ({error!r:.200})"

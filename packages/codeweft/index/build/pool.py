@@ -1,8 +1,8 @@
 """Worker processes.
 
-`multiprocessing` would either fork, or run the caller's main script again in each worker. These
-are plain subprocesses that end when their input does, so none outlives us, and one that a file
-crashes costs only that file.
+`multiprocessing` would either fork, or run the caller's main script again in each worker. These are
+plain subprocesses that exit when their input closes, so none outlives us. If a file crashes a
+worker, only that file is lost.
 """
 
 import gc
@@ -58,7 +58,10 @@ class Workers:
     def map(
         self, job: type[Job[Result]], setting: object, files: Sequence[FileRow], count: int
     ) -> Iterator[Result]:
-        """Run a job on each file, in `count` workers or, if that is 0, here. Order is not kept."""
+        """Run a job on each file in `count` workers, or in this process if 0.
+
+        Results are unordered.
+        """
         if count == 0:
             with closing(job(setting)) as here:
                 yield from map(here.run, files)
@@ -155,7 +158,7 @@ class _Worker:
 
 
 def _end_with(parent: int) -> None:
-    """A worker that is busy would not see its input close."""
+    """Exit when the parent does. A busy worker would not notice that its input has closed."""
     while os.getppid() == parent:
         time.sleep(_WATCH_SECONDS)
     os._exit(0)

@@ -1,4 +1,4 @@
-"""Bring the graph up to a survey: extract what changed, then resolve whatever read it."""
+"""Apply a scan to the graph: extract the changed files, then resolve those that depend on them."""
 
 import itertools
 import os
@@ -13,7 +13,7 @@ from codeweft.index.progress import Progress, Report
 from codeweft.store.facts import FactsReader, FactsWriter, decode_facts, folders_of, writing_facts
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.writer import Writer
-from codeweft.workspace.files.scan import Survey
+from codeweft.workspace.files.scan import Scan
 from codeweft_sitter.resolve.invalidation import Changes
 
 # Starting a worker costs about as much as this much work.
@@ -37,11 +37,11 @@ class Update:
         self.changed: list[str] = []  # added, edited or removed; plain text does not count
         self.resolved: list[str] = []
 
-    def apply(self, survey: Survey) -> None:
+    def apply(self, scan: Scan) -> None:
         folders = self._folders()
         with Workers() as workers:
             with writing_facts(self._facts) as facts:
-                self._extract(survey, workers, facts)
+                self._extract(scan, workers, facts)
             if self.changed:
                 self._changes.folders(folders ^ self._folders())
                 self._resolve(workers)
@@ -50,7 +50,7 @@ class Update:
         return [path for path in paths if not self._files[path].is_text]
 
     def forget_old_facts(self) -> None:
-        """Call this once the graph is committed; until then it stands on the old facts."""
+        """Call this after the graph is committed, since the previous graph needs the old facts."""
         if self.changed:
             with writing_facts(self._facts) as facts:
                 files = ((path, self._files.get(path)) for path in self.changed)
@@ -59,17 +59,19 @@ class Update:
     def _folders(self) -> set[str]:
         return folders_of(path for path, file in self._files.items() if file.has_facts)
 
-    def _extract(self, survey: Survey, workers: Workers, facts: FactsWriter) -> None:
+    def _extract(self, scan: Scan, workers: Workers, facts: FactsWriter) -> None:
         numbers = itertools.count(max((f.id for f in self._files.values()), default=0) + 1)
         suspects = [
             FileRow(old.id, path, stamp, old.digest)
             if (old := self._files.get(path))
             else FileRow(next(numbers), path, stamp)
-            for path, stamp in survey.suspects.items()
+            for path, stamp in scan.suspects.items()
         ]
-        for path in survey.removed:
+        for path in scan.removed:
             self._replace(path, None, facts)
-        count = self._worker_count(max(len(suspects) / _FILES_PER_WORKER, self._bulk(suspects)))
+        count = self._worker_count(
+            max(len(suspects) / _FILES_PER_WORKER, self._workers_by_size(suspects))
+        )
         for done, result in enumerate(workers.map(Extracting, self._root, suspects, count), 1):
             if result.is_unchanged or self._is_still_skipped(result.file):
                 self._writer.restamp(result.file.id, result.file.stamp)
@@ -78,11 +80,11 @@ class Update:
             self._report(Progress("reading", done, len(suspects)))
 
     def _is_still_skipped(self, file: FileRow) -> bool:
-        """One that is not even read has no digest to compare."""
+        """An unreadable file has no digest, so compare the reasons for skipping it."""
         old = self._files.get(file.path)
         return old is not None and not (old.digest or file.digest) and old.skipped == file.skipped
 
-    def _bulk(self, files: list[FileRow]) -> float:
+    def _workers_by_size(self, files: list[FileRow]) -> float:
         total = 0
         for file in files[: _FILES_PER_WORKER * self._jobs]:
             try:
@@ -121,7 +123,7 @@ class Update:
             self._report(Progress("resolving", done, len(files)))
 
     def _stale(self, catalog: Catalog) -> set[str]:
-        """The files that read what the edit changed, or that lose a server's answers by it."""
+        """The files that depend on what the edit changed, or that lose server results to it."""
         writer, changes = self._writer, self._changes
         with (
             closing(FactsReader(self._facts, self._digests)) as before,

@@ -1,4 +1,4 @@
-"""Answers belong to the declaration that holds their site, so that they move with it."""
+"""Server results are anchored to the declaration around their reference, and move with it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -14,22 +14,22 @@ from codeweft_sitter.resolve.resolver import Resolver
 _CONTAINERS = TYPE_KINDS | {"file", "namespace", "module"}
 
 
-class Holders:
-    """A site's holder is the outermost function or variable around it, or else its owner."""
+class Anchors:
+    """A reference's anchor is the outermost function or variable around it, or else its owner."""
 
     def __init__(self, facts: Facts) -> None:
         self.symbols = {symbol.key: symbol for symbol in facts.symbols}
-        self._holders: dict[int, Symbol] = {}
+        self._anchors: dict[int, Symbol] = {}
 
     def place(self, site: Reference) -> tuple[Symbol, Offset]:
-        if site.owner not in self._holders:
+        if site.owner not in self._anchors:
             around = self.lineage(site.owner)
             inside = [symbol for symbol in around if symbol.kind not in _CONTAINERS]
-            self._holders[site.owner] = inside[-1] if inside else around[0]
-        holder = self._holders[site.owner]
-        if not holder.first_line <= site.line <= holder.end_line:  # an overload's signature, say
-            holder = self.symbols[FILE_KEY]
-        return holder, (site.line - holder.first_line, site.column)
+            self._anchors[site.owner] = inside[-1] if inside else around[0]
+        anchor = self._anchors[site.owner]
+        if not anchor.first_line <= site.line <= anchor.end_line:  # an overload's signature, say
+            anchor = self.symbols[FILE_KEY]
+        return anchor, (site.line - anchor.first_line, site.column)
 
     def lineage(self, symbol: int) -> list[Symbol]:
         """A symbol and those around it, out to the file."""
@@ -44,30 +44,30 @@ def text_digest(symbol: Symbol, lines: Sequence[str]) -> str:
     return digest("\n".join(own).encode("utf-8", "replace"))
 
 
-def link_with(resolver: Resolver, path: str, told: Mapping[int, DeclarationResults]) -> Links:
-    if not told:
+def link_with(resolver: Resolver, path: str, declared: Mapping[int, DeclarationResults]) -> Links:
+    if not declared:
         return Linker(resolver).link(path)
     facts = resolver.project.file(path).facts
-    holders, answers = Holders(facts), {}
+    anchors, answers = Anchors(facts), {}
     for index, site in enumerate(facts.sites):
-        holder, offset = holders.place(site)
-        answer = told[holder.key].sites.get(offset) if holder.key in told else None
+        anchor, offset = anchors.place(site)
+        answer = declared[anchor.key].sites.get(offset) if anchor.key in declared else None
         if answer is not None and site.kind in ASKABLE:
             answers[index] = answer
     links = Linker(resolver).link(path, answers)
-    for holder_key, each in told.items():
+    for anchor_key, each in declared.items():
         links.reads.update(key(ANYWHERE, name) for name in each.names)
         for method in each.implementations or ():
-            links.edges.extend(_implementing(resolver, holders, Address(path, holder_key), method))
+            links.edges.extend(_implementing(resolver, anchors, Address(path, anchor_key), method))
     links.reads.update(resolver.memo.keys_read())
     return links
 
 
 def _implementing(
-    resolver: Resolver, holders: Holders, asked: Address, found: Address
+    resolver: Resolver, anchors: Anchors, asked: Address, found: Address
 ) -> Iterator[Edge]:
-    """These stand at the method that was asked about, since its file holds the answer."""
-    symbol, owner, *_ = holders.lineage(asked.key)
+    """The edges are placed at the queried method, since its file owns the result."""
+    symbol, owner, *_ = anchors.lineage(asked.key)
     base, method, at = _node(resolver, asked), _node(resolver, found), (symbol.line, symbol.column)
     kind: EdgeKind = "implements" if owner.kind == "interface" else "overrides"
     if base != method:
@@ -76,6 +76,6 @@ def _implementing(
 
 
 def _node(resolver: Resolver, address: Address) -> Address:
-    """A prototype that has one definition is no node."""
+    """A prototype with exactly one definition maps to that definition's node."""
     node = resolver.prototypes.node(resolver.project.declaration(address))
     return Address(node.file.path, node.key)

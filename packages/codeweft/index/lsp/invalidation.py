@@ -1,8 +1,8 @@
-"""Which of the servers' answers an edit may have changed.
+"""Which language server results an edit may have invalidated.
 
-A server follows types where we cannot, so this goes by names. A name is tainted where the edit
-altered what it means, and then wherever a declaration's type or value mentions a tainted one.
-Answers fall if the declaration that holds them was edited, or mentions a tainted name.
+A server follows types where we cannot, so invalidation works by name. A name is tainted if the edit
+changed its meaning, or if its declaration's type or value mentions a tainted name. A declaration's
+results are dropped if it was edited or mentions a tainted name.
 """
 
 import posixpath
@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from codeweft.index.lsp.anchors import Holders, text_digest
+from codeweft.index.lsp.anchors import Anchors, text_digest
 from codeweft.store.facts import FactsReader
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.writer import Writer
@@ -38,46 +38,50 @@ class LspInvalidator:
         self._tainted: _Names = defaultdict(set)
 
     def drop(self, changes: Changes, stale: set[str]) -> set[str]:
-        """Gives the files that lost answers which were in their edges."""
+        """Drop the invalid results. Return the files whose edges used any of them."""
         altered = {path: names for path, names in changes.names.items() if not _is_prose(path)}
         edited = set(altered)
         self._spread(altered, edited, stale)
         for path in edited:
             self._taint_project(path)
         paths = {self._files[p].id: p for p in {*edited, *stale, *self._tainted} & {*self._files}}
-        losers = set()
-        for file, settled in self._writer.answers.of(paths).items():
-            path, before = paths[file], settled.told
-            settled.told = self._standing(path, before)
+        invalidated = set()
+        for file, results in self._writer.answers.of(paths).items():
+            path, before = paths[file], results.declarations
+            results.declarations = self._untainted(path, before)
             if path in edited:
-                settled.told = self._unedited(path, settled.told)
-            if any(told.is_fruitful for k, told in before.items() if k not in settled.told):
-                losers.add(path)
-            self._writer.answers.put(file, settled, is_whole=False)
-        return losers
+                results.declarations = self._unedited(path, results.declarations)
+            if any(
+                declared.has_targets
+                for k, declared in before.items()
+                if k not in results.declarations
+            ):
+                invalidated.add(path)
+            self._writer.answers.put(file, results, is_whole=False)
+        return invalidated
 
     def _spread(self, altered: _Names, edited: set[str], stale: set[str]) -> None:
-        # A stale file may have met an altered name by a way that no longer exists.
+        # A stale file may have reached a changed name through an import that no longer exists.
         everything = {name for names in altered.values() for name in names} - {OUTLINE}
         reached: _Names = {path: everything | altered.get(path, set()) for path in stale | edited}
-        fresh, told = altered, defaultdict[str, set[str]](set)
+        fresh, seen = altered, defaultdict[str, set[str]](set)
         while fresh:
             for path, names in self._mentioning(fresh).items():
                 reached[path] = reached.get(path, set()) | names
             for path, names in fresh.items():
-                told[path] |= names
+                seen[path] |= names
             # What an edited file reads is not known until it is resolved again.
             spreading = {name for names in fresh.values() for name in names} - {OUTLINE}
             reached |= {path: reached.get(path, set()) | spreading for path in edited}
             fresh = {
                 path: new
                 for path, names in reached.items()
-                if (new := self._taint(path, names) - told[path])
+                if (new := self._taint(path, names) - seen[path])
             }
             reached = {}
 
     def _taint(self, path: str, names: set[str]) -> set[str]:
-        """Gives those of the file's own names that are tainted as a result."""
+        """Taint `names` in a file. Return the file's own names that become tainted."""
         if not self._is_source(path) or names <= self._tainted[path]:
             return set()
         own = tainted_names(self._facts(path), self._tainted[path] | names)
@@ -92,12 +96,12 @@ class LspInvalidator:
         for path, read in self._reads():
             if met := wanted.intersection(read):
                 found[path].update(keys[each] for each in met)
-        for path, name in self._writer.left_open(declared):
+        for path, name in self._writer.unresolved_named(declared):
             found[path].add(name)
         return found
 
     def _imported(self, path: str) -> set[str]:
-        """Names that a file only passes on. Nobody comes upon them without naming the file."""
+        """The names that a file only re-exports. Only a file that imports it can reach them."""
         if not self._is_source(path):
             return {OUTLINE}
         facts = self._facts(path)
@@ -105,31 +109,31 @@ class LspInvalidator:
         return {OUTLINE} | names - {symbol.name for symbol in facts.symbols}
 
     def _taint_project(self, path: str) -> None:
-        """A server reads more of a manifest than we do."""
+        """If a manifest changed, taint its whole project: a server reads more of it than we do."""
         if language := manifest_language(path):
             folder = posixpath.join(posixpath.dirname(path), "")
             for file in self._files.values():
                 if file.family == language.family and file.path.startswith(folder):
                     self._tainted[file.path].add(OUTLINE)
 
-    def _standing(
-        self, path: str, told: dict[int, DeclarationResults]
+    def _untainted(
+        self, path: str, declared: dict[int, DeclarationResults]
     ) -> dict[int, DeclarationResults]:
         names = self._tainted[path]
-        if not told or OUTLINE in names:
+        if not declared or OUTLINE in names:
             return {}
         facts = self._facts(path)
-        holders = Holders(facts)
-        fallen = {holders.place(site)[0].key for site in tainted_sites(facts, names)}
+        anchors = Anchors(facts)
+        invalid = {anchors.place(site)[0].key for site in tainted_sites(facts, names)}
         return {
-            holder: each
-            for holder, each in told.items()
-            if holder in holders.symbols and holder not in fallen and names.isdisjoint(each.names)
-            if names.isdisjoint(symbol.name for symbol in holders.lineage(holder)[1:-1])
+            anchor: each
+            for anchor, each in declared.items()
+            if anchor in anchors.symbols and anchor not in invalid and names.isdisjoint(each.names)
+            if names.isdisjoint(symbol.name for symbol in anchors.lineage(anchor)[1:-1])
         }
 
     def _unedited(
-        self, path: str, told: dict[int, DeclarationResults]
+        self, path: str, declared: dict[int, DeclarationResults]
     ) -> dict[int, DeclarationResults]:
         try:
             data = read_bytes(self._root, path)
@@ -137,8 +141,10 @@ class LspInvalidator:
             return {}
         if digest(data) != self._files[path].digest:
             return {}
-        lines, symbols = decode(data).split("\n"), Holders(self._facts(path)).symbols
-        return {k: each for k, each in told.items() if text_digest(symbols[k], lines) == each.text}
+        lines, symbols = decode(data).split("\n"), Anchors(self._facts(path)).symbols
+        return {
+            k: each for k, each in declared.items() if text_digest(symbols[k], lines) == each.text
+        }
 
     def _is_source(self, path: str) -> bool:
         return path in self._files and self._files[path].family is not None

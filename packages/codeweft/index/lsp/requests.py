@@ -1,11 +1,11 @@
-"""One file's questions for a server, and what its replies mean in the graph."""
+"""One file's requests to a server, and how the responses map to the graph."""
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from codeweft.index.build.jobs import Linking
-from codeweft.index.lsp.anchors import Holders, text_digest
+from codeweft.index.lsp.anchors import Anchors, text_digest
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.lsp_results import DeclarationResults, FileResults
 from codeweft.workspace.files.reading import decode, digest, read_bytes
@@ -20,7 +20,7 @@ _TEXTS_KEPT = 64
 
 
 def indexed_text(root: Path, file: FileRow) -> str | None:
-    """None if the file is no longer as it was indexed."""
+    """The file's text, or None if it has changed since it was indexed."""
     try:
         data = read_bytes(root, file.path)
     except UnindexableError:
@@ -29,7 +29,7 @@ def indexed_text(root: Path, file: FileRow) -> str | None:
 
 
 class LocationMapper:
-    """Where a server's locations land. Only a declaration that we extracted counts."""
+    """Maps a server's locations to symbols. Only declarations that we extracted count."""
 
     def __init__(self, root: Path, files: Mapping[str, FileRow], linking: Linking) -> None:
         self.facts = linking.facts
@@ -43,7 +43,7 @@ class LocationMapper:
         return {Address(path, symbol.key): symbol for path, symbol in found if symbol}
 
     def is_outside(self, location: Location) -> bool:
-        """Other files that we do not index, such as build output, may stand for our own code."""
+        """Whether it is in a dependency. Other unindexed files may be built from our own code."""
         if location.path is None:
             return True
         parts = PurePosixPath(location.path).parts
@@ -68,20 +68,20 @@ class LocationMapper:
         return next(exact, None) or next(iter(named), None)
 
 
-class Questions:
-    """Those that `settled` does not yet answer: about some sites, and some types' methods."""
+class FileRequests:
+    """The requests that `results` does not answer yet: definitions and implementations."""
 
     def __init__(
         self,
-        holders: Holders,
-        settled: FileResults,
+        anchors: Anchors,
+        results: FileResults,
         sites: Sequence[Reference],
         types: Collection[int],
     ) -> None:
-        self.settled = settled
-        self._holders = holders
+        self.results = results
+        self._anchors = anchors
         self._sites = {Position(s.line, s.column): s for s in sites if not self._was_asked(s)}
-        self._methods = unasked_methods(holders.symbols.values(), settled, types)
+        self._methods = unasked_methods(anchors.symbols.values(), results, types)
 
     def __bool__(self) -> bool:
         return bool(self._sites or self._methods)
@@ -91,46 +91,51 @@ class Questions:
         return Document(file.path, file.language or "", text, list(self._sites), methods)
 
     def record(self, text: str, replies: list[list[Location]], mapper: LocationMapper) -> bool:
-        """Add the replies to `settled`. Gives whether any of them said something."""
-        lines, has_news = text.split("\n"), False
+        """Add the responses to `results`. Return whether the file must be linked again."""
+        lines, needs_linking = text.split("\n"), False
 
-        def told(holder: Symbol) -> DeclarationResults:
-            if holder.key not in self.settled.told:
-                self.settled.told[holder.key] = DeclarationResults(text_digest(holder, lines))
-            return self.settled.told[holder.key]
+        def results_in(anchor: Symbol) -> DeclarationResults:
+            if anchor.key not in self.results.declarations:
+                self.results.declarations[anchor.key] = DeclarationResults(
+                    text_digest(anchor, lines)
+                )
+            return self.results.declarations[anchor.key]
 
         for site, locations in zip(self._sites.values(), replies, strict=False):
-            found, (holder, offset) = (
+            found, (anchor, offset) = (
                 mapper.symbols(locations, site.name),
-                self._holders.place(site),
+                self._anchors.place(site),
             )
             is_answered = bool(found or (locations and all(map(mapper.is_outside, locations))))
-            told(holder).sites[offset] = list(found) if is_answered else None
-            told(holder).names.update(symbol.name for symbol in found.values())
-            has_news |= is_answered
+            results_in(anchor).sites[offset] = list(found) if is_answered else None
+            results_in(anchor).names.update(symbol.name for symbol in found.values())
+            needs_linking |= is_answered
         for method, locations in zip(self._methods, replies[len(self._sites) :], strict=True):
             found = mapper.symbols(locations, method.name)
-            told(method).implementations = own = []
+            results_in(method).implementations = own = []
             # A type stops implementing this when it loses a base, or one of the other methods.
-            symbols = self._holders.symbols.values()
-            told(method).names.update(s.name for s in symbols if s.parent == method.parent)
+            symbols = self._anchors.symbols.values()
+            results_in(method).names.update(s.name for s in symbols if s.parent == method.parent)
             for at, symbol in found.items():
-                lineage = Holders(mapper.facts(at.path)).lineage(at.key)
+                lineage = Anchors(mapper.facts(at.path)).lineage(at.key)
                 # Some servers add the method itself, and those of interfaces above or below.
                 if symbol.kind == "method" and symbol != method and lineage[1].kind != "interface":
                     own.append(at)
-                    told(method).names.update(each.name for each in lineage[:-1])
-        return has_news or bool(self._methods)
+                    results_in(method).names.update(each.name for each in lineage[:-1])
+        return needs_linking or bool(self._methods)
 
     def _was_asked(self, site: Reference) -> bool:
-        holder, offset = self._holders.place(site)
-        return holder.key in self.settled.told and offset in self.settled.told[holder.key].sites
+        anchor, offset = self._anchors.place(site)
+        return (
+            anchor.key in self.results.declarations
+            and offset in self.results.declarations[anchor.key].sites
+        )
 
 
 def unasked_methods(
-    symbols: Collection[Symbol], settled: FileResults, types: Collection[int]
+    symbols: Collection[Symbol], results: FileResults, types: Collection[int]
 ) -> list[Symbol]:
-    asked = {key for key, told in settled.told.items() if told.implementations is not None}
+    asked = {key for key, each in results.declarations.items() if each.implementations is not None}
     return [
         symbol
         for symbol in symbols

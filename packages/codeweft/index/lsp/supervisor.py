@@ -1,4 +1,4 @@
-"""The servers for some languages: one at work, restarted if it fails, and the rest in reserve."""
+"""Supervises the server for some languages: restarts it on failure, then tries the next one."""
 
 import threading
 from collections import Counter
@@ -18,8 +18,8 @@ from codeweft_lsp.servers.setup_context import Source
 from codeweft_model.errors import ServerError
 from codeweft_sitter.language import language_named, manifest_language
 
-_MAX_FAILURES = 3  # in a row, after which a server is left alone
-_MAX_IDLE_ROUNDS = 4  # each edit made while a server is at work costs a round
+_MAX_FAILURES = 3  # in a row, after which a server is no longer tried
+_MAX_IDLE_PASSES = 4  # an edit made while a server is working wastes a pass
 _MAX_HELD = 32  # edited files that a server keeps open, before a fresh one is cheaper
 
 
@@ -36,15 +36,17 @@ class ServerSupervisor:
         self._wanted = wanted
         self._stop = stop
         self._running: _Running | None = None
-        self._strikes: Counter[Installed] = Counter()
+        self._failure_counts: Counter[Installed] = Counter()
         self._suspects: set[str] = set()
         self.failures: dict[str, str] = {}  # by server
 
     def sync(self, languages: Collection[str], choice: Choice, finder: Finder) -> None:
-        exhausted = {p.server.name for p in choice.programs if self._strikes[p] >= _MAX_FAILURES}
+        exhausted = {
+            p.server.name for p in choice.programs if self._failure_counts[p] >= _MAX_FAILURES
+        }
         self.failures = {name: self.failures[name] for name in exhausted & self.failures.keys()}
-        # One that has failed goes last, since it may take long to fail again.
-        for program in sorted(choice.programs, key=lambda each: self._strikes[each] > 0):
+        # A server that has failed is tried last, since it may take long to fail again.
+        for program in sorted(choice.programs, key=lambda each: self._failure_counts[each] > 0):
             terms = Terms(program.server.name, self._every_site, finder.is_trusted)
             hints = self._wanted, self._suspects, self._stop.is_set
             if self._serve(program, finder, SyncOptions(languages, terms, choice.is_users, *hints)):
@@ -57,28 +59,28 @@ class ServerSupervisor:
 
     def _serve(self, program: Installed, finder: Finder, options: SyncOptions) -> bool:
         name = program.server.name
-        while self._strikes[program] < _MAX_FAILURES:
+        while self._failure_counts[program] < _MAX_FAILURES:
             try:
-                if not self._go_round(options, partial(self._client, program, finder, options)):
-                    self.failures[name] = f"files kept changing, so {name} did not settle them all"
+                if not self._run_passes(options, partial(self._client, program, finder, options)):
+                    self.failures[name] = f"files kept changing, so {name} did not finish them all"
                 elif name in self.failures:
                     self.failures[name] += "; it was restarted, and finished"
-                del self._strikes[program]
+                del self._failure_counts[program]
                 return True
             except ServerError as error:
                 self.failures[name] = str(error)
-                self._strikes[program] += 1
+                self._failure_counts[program] += 1
                 had_started = self._running and self._running.client.has_started
                 self.rest()
-                if not had_started:  # nor would it now
+                if not had_started:  # a retry would not start either
                     break
         return False
 
-    def _go_round(
+    def _run_passes(
         self, options: SyncOptions, server: Callable[[Mapping[str, FileRow]], LspClient]
     ) -> bool:
         idle = 0
-        while idle < _MAX_IDLE_ROUNDS:
+        while idle < _MAX_IDLE_PASSES:
             this = SyncPass(self._index, options)
             if not this.run(server):
                 return True
@@ -103,7 +105,7 @@ class ServerSupervisor:
 
 
 class _Running:
-    """A server, and the files as it has seen them."""
+    """A running server, and the file versions that it has seen."""
 
     def __init__(
         self, program: Installed, finder: Finder, files: dict[str, FileRow], stop: threading.Event
@@ -118,11 +120,11 @@ class _Running:
         self.client = LspClient(program, finder, sources, stop)
 
     def catch_up(self, program: Installed, finder: Finder, files: dict[str, FileRow]) -> bool:
-        """Show it the edits, unless it would take more than that. Gives whether it is current."""
+        """Send edited files to the running server. Return False if it must be restarted instead."""
         old = self._files
         if (program, finder, files.keys()) != (self._program, self._finder, old.keys()):
             return False
-        # Even with its text as it was, a file may have been read while it held another.
+        # Compare stamps too: the server may have read an edit that has since been undone.
         edited = [
             f for p, f in files.items() if (f.stamp, f.digest) != (old[p].stamp, old[p].digest)
         ]

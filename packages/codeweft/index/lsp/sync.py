@@ -1,4 +1,4 @@
-"""Have language servers settle what the static layer could not, side by side."""
+"""Run language servers in parallel on the references that static resolution left uncertain."""
 
 import threading
 from collections import Counter, defaultdict
@@ -17,7 +17,7 @@ from codeweft_lsp.servers.selection import Choice, Commands
 
 _Languages = tuple[str, ...]
 
-_NOTABLE_SHARE = 0.1  # of the files. A stray script's missing server is not worth each audit.
+_NOTABLE_SHARE = 0.1  # of the files; a missing server for fewer is left out of audits
 
 
 class LspSync:
@@ -35,17 +35,17 @@ class LspSync:
         self._supervisors: dict[_Languages, ServerSupervisor] = {}
         self._stop = threading.Event()
         self._tried: tuple[int, Servers] | None = None  # the generation, and with what
-        self.wanted: Callable[[], Collection[str]] = tuple  # the files that go first just now
+        self.wanted: Callable[[], Collection[str]] = tuple  # the files to ask about first
         self.was_preempted = False
 
     def sync(self, wait: bool) -> list[str]:
-        """Give what the user should be told. The index keeps the gist until the next time.
+        """Return warnings for the user. The index stores the main ones until the next sync.
 
-        With `wait`, it waits for another process that is at it, and ends the servers afterwards.
-        Without, it leaves the work to that process, or the servers running until `rest`.
+        With `wait`, wait for any other process that is syncing, and stop the servers afterwards.
+        Without it, leave the work to that process, or keep the servers running until `rest`.
         """
         index = self._index
-        limits()  # so that a wrong one is told even if no server starts
+        limits()  # report an invalid limit even if no server starts
         servers = Servers.of(index.root, self._commands)
         attempt = index.read(generation_of), servers
         self.was_preempted = False
@@ -81,9 +81,9 @@ class LspSync:
         least = _NOTABLE_SHARE * sum(weights.values())
         notable = {choice: shared[choice] for choice in weights if weights[choice] >= least}
         with self._index.write_transaction() as writer:
-            writer.put(SERVER_PROBLEMS, [*failures.values(), *_absences(notable)])
+            writer.put(SERVER_PROBLEMS, [*failures.values(), *_missing_server_warnings(notable)])
             writer.put(SERVER_FAILURES, failures)
-        return [*failures.values(), *_absences(shared)]
+        return [*failures.values(), *_missing_server_warnings(shared)]
 
     def _run(self, groups: Mapping[_Languages, Choice], finder: Finder, keep: bool) -> None:
         def serve(languages: _Languages) -> None:
@@ -108,9 +108,9 @@ class LspSync:
                 raise
 
 
-def _absences(choices: Mapping[Choice, list[str]]) -> list[str]:
-    """Each audit carries these, so they are few and short."""
-    told = sorted(choice.problem for choice in choices if choice.problem)
+def _missing_server_warnings(choices: Mapping[Choice, list[str]]) -> list[str]:
+    """Warnings about missing servers. Every audit includes them, so they are few and short."""
+    warnings = sorted(choice.problem for choice in choices if choice.problem)
     missing = {
         " and ".join(sorted(languages)): choice.server.install
         for choice, languages in choices.items()
@@ -118,5 +118,5 @@ def _absences(choices: Mapping[Choice, list[str]]) -> list[str]:
     }
     if missing:
         fix = "see `codeweft doctor`" if len(missing) > 1 else "".join(missing.values())
-        told.append(f"no language server for {', '.join(sorted(missing))} was on PATH ({fix})")
-    return told
+        warnings.append(f"no language server for {', '.join(sorted(missing))} was on PATH ({fix})")
+    return warnings

@@ -26,13 +26,13 @@ _SIGNATURE = b"\x89WEFT\r\n\x1a"
 _PREAMBLE = struct.Struct(">8sIQ32s")
 _MIB = 2**20
 _MAX_RECORD = 128 * _MIB
-# Real ones unpack to about six times their size.
+# Real snapshots unpack to about six times their size.
 _MAX_GROWTH, _FREE_GROWTH = 100, 256 * _MIB
 _ANOTHER = "Take it or fetch it again."
 
 
 class InconsistentError(Exception):
-    """Records that no codeweft would have written, though their checksum holds."""
+    """The checksum is valid, but the records are not what codeweft writes."""
 
 
 class Contents:

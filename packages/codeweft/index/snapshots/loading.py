@@ -1,4 +1,4 @@
-"""Fill the graph's tables from a snapshot's records, believing none until it is checked."""
+"""Fill the graph's tables from a snapshot's records, validating each one."""
 
 import zlib
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from codeweft.workspace.layout import Layout
 from codeweft_model.facts import Links, Symbol
 from codeweft_model.graph import FILE_KEY, Address, Edge, SyntheticNode, Target, Unresolved
 
-# Sharing out a file's lines takes time for each line of each symbol.
+# Assigning lines to symbols takes time in proportion to the sum of their lengths.
 _MAX_OVERLAP = 200_000_000
 
 
@@ -124,7 +124,7 @@ def _symbols(file: records.File) -> list[Symbol]:
 
 
 def _is_tree(symbols: Sequence[records.Symbol]) -> bool:
-    """Whether each one's parents lead to the file, which is its own."""
+    """Whether every symbol's chain of parents ends at the file, which is its own parent."""
     children: dict[int, list[int]] = {}
     for at, symbol in enumerate(symbols[1:], 1):
         children.setdefault(symbol.parent, []).append(at)
@@ -135,7 +135,7 @@ def _is_tree(symbols: Sequence[records.Symbol]) -> bool:
 
 
 def _keys(symbols: Sequence[records.Symbol]) -> list[int]:
-    """As extraction gives them, so that ties fall as they did in the index."""
+    """Compute keys as extraction does, so that equal ranks sort as they did in the index."""
     keys = {FILE_KEY: None}
     for at, symbol in enumerate(symbols[1:]):
         key = zlib.crc32(symbol.qualified.encode())

@@ -8,7 +8,7 @@ format, with a reader that turns this one into it.
 import hashlib
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from codeweft_model.facts import FileRole
 from codeweft_model.graph import Basis, EdgeKind, NodeKind, ReferenceRole, Spelling
@@ -38,7 +38,7 @@ class Header(Record, frozen=True, tag="header"):
     version: Annotated[str, Meta(max_length=64)]  # of the codeweft that wrote it
     commit: Annotated[str, Meta(pattern=r"^[0-9a-f]{0,64}\Z")] = ""
     is_edited: bool = False  # the files were not those of the commit
-    recipe: str = ""  # stands for all that a batch made it from
+    recipe: str = ""  # a hash of a batch's inputs
     skipped: dict[str, str] = {}  # what could not even be listed, with the reason
     unsupported: dict[str, Number] = {}  # how many other files had each extension
     projects: list[str] = []  # their folders
@@ -100,11 +100,11 @@ class OpenSite(Compact, frozen=True):
 
 
 class DeclarationResults(Compact, frozen=True):
-    """What a server said within one declaration. No targets means outside, and None no answer."""
+    """A server's results in one declaration. No targets means external, and None unknown."""
 
     holder: str
     sites: list[tuple[Place, Place, list[Declaration] | None]]
-    names: list[str] = []  # that the answers rest on
+    names: list[str] = []  # that the results depend on
     implementations: list[Declaration] | None = None
 
 
@@ -112,8 +112,8 @@ class Answers(Named, frozen=True):
     server: str
     every_site: bool = False
     is_trusted: bool = False
-    is_whole: bool = False  # no question was left
-    told: list[DeclarationResults] = []
+    is_whole: bool = False  # no request was pending
+    declarations: list[DeclarationResults] = field(default=[], name="told")
 
 
 class Links(Record, frozen=True, tag="links"):
@@ -127,5 +127,5 @@ AnyRecord = Header | File | Outside | Links
 
 
 def digest_of(text: str) -> str:
-    """Of the decoded text, so that a checkout with other line endings still matches."""
+    """Hash the decoded text, so that a checkout with other line endings still matches."""
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:24]

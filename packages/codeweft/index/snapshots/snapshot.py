@@ -15,11 +15,11 @@ from codeweft.store.graph.writer import IndexMetadata, writing
 from codeweft.workspace.files.reading import UNSURE, stamp
 
 _STAMP, _CHECKSUM = "snapshot's stamp", "snapshot's checksum"
-_WHOSE = "snapshot"  # a file in each cache, with the path that it was unpacked from
+_SOURCE_FILE = "snapshot"  # a file in each cache that holds its snapshot's path
 
 
 class Snapshot(Index):
-    """Its root is a path below the file, where nothing on the disk can be taken for a source."""
+    """The root is a path below the snapshot file, so no real file is mistaken for a source."""
 
     is_snapshot = True
 
@@ -53,7 +53,7 @@ class Snapshot(Index):
                 if is_new:
                     from codeweft.index.snapshots.loading import load
 
-                    self._tidy()
+                    self._remove_orphans()
                     load(contents, writer, self.report)
                     header = contents.header
                     writer.put(ORIGIN, Origin(header.name, header.commit, header.is_edited))
@@ -62,13 +62,13 @@ class Snapshot(Index):
                 writer.put(_STAMP, now)
         return Refreshed()
 
-    def _tidy(self) -> None:
+    def _remove_orphans(self) -> None:
         """Remove what was unpacked from snapshots that are gone."""
         with suppress(OSError):
-            (self.cache.folder / _WHOSE).write_bytes(os.fsencode(self.file))
-            for whose in self.cache.folder.parent.glob(f"*/{_WHOSE}"):
-                if (path := whose.read_bytes()) and not os.path.exists(path):
-                    shutil.rmtree(whose.parent, ignore_errors=True)
+            (self.cache.folder / _SOURCE_FILE).write_bytes(os.fsencode(self.file))
+            for record in self.cache.folder.parent.glob(f"*/{_SOURCE_FILE}"):
+                if (path := record.read_bytes()) and not os.path.exists(path):
+                    shutil.rmtree(record.parent, ignore_errors=True)
 
 
 def _holds(metadata: IndexMetadata | None, checksum: str) -> bool:

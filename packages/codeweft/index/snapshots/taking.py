@@ -9,7 +9,7 @@ from typing import cast
 
 from codeweft.index.build.jobs import Catalog
 from codeweft.index.index import LAYOUT, OMISSIONS, SERVER_PROBLEMS, Index
-from codeweft.index.multi_repo import Federation
+from codeweft.index.multi_repo import MultiRepoIndex
 from codeweft.index.progress import Progress
 from codeweft.index.snapshots import container, records
 from codeweft.store.facts import FactsReader
@@ -48,8 +48,8 @@ class _EditedError(Exception):
 
 
 def take(index: Index, out: Path, name: str | None = None, recipe: str = "") -> int:
-    """Gives how many files it holds. The same graph and commit give the same bytes."""
-    if isinstance(index, Federation):
+    """Write a snapshot and return its file count. The same graph and commit give the same bytes."""
+    if isinstance(index, MultiRepoIndex):
         raise CodeweftError(
             f"{index.root} is a folder of repositories. `codeweft batch` takes a snapshot of "
             "each, and after `codeweft build --follow-nested-repos` they count as one."
@@ -57,12 +57,12 @@ def take(index: Index, out: Path, name: str | None = None, recipe: str = "") -> 
 
     def attempt() -> int:
         index.refresh()
-        # The lock keeps the facts that the graph stands on.
+        # The lock keeps a refresh from deleting this graph's facts.
         with index.lock("write"), index.reading() as graph:
             if not graph:
                 raise _EditedError
             header = _header(graph, index.root, name or index.root.name, recipe)
-            container.write(out, _Taking(index, graph).after(header))
+            container.write(out, _SnapshotWriter(index, graph).after(header))
             return len(graph.files_under(""))
 
     for _ in range(_ATTEMPTS):
@@ -90,7 +90,7 @@ def _header(graph: Graph, root: Path, name: str, recipe: str) -> records.Header:
     omissions = graph.get(OMISSIONS, Omissions) or Omissions()
     history = History(root)
     try:
-        commit = history.ends(None, None)[0]
+        commit = history.commit_range(None, None)[0]
         is_edited = not history.differences(commit).keys().isdisjoint(_files_of(graph))
     except CodeweftError:
         commit, is_edited = "", False
@@ -107,7 +107,7 @@ def _header(graph: Graph, root: Path, name: str, recipe: str) -> records.Header:
     )
 
 
-class _Taking:
+class _SnapshotWriter:
     def __init__(self, index: Index, graph: Graph) -> None:
         self._index = index
         self._graph = graph
@@ -196,32 +196,35 @@ class _Taking:
         return edges, sites
 
     def _answers(self, file: FileRow) -> records.Answers | None:
-        if not (settled := self._graph.answers.of([file.id]).get(file.id)):
+        if not (results := self._graph.answers.of([file.id]).get(file.id)):
             return None
-        told = [self._told(file.path, key, each) for key, each in sorted(settled.told.items())]
-        terms, is_whole = settled.terms, file.id in self._whole and None not in told
+        declared = [
+            self._declaration_results(file.path, key, each)
+            for key, each in sorted(results.declarations.items())
+        ]
+        terms, is_whole = results.terms, file.id in self._whole and None not in declared
         return records.Answers(
-            terms.server, terms.every_site, terms.is_trusted, is_whole, list(filter(None, told))
+            terms.server, terms.every_site, terms.is_trusted, is_whole, list(filter(None, declared))
         )
 
-    def _told(
-        self, path: str, key: int, told: DeclarationResults
+    def _declaration_results(
+        self, path: str, key: int, declared: DeclarationResults
     ) -> records.DeclarationResults | None:
         def named(addresses: list[Address] | None) -> list[records.Declaration] | None:
             found = [(a.path, self._declared(a.path)[a.key].qualified) for a in addresses or ()]
             return None if addresses is None else found
 
         try:
-            holder = self._declared(path)[key]
+            anchor = self._declared(path)[key]
             sites = [
-                (holder.first_line + below, column, named(told.sites[below, column]))
-                for below, column in sorted(told.sites)
+                (anchor.first_line + below, column, named(declared.sites[below, column]))
+                for below, column in sorted(declared.sites)
             ]
-            implementations = named(told.implementations)
-        except KeyError:  # of a declaration that has gone
+            implementations = named(declared.implementations)
+        except KeyError:  # the declaration no longer exists
             return None
         return records.DeclarationResults(
-            holder.qualified, sites, sorted(told.names), implementations
+            anchor.qualified, sites, sorted(declared.names), implementations
         )
 
     def _declarations(self, path: str) -> dict[int, Symbol]:

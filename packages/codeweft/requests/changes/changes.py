@@ -32,7 +32,7 @@ from codeweft.requests.changes.removed_names import terms_gone
 from codeweft.requests.changes.symbol_matching import Difference
 from codeweft.store.graph.records import Link, Node, OpenSite
 from codeweft.workspace.git.history import History, Old
-from codeweft.workspace.layout import Layout, is_federation
+from codeweft.workspace.layout import Layout, is_multi_repo
 from codeweft_model.errors import UsageError
 from codeweft_model.graph import CALLABLE_KINDS
 
@@ -51,7 +51,7 @@ class ChangesOptions(NamedTuple):
 def changes(context: QueryContext, index: Index, options: ChangesOptions) -> Reply[Changes]:
     context.require_sources("finding changes")
     inner = (context.graph.get(LAYOUT, Layout) or Layout()).repositories
-    if is_federation(index.root):
+    if is_multi_repo(index.root):
         raise UsageError(
             "changes are found in one repository at a time: "
             f"set `root`, or DIR, to {abbreviated(inner)}"
@@ -61,7 +61,7 @@ def changes(context: QueryContext, index: Index, options: ChangesOptions) -> Rep
             f"changes within {abbreviated(inner)} are not compared; set `root` to one"
         )
     history = History(index.root)
-    base, head = history.ends(options.base, options.head)
+    base, head = history.commit_range(options.base, options.head)
     differences = history.differences(base, head)
     paths = sorted(differences)
     if not paths:

@@ -11,7 +11,7 @@ from codeweft.query.graph.name_matches import Guesser, open_sites_for
 from codeweft.query.graph.traversal import KINDS
 from codeweft.query.records import Data, Next, Reply, Result, Symbol, cite
 from codeweft.store.graph import aggregates
-from codeweft.store.graph.file_edges import ties
+from codeweft.store.graph.file_edges import file_edge_counts
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.graph import TYPE_KINDS, Basis, EdgeKind
 
@@ -39,7 +39,7 @@ class Dependency(Struct, frozen=True, array_like=True):
 
 class FileGraph(Result, frozen=True, tag="fileGraph"):
     files: list[File]
-    ties: list[Dependency]
+    file_edge_counts: list[Dependency]
 
 
 class Member(Symbol, frozen=True, kw_only=True):
@@ -73,7 +73,7 @@ def file_graph(context: QueryContext, everything: bool) -> Reply[FileGraph]:
     position = {file.number: at for at, file in enumerate(files)}
     found = [
         Dependency(position[source], position[target], kind, basis, sites)
-        for source, target, kind, basis, sites in ties(graph, included)
+        for source, target, kind, basis, sites in file_edge_counts(graph, included)
         if target in included
     ]
     names, entries = _key_names(context), {node.path for node in graph.entries()}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from starlette.types import ASGIApp
 
-from codeweft.index.opening import place_of
+from codeweft.index.opening import resolve_root
 from codeweft.serve.checkouts import BackgroundOptions, Listed
 from codeweft.serve.http.app import App, Policy
 from codeweft.workspace.access_token import Token
@@ -29,7 +29,7 @@ def asgi_app(
     """
     if not paths:
         raise UsageError("give at least one folder or snapshot to serve")
-    checkouts = Listed([place_of(Path(each)) for each in paths], BackgroundOptions(lsp))
+    checkouts = Listed([resolve_root(Path(each)) for each in paths], BackgroundOptions(lsp))
     own = Token(token) if token or not issuer else None
     app = App(checkouts, Policy(issuer, public_url, audience, write_notes=write_notes, token=own))
     if own and own.is_new:

@@ -1,4 +1,4 @@
-"""Reading what is true of the sources as a whole."""
+"""Aggregate queries over all source files."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.schema import KEY_BITS
 
 _SOURCES = "(SELECT id FROM files WHERE role = 'source')"
-# Imports do not count as use: they may lead to a file that only passes names on.
+# Imports do not count as uses: they may lead to a file that only re-exports names.
 _IS_USE = "kind NOT IN ('contains', 'dispatches', 'implements', 'overrides', 'imports', 'exports')"
 
 
@@ -52,7 +52,7 @@ def with_sources(graph: Graph, folders: list[str]) -> list[str]:
 
 
 def manifest_names(graph: Graph) -> dict[str, str]:
-    """By folder."""
+    """The package name that each folder's manifest declares."""
     query = """SELECT path, package FROM files
                WHERE package IS NOT NULL AND (family IS NULL OR role = 'manifest') ORDER BY path"""
     return {path.rpartition("/")[0]: name for path, name in graph.rows(query)}

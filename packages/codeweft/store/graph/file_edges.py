@@ -7,8 +7,10 @@ from codeweft.store.graph.schema import KEY_BITS
 from codeweft_model.graph import Basis, EdgeKind
 
 
-def ties(graph: Graph, files: Collection[int]) -> Iterator[tuple[int, int, EdgeKind, Basis, int]]:
-    """The numbers of two files' nodes, a kind, a basis, and how many such sites the first has."""
+def file_edge_counts(
+    graph: Graph, files: Collection[int]
+) -> Iterator[tuple[int, int, EdgeKind, Basis, int]]:
+    """Rows of source file node, target file node, edge kind, basis and number of references."""
     query = f"""
         SELECT file << {KEY_BITS}, target >> {KEY_BITS} << {KEY_BITS}, kind, basis, count(*)
         FROM edges

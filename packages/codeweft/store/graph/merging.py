@@ -1,4 +1,4 @@
-"""Keep a copy of one graph within another, under a folder and in a range of numbers of its own."""
+"""Copy one graph into another, under a folder and in its own range of file numbers."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -13,7 +13,7 @@ from codeweft_model.graph import SyntheticNode
 _FILE_BITS = 20
 MAX_SLOTS = 2 ** (63 - KEY_BITS - _FILE_BITS)
 
-# All that a file's rows are made of.
+# The values that determine a file's rows. The file is copied again if any of them differs.
 _VERSIONS = """
     SELECT id - ?1, ?2 || path, digest, skipped, server, written
     FROM files LEFT JOIN reads ON file = id WHERE id - ?1 BETWEEN ?3 AND ?4"""
@@ -34,7 +34,7 @@ class Slot:
         }
 
     def mirror(self, original: IndexMetadata | None) -> None:
-        """Copy only the files that differ. With no original, empty the slot."""
+        """Copy the files that differ from `original`. If it is None, empty the slot."""
         run = self._writer.connection.execute
         held = set(run(_VERSIONS, (0, "", *self._range)))
         parameters = -self._first, self._prefix, *self._range

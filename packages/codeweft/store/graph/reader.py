@@ -20,7 +20,7 @@ Span = tuple[Position, Position]  # the second is just past its end
 
 # A list as one parameter, since SQLite limits how many a statement has.
 _ANY = "IN (SELECT value FROM json_each(?))"
-# A node that no file owns stays in its table when its last edge goes.
+# A node that no file owns stays in the table after its last edge is deleted.
 _IS_USED = "EXISTS (SELECT 1 FROM edges WHERE target = n.id)"
 _NODES = f"""
     SELECT n.id, n.parent, n.kind, n.name, n.qualified, f.path, n.line, n.col, n.first_line,
@@ -52,19 +52,19 @@ class Graph(IndexMetadata):
         return {node.number: node for node in self._nodes(f"n.id {_ANY}", set(numbers))}
 
     def named(self, name: str, external: bool = False) -> list[Node]:
-        """Without regard to case."""
+        """The nodes with this name, ignoring case."""
         owned = "n.id > 0" if not external else f"(n.id > 0 OR {_IS_USED})"
         return self._nodes(f"n.name = ? COLLATE NOCASE AND {owned} ORDER BY f.path, n.line", name)
 
     def overriding_nothing(self, names: set[str], kinds: Collection[NodeKind]) -> list[Node]:
-        """Those of exactly these names."""
+        """The nodes with exactly these names that neither override nor implement anything."""
         condition = f"""n.name COLLATE NOCASE {_ANY} AND +n.name {_ANY} AND +n.kind {_ANY}
             AND NOT EXISTS (
                 SELECT 1 FROM edges WHERE source = n.id AND +kind IN ('overrides', 'implements'))"""
         return self._nodes(condition, names, names, set(kinds))
 
     def in_file(self, file: Node) -> list[Node]:
-        """In the order of the text, without the file itself."""
+        """The file's symbols in source order, without the file's own node."""
         low, high = node_range(file.number >> KEY_BITS)
         return self._nodes("n.id > ? AND n.id <= ? ORDER BY n.line, n.col", low, high)
 
@@ -80,7 +80,7 @@ class Graph(IndexMetadata):
         return str(found)
 
     def comments(self, file: Node) -> list[Span]:
-        """With its doc strings, in the order of the text."""
+        """The file's comments and docstrings, in source order."""
         [(packed,)] = self.rows("SELECT comments FROM nodes WHERE id = ?", file.number)
         numbers = array("I", packed or b"")
         positions = list(map(Position, numbers[::2], numbers[1::2]))
@@ -95,7 +95,8 @@ class Graph(IndexMetadata):
         return self.file_nodes("path > ? AND path < ?", f"{folder}/", f"{folder}0")
 
     def packages_starting(self, text: str) -> list[tuple[str, str]]:
-        """The package names that start a text, longest first, each with a file that gives it."""
+        """The package names that are prefixes of `text`, longest first, each with a declaring file.
+        """
         query = """SELECT package, path FROM files WHERE package = substr(?, 1, length(package))
                    ORDER BY length(package) DESC, path"""
         return list(self.rows(query, text))
@@ -150,7 +151,7 @@ class Graph(IndexMetadata):
             WHERE target {_ANY} AND target >> {KEY_BITS} != file GROUP BY target"""
         return dict(self.rows(query, set(targets)))
 
-    # Sites that were not resolved
+    # Unresolved references
 
     def _sites(self, condition: str, *parameters: object) -> list[OpenSite]:
         query = f"{_SITES} WHERE {condition} ORDER BY f.path, u.line, u.col"
@@ -177,7 +178,7 @@ class Graph(IndexMetadata):
         return dict(self.rows(query))
 
     def skipped_though_read(self) -> set[str]:
-        """These were not parsed, but their text is indexed unless it is binary."""
+        """The files that were not parsed, but whose text is indexed unless it is binary."""
         query = "SELECT path FROM files WHERE skipped IS NOT NULL AND digest IS NOT NULL"
         return {path for (path,) in self.rows(query)}
 

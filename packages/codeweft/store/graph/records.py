@@ -1,4 +1,4 @@
-"""What reading the graph gives."""
+"""The records that the graph's reader returns."""
 
 from msgspec import Struct
 
@@ -43,19 +43,19 @@ class Node(Struct, frozen=True, gc=False):
 
     @property
     def local_id(self) -> str:
-        """Its name, with the suffix that tells it from a namesake."""
+        """The name, with the suffix that distinguishes overloads and repeated names."""
         overload = f".{self.qualified}".rfind(f".{self.name}(")  # its types may spell the name too
         is_overload = overload >= 0 and "." not in self.qualified.rpartition(")")[2]
         return self.qualified[overload if is_overload else self.qualified.rfind(self.name) :]
 
     @property
     def owner(self) -> str:
-        """The qualified name of what it belongs to, wherever that is declared."""
+        """The qualified name of the symbol's owner, which may be declared in another file."""
         return self.qualified.removesuffix(self.local_id).removesuffix(".")
 
     @property
     def span(self) -> range:
-        """Its lines, decorators included."""
+        """The symbol's lines, decorators included."""
         return range(self.first_line or 1, (self.end_line or 0) + 1)
 
     @property
@@ -101,7 +101,7 @@ class Node(Struct, frozen=True, gc=False):
 
 
 class Link(Struct, frozen=True, gc=False):
-    """An edge at one site."""
+    """An edge, with the position of its reference."""
 
     kind: EdgeKind
     source: int
@@ -123,7 +123,7 @@ class Link(Struct, frozen=True, gc=False):
 
 
 class OpenSite(Struct, frozen=True, gc=False):
-    """A site whose target is not known."""
+    """An unresolved reference."""
 
     kind: EdgeKind
     source: int

@@ -55,11 +55,11 @@ class Relations(Struct):
     rows: Rows = {}
     unowned: list[Row] = []
     reads: bytes = b""
-    joined: list[tuple[int]] = []  # the numbers of prototypes that are no nodes
+    joined: list[tuple[int]] = []  # the prototypes whose nodes are merged into their definitions
 
 
 def declarations(file: int, path: str, symbols: list[Symbol], text: str) -> Rows:
-    """A prototype is not searched, since resolving its file mostly takes its node away."""
+    """Prototypes get no full-text row, since resolution usually removes their nodes."""
     lasting = [symbol for symbol in symbols if not symbol.prototype]
     return {NODES.name: _node_rows(file, symbols), **text_rows(file, path, lasting, text)}
 
@@ -87,7 +87,7 @@ def _flags(s: Symbol) -> int:
 def relations(
     file: int, links: Links, files: Mapping[str, int], common: Collection[str]
 ) -> Relations:
-    """`common` are names so usual outside the repository that nothing is guessed from them."""
+    """`common` holds names that are too common in libraries to guess an edge from."""
     unowned: set[Row] = set()
 
     def number(target: Target) -> int:

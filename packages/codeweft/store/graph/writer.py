@@ -1,4 +1,4 @@
-"""The graph's bookkeeping, and the one transaction in which a refresh changes it."""
+"""The index's metadata, and the single transaction in which a refresh changes the graph."""
 
 import json
 import sqlite3
@@ -19,18 +19,18 @@ from codeweft.store.lsp_results import Answers
 
 T = TypeVar("T")
 
-REVISION = "revision"  # in the ledger: a new number whenever anything is written
+REVISION = "revision"  # a metadata key; the value changes with every write
 
 
 class IndexMetadata:
-    """What was indexed, and from what."""
+    """The indexed files, their dependencies and the `meta` table."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
         self.memory: dict[object, Any] | None = None  # shared by the readers of one revision
 
     def remembered(self, key: object, read: Callable[[], T]) -> T:
-        """For what most requests read, and none alters."""
+        """Cache the result of `read` for this revision. Callers must not modify it."""
         if self.memory is None:
             return read()
         found: T = self.memory[key] if key in self.memory else self.memory.setdefault(key, read())
@@ -71,8 +71,8 @@ class IndexMetadata:
         """The files that read any of some keys."""
         return {path for path, read in self.reads() if not keys.isdisjoint(read)} if keys else set()
 
-    def left_open(self, names: Iterable[str]) -> list[tuple[str, str]]:
-        """Each file that has an unresolved site of one of some names, with that name."""
+    def unresolved_named(self, names: Iterable[str]) -> list[tuple[str, str]]:
+        """The pairs of path and name for the unresolved references to any of `names`."""
         query = """
             SELECT DISTINCT path, name FROM unresolved JOIN files ON id = file
             WHERE name IN (SELECT value FROM json_each(?))"""
@@ -82,7 +82,7 @@ class IndexMetadata:
 class Writer(IndexMetadata):
     def __init__(self, connection: sqlite3.Connection, afresh: bool) -> None:
         super().__init__(connection)
-        self._revision = time.time_ns()  # a count would restart with a rebuild
+        self._revision = time.time_ns()  # a counter would restart with a rebuild
         self.is_first = afresh or not self.exists()
         if self.is_first:
             for table in TABLES.values():

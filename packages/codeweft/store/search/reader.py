@@ -1,4 +1,4 @@
-"""Reading the full-text index. A phrase is one or more words; files go by their node's number."""
+"""Reading the full-text index. A phrase is one or more words, and a file is its node's number."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -81,7 +81,7 @@ class TextIndex:
         return dict(enumerate(unmarked(body).split("\n"), first))
 
     def excerpts(self, phrase: str, beside: Collection[str], limit: int) -> list[Excerpt]:
-        """The own lines of the symbols that have a phrase, and any of the phrases `beside` it."""
+        """The own lines of the symbols that contain `phrase` and any of the phrases in `beside`."""
         query = f"""
             SELECT path, line, body FROM symbol_text t
             CROSS JOIN files f ON f.id = t.rowid >> {KEY_BITS} WHERE symbol_text MATCH ? LIMIT ?"""
@@ -90,12 +90,15 @@ class TextIndex:
         return [Excerpt(path, line, unmarked(body)) for path, line, body in rows]
 
     def stems_like(self, word: str) -> list[str]:
-        """Those with the same first letter."""
+        """The indexed stems that start with the same letter as `word`."""
         query = "SELECT term FROM vocabulary WHERE term >= ? AND term < ?"
         return [stem for (stem,) in self._rows(query, word[0], chr(ord(word[0]) + 1))]
 
     def spelling(self, stem: str) -> str:
-        """A word of the text with this stem, if the stem finds one: it may have a stem itself."""
+        """A word of the text with this stem.
+
+        There may be none, since FTS5 stems the query again.
+        """
         query = f"SELECT snippet(symbol_text, -1, char(2), char(2), '', 1) {_MATCHING} LIMIT 1"
         found = [text.split("\2") for (text,) in self._rows(query, any_of([stem]))]
         return str(found[0][1]).lower() if found and len(found[0]) > 1 else ""
@@ -114,5 +117,5 @@ def all_of(phrases: Iterable[str]) -> str:
 
 
 def _quoted(phrase: str) -> str:
-    """So that no word is taken for an operator."""
+    """Quote a phrase, so that FTS5 reads none of its words as an operator."""
     return '"' + marked(phrase).replace('"', " ") + '"'

@@ -1,7 +1,7 @@
-"""Text as the full-text index wants it.
+"""Preparing text for the full-text index.
 
-Its tokenizer splits at `_`, but neither in `camelCase` nor in scripts written without spaces.
-So we mark those places with a character that it splits at, and that can be taken out again.
+The FTS5 tokenizer splits at `_`, but neither in `camelCase` nor in scripts written without spaces.
+So we mark those places with a separator character, which can be removed again.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Atomic file writes."""
 
 import os
 import stat
@@ -26,7 +26,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         if old:
-            with suppress(OSError):  # not every file system has them
+            with suppress(OSError):  # not every file system has modes and owners
                 fresh.chmod(mode)
                 if chown := getattr(os, "chown", None):
                     chown(fresh, old.st_uid, old.st_gid)

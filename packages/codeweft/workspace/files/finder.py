@@ -17,7 +17,7 @@ IGNORED = "it is ignored, though git tracks it"
 
 
 class Finder:
-    """It also gathers what to watch, and what it had to pass over."""
+    """Finds files, and records the paths to watch and the paths that it skipped."""
 
     def __init__(self, root: Path, needs_no_include: Callable[[str], bool]) -> None:
         self.root = root
@@ -29,7 +29,7 @@ class Finder:
         self.skipped: dict[str, str] = {}
         self.excluded: list[str] = []  # by the config; a folder ends in `/`
         self.repositories: list[str] = []
-        self.entered: set[str] = set()  # of those
+        self.entered: set[str] = set()  # the repositories that were followed
 
     def files(self, follow: Follow, across: bool = False) -> list[str]:
         files = self._by_git()
@@ -155,7 +155,7 @@ class Finder:
             self.skip(f"{folder}/", "its name is not valid UTF-8")
 
     def _enter(self, folder: str) -> tuple[list[str], dict[str, bool]]:
-        """Watch a folder. Give its folders that may count, and whether each name is a folder."""
+        """Watch a folder. Return the subfolders to visit, and whether each entry is a folder."""
         self.watched.append(folder)
         try:
             with os.scandir(os.path.join(self.root, folder)) as scan:
@@ -172,5 +172,5 @@ class Finder:
 
 
 def storable(path: str) -> str:
-    """A name need not be UTF-8."""
+    """Escape the bytes of a path that are not UTF-8, so that it can be stored."""
     return path.encode("utf-8", "backslashreplace").decode("utf-8")

@@ -1,4 +1,4 @@
-"""Ignore files, for where there is no git to ask."""
+"""Parsing ignore files, for folders outside git."""
 
 from pathlib import Path
 
@@ -30,7 +30,7 @@ def is_ignored(path: str, ignores: Ignores) -> bool:
 
 
 def _is_pattern(line: str) -> bool:
-    """Git passes over a line that makes no sense, and so do we."""
+    """Invalid patterns are skipped, as git skips them."""
     try:
         GitIgnoreSpec.from_lines([line])
     except ValueError:

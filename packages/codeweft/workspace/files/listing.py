@@ -1,4 +1,4 @@
-"""List the files that count, with the stamps that say for how long the list holds."""
+"""List the files to index, with the stamps that show when the list is out of date."""
 
 import os
 import posixpath
@@ -14,7 +14,7 @@ from codeweft.workspace.files.reading import first_line, stamp
 from codeweft.workspace.files.scan import Listing, Omissions
 from codeweft.workspace.layout import Layout, followed, marks_a_project
 
-_MAX_OPENED = 2_000  # files with no extension, the least deep first; so many more must be data
+_MAX_OPENED = 2_000  # files with no extension, shallowest first; more than this are data
 
 
 class Listed(NamedTuple):
@@ -24,9 +24,9 @@ class Listed(NamedTuple):
 
 
 class Kinds(NamedTuple):
-    """Each gives something true or None. Imports need manifests, so those need no `include`."""
+    """File classifiers that return a truthy value or None. Manifests ignore `include`."""
 
-    source: Callable[[str, str], object]  # of a path, and of its first line if it has no extension
+    source: Callable[[str, str], object]  # takes a path and, if it has no extension, the first line
     manifest: Callable[[str], object]
 
 
@@ -36,12 +36,12 @@ def every_file(root: Path, across: bool) -> list[str]:
 
 
 def list_files(root: Path, kinds: Kinds, across: bool) -> Listed:
-    """`across` takes in every repository within, each by its own settings."""
+    """With `across`, include every nested repository, each with its own settings."""
     started = time.time_ns()
     finder = Finder(root, lambda path: bool(kinds.manifest(path) and not kinds.source(path, "")))
     files = finder.files(followed(root), across)
     first_lines = {path: first_line(root, path) for path in _possible_scripts(files)}
-    finder.watched += first_lines  # an edit can make a script of one, or the reverse
+    finder.watched += first_lines  # an edit can add or remove a shebang
     paths, unsupported, projects = set(), Counter[str](), set()
     others = []
     for path in files:
@@ -56,7 +56,7 @@ def list_files(root: Path, kinds: Kinds, across: bool) -> Listed:
             finder.skip(path, "its name is not valid UTF-8")
         else:
             paths.add(path)
-    # Such a link hides no code, and so is not worth a warning. A manifest also acts by its place.
+    # A link to an indexed file needs no warning, unless it is a manifest, whose location matters.
     links = (path for path in paths.intersection(finder.links) if not kinds.manifest(path))
     paths -= {link for link in links if _target(root, link) in paths}
     paths.update(text_files({*others}.difference(finder.links)))
@@ -79,7 +79,7 @@ def list_files(root: Path, kinds: Kinds, across: bool) -> Listed:
 
 
 def _skip_linked_folders(finder: Finder, files: list[str]) -> None:
-    """Those that lead out of the root, unless git knows their files and these are named already."""
+    """Report the folder links that leave the root, unless their files are already reported."""
     for link in sorted({*files}.intersection(finder.links)):
         leads_out = os.path.isdir(finder.root / link) and _target(finder.root, link) is None
         if leads_out and not any(path.startswith(f"{link}/") for path in finder.skipped):

@@ -1,4 +1,4 @@
-"""Reading a file as people really save them, and telling whether it has changed."""
+"""Reading and decoding files, and detecting whether they have changed."""
 
 import hashlib
 import os
@@ -28,8 +28,8 @@ _MINIFIED_NAME = re.compile(r"[.-]min\.(?:[cm]?js|css)$")
 def stamp(path: str | bytes, since: int) -> int:
     """A number that changes when the file does.
 
-    It is `UNSURE` if the file changed so shortly before the time `since`, or after it, that a
-    further change could leave the clock where it is.
+    It is `UNSURE` if the file changed after `since`, or so shortly before it that another change
+    could get the same timestamp.
     """
     try:
         info = os.lstat(path)
@@ -58,7 +58,7 @@ def differing(prefix: AnyStr, stamps: Mapping[AnyStr, int]) -> list[AnyStr]:
 
 
 def read_bytes(root: Path, path: str, most: int = -1) -> bytes:
-    """A file of the repository, less the secrets that no reader may have."""
+    """Read a file of the repository, with private keys and `.env` values removed."""
     full = os.path.normpath(os.path.join(root, path))
     try:
         if os.path.normcase(os.path.realpath(full)) != os.path.normcase(full):
@@ -77,7 +77,7 @@ def read_bytes(root: Path, path: str, most: int = -1) -> bytes:
 
 
 def first_line(root: Path, path: str) -> str:
-    """As much of it as a system reads to find a script's interpreter."""
+    """The start of the first line, as far as the system reads it to find an interpreter."""
     with suppress(UnindexableError):
         return first_line_of(read_bytes(root, path, _FIRST_LINE))
     return ""
@@ -103,7 +103,7 @@ def _decoded(data: bytes) -> str:
             return data.decode("utf-8-sig")
     import chardet  # slow to load, and most repositories never need it
 
-    # Plain code would drown the few lines that show the encoding. The first two may declare it.
+    # Sample the non-ASCII lines, and the first two, which may declare the encoding.
     lines = [] if 0 in data else data.split(b"\n")
     sample = b"\n".join(line for n, line in enumerate(lines) if n < 2 or not line.isascii())
     if encoding := chardet.detect(sample or data, prefer_superset=True)["encoding"]:

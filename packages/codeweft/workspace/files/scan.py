@@ -12,7 +12,7 @@ from codeweft.workspace.files.reading import MISSING, UNSURE, differing, stamp
 
 
 class Listing(Struct, frozen=True):
-    """The files that count. It holds for as long as the watched paths keep their stamps."""
+    """The files to index. The list is valid while the watched paths keep their stamps."""
 
     paths: list[str]
     watched: dict[bytes, int]  # folders and ignore files, whose names need not be UTF-8
@@ -25,7 +25,7 @@ class Omissions(Struct, frozen=True):
     excluded: list[str] = []  # what the repository's config leaves out; a folder ends in `/`
 
 
-class Survey(Struct, frozen=True):
+class Scan(Struct, frozen=True):
     suspects: dict[str, int]  # new, or with another stamp
     removed: list[str]
 
@@ -34,7 +34,7 @@ class Survey(Struct, frozen=True):
         return not (self.suspects or self.removed)
 
 
-def survey(root: Path, listing: Listing, stamps: Mapping[str, int]) -> Survey:
+def scan(root: Path, listing: Listing, stamps: Mapping[str, int]) -> Scan:
     prefix, now = os.path.join(root, ""), time.time_ns()
     known = {path: stamps.get(path, UNSURE) for path in listing.paths}
     found = {path: stamp(prefix + path, now) for path in differing(prefix, known)}
@@ -44,10 +44,10 @@ def survey(root: Path, listing: Listing, stamps: Mapping[str, int]) -> Survey:
         if value == UNSURE or value not in (MISSING, known[path])
     }
     gone = {path for path, value in found.items() if value == MISSING}
-    return Survey(suspects, sorted(stamps.keys() - (known.keys() - gone)))
+    return Scan(suspects, sorted(stamps.keys() - (known.keys() - gone)))
 
 
-def still_holds(root: Path, listing: Listing) -> bool:
+def is_listing_current(root: Path, listing: Listing) -> bool:
     prefix, now = os.fsencode(os.path.join(root, "")), time.time_ns()
     return all(
         watched[path] != UNSURE and stamp(start + path, now) == watched[path]
@@ -57,6 +57,6 @@ def still_holds(root: Path, listing: Listing) -> bool:
 
 
 def why_skipped(skipped: Mapping[str, str], path: str) -> str | None:
-    """A whole folder may be: a submodule, or one that a sparse checkout leaves out."""
+    """Why a path or a folder above it was skipped, such as a submodule or a sparse checkout."""
     folders = accumulate(f"{step}/" for step in path.split("/"))
     return next((skipped[each] for each in (path, *folders) if each in skipped), None)

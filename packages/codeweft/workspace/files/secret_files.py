@@ -17,7 +17,7 @@ _ENV_FILE = re.compile(
     r"(?i)(?:^|/)(?:\.env(?:rc)?(?:[._~-][^/]*)?|\.flaskenv|\.dev\.vars|\.npmrc|\.pypirc)$"
     r"|\.env(?:\.(?:local|bak|old|dev|development|prod|production|staging|test))?$"
 )
-# A template is meant to be read, and a source is code.
+# Templates and source files are not treated as `.env` files.
 _NO_ENV_FILE = re.compile(r"(?i)[._-](?:example|sample|template|dist)\b[^/]*$|\.(?:[cm]?[jt]s|py)$")
 # One entry, or else one line. A quoted value may run over many lines.
 _ENV_ENTRY = re.compile(
@@ -40,7 +40,7 @@ _BASE64 = re.compile(rb"(\\+[nr]|(?<![^\s\"'])(?:\+|//|b)(?=[\s\"']))|[A-Za-z\d+
 
 
 def without_secrets(path: str, data: bytes, decode: Callable[[bytes], str]) -> bytes:
-    """A `.env` file keeps only its keys, and a key within a file is crossed out. No line moves."""
+    """Hide the values in a `.env` file, and overwrite private keys. Line numbers are kept."""
     if _KEY_STORE.search(path) or _KEY_FILE.match(data):
         raise UnindexableError(HOLDS_SECRETS)
     if b"PRIVATE KEY" in data:

@@ -1,4 +1,4 @@
-"""Asking git, with every helper that a repository can configure turned off."""
+"""Running git, with every helper program that a repository can configure turned off."""
 
 import os
 import re
@@ -25,7 +25,7 @@ _NO_WRITES_OR_FETCHES = {
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "none",
 }
-# Only for a repository of our own making. No transport that runs a command of the URL's choosing.
+# Only for repositories that we created. Transports that run a command from the URL are left out.
 _FETCHES = {
     "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh",
     "GIT_TERMINAL_PROMPT": "0",
@@ -48,7 +48,10 @@ class Git:
         self._program = program if program and os.path.isabs(program) else None
 
     def view(self) -> View | None:
-        """None if git has none of the root. Raises if it fails in a checkout that starts there."""
+        """Git's files under the root, or None if it has none.
+
+        Raise if git fails in a checkout's root.
+        """
         is_own_checkout = (self._root / ".git").exists()
         try:
             output = self.run("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
@@ -120,7 +123,7 @@ class Git:
 
 
 def _cause(errors: bytes) -> str:
-    """The first line that is no aside, with the command that git offers for another's checkout."""
+    """Git's first error line, with the `safe.directory` command if git suggests one."""
     lines = [line.strip() for line in errors.decode(errors="replace").strip().split("\n")]
     causes = (line for line in lines if not line.lower().startswith(("warning:", "hint:")))
     fixes = (f"if you trust it, run `{line}`" for line in lines[1:] if "safe.directory" in line)

@@ -1,4 +1,4 @@
-"""What git knows of the past: commits, their files, and how the working tree differs from one."""
+"""Git history: commits, their files, and how the working tree differs from a commit."""
 
 import hashlib
 import io
@@ -42,12 +42,12 @@ class History:
     def is_shallow(self) -> bool:
         return self._git.text("rev-parse", "--is-shallow-repository") == "true\n"
 
-    def ends(self, base: str | None, head: str | None) -> tuple[str, str | None]:
+    def commit_range(self, base: str | None, head: str | None) -> tuple[str, str | None]:
         """The commits to compare. The second is None for the working tree."""
         self._require_checkout()
         last = self._commit(head or "HEAD")
         first = self._merge_base(base or "HEAD", last) if base or head else last
-        if head and not base and first == last:  # it is in our past, so it stands for itself
+        if head and not base and first == last:  # an ancestor of HEAD is compared with its parent
             first = self._parent(head, last)
         return first, last if head else None
 
@@ -81,7 +81,7 @@ class History:
             yield stream.read(int(size) + 1)[:-1]
 
     def touching(self, paths: Iterable[str], last: str) -> list[Commit]:
-        """Those among the recent commits that changed any of the paths, with all they changed."""
+        """The recent commits that changed any of the paths, each with all the paths it changed."""
         git, named = self._git, "".join(f"{path}\n" for path in paths if "\n" not in path)
         recent = git.text("rev-list", "--no-merges", f"--max-count={RECENT}", last, "--")
         if not (recent and named):
@@ -103,7 +103,7 @@ class History:
             raise UsageError(f"{revision} is no revision: none starts with a dash")
         if ".." in revision:
             raise UsageError(f"{revision} is a range; give its two ends as base and head")
-        # Peeled apart, since a suffix would become a part of a revision such as `:/message`.
+        # Resolve first, since `^{commit}` would become part of a revision such as `:/message`.
         named = self._git.text("rev-parse", "--verify", "--quiet", revision) or ""
         if named[:1].isalnum() and (
             found := self._git.text("rev-parse", "--verify", f"{named.strip()}^{{commit}}")
@@ -130,7 +130,7 @@ class History:
         )
 
     def _holds(self, path: str, blob: str) -> bool:
-        """Whether a file is a blob, perhaps but for the line endings that git converts."""
+        """Whether a file's content equals a blob, allowing for git's conversion of line endings."""
         file = self._root / path
         try:
             if file.is_symlink():

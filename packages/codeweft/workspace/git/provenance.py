@@ -13,7 +13,7 @@ def came_with_clone(root: Path, folder: Path) -> bool:
 
 @lru_cache(maxsize=64)
 def _is_tracked(checkout: Path, folder: Path, _changed: int) -> bool:
-    """Also by another case of its name, or as a part of a submodule."""
+    """Whether git tracks the folder, in any letter case or as part of a submodule."""
     parent = folder.parent.relative_to(checkout).as_posix()
     listed = Git(checkout).text("ls-files", "-z", "--", f":(icase,literal){parent}") or ""
     own = f"{parent}/{folder.name}/".casefold()

@@ -1,4 +1,4 @@
-"""Getting one revision of a repository that is elsewhere. Nothing in it is run."""
+"""Fetching one revision of a remote repository, without running any of its code."""
 
 import os
 import re
@@ -31,7 +31,7 @@ class Remote:
         self._git.run(*_INIT)  # or git would take the settings of a checkout around the folder
 
     def state(self) -> str | None:
-        """What changes when the revision does, if that can be told without fetching."""
+        """The revision's object id, if it can be found without fetching."""
         name = self._revision
         if _WHOLE_COMMIT.fullmatch(name):
             self._ref, self._is_sha256 = name, len(name) == 64
@@ -51,13 +51,13 @@ class Remote:
         raise CodeweftError("it has no commit yet" if name == "HEAD" else self._lack())
 
     def check_out(self) -> str:
-        """Call `state` first. Gives the commit."""
+        """Check out the revision and return its commit. Call `state` first."""
         git, name, ref = self._git, "FETCH_HEAD", self._ref
         if self._is_sha256:  # git fetches only between repositories with one kind of id
             shutil.rmtree(self._folder / ".git")
             git.run(*_INIT, "--object-format=sha256")
         if not ref or git.text(*_FETCH, "--depth=1", "--", self._address, ref) is None:
-            # Some servers give no single commit, and none finds an abbreviated or a relative one.
+            # Some servers refuse to send one commit, and none resolves short or relative ids.
             is_named = ref and not _WHOLE_COMMIT.fullmatch(ref)
             refs = [ref] if ref and is_named else ["HEAD", *_ALL_REFS]
             git.run(*_FETCH, "--update-head-ok", "--", self._address, *refs)
