@@ -58,7 +58,7 @@ def exported(root, may_skip=False):
     def read(graph):
         for reason in skipped_files(graph).values():
             assert may_skip, reason
-            assert "fault in codeweft" not in reason
+            assert "bug in codeweft" not in reason
         files = graph.files_under("")
         unresolved = [site for file in files for site in graph.open_sites_in(file)]
         return list(records(QueryContext(graph, str(root), True))), unresolved

@@ -45,7 +45,7 @@ def _outcome(future: Any, killed: type[Exception]) -> Outcome:
     try:
         outcome: Outcome = future.result()
     except killed:
-        return Outcome("failed", "each worker that was given it died")
+        return Outcome("failed", "every worker that ran it died")
     except (CancelledError, OSError):
         return Outcome("failed", "the scheduler was lost, or it cancelled the work")
     except Exception as error:

@@ -29,7 +29,7 @@ from codeweft_sitter.language import languages
 def _make(job: Job, scratch: Path) -> Outcome:
     entry, root = job.entry, Path(job.entry.source)
     if not (entry.is_url or root.is_dir()):
-        raise CodeweftError("the machine that was given it has no such folder; give a git URL")
+        raise CodeweftError("the machine that ran it has no such folder; give a git URL")
     if entry.is_url or entry.revision or _is_bare(root):
         root = scratch / "checkout" / entry.project
         remote = Remote(entry.source, entry.revision, root)

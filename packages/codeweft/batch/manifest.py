@@ -66,7 +66,7 @@ def _entry(number: int, line: str, folder: Path) -> Entry | None:
     elif len(fields) > 2:
         problem = "a line takes a path or a URL, and one revision; quote a path that has spaces"
     elif revision and not _REVISION.fullmatch(revision):
-        problem = f"{revision} is no branch, tag or commit"
+        problem = f"{revision} is not a branch, tag or commit"
     return Entry(number, path or source, revision, not path, problem)
 
 

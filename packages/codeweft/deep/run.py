@@ -45,7 +45,7 @@ def deepen(
         except CodeweftError as error:
             stopped = str(error)
         except KeyboardInterrupt:
-            stopped = "interrupted. Run again to go on."
+            stopped = "interrupted. Run again to continue."
         if not is_dry:
             save(index.root, files, answers)
             _write(folder, pages, groups, sources)

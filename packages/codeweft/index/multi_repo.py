@@ -77,7 +77,7 @@ class MultiRepoIndex(Index):
         return [_LOOSE, *layout.repositories]
 
     def _merge(self, writer: Writer, revisions: dict[str, int | str]) -> None:
-        self.report(Progress("joining the repositories"))
+        self.report(Progress("merging the repositories"))
         before, members, merged = _members(writer), {}, _MergedMetadata(list(revisions))
         for folder in before.keys() - revisions.keys():
             Slot(writer, before.pop(folder).slot, folder).mirror(None)

@@ -6,11 +6,11 @@ from typing import Literal, get_args
 from codeweft.query.records import Data
 from codeweft.workspace.concept_pages import (
     PageError,
+    code_span_text,
     has_changed,
     page_names,
     read_page,
     sources_in,
-    code_span_text,
 )
 
 LinkType = Literal[

@@ -56,7 +56,7 @@ def explained(path: Path) -> Iterator[None]:
     except sqlite3.DatabaseError as error:
         if any(words in str(error) for words in _LACKS):
             raise CodeweftError(
-                f"this Python's SQLite, {sqlite3.sqlite_version}, will not do ({error}). "
+                f"this Python's SQLite, {sqlite3.sqlite_version}, is not supported ({error}). "
                 f"Use one that has {_OLDEST} or later, with FTS5 and JSON."
             ) from error
         code = getattr(error, "sqlite_errorcode", 0)

@@ -112,4 +112,4 @@ def _get(connection: sqlite3.Connection, path: str, digest: str) -> Facts:
     query = "SELECT body FROM facts WHERE path = ? AND digest = ?"
     for (body,) in connection.execute(query, (path, digest)).fetchall():
         return decode_facts(body)
-    raise DamagedCacheError(f"the cache has lost what it knew of {path}")
+    raise DamagedCacheError(f"the cache has lost the facts of {path}")

@@ -57,7 +57,7 @@ def read_page(root: str | os.PathLike[str], name: str) -> tuple[str, str, str] |
         raise PageError("its format is not 1; a newer codeweft may read it")
     block, closing, below = rest.partition(f"\n{CLOSING}")
     if not closing:
-        raise PageError("the mark that ends its generated block is gone")
+        raise PageError("the marker that ends its generated block is missing")
     block = "\n".join(line.rstrip() for line in block.split("\n"))
     return f"{above}\n"[1:], block, below.removeprefix("\n")
 

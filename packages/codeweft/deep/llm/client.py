@@ -125,7 +125,7 @@ class _ProviderClient(Client):
         if left < min(2 * _usual_tokens(call), self.reply_room):
             raise CodeweftError(
                 f"the next call could pass the ceiling of {self.limits.ceiling:,} tokens. "
-                "Run again to go on, or raise --token-ceiling."
+                "Run again to continue, or raise --token-ceiling."
             )
         return left
 

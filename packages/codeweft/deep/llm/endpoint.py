@@ -40,7 +40,7 @@ def endpoint(provider: str | None, model: str | None, url: str | None) -> Endpoi
     if not (key := _key()) and not url:
         raise UsageError(f"set {KEY} to your key for {provider}, or give a --base-url")
     if not (key.isascii() and key.isprintable()):
-        raise UsageError(f"{KEY} has characters that no key has")
+        raise UsageError(f"{KEY} has characters that are not valid in a key")
     if not find_spec(provider):
         raise CodeweftError('asking a model needs an extra: run pip install ".[deep]" in a clone.')
     if url and provider == "anthropic":  # its SDK adds the version itself

@@ -171,4 +171,4 @@ class Linking:
 
 
 def _internal_error(verb: str, error: Exception) -> str:
-    return f"could not be {verb}, through a fault in codeweft ({error!r:.200})"
+    return f"could not be {verb}, because of a bug in codeweft ({error!r:.200})"

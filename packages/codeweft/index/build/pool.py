@@ -121,7 +121,7 @@ class _Worker:
         except _NO_REPLY:
             self._end_process()
         if len(files) == 1:
-            return [self._job.failed(files[0], "it ended the process that was indexing it")]
+            return [self._job.failed(files[0], "it crashed the process that was indexing it")]
         return [result for file in files for result in self._run([file])]
 
     def _ask(self, message: object) -> Any:

@@ -97,7 +97,7 @@ class LspSync:
             self._supervisors[languages] = ServerSupervisor(
                 self._index, self._every_site, self.wanted, self._stop
             )
-        self._index.report(Progress("looking for open questions"))
+        self._index.report(Progress("finding references for language servers"))
         self._stop.clear()
         with ThreadPoolExecutor(self._jobs) as threads:
             try:

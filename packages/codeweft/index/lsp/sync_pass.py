@@ -10,7 +10,7 @@ from typing import NamedTuple
 from codeweft.index.build.jobs import Catalog, Linking
 from codeweft.index.index import Index, generation_of
 from codeweft.index.lsp.anchors import Anchors
-from codeweft.index.lsp.requests import LocationMapper, FileRequests, indexed_text, unasked_methods
+from codeweft.index.lsp.requests import FileRequests, LocationMapper, indexed_text, unasked_methods
 from codeweft.index.progress import Progress
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.rows import FileRow

@@ -28,7 +28,7 @@ _MIB = 2**20
 _MAX_RECORD = 128 * _MIB
 # Real snapshots unpack to about six times their size.
 _MAX_GROWTH, _FREE_GROWTH = 100, 256 * _MIB
-_ANOTHER = "Take it or fetch it again."
+_ANOTHER = "Create or download it again."
 
 
 class InconsistentError(Exception):
@@ -68,7 +68,7 @@ def reading(path: Path) -> Iterator[Contents]:
         except InconsistentError as error:
             raise CodeweftError(
                 f"{path} is not a snapshot that this codeweft can read: {error}. "
-                "If a later one wrote it, upgrade; or else take it again."
+                "If a newer codeweft wrote it, upgrade. Otherwise create it again."
             ) from None
 
 
@@ -92,7 +92,7 @@ def _checked(path: Path, file: BinaryIO) -> tuple[int, bytes]:
     if format_ > FORMAT:
         raise CodeweftError(
             f"{path} is of format {format_}, and this codeweft reads up to {FORMAT}. "
-            "Upgrade to a newer one."
+            "Upgrade codeweft."
         )
     whole, present = _PREAMBLE.size + size, os.fstat(file.fileno()).st_size
     if present < whole:

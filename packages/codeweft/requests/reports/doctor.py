@@ -23,7 +23,7 @@ _FIXES = {
     "its name is not": "rename it",
     "not valid": "fix its syntax",
     "symbolic link": f"its target is indexed if it is in the repository; {_EXCLUDE}",
-    "fault in codeweft": "report it, with the file if you can",
+    "bug in codeweft": "report it, with the file if you can",
 }
 
 

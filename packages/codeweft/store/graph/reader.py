@@ -95,8 +95,7 @@ class Graph(IndexMetadata):
         return self.file_nodes("path > ? AND path < ?", f"{folder}/", f"{folder}0")
 
     def packages_starting(self, text: str) -> list[tuple[str, str]]:
-        """The package names that are prefixes of `text`, longest first, each with a declaring file.
-        """
+        """The package names that `text` starts with, longest first, each with its file."""
         query = """SELECT package, path FROM files WHERE package = substr(?, 1, length(package))
                    ORDER BY length(package) DESC, path"""
         return list(self.rows(query, text))

@@ -41,9 +41,9 @@ class Finder:
             elif follow.submodules if folder in submodules else follow.nested_repos:
                 files += self._within(folder, follow)
             elif folder in submodules:
-                self.skip(f"{folder}/", "a submodule; `build --follow-submodules` takes it in")
+                self.skip(f"{folder}/", "a submodule; `build --follow-submodules` includes it")
             else:
-                self.skip(f"{folder}/", "a repository; `build --follow-nested-repos` takes it in")
+                self.skip(f"{folder}/", "a repository; `build --follow-nested-repos` includes it")
         folders = {*self.repositories, *(path.rstrip("/") for path in self.skipped)}
         counting = {p: self._counts(p) for p in files if p.rstrip("/") not in folders}
         self._note_excluded(path for path, counts in counting.items() if not counts)

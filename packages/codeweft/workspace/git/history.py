@@ -100,7 +100,7 @@ class History:
 
     def _commit(self, revision: str) -> str:
         if revision.startswith("-"):
-            raise UsageError(f"{revision} is no revision: none starts with a dash")
+            raise UsageError(f"{revision} is not a revision: it starts with a dash")
         if ".." in revision:
             raise UsageError(f"{revision} is a range; give its two ends as base and head")
         # Resolve first, since `^{commit}` would become part of a revision such as `:/message`.
