@@ -54,8 +54,8 @@ class ImportsInterface(Protocol):
     def in_wildcards(
         self, file: SourceFile, namespace: int, name: str, wants: ExpectedKind
     ) -> Value | None: ...
-    def lent(
-        self, file: SourceFile, lender: Value, name: str, wants: ExpectedKind
+    def imported_from(
+        self, file: SourceFile, imported: Value, name: str, wants: ExpectedKind
     ) -> Value | None: ...
     def unnamed(self, file: SourceFile, name: str) -> Value | None: ...
 
@@ -192,8 +192,13 @@ class ExtensionsInterface(Protocol):
         self, own: Value | None, file: SourceFile, namespace: int, name: str, wants: ExpectedKind
     ) -> Value | None: ...
     def having(self, language: Language, name: str) -> tuple[Body, ...]: ...
-    def member(
-        self, owner: Value, name: str, from_file: SourceFile, wants: ExpectedKind
+    def with_applicable(
+        self,
+        found: Value | None,
+        owner: Value,
+        name: str,
+        from_file: SourceFile,
+        wants: ExpectedKind,
     ) -> Value | None: ...
 
 
@@ -201,7 +206,7 @@ class TraitsInterface(Protocol):
     """Implemented in `extensions/traits.py`."""
 
     def serves(self, home: SourceFile, key: int, from_file: SourceFile) -> bool: ...
-    def may_lend(self, receiver: Value, name: str, from_file: SourceFile) -> bool: ...
+    def may_provide(self, receiver: Value, name: str, from_file: SourceFile) -> bool: ...
 
 
 class OverloadsInterface(Protocol):

@@ -57,7 +57,7 @@ class Overloads(ResolverComponent):
         fitting = [d for d in fitting if d.file is caller or not d.symbol.local] or fitting
         if len(fitting) > 1 or others or is_strict:
             actual = [self.resolver.types.value(caller, each) for each in arguments]
-            weighed = (self._weighed(each, caller, arguments, actual) for each in fitting)
+            weighed = (self._candidate(each, caller, arguments, actual) for each in fitting)
             has_rival = any(_is_rival(each, caller.language) for each in others)
             able = [c for c in weighed if c and not (has_rival and _is_unsure(c))]
             fitting = [c.declaration for c in able if not any(_beats(rival, c) for rival in able)]
@@ -90,7 +90,7 @@ class Overloads(ResolverComponent):
         found = self._signature(declaration)
         return not found or parameters_for(*found, caller, arguments) is not None
 
-    def _weighed(
+    def _candidate(
         self,
         declaration: Declaration,
         caller: SourceFile,

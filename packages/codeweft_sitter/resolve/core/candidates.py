@@ -54,7 +54,7 @@ def taking(value: Value, count: int) -> Value | None:
     return union(kept) if kept else None
 
 
-def tries(wants: ExpectedKind) -> tuple[ExpectedKind, ...]:
+def kinds_to_try(wants: ExpectedKind) -> tuple[ExpectedKind, ...]:
     """A callee that is neither a function nor a type may be a variable that holds one."""
     if wants == "operand":
         return "value", ""

@@ -78,9 +78,9 @@ def substitute(value: Value, generics: Generics) -> Value:
             arguments = tuple(substitute(each, generics) for each in arguments)
             return Object(file, namespace, arguments, is_instance)
         case Declaration(file, key, ref, earlier):
-            return Declaration(file, key, ref, _then(earlier, generics))
+            return Declaration(file, key, ref, _composed(earlier, generics))
         case Function(file, signatures, namespace, earlier):
-            return Function(file, signatures, namespace, _then(earlier, generics))
+            return Function(file, signatures, namespace, _composed(earlier, generics))
         case Tuple(items):
             return Tuple(tuple(substitute(item, generics) for item in items))
         case Union(choices):
@@ -90,7 +90,7 @@ def substitute(value: Value, generics: Generics) -> Value:
     return value
 
 
-def _then(earlier: Generics, later: Generics) -> Generics:
+def _composed(earlier: Generics, later: Generics) -> Generics:
     if not earlier:
         return later
     bound = {name: substitute(value, later) for name, value in earlier}

@@ -31,7 +31,7 @@ class Conformance(ResolverComponent):
         """Look up a member, including extensions of standard or external types."""
         found = self.resolver.members.declared(owner, name, wants)
         holder = self.resolver.members.holder(owner)
-        found = self._settled(found, holder) if found and holder else None
+        found = self._requirement_or_default(found, holder) if found and holder else None
         if found and any(d.file.path or not is_function(d) for d in declarations(found)):
             return self._seen(found, from_file) or found
         added = self._added(owner, name, from_file, wants)
@@ -41,9 +41,11 @@ class Conformance(ResolverComponent):
         self, callee: Value, from_file: SourceFile, arguments: tuple[Ref, ...]
     ) -> Value | None:
         """A constructor that the repository adds to an external type."""
+        if not from_file.language.retroactive_conformance:
+            return None
         made = self.resolver.types.dereference(callee)
-        is_theirs = isinstance(made, External) or is_standard(made)
-        added = is_theirs and self._added(
+        is_foreign = isinstance(made, External) or is_standard(made)
+        added = is_foreign and self._added(
             made, from_file.language.protocols.construct, from_file, ""
         )
         if not added:
@@ -53,12 +55,14 @@ class Conformance(ResolverComponent):
 
     def may_have(self, owner: Value, name: str, from_file: SourceFile) -> bool:
         """Whether an extension might give a value a member through unknown base types."""
+        if not from_file.language.retroactive_conformance:
+            return False
         receiver = instance_of(owner)
         return any(
             is_vague(receiver)
             or self._is_interface(extended)
             or self.resolver.assignability.cost(extended, receiver)
-            for extended, _ in self._offered(name, from_file, "")
+            for extended, _ in self._visible_additions(name, from_file, "")
         )
 
     def _added(
@@ -68,7 +72,7 @@ class Conformance(ResolverComponent):
         receiver, ranked = instance_of(owner), []
         if wants == "type" or is_vague(receiver):
             return None
-        for extended, value in self._offered(name, from_file, wants):
+        for extended, value in self._visible_additions(name, from_file, wants):
             if (fit := self.resolver.assignability.cost(extended, receiver)) and fit.is_sure:
                 given = (
                     *self.resolver.inference.unified(extended, receiver).items(),
@@ -81,7 +85,7 @@ class Conformance(ResolverComponent):
             found = self.resolver.overloads.merged(found, value) if found else value
         return found
 
-    def _offered(
+    def _visible_additions(
         self, name: str, from_file: SourceFile, wants: ExpectedKind
     ) -> list[tuple[Value, Value]]:
         """Each type that gains a member visible to the file, with that member."""
@@ -103,7 +107,7 @@ class Conformance(ResolverComponent):
         kept = [each for each in options(members) if each not in hidden]
         return union(kept) if kept else None
 
-    def _settled(self, members: Value, holder: Object) -> Value:
+    def _requirement_or_default(self, members: Value, holder: Object) -> Value:
         """Choose between an interface's requirement and its default. A value of the interface type
         gets the requirement, and a value of any other type gets the default.
         """

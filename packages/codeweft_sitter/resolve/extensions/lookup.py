@@ -41,11 +41,11 @@ class Extensions(ResolverComponent):
         name = self.project.namespace(file, namespace).name
         self.project.read(file.path, OUTLINE)
         lookup_key = extension_key(file.language, file.facts, name)
-        namespace_of = (
+        files = (
             map(self.project.file, self.project.files_with_key(lookup_key)) if file.path else [file]
         )
         found = []
-        for home in namespace_of if name else ():
+        for home in files if name else ():
             self.project.read(home.path, name)
             found += [
                 (home, key)
@@ -59,6 +59,8 @@ class Extensions(ResolverComponent):
         self, own: Value | None, file: SourceFile, namespace: int, name: str, wants: ExpectedKind
     ) -> Value | None:
         """A type's own members of a name, with those that its extensions give it."""
+        if file.language.extension_style != "members":
+            return own
         first = [own] if own else []
         last: list[Value] = []
         for home, key in self.bodies(file, namespace):
@@ -87,7 +89,25 @@ class Extensions(ResolverComponent):
             if each.extends is not None and name in each.entries
         )
 
-    def member(
+    def with_applicable(
+        self,
+        found: Value | None,
+        owner: Value,
+        name: str,
+        from_file: SourceFile,
+        wants: ExpectedKind,
+    ) -> Value | None:
+        """The member that was found in a type, with the extensions that apply to the value."""
+        style = from_file.language.extension_style
+        is_overloaded = style == "scoped" and found and all(map(is_function, options(found)))
+        if not style or (found and not is_overloaded):
+            return found
+        added = self._member(owner, name, from_file, wants)
+        if found and added and added is not UNKNOWN:
+            return self.resolver.overloads.merged(found, added)
+        return found or added
+
+    def _member(
         self, owner: Value, name: str, from_file: SourceFile, wants: ExpectedKind
     ) -> Value | None:
         """An extension member that applies to a value, but is not found through its type."""
@@ -96,17 +116,17 @@ class Extensions(ResolverComponent):
         language, receiver = from_file.language, instance_of(owner)
         if language.extension_style == "attached":
             return self._attached(owner, name, from_file) if owner == receiver else None
-        is_own_affair = wants == "type" and language.extension_style != "definitions"
-        if language.shared_namespaces == "folder" or is_own_affair or is_vague(receiver):
+        is_nested_type = wants == "type" and language.extension_style != "definitions"
+        if language.shared_namespaces == "folder" or is_nested_type or is_vague(receiver):
             return None
         found: Value | None = None
-        may_be_outranked = is_doubtful = False
+        may_be_outranked = is_uncertain = False
         nearest, traits = 0, self.resolver.traits
         for cost, (home, key) in self._applying(language, name, receiver):
             if not (value := self.resolver.names.entry(home, key, name, wants)):
                 continue
             if not traits.serves(home, key, from_file):
-                is_doubtful = True
+                is_uncertain = True
                 continue
             given = (*self._generics(home, key, receiver), (SELF, receiver))
             value = substitute(value, given + ((BOUND, NOTHING),) * (receiver == owner))
@@ -120,7 +140,7 @@ class Extensions(ResolverComponent):
             may_be_outranked |= yields
         if found:
             return union([found, External(name)]) if may_be_outranked else found
-        return UNKNOWN if is_doubtful or traits.may_lend(receiver, name, from_file) else None
+        return UNKNOWN if is_uncertain or traits.may_provide(receiver, name, from_file) else None
 
     @memoized_query(())
     def _applying(

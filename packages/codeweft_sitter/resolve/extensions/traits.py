@@ -25,7 +25,7 @@ class Traits(ResolverComponent):
         ours = (trait for base in bases for trait in declarations(base) if trait.file.path)
         return all(self._sees(from_file, trait) for trait in ours)
 
-    def may_lend(self, receiver: Value, name: str, from_file: SourceFile) -> bool:
+    def may_provide(self, receiver: Value, name: str, from_file: SourceFile) -> bool:
         """Whether a visible trait has a default body for the method, which implementers inherit."""
         is_outside = isinstance(receiver, External) or is_standard(receiver)
         traits = self._providing(from_file.language, name) if is_outside else ()

@@ -40,7 +40,7 @@ from codeweft_sitter.resolve.resolver import Resolver
 # By index in a file's references: the symbols that it names, or none if it is external.
 Answers = Mapping[int, Sequence[Address]]
 
-_RIVALLING = ("calls", "references")  # such a reference means exactly one overload
+_SINGLE_TARGET_KINDS = ("calls", "references")  # such a reference means exactly one overload
 
 
 class _Outcome(NamedTuple):
@@ -84,7 +84,7 @@ class Linker(ResolverComponent):
             if answers and (
                 from_server := self._server_targets(file, site, answers.get(index), targets)
             ):
-                guesses = _passed_over(targets, from_server)
+                guesses = _omitted_by_server(targets, from_server)
                 targets, is_complete, basis = from_server, True, "lsp"
             manner = "direct" if _is_through_super(file, site) else site.manner
             if site.source:  # in `impl<T: A> A for &T`, the bound stands for the type
@@ -108,8 +108,7 @@ class Linker(ResolverComponent):
         bare = self.resolver.overloads.taking_nothing(named) if _may_call(file, site) else None
         if site.arguments is not None:
             value = self.resolver.overloads.choose(named, file, site.arguments)
-            if file.language.retroactive_conformance:
-                value = self.resolver.conformance.constructor(value, file, site.arguments) or value
+            value = self.resolver.conformance.constructor(value, file, site.arguments) or value
         elif bare:
             value, site = bare, replace(site, kind="calls")
         targets, is_complete = self._finder.of_site(file, site, value)
@@ -122,7 +121,9 @@ class Linker(ResolverComponent):
                 file, replace(site, kind="references"), named
             )  # its method is called
         if file.language.overloads or file.language.headers:
-            rivals = [end for end in targets if end[0] in _RIVALLING and type(end[1]) is Address]
+            rivals = [
+                end for end in targets if end[0] in _SINGLE_TARGET_KINDS and type(end[1]) is Address
+            ]
             if len(rivals) > 1 or any(self._is_stand_in(target) for _, target in rivals):
                 return _Outcome([end for end in targets if end not in rivals], False, rivals)
         return _Outcome(targets, is_complete)
@@ -183,7 +184,7 @@ class Linker(ResolverComponent):
         return named or [(site.kind, SyntheticNode("external_symbol", site.name))]
 
 
-def _passed_over(ours: list[EdgeTarget], from_server: list[EdgeTarget]) -> list[EdgeTarget]:
+def _omitted_by_server(ours: list[EdgeTarget], from_server: list[EdgeTarget]) -> list[EdgeTarget]:
     """A server may name just one member of a union, or one platform's declaration."""
     return (
         [] if set(ours).isdisjoint(from_server) else [end for end in ours if end not in from_server]

@@ -15,7 +15,7 @@ _TYPED: frozenset[EdgeKind] = frozenset({"type_ref", "extends", "implements"})
 ASKABLE = INVOKING | _TYPED | {"references", "accesses"}
 
 
-def _askable(file: SourceFile, declared: Mapping[str, int]) -> list[Reference]:
+def _server_candidates(file: SourceFile, declared: Mapping[str, int]) -> list[Reference]:
     """The references that may target the repository. `declared` counts symbols by name.
 
     A member that the repository never declares is external, but a bare name may be an alias.
@@ -36,7 +36,7 @@ def all_references(
     """Every reference worth sending. With `closed_types`, a static result of "external" is
     reliable, so those are skipped unless the repository declares the same name.
     """
-    sites = _askable(file, declared)
+    sites = _server_candidates(file, declared)
     if not file.language.closed_types:
         return sites
     resolver.memo.begin_file()
@@ -55,7 +55,7 @@ def uncertain_references(
     """The calls and type references that static resolution missed or may have got wrong."""
     resolver.memo.begin_file()
     linker, verdicts, found = Linker(resolver), dict[object, bool](), []
-    for site in _askable(file, declared):
+    for site in _server_candidates(file, declared):
         if site.kind in INVOKING or site.kind in _TYPED:
             alike = site.kind, site.ref, site.spelling, site.arguments
             if alike not in verdicts:

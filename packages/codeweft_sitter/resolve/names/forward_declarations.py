@@ -158,13 +158,13 @@ class ForwardDeclarations(ResolverComponent):
             if symbol.prototype:
                 yield from [symbol] * (self.node(own) is own)
             elif file.language.headers and symbol.kind in _DEFINED:
-                yield self._informed(own)
+                yield self._with_prototypes(own)
             elif file.language.interfaces and symbol.kind in _DEFINED:
                 docs = (each.symbol.doc for each in self._counterparts(own) or ())
                 public = symbol.public and not self.is_hidden(own)
                 yield replace(symbol, doc=next(filter(None, docs), symbol.doc), public=public)
 
-    def _informed(self, own: Declaration) -> Symbol:
+    def _with_prototypes(self, own: Declaration) -> Symbol:
         symbol = own.symbol
         for each in self._namesakes(own):
             if each.symbol.prototype and any(

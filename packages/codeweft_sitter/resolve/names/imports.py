@@ -85,11 +85,11 @@ class Imports(ResolverComponent):
             written = file.facts.expressions[ref]
             if isinstance(written, ex.Module) and name in written.hidden:
                 continue
-            for lender in options(types.dereference(types.evaluate_cached(file, ref))):
+            for imported in options(types.dereference(types.evaluate_cached(file, ref))):
                 if isinstance(written, ex.Module) and written.is_host:
-                    found = self._in_host(lender, name, wants)
+                    found = self._in_host(imported, name, wants)
                 else:
-                    found = self.lent(file, lender, name, wants)
+                    found = self.imported_from(file, imported, name, wants)
                 if not found or found is UNKNOWN:
                     continue
                 if not (file.language.overloads and all(map(is_function, options(found)))):
@@ -110,17 +110,19 @@ class Imports(ResolverComponent):
         found = (spaces.member(file, each, name, wants) for each in spaces.opened(file))
         return next(filter(None, found), None)
 
-    def lent(self, file: SourceFile, lender: Value, name: str, wants: ExpectedKind) -> Value | None:
-        if isinstance(lender, SharedNamespace):
-            return self.resolver.spaces.member(file, lender.name, name, wants)
-        if isinstance(lender, Module):
-            found = self.exported(lender, name, wants) if self._takes(lender, name) else None
+    def imported_from(
+        self, file: SourceFile, imported: Value, name: str, wants: ExpectedKind
+    ) -> Value | None:
+        if isinstance(imported, SharedNamespace):
+            return self.resolver.spaces.member(file, imported.name, name, wants)
+        if isinstance(imported, Module):
+            found = self.exported(imported, name, wants) if self._takes(imported, name) else None
             return (
                 None if any(map(self.resolver.prototypes.is_hidden, declarations(found))) else found
             )
-        if isinstance(lender, External) and lender.name in file.language.prelude_modules:
+        if isinstance(imported, External) and imported.name in file.language.prelude_modules:
             return wanted(self.resolver.names.library(file.language, name), wants)
-        return self.resolver.members.known(lender, name, file, wants)
+        return self.resolver.members.known(imported, name, file, wants)
 
     def _takes(self, module: Module, name: str) -> bool:
         """Whether a wildcard import of a module brings a name."""

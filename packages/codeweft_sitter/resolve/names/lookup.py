@@ -8,7 +8,7 @@ from codeweft_model.expressions import ExpectedKind
 from codeweft_model.facts import EXPORTS, TOP_LEVEL
 from codeweft_model.graph import FILE_KEY
 from codeweft_sitter.language import Language
-from codeweft_sitter.resolve.core.candidates import tries, wanted
+from codeweft_sitter.resolve.core.candidates import kinds_to_try, wanted
 from codeweft_sitter.resolve.core.lookup_keys import symbol_key
 from codeweft_sitter.resolve.core.memo import memoized_query
 from codeweft_sitter.resolve.core.project import OUTLINE, prelude
@@ -35,9 +35,9 @@ class Names(ResolverComponent):
         """Resolve a name in the current file, or in the enclosing types and namespaces."""
         around = file.facts.expressions[name.within]
         lenders = around.items if isinstance(around, ex.Tuple) else ()
-        for wants in tries(name.wants):
+        for wants in kinds_to_try(name.wants):
             for ref in lenders:
-                if found := self.resolver.imports.lent(
+                if found := self.resolver.imports.imported_from(
                     file, self.resolver.types.value(file, ref), name.name, wants
                 ):
                     return found
@@ -104,7 +104,7 @@ class Names(ResolverComponent):
         spaces = self.resolver.spaces
         aliases = (self.entry(each, EXPORTS, name, wants) for each in spaces.serving(file))
         opened = (
-            self.resolver.imports.lent(file, each, name, wants)
+            self.resolver.imports.imported_from(file, each, name, wants)
             for each in spaces.opened_for_all(file)
         )
         return next(filter(None, chain(aliases, opened)), None) or spaces.member(

@@ -76,7 +76,7 @@ class NamespaceLookup(ResolverComponent):
             for each in declarations(self.resolver.names.entry(file, key, name))
             if each.file is file and each.symbol.kind != "namespace"
         ]
-        partial = sorted((d for d in found if d.key in d.file.partial), key=_most_like_a_home)
+        partial = sorted((d for d in found if d.key in d.file.partial), key=_primary_part_rank)
         namespace_of = {d.file.partial[d.key]: d for d in reversed(partial)}
         return (*namespace_of.values(), *(d for d in found if d.key not in d.file.partial))
 
@@ -160,7 +160,7 @@ class NamespaceLookup(ResolverComponent):
         return tuple({each: None for value in found for each in options(value)})
 
 
-def _most_like_a_home(part: Declaration) -> tuple[bool, bool, int]:
+def _primary_part_rank(part: Declaration) -> tuple[bool, bool, int]:
     stem = posixpath.splitext(posixpath.basename(part.file.path))[0]
     is_named_after = stem.replace("_", "").lower() == part.symbol.name.lower()
     return part.file.facts.role != "source", not is_named_after, len(part.file.path)

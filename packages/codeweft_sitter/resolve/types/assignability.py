@@ -102,8 +102,8 @@ class Assignability(ResolverComponent):
             first = next(theirs, None)
             return None if first is None or self._is_sealed(actual) else Cost(max(first, 1), NEVER)
         outside = [each for each in line if not isinstance(each, Object)]
-        is_theirs = is_standard(declared) and not self._is_sealed(declared)
-        return _INEXACT if UNKNOWN in outside or (outside and is_theirs) else None
+        is_foreign = is_standard(declared) and not self._is_sealed(declared)
+        return _INEXACT if UNKNOWN in outside or (outside and is_foreign) else None
 
     def _for_items(self, declared: Value, actual: Value) -> Cost | None:
         """Compare element types: an array of numbers is not an array of wider numbers."""

@@ -42,7 +42,7 @@ class ClassMembers(ResolverComponent):
                 self.resolver.members.own(owner.file, owner.namespace, name, wants)
             )
             if found := [d for d in every if not is_function(d) or d.symbol.static == is_static]:
-                return ((owner, union(_in_force(found, holder.file))),)
+                return ((owner, union(_applies(found, holder.file))),)
         return ()
 
     @memoized_query(())
@@ -71,7 +71,7 @@ class ClassMembers(ResolverComponent):
         return symbol is not None and owner.file.symbols[symbol].kind == "module"
 
 
-def _in_force(namesakes: list[Declaration], home: SourceFile) -> list[Declaration]:
+def _applies(namesakes: list[Declaration], home: SourceFile) -> list[Declaration]:
     """A redefinition in a test or another script does not apply to other files."""
     own = [each for each in namesakes if each.file is home]
     return own or [each for each in namesakes if each.file.facts.role == "source"] or namesakes

@@ -96,9 +96,9 @@ class Types(ResolverComponent):
             return (*items.items, UNKNOWN)[min(int(member.name), len(items.items))]
         owner = element_types.as_sequence(self, file.language, owner)
         found = self.resolver.members.member(owner, member.name, file, member.wants)
-        return self._counted(file, member, found)
+        return self._by_generic_count(file, member, found)
 
-    def _counted(self, file: SourceFile, name: ex.Name | ex.Member, found: Value) -> Value:
+    def _by_generic_count(self, file: SourceFile, name: ex.Name | ex.Member, found: Value) -> Value:
         if not file.language.reified_generics:
             return found
         if kept := taking(found, name.generics):
@@ -156,7 +156,7 @@ _EVALUATORS: dict[type, Callable[[Types, SourceFile, Any], Value]] = {
     ex.Opaque: lambda *_: UNKNOWN,
     ex.Nothing: lambda *_: NOTHING,
     ex.Name: lambda t, file, e: t._read(
-        t._counted(file, e, t.resolver.names.resolve(file, e)), e.wants
+        t._by_generic_count(file, e, t.resolver.names.resolve(file, e)), e.wants
     ),
     ex.Library: lambda t, file, e: t.resolver.names.library(file.language, e.name) or UNKNOWN,
     ex.Module: lambda t, file, e: t.resolver.imports.module(file, e.specifier),

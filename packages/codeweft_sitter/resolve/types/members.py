@@ -2,7 +2,7 @@
 
 from codeweft_model.expressions import BOUND, SELF, ExpectedKind
 from codeweft_sitter.language import Language
-from codeweft_sitter.resolve.core.candidates import tries, wanted
+from codeweft_sitter.resolve.core.candidates import kinds_to_try, wanted
 from codeweft_sitter.resolve.core.memo import memoized_query
 from codeweft_sitter.resolve.core.project import ANYWHERE, OUTLINE
 from codeweft_sitter.resolve.core.source_file import SourceFile
@@ -59,7 +59,9 @@ class Members(ResolverComponent):
         if isinstance(owner, Template):  # an alias, given no arguments
             return self.member(type_of(self.resolver.types.instance(owner)), name, from_file, wants)
         if isinstance(owner, Module):
-            exported = (self.resolver.imports.exported(owner, name, sort) for sort in tries(wants))
+            exported = (
+                self.resolver.imports.exported(owner, name, sort) for sort in kinds_to_try(wants)
+            )
             return next(filter(None, exported), None)
         if isinstance(owner, SharedNamespace):
             return self._in_space(owner.name, name, from_file, wants)
@@ -67,12 +69,10 @@ class Members(ResolverComponent):
             each = (Variable(owner.name, bound, owner.is_instance) for bound in owner.bound.options)
             found = (self.known(option, name, from_file, wants) for option in each)
             return next(filter(None, found), UNKNOWN)
-        for sort in tries(wants):
+        for sort in kinds_to_try(wants):
             if known := self.known(owner, name, from_file, sort):
                 return known
-        if language.retroactive_conformance and self.resolver.conformance.may_have(
-            owner, name, from_file
-        ):
+        if self.resolver.conformance.may_have(owner, name, from_file):
             return UNKNOWN
         if isinstance(owner, External):
             return self._external(owner, name, language)
@@ -81,11 +81,11 @@ class Members(ResolverComponent):
         holder = self.holder(owner)
         if not holder:
             return None if owner == NOTHING else UNKNOWN
-        return self._beyond(owner, holder, name, from_file, wants)
+        return self._undeclared(owner, holder, name, from_file, wants)
 
     def _in_space(self, space: str, name: str, from_file: SourceFile, wants: ExpectedKind) -> Value:
         names, language = self.resolver.names, from_file.language
-        for sort in tries(wants):
+        for sort in kinds_to_try(wants):
             if found := self.resolver.spaces.member(from_file, space, name, sort):
                 return found
         if space in language.prelude_modules or (not space and name in language.builtins):
@@ -102,14 +102,7 @@ class Members(ResolverComponent):
         found = self.declared(owner, name, wants)
         if not (found and owner == instance_of(owner)) and (companion := self.companion(owner)):
             found = self.declared(companion, name, wants) or found
-        style = from_file.language.extension_style
-        is_overloaded = style == "scoped" and found and all(map(is_function, options(found)))
-        if not style or (found and not is_overloaded):
-            return found
-        added = self.resolver.extensions.member(owner, name, from_file, wants)
-        if found and added and added is not UNKNOWN:
-            return self.resolver.overloads.merged(found, added)
-        return found or added
+        return self.resolver.extensions.with_applicable(found, owner, name, from_file, wants)
 
     def companion(self, owner: Value) -> Value | None:
         holder = self.holder(owner)
@@ -117,7 +110,7 @@ class Members(ResolverComponent):
         found = self.declared(owner, name) if name else None
         return found and self.resolver.types.dereference(found)
 
-    def _beyond(
+    def _undeclared(
         self, owner: Value, holder: Object, name: str, from_file: SourceFile, wants: ExpectedKind
     ) -> Value | None:
         """Resolve a member that no ancestor is known to have."""
@@ -217,7 +210,7 @@ class Members(ResolverComponent):
         ancestry, language = self.resolver.ancestry, file.language
         own = None if inherited else self.own(file, namespace, name, wants)
         is_constructor = name == language.protocols.construct
-        goes_on = language.overloads == "inherited" and (
+        keeps_searching = language.overloads == "inherited" and (
             not is_constructor or language.retroactive_conformance
         )
         found = [(ancestry.generic_instance(file, namespace), own)] if own else []
@@ -227,7 +220,7 @@ class Members(ResolverComponent):
                 (b, self.own(b.file, b.namespace, name)) for b in bases if isinstance(b, Object)
             )
             return tuple(found or [(base, value) for base, value in every if value][:1])
-        if own and not (goes_on and all(map(is_function, options(own)))):
+        if own and not (keeps_searching and all(map(is_function, options(own)))):
             return tuple(found)
         nearer = own
         for ancestor in ancestry.ancestors(file, namespace)[1:]:
@@ -235,7 +228,7 @@ class Members(ResolverComponent):
                 continue
             if not (value := self.own(ancestor.file, ancestor.namespace, name, wants)):
                 continue
-            if not nearer and not (goes_on and all(map(is_function, options(value)))):
+            if not nearer and not (keeps_searching and all(map(is_function, options(value)))):
                 return ((ancestor, value),)
             generics = ancestry.generics(ancestor)
             for each in filter(is_function, options(value)):
@@ -256,8 +249,7 @@ class Members(ResolverComponent):
             found = wanted(union(shared), wants) if shared else None
         if held.space is None or not (found or file.path):
             found = names.entry(file, namespace, name, wants)
-        if file.language.extension_style == "members":
-            found = self.resolver.extensions.with_added(found, file, namespace, name, wants)
+        found = self.resolver.extensions.with_added(found, file, namespace, name, wants)
         if (
             not found
             and file.language.declarations_coexist

@@ -21,7 +21,7 @@ _FOLDER_FILE = "mod"
 _ROOT_FILES = ("lib", "main", "build")
 _ROOT_FOLDERS = ("bin", "benches", "examples", "tests")  # each file in these is a crate
 _DEPENDENCIES = ("dependencies", "dev-dependencies", "build-dependencies")
-_LENDS_MACROS = "!"
+_MACRO_USE = "!"
 _MAX_DEPTH = 32
 
 
@@ -67,10 +67,10 @@ class CargoStrategy(Strategy):
         tables = [dig(holder, each) for holder in holders for each in _DEPENDENCIES]
         names = strings([dig(data, "lib", "name"), dig(data, "package", "name")])
         return {
-            "name": _spelled(names[0]) if names else "",
+            "name": _crate_name(names[0]) if names else "",
             "lib": next(iter(strings(dig(data, "lib", "path"))), "src/lib.rs"),
             "dependencies": {
-                _spelled(alias): _spelled(next(iter(strings(dig(about, "package"))), alias))
+                _crate_name(alias): _crate_name(next(iter(strings(dig(about, "package"))), alias))
                 for table in tables
                 if isinstance(table, dict)
                 for alias, about in table.items()
@@ -86,13 +86,13 @@ class CargoStrategy(Strategy):
             yield f"macro {macro.name}"
 
 
-def _spelled(package: str) -> str:
+def _crate_name(package: str) -> str:
     return package.replace("-", "_")
 
 
 def _name_of(path: str) -> str:
     stem = posixpath.splitext(path)[0].removesuffix(f"/{_FOLDER_FILE}")
-    return posixpath.basename(stem).removesuffix(_LENDS_MACROS)
+    return posixpath.basename(stem).removesuffix(_MACRO_USE)
 
 
 def _children(facts: Facts) -> list[str]:
@@ -110,7 +110,7 @@ def _child(project: Project, path: str, specifier: str) -> str | None:
     if specifier.endswith(ending):
         candidates = [join(folder, specifier)]
     else:
-        places = [join(each, specifier.removesuffix(_LENDS_MACROS)) for each in (stem, folder)]
+        places = [join(each, specifier.removesuffix(_MACRO_USE)) for each in (stem, folder)]
         candidates = [p + tail + ending for p in places for tail in ("", f"/{_FOLDER_FILE}")]
     return next((each for each in candidates if each != path and project.has_file(each)), None)
 
@@ -173,7 +173,7 @@ def _serves(project: Project, path: str, file: SourceFile) -> bool:
 def _reach(project: Project, language: Language, path: str) -> str:
     """The outermost module in which a file's macros are visible."""
     for parent in _lineage(project, language, path)[1:]:
-        if _name_of(path) + _LENDS_MACROS not in _children(project.file(parent).facts):
+        if _name_of(path) + _MACRO_USE not in _children(project.file(parent).facts):
             break
         path = parent
     return path

@@ -21,13 +21,13 @@ class RubygemsStrategy(LoadPathStrategy):
             if line[:1].isalpha():
                 section = line.strip()
             elif section in _FETCHED and (locked := _LOCKED.match(line)):
-                gems.add(_letters(locked[1]))
+                gems.add(_normalized(locked[1]))
         return {"gems": sorted(gems)}
 
     def is_dependency(self, project: Project, file: SourceFile, space: str) -> bool:
         """A gem is named after its class or module, as `delayed_job` is after `Delayed::Job`."""
         gems = _gems(project, file.language.manifests[0], posixpath.dirname(file.path))
-        return _letters(space) in gems
+        return _normalized(space) in gems
 
 
 @memoized_query(frozenset())
@@ -36,5 +36,5 @@ def _gems(project: Project, lock: str, folder: str) -> frozenset[str]:
     return frozenset(next((each["gems"] for each in found if each), ()))
 
 
-def _letters(name: str) -> str:
+def _normalized(name: str) -> str:
     return re.sub(r"[-_.]", "", name).lower()
