@@ -234,7 +234,7 @@ def test_variables_stand_in_for_flags_and_a_plain_build_ignores_them(model, shop
         (
             ["--deep", "--provider", "openai", "--model", "m"],
             {"CODEWEFT_API_KEY": "a\nb"},
-            "no key",
+            "not valid in a key",
         ),
     ],
 )

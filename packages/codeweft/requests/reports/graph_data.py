@@ -39,7 +39,7 @@ class Dependency(Struct, frozen=True, array_like=True):
 
 class FileGraph(Result, frozen=True, tag="fileGraph"):
     files: list[File]
-    file_edge_counts: list[Dependency]
+    ties: list[Dependency]
 
 
 class Member(Symbol, frozen=True, kw_only=True):
