@@ -203,3 +203,43 @@ def test_a_linked_folder_is_named_unless_it_leads_to_indexed_files(tmp_path):
     os.symlink(root / "web", root / "alias")
     assert data("stats", root)["skipped"] == {"shared/": "a symbolic link"}
     assert "1 skipped (shared)" in printed("callers", "_rounded", root)
+
+
+BEAN = "class Stay {\n  int maxNights;\n  int getUnitPrice() { return 1; }\n}\n"
+STRUCT = "package inn\n\ntype Stay struct {\n\tNights int\n}\n"
+TABLE = "CREATE TABLE stays (\n  paid_at int,\n  id int\n);\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "name", "user", "use"),
+    [
+        ("stay.go", STRUCT, "Nights", "stay.gohtml", "{{.Nights}}"),
+        ("stay.go", STRUCT, "Nights", "stay.gohtml", "{{ len (.Nights) }}"),
+        ("inn.js", "export function loud() {}\n", "loud", "a.hbs", "{{#loud x}}"),
+        ("Stay.java", BEAN, "getUnitPrice", "a.html", '<p th:text="${s.unitPrice}">'),
+        ("Stay.java", BEAN, "maxNights", "app.properties", "stay.max-nights=3"),
+        ("Stay.java", BEAN, "maxNights", "compose.yml", "STAY_MAX_NIGHTS: 3"),
+        ("schema.sql", TABLE, "paid_at", "q.py", 'Q = "select paid_at from stays"'),
+        ("app.yml", "max_nights: 3\n", "max_nights", "q.py", 'N = conf["max_nights"]'),
+        ("app.yml", "API_URL: x\n", "API_URL", "a.js", "go(process.env.API_URL);"),
+    ],
+)
+def test_a_rename_is_found_in_the_spelling_of_its_user(tmp_path, path, source, name, user, use):
+    root = commit(tmp_path, {path: source, user: use + "\n", "a.css": "p { max-nights: 1 }\n"})
+    write(root, {path: source.replace(name, "Other")})
+    reply = printed("blast", root)
+    assert f"{user}:1" in reply
+    assert "a.css" not in reply
+
+
+def test_a_migration_that_renames_a_column_lists_the_queries_that_use_it(tmp_path):
+    root = commit(tmp_path, {"q.py": 'Q = "select paid_at from stays"\n'})
+    write(root, {"2.sql": 'alter table stays\n  rename column "paid_at" to settled;\n'})
+    assert "q.py:1" in printed("blast", root)
+
+
+def test_a_template_counts_at_the_head_though_the_checkout_has_lost_it(tmp_path):
+    root = commit(tmp_path, {"f.py": "def in_euros(): ...\n", "a.html": "{{ x|in_euros }}\n"})
+    commit(root, {"f.py": "def in_cents(): ...\n"})
+    (root / "a.html").unlink()
+    assert "a.html:1" in printed("blast", root, "--head", "HEAD")

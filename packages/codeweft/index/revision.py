@@ -12,8 +12,10 @@ from codeweft.store.backup import copy_database
 from codeweft.store.connection import transaction
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.writer import writing
+from codeweft.workspace.files.plain_text import text_files
 from codeweft.workspace.files.reading import UNSURE, first_line_of
 from codeweft.workspace.files.scan import Omissions, Scan, why_skipped
+from codeweft.workspace.git.command import Git
 from codeweft.workspace.git.history import Differences, History
 
 
@@ -67,8 +69,7 @@ def _paths_to_index(
         return manifest_language(path) is not None or path in plain
 
     rules = Rules(root)
-    # Only the files that the checkout indexes, so that a commit's secrets stay unread too.
-    plain = {path for path, file in graph.files().items() if file.is_text} if with_text else ()
+    plain = _plain_text(root, graph, differences) if with_text else set()
     # A file that the checkout skips would be in one revision only, and so look removed.
     skipped = (graph.get(OMISSIONS, Omissions) or Omissions()).skipped
     blobs = {
@@ -83,6 +84,13 @@ def _paths_to_index(
     first_lines = dict(zip(had, map(first_line_of, texts), strict=True))
     scripts = dict.fromkeys(graph.files_at(bare), None)  # they may not have been scripts then
     return scripts | {path: blob for path, blob in blobs.items() if counts(path)}
+
+
+def _plain_text(root: Path, graph: Graph, differences: Differences) -> set[str]:
+    """What the checkout indexes or would index as text, so that ignored files stay unread."""
+    lost = text_files(path for path, old in differences.items() if not old.remains)
+    wanted = set(lost) - Git(root).ignored(lost) if lost else set()
+    return wanted | {path for path, file in graph.files().items() if file.is_text}
 
 
 def _write_out(history: History, blobs: dict[str, str], tree: Path) -> None:

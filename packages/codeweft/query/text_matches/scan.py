@@ -16,7 +16,7 @@ from codeweft.query.context import QueryContext
 from codeweft.query.search.query_text import words_of
 from codeweft.query.search.ranking import PROSE
 from codeweft.query.source_text import Texts
-from codeweft.query.text_matches.terms import Term
+from codeweft.query.text_matches.terms import Term, other_spellings
 from codeweft.store.graph.records import Node
 from codeweft.store.search.plain_text import PlainText
 from codeweft.store.search.reader import Excerpt, TextIndex
@@ -38,7 +38,9 @@ _AFTER_RECEIVER = re.compile(r"(?:(?<!\.)\.|->|::)$")
 _AFTER_SEPARATOR = re.compile(r"(?:^|[(,{]|__)\s*$")
 _BEFORE_VALUE = re.compile(r"(?:__\w+)?(?:=(?!=)|:(?![:=]))")
 # How templates use a name: as a member, a filter, a tag or a function.
-_IN_EXPRESSION = re.compile(r"(?:[\w)\]$ ]\.|\| ?|\{[{%]-?\s*|\$\{)$")
+_IN_EXPRESSION = re.compile(
+    r"(?:[\w)\]$ ({?!]\.|\| ?|\{[{%][-~]?\s*[#^]?(?:(?:if|unless|each|with) )?|\$\{)$"
+)
 _DECLARES = re.compile(r"\b(?:def|fn|fun|func|function)\b[^(]*\($")  # parameters follow
 
 
@@ -65,7 +67,7 @@ class TextScanner:
 
     def find(self, term: Term, in_code: bool = True) -> ScanResult:
         """Without `in_code`, only the files that have no symbols are searched, which is quick."""
-        found = list(_in_text(term, PlainText(self._graph).excerpts(term.phrase)))
+        found = list(self._in_plain_text(term))
         index = TextIndex(self._graph)
         excerpts = index.excerpts(term.phrase, (), _MAX_EXCERPTS + 1) if in_code else []
         is_complete = len(excerpts) <= _MAX_EXCERPTS or not term.is_common
@@ -88,6 +90,14 @@ class TextScanner:
         return ScanResult(
             [each for each in found if each.is_likely or not term.needs_owner], is_complete
         )
+
+    def _in_plain_text(self, term: Term) -> Iterator[TextMatch]:
+        index = PlainText(self._graph)
+        yield from _in_text(term, index.excerpts(term.phrase))
+        for spelling, paths in other_spellings(self._context, term):
+            excerpts = index.excerpts(spelling.phrase)
+            wanted = (e for e in excerpts if paths.search(e.path) and not is_doc(e.path))
+            yield from _in_text(spelling, wanted)
 
     def _in_code(self, term: Term, file: Node, numbers: set[int]) -> Iterator[TextMatch]:
         symbols = self._graph.in_file(file)
@@ -136,7 +146,8 @@ class _Code:
             offset = self._offsets[number - 1] + match.start()
             is_quoted = bisect_right(self._bounds, offset) % 2 == 1
             if not term.symbol:
-                yield from [True] * is_quoted
+                is_variable = term.name.isupper() and before.endswith(".")  # as in `env.API_URL`
+                yield from [True] * (is_quoted or is_variable)
                 continue
             is_distinctive = not (term.is_common or term.needs_owner)
             is_field = term.symbol.kind in DATA_KINDS and bool(term.symbol.owner)

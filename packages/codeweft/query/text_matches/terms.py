@@ -2,18 +2,23 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from codeweft.query.context import QueryContext
 from codeweft.query.search.query_text import words_of
 from codeweft.query.search.ranking import PROSE
 from codeweft.store.graph.records import Node
-from codeweft_model.graph import CALLABLE_KINDS
+from codeweft_model.graph import CALLABLE_KINDS, DATA_KINDS
+
+CONFIG_FILE = re.compile(r"\.(?:properties|ya?ml|toml|ini|cfg|conf)$|(?:^|/)\.env[^/]*$")
 
 _MAX_NAMESAKES = 2  # a name with more is common, however long it is
 
 # A double underscore joins the steps of a lookup, as in `owner__name__gt`.
 _START, _END = r"(?:(?<!\w)|(?<=[^\W_]__))", r"(?:(?!\w)|(?=__[^\W_]))"
+_ACCESSOR = re.compile(r"(?:get|set|is|has)([A-Z])(\w*)")
+_ANY_FILE = re.compile("")
 _PAGE = re.compile(r"(?:^|/)(?:app|routes)/(.+)/\+?(?:route|page|server)\.\w+$")
 _PARAMETER = re.compile(r"\{[^}]*\}|<[^>]*>|\[[^]]*\]|:\w+|\*\w*|\([^)]*\)")
 
@@ -48,6 +53,32 @@ def name_term(home: QueryContext, node: Node, now: QueryContext | None = None) -
     is_common = len(words_of(node.name)) == 1 or len(namesakes) > _MAX_NAMESAKES
     pattern = re.compile(_START + re.escape(node.name) + _END)
     return Term(node.name, node.name, pattern, node, owners, is_common, not namesakes)
+
+
+def other_spellings(context: QueryContext, term: Term) -> Iterator[tuple[Term, re.Pattern[str]]]:
+    """How frameworks spell a member outside code, each with the paths in which it counts.
+
+    A template reads `getUnitPrice()` as `.unitPrice`. A config file sets it as `unit-price` or
+    `UNIT_PRICE`.
+    """
+    node = term.symbol
+    if not (node and node.owner):
+        return
+    name = node.name
+    if accessor := _ACCESSOR.fullmatch(name):
+        name = accessor[1].lower() + accessor[2]
+        others = (n for n in context.graph.named(name) if n.name == name and n.role == "source")
+        is_unique = term.is_unique and all(other.owner == node.owner for other in others)
+        is_common = term.is_common or len(words_of(name)) == 1
+        pattern = re.compile(rf"(?:(?<=\.)|(?<=[*$]\{{)){re.escape(name)}(?![\w(-])")
+        spelling = term._replace(phrase=name, pattern=pattern)
+        yield spelling._replace(is_common=is_common, is_unique=is_unique), _ANY_FILE
+    words = words_of(name)
+    if len(words) > 1 and (node.kind in DATA_KINDS or node.name.startswith("set")):
+        for key in dict.fromkeys(("-".join(words), "_".join(words), "_".join(words).upper())):
+            if key != node.name:
+                pattern = re.compile(rf"(?<![a-zA-Z0-9-]){re.escape(key)}(?=\s*[:=])")
+                yield term._replace(phrase=key, pattern=pattern), CONFIG_FILE
 
 
 def path_term(path: str) -> Term | None:

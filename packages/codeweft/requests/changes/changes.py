@@ -24,11 +24,12 @@ from codeweft.query.records import Next, Reply, cite
 from codeweft.query.testing.commands import test_commands
 from codeweft.query.text_matches.report import IN_DOCS, UnprovenUses, note_hidden_tests
 from codeweft.query.text_matches.scan import TextScanner
-from codeweft.query.text_matches.terms import name_term
+from codeweft.query.text_matches.terms import Term, name_term
 from codeweft.requests.changes.comparison import Comparison, whole
 from codeweft.requests.changes.declarations import Entity, Side
 from codeweft.requests.changes.records import Break, Change, ChangedFile, Changes, How
 from codeweft.requests.changes.removed_names import terms_gone
+from codeweft.requests.changes.renamed_in_text import renamed_in_text
 from codeweft.requests.changes.symbol_matching import Difference
 from codeweft.store.graph.records import Link, Node, OpenSite
 from codeweft.workspace.git.history import History, Old
@@ -75,7 +76,8 @@ def changes(context: QueryContext, index: Index, options: ChangesOptions) -> Rep
     ):
         comparison = Comparison(context, old, new, differences)
         files = [_file(path, differences[path], path in comparison.compared) for path in paths]
-        result, warning = _filled(Changes(base, head, files), comparison, options.max_depth)
+        keys = renamed_in_text(index.root, new, differences)
+        result, warning = _filled(Changes(base, head, files), comparison, keys, options.max_depth)
         after = comparison.after.context
         if options.max_depth or options.owners:
             commits = recent_commits(after, paths, base)
@@ -92,7 +94,9 @@ def _file(path: str, old: Old, is_indexed: bool) -> ChangedFile:
     return ChangedFile(shown, "removed" if old.blob else "added", is_indexed)
 
 
-def _filled(result: Changes, comparison: Comparison, depth: int) -> tuple[Changes, Next | None]:
+def _filled(
+    result: Changes, comparison: Comparison, keys: list[Term], depth: int
+) -> tuple[Changes, Next | None]:
     """Fill in the result. Also return a warning for `next`, if the result may be incomplete."""
     context, start = comparison.after.context, comparison.start
     affected = reached_tests_and_routes(context, comparison.walk, start)
@@ -102,7 +106,7 @@ def _filled(result: Changes, comparison: Comparison, depth: int) -> tuple[Change
     suspects = context.nodes([*(s.source for s in possible), *(e.source for e in outside)])
     listed = {(site.path, site.line) for site in (*comparison.broken, *outside)}
     listed |= {(site.path, site.line) for site in possible}
-    terms = terms_gone(comparison, result.files, _names_gone(comparison))
+    terms = terms_gone(comparison, result.files, _names_gone(comparison)) + keys
     unproven = UnprovenUses(context, terms, listed, comparison.after.texts)
     if note_hidden_tests(context, [*unproven.hiding_tests(), *_texts_that_use(comparison)]):
         affected = affected._replace(is_complete=False)
