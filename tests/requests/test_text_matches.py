@@ -243,3 +243,13 @@ def test_a_template_counts_at_the_head_though_the_checkout_has_lost_it(tmp_path)
     commit(root, {"f.py": "def in_cents(): ...\n"})
     (root / "a.html").unlink()
     assert "a.html:1" in printed("blast", root, "--head", "HEAD")
+
+
+def test_a_renamed_field_is_not_kept_alive_by_an_assignment_in_a_method(tmp_path):
+    model = "class Room:\n    n_beds = 0\n\n    def clear(self):\n        self.n_beds = 0\n"
+    user = "from m import Room\n\n\ndef beds(room: Room):\n    return room.n_beds\n"
+    root = commit(tmp_path, {"m.py": model, "u.py": user, "a.html": "{{ room.n_beds }}\n"})
+    write(root, {"m.py": model.replace("n_beds", "beds", 1)})
+    listed = printed("blast", root).partition("possibly broken")[2]
+    assert "u.py:5" in listed
+    assert "a.html:1" in listed

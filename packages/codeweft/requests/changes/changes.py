@@ -28,7 +28,7 @@ from codeweft.query.text_matches.terms import Term, name_term
 from codeweft.requests.changes.comparison import Comparison, whole
 from codeweft.requests.changes.declarations import Entity, Side
 from codeweft.requests.changes.records import Break, Change, ChangedFile, Changes, How
-from codeweft.requests.changes.removed_names import terms_gone
+from codeweft.requests.changes.removed_names import terms_gone, undeclared_fields
 from codeweft.requests.changes.renamed_in_text import renamed_in_text
 from codeweft.requests.changes.symbol_matching import Difference
 from codeweft.store.graph.records import Link, Node, OpenSite
@@ -40,6 +40,7 @@ from codeweft_model.graph import CALLABLE_KINDS
 _BY_SEVERITY: tuple[How, ...] = ("removed", "renamed", "signature", "moved", "body", "added")
 _MAX_SOUGHT = 100  # affected symbols that are searched for in templates and config
 _UNLESS_OUTSIDE = "unless a library has it"
+_ONLY_ASSIGNED = "the field is now only assigned in a method"
 
 
 class ChangesOptions(NamedTuple):
@@ -103,6 +104,9 @@ def _filled(
     added = [each.nodes[0] for each in comparison.origins if not each.difference.old]
     possible = _possible(comparison)
     outside = dict.fromkeys(comparison.outside + _now_outside(comparison), _UNLESS_OUTSIDE)
+    fields = (node.number for node in undeclared_fields(comparison))
+    undeclared = context.graph.links_to(fields, KINDS["all"])
+    outside |= dict.fromkeys(undeclared, _ONLY_ASSIGNED)
     suspects = context.nodes([*(s.source for s in possible), *(e.source for e in outside)])
     listed = {(site.path, site.line) for site in (*comparison.broken, *outside)}
     listed |= {(site.path, site.line) for site in possible}

@@ -18,8 +18,10 @@ from codeweft.query.text_matches.terms import (
     url_term,
 )
 from codeweft.requests.changes.comparison import Comparison
+from codeweft.requests.changes.declarations import Entity
 from codeweft.requests.changes.records import ChangedFile
 from codeweft.store.graph.records import Node
+from codeweft_model.graph import CALLABLE_KINDS
 
 _QUOTED_KEY = re.compile(r"""(?<=["'])[^\W\d][\w.:-]{2,80}(?=["'])""")
 _MAX_KEYS = 50  # per file; a file with more is a data table
@@ -28,7 +30,21 @@ _MAX_KEYS = 50  # per file; a file with more is a data table
 def terms_gone(comparison: Comparison, files: list[ChangedFile], lost: list[Node]) -> list[Term]:
     """The search terms for what was removed. `lost` are the removed and renamed symbols."""
     keys = map(key_term, _renamed_keys(comparison))
-    return [term for term in (*_symbols(comparison, {*lost}), *_files(files), *keys) if term]
+    fields = (name_term(comparison.after.context, node) for node in undeclared_fields(comparison))
+    terms = (*_symbols(comparison, {*lost}), *fields, *_files(files), *keys)
+    return [term for term in terms if term]
+
+
+def undeclared_fields(comparison: Comparison) -> Iterator[Node]:
+    """Fields that lost their declaration, and still resolve because a method assigns them."""
+    for _, old, new in (origin.difference for origin in comparison.origins):
+        if old and new and new.node.kind == "field" and _in_method(new) and not _in_method(old):
+            yield new.node
+
+
+def _in_method(field: Entity) -> bool:
+    siblings = (each.node for each in field.parent.children) if field.parent else ()
+    return any(each.kind in CALLABLE_KINDS and field.node.line in each.span for each in siblings)
 
 
 def _files(files: list[ChangedFile]) -> Iterator[Term | None]:
