@@ -18,7 +18,7 @@ STAGES = {
     "extract/references.py:sites": "listing sites, and lowering what they name",
     "extract/__init__.py": "scopes, bindings and symbols",
     "codeweft_sitter/resolve": "resolving",
-    "store/search/rows.py": "the full-text index",
+    "store/graph/text_rows.py": "the full-text index",
     "codeweft/store": "other rows, and storing them",
 }
 

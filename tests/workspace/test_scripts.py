@@ -2,7 +2,7 @@
 
 import pytest
 
-from codeweft.workspace.files import listing
+from codeweft.workspace.discovery import listing
 from codeweft_sitter.language import source_language
 from support import PAIR, at_rest, calls, cold_export, commit, data, export, indexed, write
 

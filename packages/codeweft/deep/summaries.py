@@ -14,7 +14,7 @@ from codeweft.deep.llm.prompts import TEXT, BadReplyError, Call, clipped, prose,
 from codeweft.deep.llm.response_cache import Answer, Answers
 from codeweft.deep.sources import File, Subject
 from codeweft.query.summaries import SUMMARIES, FileSummaries, StoredSummary
-from codeweft.store.search.tokenizer import stems
+from codeweft.store.tokenizer import stems
 from codeweft.workspace.concept_pages import text_hash
 from codeweft.workspace.files.atomic_write import write_whole
 from codeweft.workspace.state import state_folder

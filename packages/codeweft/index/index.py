@@ -13,14 +13,14 @@ from codeweft.store.connection import transaction
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.writer import REVISION, IndexMetadata, Writer, writing
 from codeweft.store.status_file import summarize, write_summary
+from codeweft.workspace.discovery.scan import Listing, Scan, is_listing_current, scan
 from codeweft.workspace.files.reading import UNSURE
-from codeweft.workspace.files.scan import Listing, Scan, is_listing_current, scan
 from codeweft.workspace.root import OUR_FOLDER, checkout_around, existing_folder
 from codeweft.workspace.state import state_displaced, tighten_state
 from codeweft_model.errors import CodeweftError, DamagedCacheError
 
 if TYPE_CHECKING:
-    from codeweft.workspace.files.listing import Listed
+    from codeweft.workspace.discovery.listing import Listed
 
 T = TypeVar("T")
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from codeweft.workspace.files.listing import Kinds, Listed, list_files
+from codeweft.workspace.discovery.listing import Kinds, Listed, list_files
 from codeweft_sitter.language import manifest_language, source_language
 
 _KINDS = Kinds(source_language, manifest_language)

@@ -16,7 +16,7 @@ from codeweft.store.cache import Cache
 from codeweft.store.graph.merging import MAX_SLOTS, Slot
 from codeweft.store.graph.writer import REVISION, IndexMetadata, Writer, writing
 from codeweft.store.status_file import summarize, write_summary
-from codeweft.workspace.files.scan import Omissions, Scan, scan
+from codeweft.workspace.discovery.scan import Omissions, Scan, scan
 from codeweft.workspace.layout import Layout
 from codeweft.workspace.root import OUR_FOLDER
 from codeweft_model.errors import CodeweftError

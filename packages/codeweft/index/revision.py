@@ -12,9 +12,9 @@ from codeweft.store.backup import copy_database
 from codeweft.store.connection import transaction
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.writer import writing
-from codeweft.workspace.files.plain_text import text_files
+from codeweft.workspace.discovery.plain_text import text_files
+from codeweft.workspace.discovery.scan import Omissions, Scan, why_skipped
 from codeweft.workspace.files.reading import UNSURE, first_line_of
-from codeweft.workspace.files.scan import Omissions, Scan, why_skipped
 from codeweft.workspace.git.command import Git
 from codeweft.workspace.git.history import Differences, History
 

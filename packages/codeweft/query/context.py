@@ -10,7 +10,7 @@ from codeweft.index.index import OMISSIONS, ORIGIN, SERVER_PROBLEMS, Origin
 from codeweft.query.records import Audit, Cut, Next, Relation, Reply, Result, Site, cite
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.records import Link, Node, OpenSite
-from codeweft.workspace.files.scan import Omissions
+from codeweft.workspace.discovery.scan import Omissions
 from codeweft_model.errors import CodeweftError
 from codeweft_model.graph import Basis, EdgeKind
 

@@ -19,7 +19,7 @@ from codeweft.query.paths import (
 from codeweft.query.records import Next, Unmatched, cite
 from codeweft.query.source_text import Texts
 from codeweft.store.graph.records import Node
-from codeweft.workspace.files.scan import why_skipped
+from codeweft.workspace.discovery.scan import why_skipped
 from codeweft_model.graph import DATA_KINDS, TYPE_KINDS
 
 _MAX_CANDIDATES = 12

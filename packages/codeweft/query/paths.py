@@ -40,7 +40,7 @@ def matching(context: QueryContext, text: str) -> list[str]:
 
 def files_of_any_kind(context: QueryContext) -> list[str]:
     """Every file that is not ignored, whether it is indexed or not."""
-    from codeweft.workspace.files.listing import every_file
+    from codeweft.workspace.discovery.listing import every_file
 
     root = Path(context.root)
     return every_file(root, is_multi_repo(root))

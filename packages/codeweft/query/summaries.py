@@ -12,7 +12,7 @@ import msgspec
 from codeweft.query.context import QueryContext
 from codeweft.query.records import Data
 from codeweft.store.graph.records import Node
-from codeweft.store.search.tokenizer import stems
+from codeweft.store.tokenizer import stems
 from codeweft.workspace.concept_pages import text_hash
 from codeweft.workspace.files.reading import MISSING, UNSURE, decode, read_bytes, stamp
 from codeweft.workspace.state import is_plain_file, state_file

@@ -12,7 +12,7 @@ from codeweft.query.search.query_text import query_terms
 from codeweft.query.search.ranking import absent_words_warning, search
 from codeweft.query.source_text import Bigrams, Texts, bigrams, similarity
 from codeweft.store.graph.records import Node
-from codeweft.store.search.tokenizer import stems
+from codeweft.store.tokenizer import stems
 from codeweft_model.graph import CALLABLE_KINDS
 
 _MATCH = "match"

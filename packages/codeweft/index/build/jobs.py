@@ -8,8 +8,9 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from codeweft.index.lsp.anchors import link_with
+from codeweft.index.build.lsp_anchors import link_with
 from codeweft.store.facts import FactsReader, encode_facts
+from codeweft.store.graph.lsp_results import FileResults
 from codeweft.store.graph.rows import (
     FileRow,
     Relations,
@@ -18,9 +19,8 @@ from codeweft.store.graph.rows import (
 )
 from codeweft.store.graph.schema import TEXT
 from codeweft.store.graph.table import Rows
-from codeweft.store.lsp_results import FileResults
-from codeweft.store.search.rows import plain_rows
-from codeweft.workspace.files.plain_text import MAX_TEXT_BYTES
+from codeweft.store.graph.text_rows import plain_rows
+from codeweft.workspace.discovery.plain_text import MAX_TEXT_BYTES
 from codeweft.workspace.files.reading import decode, digest, first_line_of, read_bytes
 from codeweft_model.errors import CodeweftError, UnindexableError
 from codeweft_model.facts import Facts

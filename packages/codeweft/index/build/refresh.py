@@ -7,13 +7,13 @@ from contextlib import closing
 from pathlib import Path
 
 from codeweft.index.build.jobs import Catalog, Extracted, Extracting, Linking
+from codeweft.index.build.lsp_invalidation import LspInvalidator
 from codeweft.index.build.pool import Workers, usable_cores
-from codeweft.index.lsp.invalidation import LspInvalidator
 from codeweft.index.progress import Progress, Report
 from codeweft.store.facts import FactsReader, FactsWriter, decode_facts, folders_of, writing_facts
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.writer import Writer
-from codeweft.workspace.files.scan import Scan
+from codeweft.workspace.discovery.scan import Scan
 from codeweft_sitter.resolve.invalidation import Changes
 
 # Starting a worker costs about as much as this much work.

@@ -5,9 +5,9 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from codeweft.index.build.jobs import Linking
-from codeweft.index.lsp.anchors import Anchors, text_digest
+from codeweft.index.build.lsp_anchors import Anchors, text_digest
+from codeweft.store.graph.lsp_results import DeclarationResults, FileResults
 from codeweft.store.graph.rows import FileRow
-from codeweft.store.lsp_results import DeclarationResults, FileResults
 from codeweft.workspace.files.reading import decode, digest, read_bytes
 from codeweft_lsp.client.blocking_client import Document, Location
 from codeweft_model.errors import UnindexableError

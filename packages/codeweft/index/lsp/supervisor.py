@@ -9,8 +9,8 @@ from codeweft.index.index import Index
 from codeweft.index.lsp.requests import indexed_text
 from codeweft.index.lsp.sync_pass import SyncOptions, SyncPass
 from codeweft.index.progress import Progress
+from codeweft.store.graph.lsp_results import Terms
 from codeweft.store.graph.rows import FileRow
-from codeweft.store.lsp_results import Terms
 from codeweft_lsp.client.blocking_client import Document, LspClient
 from codeweft_lsp.servers.discovery import Finder, Installed
 from codeweft_lsp.servers.selection import Choice

@@ -8,14 +8,14 @@ from contextlib import closing
 from typing import NamedTuple
 
 from codeweft.index.build.jobs import Catalog, Linking
+from codeweft.index.build.lsp_anchors import Anchors
 from codeweft.index.index import Index, generation_of
-from codeweft.index.lsp.anchors import Anchors
 from codeweft.index.lsp.requests import FileRequests, LocationMapper, indexed_text, unasked_methods
 from codeweft.index.progress import Progress
+from codeweft.store.graph.lsp_results import FileResults, Terms
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.schema import KEY_BITS, node_number
-from codeweft.store.lsp_results import FileResults, Terms
 from codeweft_lsp.client.blocking_client import Document, LspClient, StoppedError
 from codeweft_model.errors import DamagedCacheError, ServerError
 from codeweft_sitter.resolve.link.uncertain_references import all_references, uncertain_references

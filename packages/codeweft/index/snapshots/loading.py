@@ -7,12 +7,12 @@ from codeweft.index.index import LAYOUT, OMISSIONS, SERVER_PROBLEMS
 from codeweft.index.progress import Progress, Report
 from codeweft.index.snapshots import records
 from codeweft.index.snapshots.container import Contents, InconsistentError
+from codeweft.store.graph.lsp_results import FileResults, Terms
 from codeweft.store.graph.rows import FileRow, declarations, relations
 from codeweft.store.graph.schema import KEY_BITS
 from codeweft.store.graph.writer import Writer
-from codeweft.store.lsp_results import FileResults, Terms
+from codeweft.workspace.discovery.scan import Omissions
 from codeweft.workspace.files.reading import UNSURE
-from codeweft.workspace.files.scan import Omissions
 from codeweft.workspace.layout import Layout
 from codeweft_model.facts import Links, Symbol
 from codeweft_model.graph import FILE_KEY, Address, Edge, SyntheticNode, Target, Unresolved

@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codeweft.index.build.jobs import Catalog, Linking
+from codeweft.index.build.lsp_anchors import Anchors, text_digest
+from codeweft.index.build.lsp_invalidation import LspInvalidator
 from codeweft.index.index import Index
-from codeweft.index.lsp.anchors import Anchors, text_digest
-from codeweft.index.lsp.invalidation import LspInvalidator
 from codeweft.index.multi_repo import MultiRepoIndex
 from codeweft.index.progress import Progress
 from codeweft.index.snapshots import container, records
 from codeweft.store.facts import FactsReader
+from codeweft.store.graph.lsp_results import DeclarationResults, FileResults, Terms
 from codeweft.store.graph.writer import Writer
-from codeweft.store.lsp_results import DeclarationResults, FileResults, Terms
 from codeweft.version import VERSION
 from codeweft.workspace.files.reading import decode, digest, read_bytes
 from codeweft.workspace.git.history import History

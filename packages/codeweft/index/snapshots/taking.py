@@ -13,14 +13,14 @@ from codeweft.index.multi_repo import MultiRepoIndex
 from codeweft.index.progress import Progress
 from codeweft.index.snapshots import container, records
 from codeweft.store.facts import FactsReader
+from codeweft.store.graph.lsp_results import DeclarationResults
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.records import Node
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.schema import ENTRY, IMPLICIT, PROTOTYPE, PUBLIC, STRUCTURAL, TEST
-from codeweft.store.lsp_results import DeclarationResults
 from codeweft.version import VERSION
+from codeweft.workspace.discovery.scan import Omissions
 from codeweft.workspace.files.reading import decode, digest, read_bytes
-from codeweft.workspace.files.scan import Omissions
 from codeweft.workspace.git.history import History
 from codeweft.workspace.layout import Layout
 from codeweft.workspace.secrets import masked

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from codeweft.notes.note import Draft
-from codeweft.store.search.tokenizer import split_identifiers, stems
+from codeweft.store.tokenizer import split_identifiers, stems
 
 _LISTED = """a about actually after again all also always an and another any anyone anything are
     aren as at be because been before being both but by can cannot could d did didn do does doesn

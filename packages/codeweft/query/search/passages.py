@@ -9,7 +9,7 @@ from codeweft.query.search.plain_text import is_key
 from codeweft.query.search.ranking import PROSE
 from codeweft.store.graph.records import Node
 from codeweft.store.search.reader import TextIndex
-from codeweft.store.search.tokenizer import stems
+from codeweft.store.tokenizer import stems
 
 _LENGTH = 240  # characters
 

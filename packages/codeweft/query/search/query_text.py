@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from codeweft.store.search.tokenizer import UNSPACED, split_identifiers, stems
+from codeweft.store.tokenizer import UNSPACED, split_identifiers, stems
 
 MAX_WORDS = _MAX_PAIRS = 96
 _RUN, _MAX_RUNS = 4, 48

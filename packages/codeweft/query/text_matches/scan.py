@@ -20,7 +20,7 @@ from codeweft.query.text_matches.terms import Term, other_spellings
 from codeweft.store.graph.records import Node
 from codeweft.store.search.plain_text import PlainText
 from codeweft.store.search.reader import Excerpt, TextIndex
-from codeweft.workspace.files.plain_text import is_doc
+from codeweft.workspace.discovery.plain_text import is_doc
 from codeweft_model.graph import DATA_KINDS
 
 FileCategory = Literal["code", "text", "test", "doc"]

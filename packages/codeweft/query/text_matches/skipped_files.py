@@ -8,7 +8,7 @@ from pathlib import Path
 
 from codeweft.query.context import QueryContext, abbreviated, omissions, skipped_files
 from codeweft.query.text_matches.terms import Term
-from codeweft.workspace.files.plain_text import is_doc, may_be_text
+from codeweft.workspace.discovery.plain_text import is_doc, may_be_text
 from codeweft.workspace.files.reading import decode, read_bytes
 from codeweft_model.errors import UnindexableError
 from codeweft_sitter.language import PROSE, source_language

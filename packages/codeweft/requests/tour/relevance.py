@@ -8,7 +8,7 @@ from collections.abc import Collection
 from codeweft.query.context import QueryContext
 from codeweft.query.graph.call_graph import CallGraph, confidence
 from codeweft.query.search.ranking import Ranking
-from codeweft.store.search.tokenizer import stems
+from codeweft.store.tokenizer import stems
 
 _CANDIDATES, _SEEDS, _FRONTIER, _KEPT = 150, 40, 30, 200
 

@@ -7,7 +7,7 @@ from codeweft.store.graph.rows import unowned_row
 from codeweft.store.graph.schema import KEY_BITS, TABLES, owned_by
 from codeweft.store.graph.table import FILE, NODE, PATH, PATH_WORDS, Row, Stage, Table
 from codeweft.store.graph.writer import IndexMetadata, Writer
-from codeweft.store.search.tokenizer import name_words
+from codeweft.store.tokenizer import name_words
 from codeweft_model.graph import SyntheticNode
 
 _FILE_BITS = 20

@@ -23,7 +23,7 @@ from codeweft.store.graph.schema import (
     node_number,
 )
 from codeweft.store.graph.table import Row, Rows
-from codeweft.store.search.rows import text_rows
+from codeweft.store.graph.text_rows import text_rows
 from codeweft_model.facts import Links, Symbol
 from codeweft_model.graph import Address, SyntheticNode, Target
 

@@ -8,7 +8,7 @@ nodes form one range. Nodes that no file owns have negative numbers.
 import msgspec
 
 from codeweft.store.graph.table import FILE, NODE, PATH, PATH_WORDS, Table, VirtualTable, full_text
-from codeweft.store.search.tokenizer import TOKENIZER
+from codeweft.store.tokenizer import TOKENIZER
 
 KEY_BITS = 32
 

@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 import msgspec
 
 from codeweft.store.connection import transaction
+from codeweft.store.graph.lsp_results import Answers
 from codeweft.store.graph.rows import FileRow, Relations
 from codeweft.store.graph.schema import FILES, KEY_BITS, META, READS, TABLES, owned_by
 from codeweft.store.graph.table import Row, Rows, Stage
-from codeweft.store.lsp_results import Answers
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.schema import KEY_BITS
 from codeweft.store.search.reader import Excerpt, all_of, any_of
-from codeweft.store.search.tokenizer import unmarked
+from codeweft.store.tokenizer import unmarked
 
 MATCH_START, MATCH_END = "\x02", "\x03"
 

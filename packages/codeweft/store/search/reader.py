@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.schema import KEY_BITS, TEXT
-from codeweft.store.search.tokenizer import marked, unmarked
+from codeweft.store.tokenizer import marked, unmarked
 
 _MATCHING = "FROM symbol_text WHERE symbol_text MATCH ?"
 _FILE = f"rowid >> {KEY_BITS} << {KEY_BITS}"

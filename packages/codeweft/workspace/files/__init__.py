@@ -1,1 +1,1 @@
-"""Finding, reading and writing files."""
+"""Reading, searching and writing files."""

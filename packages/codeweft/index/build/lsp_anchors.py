@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from codeweft.store.lsp_results import DeclarationResults, Offset
+from codeweft.store.graph.lsp_results import DeclarationResults, Offset
 from codeweft.workspace.files.reading import digest
 from codeweft_model.facts import Facts, Links, Reference, Symbol
 from codeweft_model.graph import FILE_KEY, TYPE_KINDS, Address, Edge, EdgeKind

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from codeweft.workspace.files.finder import Finder, storable
-from codeweft.workspace.files.plain_text import may_be_text, text_files
+from codeweft.workspace.discovery.finder import Finder, storable
+from codeweft.workspace.discovery.plain_text import may_be_text, text_files
+from codeweft.workspace.discovery.scan import Listing, Omissions
 from codeweft.workspace.files.reading import first_line, stamp
-from codeweft.workspace.files.scan import Listing, Omissions
 from codeweft.workspace.layout import Layout, followed, marks_a_project
 
 _MAX_OPENED = 2_000  # files with no extension, shallowest first; more than this are data

@@ -11,11 +11,11 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from codeweft.index.lsp.anchors import Anchors, text_digest
+from codeweft.index.build.lsp_anchors import Anchors, text_digest
 from codeweft.store.facts import FactsReader
+from codeweft.store.graph.lsp_results import DeclarationResults
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.writer import Writer
-from codeweft.store.lsp_results import DeclarationResults
 from codeweft.workspace.files.reading import decode, digest, read_bytes
 from codeweft_model.errors import UnindexableError
 from codeweft_sitter.language import PROSE, manifest_language, source_language

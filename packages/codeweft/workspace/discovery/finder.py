@@ -7,7 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from codeweft.workspace.config import CONFIG, Rules
-from codeweft.workspace.files.ignores import IGNORE_FILES, Ignores, is_ignored, rules_in
+from codeweft.workspace.discovery.ignores import IGNORE_FILES, Ignores, is_ignored, rules_in
 from codeweft.workspace.git.command import Git
 from codeweft.workspace.layout import FOLLOWED, Follow, followed, followed_elsewhere
 from codeweft_model.errors import CodeweftError

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from codeweft.store.graph.schema import KEY_BITS, PATH_TEXT, PLAIN_TEXT, SYMBOL_TEXT
 from codeweft.store.graph.table import Rows
-from codeweft.store.search.tokenizer import marked, name_words
+from codeweft.store.tokenizer import marked, name_words
 from codeweft_model.facts import Symbol
 
 _PLAIN_LINES = 16

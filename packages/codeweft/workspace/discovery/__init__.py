@@ -1,0 +1,1 @@
+"""Which files count, and whether they have changed."""
