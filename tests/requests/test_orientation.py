@@ -33,3 +33,36 @@ def test_a_module_of_tests_is_no_public_api(root):
     files = {"src/lib.rs": "pub fn brew() {}\n#[cfg(test)]\nmod tests {}\n"}
     api = codeweft.open(write(root, files)).overview("publicApi").result.public_api
     assert [symbol.name for symbol in api] == ["brew"]
+
+
+def application():
+    routes = "".join(f'@app.get("/orders/{n}")\ndef show_{n}():\n    load()\n' for n in range(20))
+    files = {f"web/src/part{n % 6}/view{n}.js": "export function v() {}\n" for n in range(60)}
+    return files | {
+        "web/package.json": '{"name": "web"}',
+        "api/pyproject.toml": '[project]\nname = "api"\n',
+        "api/db/rows.py": "def load(): ...\n",
+        "api/http/orders.py": "from flask import Flask\nfrom db.rows import load\n"
+        f"app = Flask(__name__)\n{routes}",
+        "tool/go.mod": "module tool\n",
+        "tool/main.go": "package main\nfunc main() {}\n",
+    }
+
+
+def test_an_application_leads_with_programs_routes_and_each_projects_parts(root):
+    found = codeweft.open(write(root, application())).overview().result
+    assert [each.id for each in found.programs] == ["tool/main.go#main"]
+    assert sum(each.routes for each in found.routes if each.prefix.startswith("/orders")) == 20
+    assert {"api/db/", "api/http/"} <= {part.path for part in found.layers}
+    assert not found.public_api
+
+
+def test_a_main_comes_before_any_number_of_routes(root):
+    entries = codeweft.open(write(root, application())).entrypoints().result.entries
+    assert entries[0].symbol.id == "tool/main.go#main"
+
+
+def test_many_sibling_folders_are_not_all_listed(root):
+    write(root, {f"packages/p{n}/main.py": "def f(): ...\n" for n in range(60)})
+    layers = codeweft.open(root).overview().result.layers
+    assert (len(layers), sum(part.files for part in layers)) == (28, 60)

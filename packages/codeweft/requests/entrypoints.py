@@ -2,9 +2,10 @@
 
 import math
 import re
+from collections import Counter
 
 from codeweft.query.context import QueryContext
-from codeweft.query.graph.call_graph import CallGraph
+from codeweft.query.graph.programs import programs
 from codeweft.query.graph.public_api import public_api
 from codeweft.query.graph.traversal import Walk
 from codeweft.query.records import Data, Next, Relation, Reply, Result, Symbol, cite
@@ -15,7 +16,8 @@ from codeweft_model.graph import CALLABLE_KINDS
 
 _NEIGHBOURS = 4
 _API_CONSIDERED = 200
-_PROGRAM_DEPTH, _ENOUGH_CALLS, _FEW_FILES = 6, 150, 2
+_FEW_FILES = 2
+_REPEAT_WEIGHT = 0.97  # for each better entry of its kind in the same file or top folder
 _BASE_SCORE = 0.05  # the score of an entry with none of the query's words
 _NON_SOURCE_WEIGHT = 0.3  # for examples, and generated or vendored code
 # Decorators that register a function with a framework, which then calls it.
@@ -54,17 +56,17 @@ def entrypoints(
         scores[route] = max(scores.get(route, 0), scores.get(handler, 0))
     best = max(scores.values(), default=0) or 1
 
-    def rank(node: Node) -> tuple[float, str, int]:
+    def rank(node: Node) -> float:
         weight = found[node][0] * (
             1 if roles.get(node, node.role) in ("source", "manifest") else _NON_SOURCE_WEIGHT
         )
         fit = _BASE_SCORE + (scores.get(node, 0) / best) ** 2
-        return -weight * fit, node.path or "", node.line or 0
+        return weight * fit
 
     context.cut("entry points", len(found) - limit, "raise limit")
     walk = Walk(context, True, "execution")
     entries = []
-    for node in sorted(found, key=rank)[:limit]:
+    for node in _varied({node: rank(node) for node in found}, found)[:limit]:
         callees = walk.neighbours(node) if neighbors or node.kind == "route" else {}
         calls = [context.relation(*each) for each in list(callees.items())[:_NEIGHBOURS]]
         entries.append(Entrypoint(cite(node), found[node][1], calls))
@@ -77,32 +79,35 @@ def entrypoints(
     return context.reply(Entrypoints(entries), step)
 
 
+def _varied(scores: dict[Node, float], found: _Candidates) -> list[Node]:
+    """Best first, without letting one file's routes or one folder's programs fill the list."""
+
+    def best_first() -> list[Node]:
+        return sorted(scores, key=lambda node: (-scores[node], node.path or "", node.line or 0))
+
+    seen = Counter[tuple[str, str]]()
+    for node in best_first():
+        path = node.path or ""
+        group = found[node][1], path if node.kind == "route" else path.partition("/")[0]
+        scores[node] *= _REPEAT_WEIGHT ** seen[group] if group[0] != "public API" else 1
+        seen[group] += 1
+    return best_first()
+
+
 def _declared(context: QueryContext) -> _Candidates:
     """Mains, scripts and routes. A program that reaches more source files ranks higher."""
+    spread = programs(context)
     entries = [node for node in context.graph.entries() if node.role != "test"]
-    calls = CallGraph(context, {"source"})
-    spread = {node: _files_run(context, calls, node) for node in entries if node.kind != "route"}
     widest = max([_FEW_FILES, *spread.values()])
 
     def sort(node: Node) -> tuple[float, str]:
         if node.kind == "route":
-            return (1.6, "command") if node.role == "manifest" else (1.3, "route")
+            return (1.7, "command") if node.role == "manifest" else (1.3, "route")
         if node.kind == "file":
             return 0.6 + 0.9 * math.sqrt(spread[node] / widest), "script"
-        return 1.1 + 0.45 * math.sqrt(spread[node] / widest), "main"
+        return 1.35 + 0.3 * math.sqrt(spread[node] / widest), "main"
 
     return {node: sort(node) for node in entries}
-
-
-def _files_run(context: QueryContext, calls: CallGraph, program: Node) -> int:
-    """How many other files its first few calls reach."""
-    seen = level = {program.number}
-    for _ in range(_PROGRAM_DEPTH):
-        level = {callee for each in calls.callees(level).values() for callee in each} - seen
-        seen = seen | level
-        if not level or len(seen) > _ENOUGH_CALLS:
-            break
-    return len({node.path for node in context.nodes(seen)}) - 1
 
 
 def _registered(context: QueryContext) -> _Candidates:

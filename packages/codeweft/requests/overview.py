@@ -1,11 +1,14 @@
-"""`overview`: folders in layers by their imports, the most used symbols, and the public API."""
+"""`overview`: programs, routes, folders in layers, the most used symbols and the public API."""
 
 import itertools
-import posixpath
+import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from codeweft.query.context import QueryContext, omissions
+from codeweft.query.graph.partition import ROOT, lowest_first, partition
+from codeweft.query.graph.programs import programs
 from codeweft.query.graph.public_api import public_api
 from codeweft.query.projects import Project, Projects
 from codeweft.query.records import Aspect, Data, Next, Reply, Result, Symbol, cite
@@ -15,14 +18,15 @@ from codeweft.store.graph.records import Node
 from codeweft.workspace.concept_pages import page_path
 from codeweft_model.graph import TYPE_KINDS
 
-_MAX_PARTS = 28
+_MAX_PARTS, _MAX_PROGRAMS, _MAX_ROUTE_GROUPS = 28, 5, 10
+_MIN_ROUTES, _FILES_PER_ROUTE = 3, 20  # with fewer, it is a library that declares a few
+_FROM_PARAMETER = re.compile(r"[^/]*[{<\[:*(…].*")
 _LISTED = {True: 12, False: 40}  # by whether all aspects share the reply
 _MAX_IMPORTED = _MAX_KEY_NAMES = 3
 _MAX_UNSUPPORTED = 6
 _KEY_KINDS = TYPE_KINDS | {"function"}
 
 _Used = list[tuple[int, str, int]]  # as `most_used` gives them
-_Parts = dict[str, list[str]]  # the paths in each
 
 
 class Part(Data, frozen=True):
@@ -33,6 +37,14 @@ class Part(Data, frozen=True):
     layer: int
     imports: list[str]  # the parts that it imports most
     names: list[str] = []  # its symbols that other files use most
+
+
+class RouteGroup(Data, frozen=True):
+    """The routes under a path, and the file that declares most of them."""
+
+    prefix: str
+    routes: int
+    file: str
 
 
 class Hotspot(Data, frozen=True):
@@ -58,6 +70,8 @@ class Overview(Result, frozen=True, tag="overview"):
     projects: list[Project] = []  # where there are several
     concepts: list[ConceptTitle] = []
     summaries: list[Summary] = []  # of the parts that are files, and of the hotspots
+    programs: list[Symbol] = []
+    routes: list[RouteGroup] = []
 
 
 def overview(context: QueryContext, aspect: Aspect) -> Reply[Overview]:
@@ -68,7 +82,10 @@ def overview(context: QueryContext, aspect: Aspect) -> Reply[Overview]:
     layers = _layers(context, sources, used) if aspect in ("all", "layers") else []
     most_used = _hotspots(context, used if aspect in ("all", "hotspots") else [])
     hotspots = list(itertools.islice(most_used, listed))
-    api = public_api(context) if aspect in ("all", "publicApi") else []
+    mains = _programs(context) if aspect == "all" else []
+    routes = _route_groups(context, len(sources)) if aspect == "all" else []
+    # An application offers its routes; what its files export is no API.
+    api = public_api(context) if aspect in ("all", "publicApi") and not routes else []
     context.cut("public symbols", len(api) - listed, "ask for details of a file or folder")
     others = Counter({ending: n for ending, n in omissions(graph).unsupported.items() if ending})
     result = Overview(
@@ -80,8 +97,35 @@ def overview(context: QueryContext, aspect: Aspect) -> Reply[Overview]:
         list(Projects(graph).by_folder.values()) if layers else [],
         _concepts(context) if layers else [],
         summaries_of(context, [*(p.path for p in layers), *(h.symbol.id for h in hotspots)]),
+        mains,
+        routes,
     )
     return context.reply(result, Next("answer", "for how something runs, ask for a tour"))
+
+
+def _programs(context: QueryContext) -> list[Symbol]:
+    found = [node for node, reach in programs(context).items() if reach or node.kind != "file"]
+    found = [node for node in found if node.role in ("source", "manifest")]
+    context.cut("programs", len(found) - _MAX_PROGRAMS, "ask for entrypoints")
+    return [cite(node) for node in found[:_MAX_PROGRAMS]]
+
+
+def _route_groups(context: QueryContext, sources: int) -> list[RouteGroup]:
+    files: dict[str, list[str]] = defaultdict(list)
+    for node in context.graph.entries():
+        if node.kind == "route" and node.role == "source":
+            path = _FROM_PARAMETER.sub("", node.name.partition(" ")[2]).strip("/")
+            files[f"{path}/." if path else "."].append(node.path or "")
+    if sum(map(len, files.values())) < max(_MIN_ROUTES, sources / _FILES_PER_ROUTE):
+        return []
+    groups: dict[str, Counter[str]] = defaultdict(Counter)
+    for part, paths in partition({p: len(f) for p, f in files.items()}, _MAX_ROUTE_GROUPS).items():
+        prefix = "/" + part.removeprefix(ROOT).removesuffix(".").rstrip("/")
+        groups[prefix].update(file for path in paths for file in files[path])
+    return [
+        RouteGroup(prefix, counts.total(), counts.most_common(1)[0][0])
+        for prefix, counts in sorted(groups.items())
+    ]
 
 
 def _concepts(context: QueryContext) -> list[ConceptTitle]:
@@ -110,17 +154,18 @@ def _key_names(context: QueryContext, used: list[int]) -> list[str]:
 
 
 def _layers(context: QueryContext, files: list[Node], used: _Used) -> list[Part]:
-    projects = {f"{folder}/" for folder in Projects(context.graph).by_folder}
-    lines = {file.path or "": file.lines for file in files}
-    parts = _with_bulk_divided(_parts(list(lines), projects), lines)
+    dependencies = list(aggregates.file_dependencies(context.graph))
+    projects = Projects(context.graph)
+    roots = {f"{folder}/" for folder in projects.by_folder}
+    parts = partition(_weights(files, dependencies, projects), _MAX_PARTS, roots)
     part_of = {path: part for part, paths in parts.items() for path in paths}
     imports: dict[str, Counter[str]] = {part: Counter() for part in parts}
-    for source, target, count in aggregates.file_dependencies(context.graph):
+    for source, target, count in dependencies:
         if source in part_of and target in part_of and part_of[source] != part_of[target]:
             imports[part_of[source]][part_of[target]] += count
     uses = {part: [p for p, _ in each.most_common(_MAX_IMPORTED)] for part, each in imports.items()}
     layer: dict[str, int] = {}
-    for part in _lowest_first(imports):
+    for part in lowest_first(imports):
         layer[part] = 1 + max((layer[other] for other in uses[part] if other in layer), default=-1)
     top_first = sorted(parts, key=lambda part: (-layer[part], part))
     symbols: dict[str | None, list[int]] = defaultdict(list)
@@ -132,65 +177,15 @@ def _layers(context: QueryContext, files: list[Node], used: _Used) -> list[Part]
     ]
 
 
-def _parts(paths: list[str], projects: set[str]) -> _Parts:
-    """Repeatedly split the largest folder whose contents fit. A small project is not split."""
-    parts = {"./": paths} if paths else {}
-    closed: set[str] = set()
-    while folders := [part for part in parts if part.endswith("/") and part not in closed]:
-        folder = max(folders, key=lambda part: len(parts[part]))
-        room = _MAX_PARTS - len(parts) + 1
-        is_large = len(parts[folder]) * _MAX_PARTS > 2 * len(paths) or len(parts) == 1
-        # Files are parts only in the folder that holds most of the code.
-        is_most = 2 * len(parts[folder]) > len(paths)
-        ways = (True, False) if is_most else () if folder in projects else (False,)
-        choices = (_opened(folder, parts[folder], by_file) for by_file in ways)
-        inner = next((each for each in choices if is_large and len(each) <= room), None)
-        if inner is None and len(parts) == 1:
-            inner = _opened(folder, parts[folder], by_file=False)
-        closed.add(folder)
-        if inner:
-            del parts[folder]
-            parts |= inner
-    return parts
-
-
-def _with_bulk_divided(parts: _Parts, lines: dict[str, int]) -> _Parts:
-    """Split the largest entries off a folder that holds most of the code but is too big to list."""
-
-    def size(paths: list[str]) -> int:
-        return sum(lines[path] for path in paths)
-
-    half = sum(lines.values()) / 2
-    bulk = next((part for part, paths in parts.items() if size(paths) > half), "")
-    if not bulk.endswith("/"):
-        return parts
-    inner = _opened(bulk, parts[bulk], by_file=True)
-    by_size = sorted(inner, key=lambda part: -size(inner[part]))
-    room = max(0, _MAX_PARTS - len(parts))
-    rest = [path for part in by_size[room:] for path in inner[part]]
-    divided = parts | {part: inner[part] for part in by_size[:room]} | {bulk: rest}
-    return {part: paths for part, paths in divided.items() if paths}
-
-
-def _opened(folder: str, paths: list[str], by_file: bool) -> _Parts:
-    """Split a folder into subfolders, and its own files either singly or as one part."""
-    prefix = folder.removeprefix("./")
-    inner: _Parts = defaultdict(list)
-    for path in paths:
-        name, slash, _ = path[len(prefix) :].partition("/")
-        inner[posixpath.join(prefix, name) + slash if slash or by_file else folder].append(path)
-    return inner
-
-
-def _lowest_first(imports: dict[str, Counter[str]]) -> list[str]:
-    """Order parts so that few imports point upward. Real code has cycles, so some will."""
-    left, order = sorted(imports), []
-
-    def upward_share(part: str) -> float:
-        out = sum(imports[part][other] for other in left)
-        return out / (out + sum(imports[other][part] for other in left) or 1)
-
-    while left:
-        order.append(min(left, key=upward_share))
-        left.remove(order[-1])
-    return order
+def _weights(
+    files: list[Node], dependencies: list[tuple[str, str, int]], projects: Projects
+) -> dict[str, float]:
+    """A file counts for its size and its links to others. A small project counts for more."""
+    links = Counter(path for a, b, _ in dependencies if a != b for path in (a, b))
+    lines = {file.path or "": file.lines for file in files}
+    weights = {path: math.sqrt((1 + count) * (0.25 + links[path])) for path, count in lines.items()}
+    project_of = {path: projects.of(path) for path in weights}
+    totals: dict[Project | None, float] = defaultdict(float)
+    for path, weight in weights.items():
+        totals[project_of[path]] += weight
+    return {path: weight / totals[project_of[path]] ** 0.25 for path, weight in weights.items()}

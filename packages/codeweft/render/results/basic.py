@@ -131,6 +131,11 @@ def _overview(result: Overview) -> Iterator[Block]:
     files = ", ".join(f"{count} {role}" for role, count in result.files.items()) or "none"
     others = ", ".join(f"{count} {ending}" for ending, count in result.unsupported.items())
     yield Block(f"files: {files}" + f"; not parsed: {others}" * bool(others))
+    yield from listing("programs:", map(brief, result.programs), "ask for entrypoints", weight=0.5)
+    routes = (joined(f"{each.prefix} ({each.routes})", each.file) for each in result.routes)
+    yield from listing(
+        "routes: prefix (count)  where most are declared", routes, "ask for entrypoints"
+    )
     shared = posixpath.commonpath([posixpath.dirname(part.path) for part in result.layers] or [""])
     where = f" of {shared}/" if shared else ""
     title = f"layers{where}, top first: part (files): key symbols -> uses most"
