@@ -138,6 +138,19 @@ class Template(Record, frozen=True, tag=18):
     body: Ref
 
 
+# `either` is given by position or by name. `rest` takes the other positions, `keywords` the other
+# names, and `block` a trailing block.
+ParameterKind = Literal["positional", "either", "keyword", "rest", "keywords", "block"]
+
+
+class Formal(Record, frozen=True):
+    """A parameter as it is declared. A pattern has no name."""
+
+    name: str
+    kind: ParameterKind
+    is_optional: bool = False
+
+
 class Signature(Record, frozen=True, tag=19):
     generics: tuple[str, ...]
     parameters: tuple[Ref, ...]
@@ -147,6 +160,7 @@ class Signature(Record, frozen=True, tag=19):
     labels: tuple[str, ...] = ()  # by which a call can name each parameter
     receiver: Ref = OPAQUE  # the first parameter, unless the call uses method syntax
     optional: tuple[int, ...] = ()  # where labels are required: the positions that may be left out
+    formals: tuple[Formal, ...] | None = None  # only for a function that is a symbol
 
 
 class Function(Record, frozen=True, tag=20):

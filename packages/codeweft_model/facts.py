@@ -104,6 +104,7 @@ class Facts(Struct, array_like=True, gc=False):
     manifest: dict[str, Any] | None = None  # what it says about modules; `name` is the project's
     has_errors: FileLocal[bool] = False
     role: FileRole = "source"
+    terms: FileLocal[bytes] = b""  # encoded `Terms`, since few readers of a file need them
 
 
 class Links(Record, frozen=True):

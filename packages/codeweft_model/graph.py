@@ -40,6 +40,7 @@ EdgeKind = Literal[
     "tests",
     "references",
     "handles",
+    "triggers",
 ]
 Basis = Literal["lsp", "static", "guess"]
 

@@ -72,6 +72,29 @@ class DocTypes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     empty: tuple[str, ...] = ()  # words for values that have no members
 
 
+class ValueSyntax(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The node types of strings, literals and arguments."""
+
+    strings: frozenset[str] = frozenset()
+    holes: frozenset[str] = frozenset()  # the expressions in a string
+    joins: dict[str, str] = {}  # concatenations, with their operator if they have one
+    format_operator: str = ""
+    format_methods: frozenset[str] = frozenset()  # of the format string, or given it first
+    collections: frozenset[str] = frozenset()
+    typed_collections: frozenset[str] = frozenset()  # those that must fit an expected type
+    pairs: frozenset[str] = frozenset()  # a key and a value. The key is an expression,
+    labels: frozenset[str] = frozenset()  # unless it is one of these.
+    labelled: frozenset[str] = frozenset()  # a name and a value
+    shorthands: frozenset[str] = frozenset()  # a name that is its own value
+    spreads: dict[str, str] = {}  # with `*` for items, or `**` for fields
+    wrappers: frozenset[str] = frozenset()  # nodes that stand for their last child
+    blocks: frozenset[str] = frozenset()  # trailing arguments that no query captures as such
+    annotation_arguments: frozenset[str] = frozenset()
+    # The `via` settings that iterate, and whether each gives a key along with the item.
+    loops: dict[str, bool] = {}
+    named_arguments: bool = False  # a call can name any parameter
+
+
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False):
     name: str
     family: str  # languages of one family import each other
@@ -120,6 +143,8 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
     repairs: tuple[str, ...] = ()  # text that is blanked if that fixes a syntax error
     # Text whose last byte becomes `;` if that fixes syntax errors.
     implicit_semicolons: str = ""
+
+    values: ValueSyntax = ValueSyntax()
 
     # Name lookup
     class_body_sees_members: bool = False

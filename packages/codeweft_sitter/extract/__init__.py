@@ -1,5 +1,7 @@
 """Extraction: a pure function from a file's path and text to its facts."""
 
+from msgspec import msgpack
+
 from codeweft_model.errors import UnindexableError
 from codeweft_model.facts import Facts, FileRole
 from codeweft_sitter.extract.documents import document_facts
@@ -17,6 +19,7 @@ from codeweft_sitter.extract.syntax.captures import Captures
 from codeweft_sitter.extract.syntax.embedded_code import page_captures
 from codeweft_sitter.extract.syntax.incomplete_line import without_unfinished_line
 from codeweft_sitter.extract.syntax.parsing import parse
+from codeweft_sitter.extract.terms.builder import TermBuilder
 from codeweft_sitter.language import PROSE, Language
 from codeweft_sitter.recursion import allow_deep_recursion
 
@@ -43,8 +46,9 @@ def extract(path: str, text: str, language: Language, role: FileRole = "source")
     builder = SymbolBuilder(captures, drafts, role)
     lowering = Lowering(captures, scopes)
     name = path.rpartition("/")[2]
-    sites = ReferenceFinder(lowering, builder, name in language.reexport_files).sites()
-    sites += routes.sites(lowering, builder)
+    finder = ReferenceFinder(lowering, builder, name in language.reexport_files)
+    sites = [*finder.sites(), *routes.sites(lowering, builder)]
+    terms = TermBuilder(lowering, builder, sites, finder.site_of).terms()
     facts = Facts(
         language.name,
         symbols=[builder.file(name), *map(builder.symbol, drafts)],
@@ -55,6 +59,7 @@ def extract(path: str, text: str, language: Language, role: FileRole = "source")
         listed=listed_names(captures),
         has_errors=has_errors,
         role=role,
+        terms=msgpack.encode(terms),
     )
     for each in (captures, scopes, lowering):
         each.release()

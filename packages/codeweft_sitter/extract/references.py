@@ -40,6 +40,7 @@ class ReferenceFinder:
         self._head = lowering.captures.head
         self._calls: dict[int, Match] = {}  # by their callee, where arguments choose an overload
         manners: tuple[ReferenceRole, ...] = ("write", "compare", "case", "subject")
+        self.site_of: dict[int, int] = {}  # by node: the index of its reference
         self._manners = {
             head.id: manner
             for manner in manners
@@ -65,6 +66,7 @@ class ReferenceFinder:
         # In the order of the names, so that `a.b` is lowered before `a.b.c` needs it.
         named.sort(key=itemgetter(0))
         sites = [self._at(kind, node, name, spelling) for _, kind, node, name, spelling in named]
+        self.site_of = {each[2].id: index for index, each in enumerate(named)}
         return [
             *sites,
             *self._binding_references(),

@@ -16,6 +16,7 @@ from codeweft_sitter.resolve.core.project import (
     FOLDERS,
     KEY_EXISTS,
     OUTLINE,
+    TERMS,
     Repository,
     key,
 )
@@ -33,7 +34,7 @@ class Changes:
         old, new = _visible(before, shapes), _visible(after, shapes)
         names = {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
         self.names[path] = names - {ALL_NAMES}
-        self.keys.update(key(path, name) for name in names)
+        self.keys.update(key(path, name) for name in (*names, TERMS))
         offered = [set(lookup_keys(path, facts)) if facts else set() for facts in (before, after)]
         self.keys.update(key(FILES_WITH_KEY, lookup_key) for lookup_key in offered[0] ^ offered[1])
         self._lookup_keys |= offered[0] ^ offered[1]

@@ -12,7 +12,9 @@ from codeweft.query.records import Focus
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS, EdgeKind
 
-_RUNS: frozenset[EdgeKind] = frozenset({"calls", "instantiates", "dispatches", "renders"})
+_RUNS: frozenset[EdgeKind] = frozenset(
+    {"calls", "instantiates", "dispatches", "renders", "triggers"}
+)
 _MAY_RUN: frozenset[EdgeKind] = frozenset({"decorates", "handles", "references", "accesses"})
 _EXECUTION = _RUNS | _MAY_RUN
 MODULES: frozenset[EdgeKind] = frozenset({"imports", "exports"})

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import OPAQUE, SELF, Ref
 from codeweft_model.facts import Namespace
+from codeweft_sitter.extract.lower.formals import formals
 from codeweft_sitter.extract.lower.interface import LoweringInterface
 from codeweft_sitter.extract.scopes.scope_tree import Binding, Scope
 from codeweft_sitter.extract.syntax.captures import Match
@@ -114,9 +115,10 @@ class Definitions:
         )
         receiver = self._receiver(function)
         optional = optional if self._captures.language.argument_labels == "required" else ()
-        return self._add(
-            ex.Signature(generics, types, required, variadic, returns, labels, receiver, optional)
-        )
+        signature = generics, types, required, variadic, returns, labels, receiver, optional
+        # Anonymous signatures that differ only in their names must stay one expression.
+        declared = formals(self._captures, parameters) if function.symbol else None
+        return self._add(ex.Signature(*signature, declared))
 
     def _type_of(self, parameter: Match) -> Ref:
         ref = self._lowering.annotation(parameter["type"])

@@ -63,6 +63,10 @@ class Variables:
                 return False
         return bool(reaching)
 
+    def locals(self, node: Node) -> list[Binding]:
+        """The bindings that reach a local name. Any other name has none."""
+        return self._found[node.id][1] if self.is_local(node) else []
+
     def entry(self, scope: Scope, name: str, bindings: list[Binding]) -> Ref:
         """The value that other code sees under a name after the scope has run."""
         declared = [b for b in bindings if b.role not in ("attribute", "narrowing")]

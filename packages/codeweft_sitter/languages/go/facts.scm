@@ -117,3 +117,5 @@
 (type_case type: (_) @note.case)
 (package_clause (_) @note.package)
 (comment) @note.comment
+(assignment_statement left: (expression_list . [(selector_expression) (index_expression)] @note.assigned .)
+  right: (_) @value)

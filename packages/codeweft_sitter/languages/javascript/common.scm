@@ -127,3 +127,4 @@
 (hash_bang_line) @note.script
 ((binary_expression left: (member_expression) @note.script) (#eq? @note.script "require.main")
   (#set! needs "require.main"))
+(assignment_expression left: [(member_expression) (subscript_expression)] @note.assigned right: (_) @value)

@@ -225,3 +225,6 @@
 ((attribute object: (identifier) @note.listed) (#eq? @note.listed "__all__") (#set! needs "__all__"))
 ((module (if_statement condition: (comparison_operator (string (string_content) @note.script))))
   (#eq? @note.script "__main__") (#set! needs "__main__"))
+(assignment left: [(attribute) (subscript)] @note.assigned right: (_) @value)
+(parameters [(keyword_separator) (positional_separator)] @note.separator) @within
+((dictionary_splat_pattern (identifier) @note.parameter) (#set! kind "keywords"))

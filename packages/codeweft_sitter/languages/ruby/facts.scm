@@ -226,3 +226,7 @@
 (module body: (body_statement (call !receiver block: (_) @scope.function)))
 ((lambda body: (_) @body) @scope.function (#set! transparent))
 (call block: (_) @scope.block)
+(assignment left: [(call) (element_reference)] @note.assigned right: (_) @value)
+((keyword_parameter name: (_) @note.parameter) (#set! kind "keyword"))
+((hash_splat_parameter name: (_) @note.parameter) (#set! kind "keywords"))
+((block_parameter name: (_) @note.parameter) (#set! kind "block"))

@@ -22,7 +22,7 @@
 ((required_parameter pattern: (rest_pattern (_) @bind.parameter)
   type: (type_annotation (array_type (_) @type))) (#set! variadic) (#set! container "Array"))
 ((required_parameter pattern: (rest_pattern (_) @bind.parameter)) (#set! variadic) (#set! container "Array"))
-(required_parameter pattern: (_) @bind.parameter type: (_)? @type value: (_)? @default)
+(required_parameter pattern: [(identifier) (object_pattern) (array_pattern)] @bind.parameter type: (_)? @type value: (_)? @default)
 ((optional_parameter pattern: (_) @bind.parameter type: (_)? @type) (#set! optional))
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @mark.field)
 (optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @mark.field)

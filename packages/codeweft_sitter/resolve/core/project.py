@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from codeweft_model.expressions import OPAQUE, Ref
 from codeweft_model.facts import Facts, Namespace
 from codeweft_model.graph import Address
+from codeweft_model.terms import Terms
 from codeweft_sitter.extract import extract
 from codeweft_sitter.language import FOLDER, Language, language_named, source_language
 from codeweft_sitter.resolve.core.memo import MemoTable
@@ -17,6 +18,7 @@ from codeweft_sitter.resolve.core.values import Declaration
 # What a key can name in a file, besides one of its names.
 OUTLINE = ""  # its existence, package, wildcard imports or manifest data
 ALL_NAMES = "*"
+TERMS = "/terms"  # any edit to the file changes them
 # What a key can name, besides a file.
 FOLDERS, FILES_WITH_KEY, KEY_EXISTS, ANYWHERE = "/folders", "/offers", "/offered", "/anywhere"
 
@@ -85,6 +87,10 @@ class Project:
         file = self.file(address.path)
         self.read(file.path, file.symbols[address.key].name)
         return Declaration(file, address.key, file.values.get(address.key, OPAQUE))
+
+    def terms(self, file: SourceFile) -> Terms:
+        self.read(file.path, TERMS)
+        return file.terms
 
     def entry(self, file: SourceFile, namespace: int, name: str) -> Ref | None:
         self.read(file.path, name)

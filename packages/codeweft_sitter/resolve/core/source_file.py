@@ -2,9 +2,14 @@
 
 from functools import cached_property
 
+from msgspec import msgpack
+
 from codeweft_model.expressions import Declared, Either, Ref
 from codeweft_model.facts import Facts, Symbol
+from codeweft_model.terms import Terms
 from codeweft_sitter.language import Language
+
+_TERMS = msgpack.Decoder(Terms)
 
 
 class SourceFile:
@@ -23,6 +28,11 @@ class SourceFile:
     def values(self) -> dict[int, Ref]:
         """Each symbol's value, by its key. The last is the most complete."""
         return {e.symbol: e.value for e in self.facts.expressions if isinstance(e, Declared)}
+
+    @cached_property
+    def terms(self) -> Terms:
+        """To read another file's terms, call `Project.terms`, which records the read."""
+        return _TERMS.decode(self.facts.terms) if self.facts.terms else Terms()
 
     @cached_property
     def namespace_of(self) -> dict[int, int]:

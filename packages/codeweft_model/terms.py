@@ -1,0 +1,178 @@
+"""What a file's code passes around: arguments, strings, literals, parameters and results.
+
+Expressions describe types, and terms describe values. Type inference never reads a term. A file's
+terms are stored once each in a table, and refer to earlier ones by `Id`. A local variable is
+replaced by the terms that reach it.
+"""
+
+from typing import Literal, NewType
+
+from msgspec import Struct
+
+from codeweft_model.expressions import OPAQUE, Formal, Ref
+from codeweft_model.graph import Record
+
+Id = NewType("Id", int)
+
+# Every table starts with these two.
+UNTRACKED, SCALAR = Id(0), Id(1)
+
+# The labels of `*items` and `**fields`. `expressions.TRAILING` is that of a trailing block.
+SPREAD, SPREAD_FIELDS = "*", "**"
+
+NO_SITE = -1
+
+
+class Untracked(Record, frozen=True, tag=0):
+    """A value that is not analyzed."""
+
+
+class Scalar(Record, frozen=True, tag=1):
+    """A number, a boolean, a null or a long string."""
+
+
+class Text(Record, frozen=True, tag=2):
+    """A short string or symbol without its quotes. Escapes stay as they are written."""
+
+    text: str
+
+
+class Joined(Record, frozen=True, tag=3):
+    """A template, a concatenation or a format call, as its parts in order."""
+
+    parts: tuple[Id, ...]
+
+
+class Named(Record, frozen=True, tag=4):
+    """A name that the resolver can evaluate: a symbol, an import or a builtin."""
+
+    ref: Ref
+    site: int = NO_SITE  # its index in `Facts.sites`
+
+
+class Receiver(Record, frozen=True, tag=5):
+    """`self` or `this`."""
+
+    ref: Ref
+
+
+class Attribute(Record, frozen=True, tag=6):
+    """`of.name`. `ref` is the expression of the whole."""
+
+    of: Id
+    name: str
+    ref: Ref = OPAQUE
+    site: int = NO_SITE
+
+
+class Element(Record, frozen=True, tag=7):
+    """`of[key]`. With no key, what a loop over `of` gives."""
+
+    of: Id
+    key: Id | None = None
+
+
+class Part(Record, frozen=True, tag=8):
+    """One position of an unpacked value."""
+
+    of: Id
+    position: int
+
+
+class Parameter(Record, frozen=True, tag=9):
+    function: int  # an index in `Terms.functions`
+    position: int  # the receiver is not counted
+
+
+class Closure(Record, frozen=True, tag=10):
+    """A function that is written in place, or a local one."""
+
+    function: int
+
+
+class OneOf(Record, frozen=True, tag=11):
+    options: tuple[Id, ...]
+
+
+class Collection(Record, frozen=True, tag=12):
+    """A list, tuple, dict or object literal.
+
+    `keys` is empty if no item has one. Otherwise a plain item's key is SCALAR, and a spread item's
+    key is the text SPREAD or SPREAD_FIELDS.
+    """
+
+    values: tuple[Id, ...]
+    keys: tuple[Id, ...]
+    owner: int
+    line: int
+    column: int
+    expected: Ref = OPAQUE  # a value of the type that it is returned, assigned or passed as
+
+
+# `fields` is a typed literal such as `T{a: 1}`, and `element` is `<T a={1} />`. Their fields are
+# labelled arguments.
+CallKind = Literal["call", "new", "fields", "element", "decorator"]
+
+
+class Call(Record, frozen=True, tag=13):
+    """Every call of the file is in the table, whether or not its result is used."""
+
+    callee: Id
+    arguments: tuple[Id, ...]
+    site: int  # the callee's index in `Facts.sites`, if it has a name
+    owner: int
+    line: int
+    column: int
+    labels: tuple[str, ...] = ()  # one for each argument, or empty if none has a label
+    kind: CallKind = "call"
+
+
+Term = (
+    Untracked
+    | Scalar
+    | Text
+    | Joined
+    | Named
+    | Receiver
+    | Attribute
+    | Element
+    | Part
+    | Parameter
+    | Closure
+    | OneOf
+    | Collection
+    | Call
+)
+
+
+class Function(Record, frozen=True):
+    symbol: int | None  # None if it is anonymous
+    owner: int  # the symbol that its calls belong to
+    formals: tuple[Formal, ...]
+    defaults: tuple[Id, ...]  # one for each parameter: SCALAR if it has none
+    returns: Id
+    line: int
+    column: int
+
+
+class Store(Record, frozen=True):
+    """An assignment to an `Attribute` or an `Element`."""
+
+    target: Id
+    value: Id
+
+
+class Decoration(Record, frozen=True):
+    """`@value` on a symbol. For `@name(…)`, `value` is that `Call`."""
+
+    value: Id
+    symbol: int
+    site: int
+
+
+class Terms(Struct, array_like=True, gc=False):
+    table: list[Term] = []
+    functions: list[Function] = []
+    variables: dict[int, Id] = {}  # what each variable or field is declared with, by symbol
+    stores: list[Store] = []
+    decorations: list[Decoration] = []

@@ -1,0 +1,1 @@
+"""The terms of a file: what its code passes, stores and returns."""
