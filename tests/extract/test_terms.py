@@ -54,7 +54,7 @@ def shown(file, index):
         ("a.kt", 'fun f(a: Int) { g("a/${a}", b = "c") { x } }', "g('a/'+a, b='c', {}=Closure)"),
         ("a.cs", 'class A { void f(int a) { g($"a/{a}", b: 1); } }', "g('a/'+a, b=Scalar)"),
         ("a.php", '<?php function f($a) { g("a/$a", b: ["k" => "v"]); }', "g('a/'+a, b=['k'='v'])"),
-        ("a.rb", 'def f(a)\n g "a/#{a}", to: :b do x end\nend', "g('a/'+a, to='b', {}=Closure)"),
+        ("a.rb", 'def f(a)\n g "a/#{a}", to: :b do x end\nend', "g('a/'+a, to='b', {}=Untracked)"),
         ("a.rs", 'fn f(a: i32) { g(T { a, b: "c" }); }', "g(T(a=a, b='c'))"),
     ],
 )

@@ -98,7 +98,17 @@ def relations(
         return int(row[0])
 
     edges = [
-        (file, e.line, e.column, e.kind, number(e.source), number(e.target), e.basis, e.manner)
+        (
+            file,
+            e.line,
+            e.column,
+            e.kind,
+            number(e.source),
+            number(e.target),
+            e.basis,
+            e.manner,
+            None,
+        )
         for e in links.edges
     ]
     unresolved = [

@@ -94,10 +94,12 @@ EDGES = _declare(
             "target": NODE,
             "basis": "TEXT",
             "manner": "TEXT",
+            "step": "TEXT",  # the step after linking that derived it, or else null
         },
         key=["file", "line", "col", "kind", "source", "target"],
         stage="resolution",
         indexes={"edges_by_source": "source", "edges_by_target": "target"},
+        sparse_index="step",
         on_conflict="IGNORE",
     )
 )

@@ -14,7 +14,7 @@ import msgspec
 from codeweft.store.connection import transaction
 from codeweft.store.graph.lsp_results import Answers
 from codeweft.store.graph.rows import FileRow, Relations
-from codeweft.store.graph.schema import FILES, KEY_BITS, META, READS, TABLES, owned_by
+from codeweft.store.graph.schema import EDGES, FILES, KEY_BITS, META, READS, TABLES, owned_by
 from codeweft.store.graph.table import Row, Rows, Stage
 
 T = TypeVar("T")
@@ -96,6 +96,9 @@ class Writer(IndexMetadata):
         for table in TABLES.values() if self.is_first else ():
             for name, columns in table.indexes.items():
                 self.connection.execute(f"CREATE INDEX {name} ON {table.name} ({columns})")
+            if column := table.sparse_index:
+                on = f"{table.name} ({column}) WHERE {column} IS NOT NULL"
+                self.connection.execute(f"CREATE INDEX {table.name}_by_{column} ON {on}")
 
     def put(self, name: str, value: object) -> None:
         self.connection.execute(META.insert, (name, msgspec.msgpack.encode(value)))
@@ -114,15 +117,41 @@ class Writer(IndexMetadata):
     def put_relations(
         self, relations: Relations, server: str | None, problem: str | None = None
     ) -> None:
-        file = relations.file
+        """The file's derived edges are kept, until their step replaces them."""
+        file, derived = relations.file, []
         if not self.is_first:
+            query = f"{EDGES.select} WHERE file = ? AND +step IS NOT NULL"
+            derived = self.connection.execute(query, (file,)).fetchall()
             self.delete("resolution", file, file)
         if server or problem or not self.is_first:
             update = "UPDATE files SET server = ?, skipped = ? WHERE id = ?"
             self.connection.execute(update, (server, problem, file))
         self.insert({**relations.rows, READS.name: [(file, relations.reads, self._revision)]})
+        self.insert({EDGES.name: derived})
         self.connection.executemany("DELETE FROM nodes WHERE id = ?", relations.joined)
         self.add_unowned(relations.unowned)
+
+    def put_derived(self, step: str, edges: Iterable[Row], file: int | None = None) -> None:
+        """Replace the edges that a step derived after linking: all of them, or those of one file.
+
+        The rows are those of `EDGES`, without their last column.
+        """
+        run, wanted = self.connection.executemany, {(*row, step) for row in edges}
+        query = f"{EDGES.select} WHERE " + (
+            "step = ?" if file is None else "+step = ? AND file = ?"
+        )
+        given = (step,) if file is None else (step, file)
+        held = set() if self.is_first else set(self.connection.execute(query, given))
+        key = " AND ".join(f"{column} = ?" for column in EDGES.key)
+        run(f"DELETE FROM edges WHERE {key}", (row[: len(EDGES.key)] for row in held - wanted))
+        self.insert({EDGES.name: sorted(wanted - held)})
+        for changed in {row[0] for row in held ^ wanted}:
+            self.touch(changed)
+
+    def touch(self, file: int) -> None:
+        """Mark a file's rows as changed, so that a multi-repository index copies them again."""
+        update = "UPDATE reads SET written = ? WHERE file = ?"
+        self.connection.execute(update, (self._revision, file))
 
     def add_unowned(self, rows: list[Row]) -> None:
         """Add the nodes that no file owns, unless they exist."""

@@ -108,7 +108,8 @@ class TermBuilder:
         if scope := self._scopes.of_node.get(node.id):
             if scope in self._functions:
                 return self._add(tm.Closure(self._functions[scope]))
-            return self._add(tm.Named(self._lowering.value(node)))
+            if scope.kind != "block":
+                return self._add(tm.Named(self._lowering.value(node)))
         return UNTRACKED
 
     def _form(self, form: Match) -> Id:
