@@ -93,6 +93,14 @@ class Reference(Record, frozen=True):
 FileRole = Literal["source", "test", "example", "generated", "vendored", "prose", "manifest"]
 
 
+class ImportPath(Record, frozen=True):
+    """A place where code tells imports to look, as `sys.path` or a bundler's alias does."""
+
+    alias: str  # the start of the specifiers that it replaces; empty if it serves all
+    path: str
+    is_last: bool  # it is searched after the usual places
+
+
 class Facts(Struct, array_like=True, gc=False):
     language: str
     symbols: list[Symbol] = []  # the file itself comes first
@@ -105,6 +113,7 @@ class Facts(Struct, array_like=True, gc=False):
     has_errors: FileLocal[bool] = False
     role: FileRole = "source"
     terms: FileLocal[bytes] = b""  # encoded `Terms`, since few readers of a file need them
+    import_paths: tuple[ImportPath, ...] = ()
 
 
 class Links(Record, frozen=True):

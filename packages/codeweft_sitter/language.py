@@ -65,11 +65,16 @@ class Protocols(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class DocTypes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The syntax of types in doc comments."""
 
-    tag: str = ""  # a regex with the groups `tag` (param, return or var), `type` and `name`
+    tag: str = ""  # a regex with the groups `tag` (param, return, var or type), `type` and `name`
     generic: str = r"(?!)"  # a regex whose group is a type variable
     own: tuple[str, ...] = ()  # words for the receiver's type
     arrays: tuple[str, ...] = ()  # words for an array of their last type argument
     empty: tuple[str, ...] = ()  # words for values that have no members
+    vague: tuple[str, ...] = ()  # words that say less than inference does
+    # Regexes with the groups `names` and `specifier`: a tag that imports types, and a type that
+    # names its own module.
+    imports: tuple[str, ...] = ()
+    imported: str = r"(?!)"
 
 
 class ValueSyntax(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -5,6 +5,7 @@ from msgspec import msgpack
 from codeweft_model.errors import UnindexableError
 from codeweft_model.facts import Facts, FileRole
 from codeweft_sitter.extract.documents import document_facts
+from codeweft_sitter.extract.import_paths import import_paths
 from codeweft_sitter.extract.lower.lowering import Lowering
 from codeweft_sitter.extract.references import ReferenceFinder
 from codeweft_sitter.extract.routes import Routes
@@ -60,6 +61,7 @@ def extract(path: str, text: str, language: Language, role: FileRole = "source")
         has_errors=has_errors,
         role=role,
         terms=msgpack.encode(terms),
+        import_paths=import_paths(captures, scopes, path),
     )
     for each in (captures, scopes, lowering):
         each.release()

@@ -207,7 +207,7 @@ class ReferenceFinder:
                 yield self._site("exports", site.ref, name)
         for form in self._forms.values():
             if form.rule.role == "module" and "specifier" in form.parts:
-                yield self._site("imports", self._lowering.value(form.node), form["specifier"])
+                yield self._site("imports", self._lowering.module(form), form["specifier"])
 
     def _stored_functions(self) -> Iterator[Reference]:
         """A function stored in a field receives the calls made through that field."""

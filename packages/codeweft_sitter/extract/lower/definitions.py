@@ -51,9 +51,12 @@ class Definitions:
         is_type = is_type or (self._captures.language.open_classes and scope.receiver_is_type())
         return self.self_of(scope.receiver(), is_type)
 
-    def returning(self, node: Node) -> Ref:
+    def returning(self, match: Match) -> Ref:
         """A function that has no code of its own, such as an attribute's reader."""
-        signature = ex.Signature((), (), 0, True, self._lowering.value(node))
+        lower = (
+            self._lowering.annotation if "typed" in match.rule.settings else self._lowering.value
+        )
+        signature = ex.Signature((), (), 0, True, lower(match["returns"]))
         return self._add(ex.Function((self._add(signature),)))
 
     def shape(self, function: Scope) -> Ref:
@@ -157,9 +160,14 @@ class Definitions:
         else:
             returns = OPAQUE
         if documented := self._lowering.doc_types.returns(function):
-            returns = self._add(ex.First((returns, documented))) if declared else documented
+            options = (returns, documented) if declared else (documented, returns)
+            returns = self._add(ex.First(options))
         name = function.part("name")
-        if name and (mark := self._captures.table("mark.wrapped").get(name.id)):
+        mark = name and self._captures.table("mark.wrapped").get(name.id)
+        is_fixture = name and self._captures.marked(name, "fixture")  # the test runner awaits it
+        if not (mark or is_fixture or function.yields):
+            mark = self._captures.table("mark.coroutine").get(function.node.id)
+        if mark:
             contents = self._table.through(returns, mark.rule.settings.get("via"))
             return self._table.library_value(mark.rule.settings["name"] or "", [contents])
         return returns

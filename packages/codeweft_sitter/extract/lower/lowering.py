@@ -68,7 +68,7 @@ class Lowering:
             "lookup": self._lookup,
             "signature": self._signature,
             "variable": self._variable,
-            "module": self.module,
+            "module": self._loaded,
             "exports": lambda _: self._add(ex.Module(ex.OWN_FILE)),
             "self": self._self_and_super.this,
             "super": self._self_and_super.base,
@@ -121,6 +121,10 @@ class Lowering:
         specifier = (settings.get("spelled") or "{}").replace("{}", written)
         hidden = tuple(map(text, self.captures.items(match.part("hidden"))))
         return self._add(ex.Module(specifier, hidden, "host" in settings))
+
+    def _loaded(self, form: Match) -> Ref:
+        module, container = self.module(form), form.rule.settings.get("container")
+        return self.table.library_value(container, [module]) if container else module
 
     def arguments(self, form: Match) -> tuple[Ref, ...]:
         nodes = argument_nodes(form)

@@ -161,7 +161,7 @@ class Variables:
             is_getter = binding.symbol and binding.symbol.kind == "property"
             return self._add(ex.Call(ref, ())) if is_getter else ref
         if binding.role == "member" and "returns" in match.parts:
-            return definitions.returning(match["returns"])
+            return definitions.returning(match)
         if documented := lowering.doc_types.binding(binding):
             declared = [lowering.annotation(annotation)] if annotation else []
             return self._add(ex.First((*declared, documented)))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from codeweft_sitter.extract.scopes.macros import declared_by_macro
 from codeweft_sitter.extract.scopes.patterns import Steps, unpack
 from codeweft_sitter.extract.scopes.scope_tree import (
     MEMBER_SCOPES,
@@ -88,7 +89,10 @@ class _Binder:
         binding.body = scope
         if within := scope.part("within"):
             binding.effective = within.start_byte
-        if scope.has("unbound"):
+        if expanded := declared_by_macro(self._captures, self._scopes, scope):
+            binding.name = expanded
+            _add(scope.parent, binding)
+        elif scope.has("unbound"):
             binding.name = name.strip("'\"")
             scope.parent.unbound_functions.append(binding)
         elif scope.has("inner"):
@@ -174,9 +178,8 @@ class _Binder:
         if name := settings.get("name"):
             yield match.node, name, ()
         elif "spelled" in settings:
-            yield from (
-                (match.node, n, ()) for n in self._captures.derived_names(match, match.node)
-            )
+            written = match.part("name") or match.node
+            yield from ((written, n, ()) for n in self._captures.derived_names(match, written))
         elif "numbered" in settings:
             field = settings["numbered"] or ""
             siblings = match.node.parent.children_by_field_name(field) if match.node.parent else []
@@ -203,6 +206,10 @@ class _Binder:
         elif role == "member" and ("object" in match.parts or "own" in match.rule.settings):
             self._place_attribute(binding, scope)
         elif role == "member":
+            if "generated" in match.rule.settings and any(
+                each.body for each in scope.nearest(*MEMBER_SCOPES).members.get(name, ())
+            ):
+                return
             _add(scope.nearest(*MEMBER_SCOPES), binding)
             if "also" in match.rule.settings:  # as for C enum constants, visible outside the enum
                 around = scope.nearest(*MEMBER_SCOPES).parent or scope

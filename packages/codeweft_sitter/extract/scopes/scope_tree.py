@@ -146,7 +146,7 @@ class Scope:
             if scope.kind in TYPE_SCOPES or scope.extended:
                 return scope
             if scope.kind == "function" and not scope.has("transparent"):
-                return scope if scope.members else scope.holder
+                return scope if scope.members or scope.has("instantiable") else scope.holder
         return None
 
     def receiver_is_type(self) -> bool:

@@ -202,7 +202,9 @@ class Captures:
     def derived_names(self, match: Match, node: Node) -> list[str]:
         """The names that a pattern's `spelled` setting derives from a node's text."""
         name, spelled = self.name(node), match.rule.settings.get("spelled")
-        return spelled.replace("{}", name).split() if spelled else [name]
+        if not spelled:
+            return [name]
+        return spelled.replace("{^}", name[:1].upper() + name[1:]).replace("{}", name).split()
 
     def text(self, node: Node) -> str:
         if self.ascii:

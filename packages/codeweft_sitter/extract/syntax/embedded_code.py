@@ -22,7 +22,7 @@ _BLOCK = Rule(0, "scope", "block", "scope.block", {})
 _FUNCTION = Rule(0, "scope", "function", "scope.function", {"transparent": None})
 # The default wrappers for parsing an expression and a binding pattern. `host.scm` can override
 # them.
-_WRAPS = {"expression": "[{}]|{}", "pattern": "let {}", "component": "{}"}
+_WRAPS = {"expression": "[{}]|{}", "pattern": "let {}", "component": "{}", "statement": "{};"}
 
 _Settings = dict[str, str | None]
 
@@ -31,12 +31,13 @@ def page_captures(source: bytes, language: Language) -> Captures:
     """The captures of a page's scripts and of the code in its template."""
     query, page = _host_query(language), parse_within_limits(source, language.host)
     matches = QueryCursor(query).matches(page.root_node)
-    scripts = _only(source, [node for _, parts in matches for node in parts.get("script", ())])
+    spans = [list(_spans(source, parts, query.pattern_settings(n))) for n, parts in matches]
+    scripts = _only(source, [span for each in spans for role, span in each if role == "script"])
     captures = Captures(source, parse(scripts, language)[1].root_node, language)
     template = _Template(captures)
-    for pattern, parts in matches:
+    for (pattern, parts), own in zip(matches, spans, strict=True):
         settings = query.pattern_settings(pattern)
-        for role, span in _spans(source, parts, settings):
+        for role, span in (each for each in own if each[0] != "script"):
             wraps = (settings.get(role) or _WRAPS[role]).split("|")
             template.add(role, span, wraps, parts.get("within", []))
         for tag in parts.get("kebab", ()):
@@ -55,7 +56,7 @@ class _Template:
         captures = self._captures
         root = parse_wrapped(captures.source, span, captures.language.grammar, wraps)
         captures.add_part(root)
-        if role == "pattern":
+        if role in ("pattern", "statement"):
             self._scopes |= {node.id: Match(_BLOCK, node, {}) for node in within}
             return
         self._enclose(root)
@@ -77,10 +78,10 @@ class _Template:
         self._scopes[code.id] = Match(_FUNCTION, code, {"body": [code], "lenders": self._lenders})
 
 
-def _only(source: bytes, scripts: list[Node]) -> bytes:
+def _only(source: bytes, scripts: list[Range]) -> bytes:
     """Blank all other text, except a separator between two scripts on one line."""
     kept = bytearray(source.translate(_BLANK))
-    for start, end in (node.byte_range for node in scripts):
+    for start, end in ((span.start_byte, span.end_byte) for span in scripts):
         kept[start:end] = source[start:end]
         kept[end : end + 1] = kept[end : end + 1].replace(b" ", b";")
     return bytes(kept)
@@ -90,7 +91,7 @@ def _spans(
     source: bytes, parts: dict[str, list[Node]], settings: _Settings
 ) -> Iterator[tuple[str, Range]]:
     """The code spans. Unparsed `text` is divided by the regex groups of the `split` setting."""
-    yield from ((role, node.range) for role in _WRAPS for node in parts.get(role, ()))
+    yield from ((role, node.range) for role in ("script", *_WRAPS) for node in parts.get(role, ()))
     for node in parts.get("text", ()):
         split = re.compile((settings["split"] or "").encode(), re.DOTALL)
         byte, point = node.start_byte, tuple(node.start_point)

@@ -3,7 +3,7 @@
 
 ; Functions and macros
 
-((function_definition declarator: (parenthesized_declarator (identifier) @name) body: (_) @body)
+((function_definition type: (_)? @macro declarator: (parenthesized_declarator (identifier) @name) body: (_) @body)
   @scope.function (#set! unbound)) ; as in `TEST(open) {`
 (function_definition type: (_) @returns declarator: (_) @name body: (_)? @body) @scope.function
 ((function_definition declarator: (_) @name body: (_) @body) @scope.function (#set! unbound))

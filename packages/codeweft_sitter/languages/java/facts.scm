@@ -49,6 +49,24 @@
 (constant_declaration type: (_) @type declarator: (variable_declarator name: (_) @bind.member)) @statement
 (enum_constant name: (_) @bind.member body: (_)? @value) @statement
 
+; The getters that Lombok generates
+((class_declaration (modifiers (_ name: (_) @_by)) body: (class_body
+    (field_declaration type: (_) @returns declarator: (variable_declarator name: (_) @name) @bind.member) @statement))
+  (#match? @_by "^(lombok\\.)?(Data|Value|Getter)$") (#not-match? @statement "^[^=]*\\bstatic\\s") (#eq? @returns "boolean")
+  (#set! spelled "is{^}") (#set! typed) (#set! generated) (#set! needs "lombok"))
+((field_declaration (modifiers (_ name: (_) @_by)) type: (_) @returns
+    declarator: (variable_declarator name: (_) @name) @bind.member) @statement
+  (#match? @_by "^(lombok\\.)?Getter$") (#eq? @returns "boolean")
+  (#set! spelled "is{^}") (#set! typed) (#set! generated) (#set! needs "lombok"))
+((class_declaration (modifiers (_ name: (_) @_by)) body: (class_body
+    (field_declaration type: (_) @returns declarator: (variable_declarator name: (_) @name) @bind.member) @statement))
+  (#match? @_by "^(lombok\\.)?(Data|Value|Getter)$") (#not-match? @statement "^[^=]*\\bstatic\\s")
+  (#set! spelled "get{^}") (#set! typed) (#set! generated) (#set! needs "lombok"))
+((field_declaration (modifiers (_ name: (_) @_by)) type: (_) @returns
+    declarator: (variable_declarator name: (_) @name) @bind.member) @statement
+  (#match? @_by "^(lombok\\.)?Getter$")
+  (#set! spelled "get{^}") (#set! typed) (#set! generated) (#set! needs "lombok"))
+
 ((formal_parameter type: (_) @type name: (_) @bind.parameter dimensions: (_)) (#set! container "Array"))
 (formal_parameter type: (_) @type name: (_) @bind.parameter)
 ((spread_parameter (_) @type . (variable_declarator name: (_) @bind.parameter))

@@ -15,6 +15,9 @@
 ((call_expression function: (identifier) @_runner arguments: (arguments . (string . (string_fragment) @mark.test)))
   (#any-of? @_runner "it" "test"))
 
+([(function_declaration "async") (function_expression "async") (arrow_function "async")
+  (method_definition "async" . name: (_))] @mark.coroutine (#set! name "Promise") (#set! via "__awaited?")
+  (#set! needs "async"))
 (method_definition "static" name: (_) @mark.static)
 (method_definition ["get" "set"] name: (_) @mark.property)
 (method_definition "set" name: (_) @mark.setter)
@@ -79,7 +82,8 @@
 
 ((call_expression function: (identifier) @_loader arguments: (arguments . (string) @specifier)) @form.module
   (#eq? @_loader "require") (#set! needs "require"))
-(call_expression function: (import) arguments: (arguments . (string) @specifier)) @form.module
+((call_expression function: (import) arguments: (arguments . (string) @specifier)) @form.module
+  (#set! container "Promise"))
 (call_expression function: (_) @callee arguments: (_) @arguments) @form.call
 (new_expression constructor: (_) @callee arguments: (_)? @arguments) @form.new
 ((member_expression object: (identifier) property: (_) @_name) @form.exports
@@ -123,6 +127,16 @@
 (arrow_function body: (expression) @note.return)
 (class_declaration (decorator . (_) @value) @note.decorator)
 (export_statement (decorator . (_) @value) @note.decorator)
+((pair key: (_) @_key value: (object (pair key: (_) @name value: (_) @note.import_path)))
+  (#match? @_key "^.?alias.?$") (#set! needs "alias"))
+((assignment_expression left: (member_expression property: (_) @_key)
+    right: (object (pair key: (_) @name value: (_) @note.import_path)))
+  (#eq? @_key "alias") (#set! needs ".alias"))
+((assignment_expression left: (subscript_expression object: (member_expression property: (_) @_key) index: (string) @name)
+    right: (_) @note.import_path)
+  (#eq? @_key "alias") (#set! needs ".alias"))
+((object (pair key: (_) @_find value: (string) @name) (pair key: (_) @_key value: (_) @note.import_path))
+  (#eq? @_find "find") (#eq? @_key "replacement") (#set! needs "replacement:"))
 (comment) @note.comment
 (hash_bang_line) @note.script
 ((binary_expression left: (member_expression) @note.script) (#eq? @note.script "require.main")

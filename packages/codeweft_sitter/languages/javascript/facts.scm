@@ -1,5 +1,11 @@
 ; What only JavaScript's grammar has. `common.scm` holds the rest.
 
+; By convention, a function with a capital is called with `new`.
+((function_declaration name: (_) @name body: (_) @body) @scope.function
+  (#match? @name "^[A-Z]") (#set! instantiable) (#set! needs "this."))
+((variable_declarator name: (identifier) @_variable
+    value: (function_expression name: (_)? @name parameters: (_) @parameters body: (_) @body) @scope.function)
+  (#match? @_variable "^[A-Z]") (#set! inner) (#set! instantiable) (#set! needs "this."))
 (function_declaration name: (_) @name body: (_) @body) @scope.function
 (generator_function_declaration name: (_) @name body: (_) @body) @scope.function
 ((function_expression name: (_)? @name parameters: (_) @parameters body: (_) @body) @scope.function

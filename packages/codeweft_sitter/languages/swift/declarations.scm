@@ -72,6 +72,10 @@
 ((protocol_property_declaration name: (pattern (simple_identifier) @bind.member) (type_annotation (_) @type .)) @statement)
 (property_declaration name: (pattern . (simple_identifier) @bind.variable .) . (type_annotation (_) @type .) . value: (_)? @value) @statement
 (property_declaration name: (pattern . (simple_identifier) @bind.variable .) . value: (_) @value) @statement
+((property_declaration
+    (modifiers (attribute . (user_type) @_by . (navigation_expression target: (simple_identifier) @type) @_key))
+    name: (pattern . (simple_identifier) @bind.variable .)) @statement
+  (#eq? @_by "Environment") (#match? @_key "\\.self$") (#set! needs "@Environment"))
 (property_declaration name: (pattern . (simple_identifier) @bind.variable .)) @statement
 (property_declaration name: (pattern (pattern)) @bind.variable . value: (_) @value) @statement
 

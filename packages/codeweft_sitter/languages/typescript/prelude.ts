@@ -87,3 +87,16 @@ const ReadonlyMap = Map;
 const ReadonlySet = Set;
 const WeakMap = Map;
 const WeakSet = Set;
+
+// A package of `prelude_modules` has a namespace, so that its names are not global.
+declare namespace zustand {
+  class Store<T> {
+    __call(): T;
+    __call<U>(select: (state: T) => U): U;
+    getInitialState(): T;
+    getState(): T;
+  }
+  function create<T>(): (initial: unknown) => Store<T>;
+  function create<T>(initial: () => T): Store<T>;
+  const createStore = create;
+}

@@ -29,6 +29,12 @@ class Strategy(ABC):
     def locate(self, project: Project, language: Language, origin: str, specifier: str, /) -> Value:
         """Resolve an import to a repository module, to external, or to unknown."""
 
+    def on_own_path(
+        self, project: Project, file: SourceFile, specifier: str, usual: Value
+    ) -> Value:
+        """Resolve an import of a file that changes the import path. `usual` is from `locate`."""
+        return usual
+
     def origin(self, path: str) -> str:
         """What `locate` needs to know of the file that imports."""
         return posixpath.dirname(path)

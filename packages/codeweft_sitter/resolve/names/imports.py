@@ -31,7 +31,12 @@ class Imports(ResolverComponent):
     def module(self, file: SourceFile, specifier: str) -> Value:
         if specifier == ex.OWN_FILE:
             return Module(file.path, file.language)
-        return self._locate(file.language, strategy_of(file.language).origin(file.path), specifier)
+        strategy = strategy_of(file.language)
+        found = self._locate(file.language, strategy.origin(file.path), specifier)
+        self.project.read(file.path, OUTLINE)
+        if file.facts.import_paths:
+            return strategy.on_own_path(self.project, file, specifier, found)
+        return found
 
     @memoized_query(UNKNOWN)
     def _locate(self, language: Language, origin: str, specifier: str) -> Value:

@@ -9,6 +9,7 @@ from codeweft_sitter.resolve.core.values import (
     NOTHING,
     UNKNOWN,
     Generics,
+    Module,
     Object,
     Value,
     Variable,
@@ -43,10 +44,15 @@ class Ancestry(ResolverComponent):
         every = self.project.namespace(file, namespace).bases
         refs = (ref for ref in every if _side(file.facts.expressions[ref]) == side)
         parts = (part for ref in refs for part in _parts(file, ref))
-        found = (
-            types.instance(types.dereference(types.evaluate_cached(file, ref))) for ref in parts
-        )
+        values = (types.dereference(types.evaluate_cached(file, ref)) for ref in parts)
+        found = map(self._as_base, values)
         return [base for each in found for base in options(each) if base != NOTHING]
+
+    def _as_base(self, value: Value) -> Value:
+        """A module that is spread into an object gives it its exports."""
+        base = self.resolver.types.instance(value)
+        is_spread = isinstance(value, Module) and value.language.explicit_exports
+        return value if is_spread and base == UNKNOWN else base
 
     @memoized_query(())
     def ancestors(self, file: SourceFile, namespace: int) -> tuple[Value, ...]:

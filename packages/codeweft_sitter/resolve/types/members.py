@@ -133,6 +133,10 @@ class Members(ResolverComponent):
         for ancestor in ancestors:
             if isinstance(ancestor, Object) and not ancestor.file.path:
                 ancestor = External(ancestor.file.facts.namespaces[ancestor.namespace].name, True)  # noqa: PLW2901
+            if isinstance(ancestor, Module) and (
+                found := self._member(ancestor, name, from_file, wants)
+            ):
+                return found
             if isinstance(ancestor, External):
                 return self._external(ancestor, name, language)
             if ancestor == UNKNOWN:
@@ -144,10 +148,15 @@ class Members(ResolverComponent):
             return UNKNOWN
         if name == language.protocols.factory:
             return External(owner.name)
-        if owner.name in language.prelude_modules and (
-            found := self.resolver.names.library(language, name)
-        ):
-            return found
+        if owner.name in language.prelude_modules:
+            library = self.resolver.names.library
+            package = library(language, owner.name.partition("/")[0])
+            if package and language.explicit_exports:
+                found = self.declared(self.resolver.types.dereference(package), name)
+            else:
+                found = library(language, name)
+            if found:
+                return found
         return External(
             f"{owner.name}.{name}", opaque=owner.is_instance and not language.closed_types
         )

@@ -65,21 +65,19 @@ class CargoStrategy(Strategy):
         targets = dig(data, "target")
         holders = [data, *(targets.values() if isinstance(targets, dict) else ())]
         tables = [dig(holder, each) for holder in holders for each in _DEPENDENCIES]
-        names = strings([dig(data, "lib", "name"), dig(data, "package", "name")])
+        names = strings([dig(data, "package", "name"), dig(data, "lib", "name")])
         return {
-            "name": _crate_name(names[0]) if names else "",
+            "name": _crate_name(names[-1]) if names else "",
+            "package": _crate_name(names[0]) if names else "",
             "lib": next(iter(strings(dig(data, "lib", "path"))), "src/lib.rs"),
-            "dependencies": {
-                _crate_name(alias): _crate_name(next(iter(strings(dig(about, "package"))), alias))
-                for table in tables
-                if isinstance(table, dict)
-                for alias, about in table.items()
-            },
+            "dependencies": _dependencies(tables),
+            "workspace": _dependencies([dig(data, "workspace", "dependencies")]),
         }
 
     def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]:
         if facts.manifest is not None:
-            yield f"crate {facts.manifest['name']}"
+            yield f"crate {facts.manifest['package']}"
+            yield f"library {facts.manifest['name']}"
         for specifier in _children(facts):
             yield f"parent {_name_of(specifier)}"
         for macro in _macros(facts):
@@ -88,6 +86,18 @@ class CargoStrategy(Strategy):
 
 def _crate_name(package: str) -> str:
     return package.replace("-", "_")
+
+
+def _dependencies(tables: list[Any]) -> dict[str, str]:
+    """The package behind each name. It is empty if the workspace's manifest says which."""
+    return {
+        _crate_name(alias): ""
+        if dig(about, "workspace")
+        else _crate_name(next(iter(strings(dig(about, "package"))), alias))
+        for table in tables
+        if isinstance(table, dict)
+        for alias, about in table.items()
+    }
 
 
 def _name_of(path: str) -> str:
@@ -186,12 +196,25 @@ def _package(project: Project, language: Language, folder: str) -> tuple[str, di
 
 @memoized_query(None)
 def _crate(project: Project, language: Language, folder: str, name: str) -> Value | None:
-    _, own = _package(project, language, folder)
-    package = own.get("dependencies", {}).get(name)
-    if not package and own.get("name") != name:
-        return None
-    manifests = project.files_with_key(f"crate {package or name}")
+    home, own = _package(project, language, folder)
+    if name in own.get("dependencies", {}):
+        package = _package_named(project, language, home, own, name)
+        manifests = project.files_with_key(f"crate {package}")
+    else:  # a library's name may differ from its package's
+        usable = {own.get("package"), *own.get("dependencies", ())}
+        named = project.files_with_key(f"library {name}")
+        manifests = [p for p in named if (project.manifest(p) or {})["package"] in usable]
+        if not manifests:
+            return None
     for path in sorted(manifests, key=lambda each: -nearness(folder, each))[:1]:
         library = join(posixpath.dirname(path), (project.manifest(path) or {})["lib"])
         return Module(library, language) if project.has_file(library) else UNKNOWN
     return External(name)
+
+
+def _package_named(
+    project: Project, language: Language, home: str, manifest: dict[str, Any], alias: str
+) -> str:
+    above = (project.manifest(join(each, language.manifests[0])) for each in upward(home))
+    inherited = (each["workspace"][alias] for each in above if each and alias in each["workspace"])
+    return str(manifest["dependencies"][alias] or next(inherited, alias))
