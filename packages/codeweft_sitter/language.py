@@ -112,10 +112,14 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
     # Among languages that share an extension, the one whose regex matches wins, else the one with
     # none.
     content_pattern: str = ""
+    # Extensions that other formats use too, each with how a file of this language starts.
+    shared_extensions: dict[str, str] = {}
 
     # Modules
     modules: str = "files.search_path"  # the import strategy: a module under `resolve/modules/`
     manifests: tuple[str, ...] = ()
+    # Extensions of manifests that may have any name, each with a text that such a file holds.
+    manifest_marks: dict[str, str] = {}
     locations: tuple[str, ...] = ()  # for `files`: the paths that a specifier, `{}`, may mean
     separators: str = r"\."  # between the parts of a qualified name
     # Whether files share their top-level names: in the namespace that they declare, or by folder.
@@ -212,7 +216,7 @@ def _settings(name: str) -> dict[str, Any]:
     own = tomllib.loads(_specs()[name])
     inherited = _settings(own.pop("inherits")) if "inherits" in own else {}
     added = {key: [*inherited.get(key, ()), *own.get(key, ())] for key in ("builtins", "noise")}
-    return inherited | {"interpreters": ()} | own | added | {"name": name}
+    return inherited | {"interpreters": (), "shared_extensions": {}} | own | added | {"name": name}
 
 
 @cache
@@ -232,20 +236,21 @@ def _specs() -> dict[str, str]:
 
 
 @cache
-def _claiming(extension: str) -> list[Language]:
-    """The languages with this extension, those with a content pattern first.
+def _mentioning(word: str) -> list[Language]:
+    """Only likely specs are parsed, since parsing all would slow each edit."""
+    return [language_named(name) for name, text in _specs().items() if f'"{word}"' in text]
 
-    Only likely specs are parsed, since parsing all would slow each edit.
-    """
-    likely = (language_named(name) for name, text in _specs().items() if f'"{extension}"' in text)
-    claimants = (each for each in likely if extension in each.extensions)
+
+@cache
+def _claiming(extension: str) -> list[Language]:
+    """The languages with this extension, those with a content pattern first."""
+    claimants = (each for each in _mentioning(extension) if extension in each.extensions)
     return sorted(claimants, key=lambda language: not language.content_pattern)
 
 
 @cache
 def _run_by(program: str) -> Language | None:
-    likely = (language_named(name) for name, text in _specs().items() if f'"{program}"' in text)
-    return next((each for each in likely if program in each.interpreters), None)
+    return next((each for each in _mentioning(program) if program in each.interpreters), None)
 
 
 @cache
@@ -262,13 +267,18 @@ def source_language(path: str, text: str = "") -> Language | None:
         return _run_by(shebang[1]) if shebang else None
     endings = posixpath.splitext(stem)[1] + extension, extension, extension.lower()
     claimants = next(filter(None, map(_claiming, endings)), [])
+    if not claimants and text:
+        starts = ((each, each.shared_extensions.get(extension)) for each in _mentioning(extension))
+        return next((each for each, start in starts if start and text.startswith(start)), None)
     signed = (each for each in claimants[:-1] if re.search(each.content_pattern, text))
     return next(signed, claimants[-1]) if claimants else None
 
 
-def manifest_language(path: str) -> Language | None:
+def manifest_language(path: str, text: str = "") -> Language | None:
     if not _any_manifest().search(path):
-        return None
+        extension = posixpath.splitext(path)[1]
+        marks = ((each, each.manifest_marks.get(extension)) for each in _mentioning(extension))
+        return next((each for each, mark in marks if mark and mark in text), None) if text else None
     return next(each for each in languages() if _globs(each.manifests).search(path))
 
 

@@ -115,3 +115,62 @@ def test_node_keeps_the_flags_of_the_script(root, scripts, expected):
         "a.test.js": "import { f } from './f.js';\ntest('it runs', () => f());\n",
     }
     assert commands(root, files) == [expected]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "lib.py": "def f(): ...\nclass Walker:\n    def on_leaf(self): f()\n",
+            "test_a.py": "import lib, other\ndef test_a():\n    other.walk(lib.Walker())\n",
+        },
+        {
+            "lib.py": "import other\ndef f(): ...\nother.register(f)\n",
+            "app.py": "import lib\n",
+            "test_a.py": "import app\ndef test_a(): ...\n",
+        },
+    ],
+)
+def test_the_command_widens_where_the_known_calls_end(root, files):
+    others = {"pytest.ini": "", "test_b.py": "def test_b(): ...\n"}
+    [command] = commands(root, files | others)
+    assert command.startswith("pytest test_a.py")
+    assert "test_b" not in command
+
+
+def test_an_autouse_fixture_selects_its_folder(root):
+    fixture = "import lib, pytest\n@pytest.fixture(autouse=True)\ndef clean(): lib.f()\n"
+    test = "def test_it(): ...\n"
+    files = {"tests/a/conftest.py": fixture, "tests/a/test_a.py": test, "tests/test_b.py": test}
+    assert commands(root, files | {"lib.py": "def f(): ...\n", "pytest.ini": ""}) == [
+        "pytest tests/a/"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("tests", "command"),
+    [
+        (
+            "macro_rules! case { ($n:ident, $e:expr) => { #[test] fn $n() { $e; } } }\n"
+            "case!(small, f());\n",
+            "cargo test",
+        ),
+        ("proptest! { #[test] fn any(x in 0..3) { f(); } }\n", "cargo test -- any"),
+    ],
+)
+def test_a_macro_declares_rust_tests(root, tests, command):
+    files = {"Cargo.toml": "[package]\nname = 'a'\n", "src/lib.rs": "fn f() {}\n" + tests}
+    assert commands(root, files) == [command]
+
+
+CMAKE = {
+    "CMakeLists.txt": "cmake_minimum_required(VERSION 3.20)\nproject(a C)\nenable_testing()\n"
+    "add_executable(check tests/check.c lib.c)\nadd_test(NAME check COMMAND check)\n",
+    "lib.c": "int f(void) { return 0; }\n",
+    "tests/check.c": "int f(void);\nint main(void) { return f(); }\n",
+}
+
+
+def test_cmake_builds_before_ctest_runs(root):
+    [command] = commands(root, CMAKE)
+    assert [step.split()[0] for step in command.split(" && ")] == ["cmake", "cmake", "ctest"]

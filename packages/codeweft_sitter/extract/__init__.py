@@ -11,6 +11,7 @@ from codeweft_sitter.extract.references import ReferenceFinder
 from codeweft_sitter.extract.routes import Routes
 from codeweft_sitter.extract.scopes.binder import bind_names
 from codeweft_sitter.extract.scopes.exports import listed_names, record_exports
+from codeweft_sitter.extract.scopes.macros import keep_test_macros
 from codeweft_sitter.extract.scopes.namespaces import name_namespaces
 from codeweft_sitter.extract.scopes.scope_tree import Scopes
 from codeweft_sitter.extract.symbols.classify import draft_symbols
@@ -36,6 +37,7 @@ def extract(path: str, text: str, language: Language, role: FileRole = "source")
     if language.family == PROSE:
         return document_facts(path, text, language, role)
     captures, has_errors = _parse_and_match(source, language)
+    keep_test_macros(captures)
     scopes = Scopes(captures)
     package = name_namespaces(captures, scopes, path)
     bind_names(captures, scopes)

@@ -30,6 +30,7 @@ class TestsAndRoutes(NamedTuple):
     tests: list[Reached]  # with their helpers and files
     routes: list[Reached]
     is_complete: bool
+    used: tuple[Node, ...] = ()  # the symbols themselves, and all that does more than import them
 
 
 class TreeBuilder:
@@ -121,9 +122,10 @@ def reached_tests_and_routes(
     # Drop a test file's import if a test in that file is already listed.
     used = {each.node.file for each in tests if not only_imports(each)}
     tests = [each for each in tests if not only_imports(each) or each.node.file not in used]
-    return TestsAndRoutes(
-        tests, [each for each in found.values() if each.node.kind == "route"], is_complete
-    )
+    routes = [each for each in found.values() if each.node.kind == "route"]
+    symbols = (node for node in start if node.kind != "file")
+    users = (node for node, each in found.items() if not only_imports(each))
+    return TestsAndRoutes(tests, routes, is_complete, (*symbols, *users))
 
 
 def _override_penalty(context: QueryContext, overrides: set[int]) -> Callable[[str], int]:

@@ -23,10 +23,12 @@ from codeweft.query.graph.inherited_tests import (
 from codeweft.query.graph.reachability import TestsAndRoutes, is_test_code
 from codeweft.query.records import Data
 from codeweft.query.testing.build_files import Checkout, above, go_tags, maven_root, node_program
+from codeweft.query.testing.widening import possible_tests
 from codeweft.store.graph.records import Node
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS
 
 _MAX_TESTS, _MAX_FILES = 6, 12
+_POSSIBLE_DEPTH = 10_000  # beyond any test that is known to reach the code
 _FIELD = re.compile(r"\{(\w+)(?::([^}]*))?\}")
 
 
@@ -40,6 +42,7 @@ class _Runner(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False)
     endings: tuple[str, ...]
     markers: dict[str, str]
     program: list[str]
+    before: list[list[str]] = []
     wrapper: str = ""
     tests: list[str] = []
     files: list[str] = []
@@ -64,6 +67,13 @@ def test_commands(
     start = list(start)
     depths = {each.node: each.depth for each in affected.tests}
     depths |= dict.fromkeys(filter(is_test_code, start), 0)
+    possible = possible_tests(context, affected.used) if affected.is_complete else {}
+    files_found = {node.file for node in depths}
+    if further := [why for node, why in possible.items() if node.file not in files_found]:
+        context.notes.append(
+            f"the test command also has tests that may reach it through {further[0].qualified or further[0].name}"
+        )
+    depths = dict.fromkeys(possible, _POSSIBLE_DEPTH) | depths
     classes: dict[Node, int] = {}
     for node in sorted(depths, key=lambda node: -depths[node]):
         classes |= dict.fromkeys(classes_running(context, node), depths[node])
@@ -141,8 +151,8 @@ def _arguments(context: QueryContext, project: _Project, nodes: list[Node]) -> l
     tests = []
     for file in context.nodes(dict.fromkeys(node.file for node in nodes)):
         tests += [file] if file.name == runner.shared else runnable_in(context, file)
-    if not tests:
-        return None
+    if not tests:  # a runner that takes no files may have tests that are plain programs
+        return runner.everything if nodes and not runner.files else None
     values = [_fields(context, project, test) for test in tests]
     folders = tuple(each["path"] for each in values if each["path"].endswith("/"))
     values = [v for v in values if v["path"] in folders or not v["path"].startswith(folders)]
@@ -236,7 +246,8 @@ class _BuildFiles:
                 module = posixpath.relpath(f"/{project.folder}", f"/{folder}")
                 options = ("-pl", module if module[0].isalnum() else f"./{module}", "-am")
                 options += ("-Dsurefire.failIfNoSpecifiedTests=false",) * bool(arguments)
-        return Command(shlex.join([*self._program(runner, folder), *options, *arguments]), folder)
+        steps = [*runner.before, [*self._program(runner, folder), *options, *arguments]]
+        return Command(" && ".join(map(shlex.join, steps)), folder)
 
     def _program(self, runner: _Runner, folder: str) -> list[str]:
         program, wrapper = runner.program, runner.wrapper

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from codeweft_sitter.extract.scopes.macros import declared_by_macro
+from codeweft_sitter.extract.scopes.macros import declared_by_macro, test_name
 from codeweft_sitter.extract.scopes.patterns import Steps, unpack
 from codeweft_sitter.extract.scopes.scope_tree import (
     MEMBER_SCOPES,
@@ -93,7 +93,8 @@ class _Binder:
             binding.name = expanded
             _add(scope.parent, binding)
         elif scope.has("unbound"):
-            binding.name = name.strip("'\"")
+            is_tests = scope.has("tests")
+            binding.name = test_name(self._captures, scope) if is_tests else name.strip("'\"")
             scope.parent.unbound_functions.append(binding)
         elif scope.has("inner"):
             binding.effective = 0

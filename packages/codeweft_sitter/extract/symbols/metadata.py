@@ -127,7 +127,7 @@ class SymbolBuilder:
     def _is_test(self, draft: SymbolDraft) -> bool:
         if draft.kind not in CALLABLE_KINDS or "fixture" in self._marks[draft]:
             return False
-        if "test" in self._marks[draft]:
+        if "test" in self._marks[draft] or (draft.body and draft.body.has("tests")):
             return self._in_tests or self._language.inline_tests
         return self._in_tests and self._test_names.match(draft.name) is not None
 

@@ -31,7 +31,13 @@
 ((_ (visibility_modifier) @_level) @mark.public (#eq? @_level "pub"))
 ((source_file (function_item name: (_) @mark.entry)) (#eq? @mark.entry "main") (#set! needs "main"))
 (((attribute_item (attribute . (_) @_by)) . (attribute_item)* . (function_item name: (_) @mark.test))
-  (#match? @_by "(^|::)(rs)?test$") (#set! needs "test"))
+  (#match? @_by "(^|::|_)((rs|prop)?test(_case|_matrix)?|quickcheck)$") (#set! needs "test"))
+; A macro that is given no function may still declare tests.
+([(source_file (macro_invocation macro: (identifier) @macro (token_tree . (_) @name) @body) @scope.function)
+  (source_file (expression_statement (macro_invocation macro: (identifier) @macro (token_tree . (_) @name) @body) @scope.function))
+  (declaration_list (macro_invocation macro: (identifier) @macro (token_tree . (_) @name) @body) @scope.function)
+  (declaration_list (expression_statement (macro_invocation macro: (identifier) @macro (token_tree . (_) @name) @body) @scope.function))]
+  (#not-match? @body "\\b(fn|mod|use|struct|impl)\\s") (#set! unbound) (#set! tests "test]") (#set! needs "test"))
 
 ; Imports
 
