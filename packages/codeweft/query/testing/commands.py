@@ -70,9 +70,8 @@ def test_commands(
     possible = possible_tests(context, affected.used) if affected.is_complete else {}
     files_found = {node.file for node in depths}
     if further := [why for node, why in possible.items() if node.file not in files_found]:
-        context.notes.append(
-            f"the test command also has tests that may reach it through {further[0].qualified or further[0].name}"
-        )
+        through = further[0].qualified or further[0].name
+        context.notes.append(f"the test command also has tests that may reach it through {through}")
     depths = dict.fromkeys(possible, _POSSIBLE_DEPTH) | depths
     classes: dict[Node, int] = {}
     for node in sorted(depths, key=lambda node: -depths[node]):

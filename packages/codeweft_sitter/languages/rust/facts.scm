@@ -35,8 +35,7 @@
 ; A macro that is given no function may still declare tests.
 ([(source_file (macro_invocation macro: (identifier) @macro (token_tree . (_) @name) @body) @scope.function)
   (source_file (expression_statement (macro_invocation macro: (identifier) @macro (token_tree . (_) @name) @body) @scope.function))
-  (declaration_list (macro_invocation macro: (identifier) @macro (token_tree . (_) @name) @body) @scope.function)
-  (declaration_list (expression_statement (macro_invocation macro: (identifier) @macro (token_tree . (_) @name) @body) @scope.function))]
+  (declaration_list (macro_invocation macro: (identifier) @macro (token_tree . (_) @name) @body) @scope.function)]
   (#not-match? @body "\\b(fn|mod|use|struct|impl)\\s") (#set! unbound) (#set! tests "test]") (#set! needs "test"))
 
 ; Imports

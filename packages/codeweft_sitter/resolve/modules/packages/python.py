@@ -158,7 +158,7 @@ def _package_dirs(text: str) -> dict[str, str]:
 
 
 def _declared(path: str, facts: Facts) -> dict[str, Any]:
-    """What a manifest says. setup.py is source code, so its `package_dir` is in its import paths."""
+    """What a manifest says. setup.py is code, so its `package_dir` is in its import paths."""
     if facts.manifest is not None or posixpath.basename(path) != "setup.py":
         return facts.manifest or {}
     home = f"/{posixpath.dirname(path)}"
@@ -170,7 +170,7 @@ def _manifest(project: Project, path: str) -> dict[str, Any] | None:
 
 
 def _installed(project: Project, language: Language, parts: list[str]) -> Module | None:
-    """A module that a manifest maps to a folder, or that one project adds to a namespace package."""
+    """A module that a manifest maps to a folder, or that a project adds to a namespace package."""
     found: set[Module | None] = set()
     for path in project.files_with_key(f"package-dir {parts[0]}"):
         for name, folder in (_manifest(project, path) or {})["packages"].items():
