@@ -19,11 +19,11 @@ from codeweft.requests.details import Details, DetailsOptions, details
 from codeweft.requests.entrypoints import Entrypoints, entrypoints
 from codeweft.requests.escape import Escape, escape
 from codeweft.requests.grep import Grep, grep
-from codeweft.requests.lookup import Lookup, lookup
+from codeweft.requests.lookup.hits import LookupOptions
+from codeweft.requests.lookup.records import Lookup
 from codeweft.requests.overview import Overview, overview
 from codeweft.requests.reports.graph_data import FileGraph, SymbolGraph, file_graph, symbol_graph
 from codeweft.requests.source import source
-from codeweft.requests.task_context import pack
 from codeweft.requests.tour.tour import Tour, tour
 from codeweft.requests.trace import Trace, TraceOptions, trace
 from codeweft_model.errors import UsageError
@@ -50,9 +50,10 @@ class Repository:
     may be used from several threads.
     """
 
-    def __init__(self, index: Index, refresh: bool = True) -> None:
+    def __init__(self, index: Index, refresh: bool = True, code: bool = True) -> None:
         self._index = index
         self._refresh = refresh
+        self._code = code
 
     @property
     def root(self) -> Path:
@@ -116,20 +117,23 @@ class Repository:
         self,
         query: str,
         *,
+        reinterpretations: Sequence[str] = (),
         limit: int = 10,
         in_: str = "",
         include_external: bool = False,
         include_tests: bool = False,
     ) -> Reply[Lookup]:
-        """Ranked symbols for a name, a sentence or a bug report, `in_` a folder or file.
+        """Ranked symbols and their best lines for a name, a sentence or a bug report.
 
+        `reinterpretations` are other words and names for the same thing. `in_` is a folder or file.
         `include_tests` ranks tests, generated and vendored code like the sources.
         """
+        from codeweft.requests.lookup.lookup import lookup
+
         _require_positive(limit=limit)
-        query, in_ = clean_text(query), clean_text(in_)
-        return self._ask(
-            lambda context: lookup(context, query, limit, in_, include_external, include_tests)
-        )
+        names = clean_texts(reinterpretations)
+        options = LookupOptions(names, limit, clean_text(in_), include_external, include_tests)
+        return self._ask(lambda context: lookup(context, clean_text(query), options))
 
     def trace(
         self,
@@ -186,9 +190,14 @@ class Repository:
         )
 
     def source(
-        self, handles: str | Sequence[str] = (), *, query: str = "", budget: int | None = None
+        self, handles: str | Sequence[str] = (), *, query: str = "", question: str = "", budget: int | None = None,
     ) -> Reply[Source]:
-        """The source of symbols and ranges, or the best code for a `query`, in `budget` tokens."""
+        """The source of symbols and ranges, or the best code for a `query`, in `budget` tokens.
+
+        A long function is folded around the lines that fit `question`.
+        """
+        from codeweft.requests.lookup.pack import pack
+
         if bool(handles) == bool(query.strip()):
             raise UsageError("give either handles or a query")
         if budget is not None and budget < MIN_BUDGET:
@@ -196,7 +205,7 @@ class Repository:
         if not handles:
             return self._ask(lambda context: pack(context, clean_text(query), budget))
         asked = [clean_handle(each) for each in clean_texts(handles)]
-        return self._ask(lambda context: source(context, asked, budget))
+        return self._ask(lambda context: source(context, asked, clean_text(question), budget))
 
     def changes(
         self,
@@ -251,12 +260,15 @@ class Repository:
 
     def _ask(self, query: Callable[[QueryContext], T]) -> T:
         index, root, refresh = self._index, str(self.root), self._refresh
-        return index.read(lambda g: query(QueryContext(g, root, refresh, index.notes())), refresh)
+        return index.read(lambda g: query(QueryContext(g, root, refresh, index.notes(), self._code)), refresh)
 
 
-def open(path: str | os.PathLike[str] = ".", *, refresh: bool = True) -> Repository:
-    """Open a folder, or a `.weft` snapshot. With `refresh=False`, take the index as it is."""
-    return Repository(open_index(resolve_root(Path(path))), refresh)
+def open(path: str | os.PathLike[str] = ".", *, refresh: bool = True, code: bool = True) -> Repository:
+    """Open a folder, or a `.weft` snapshot. With `refresh=False`, take the index as it is.
+
+    With `code=False`, replies hold names, signatures and spans, but no lines of code.
+    """
+    return Repository(open_index(resolve_root(Path(path))), refresh, code)
 
 
 def _require_positive(**numbers: int | None) -> None:

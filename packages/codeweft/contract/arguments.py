@@ -64,10 +64,13 @@ class Entrypoints(Model):
 
 
 class Lookup(Model):
-    """Ranked symbols for a name, sentence or bug report."""
+    """The code for a name, task, error text or bug report."""
 
     type: Literal["lookup"]
     query: Text
+    reinterpretations: Texts | None = Field(
+        None, description="Always fill: 3-8 guesses at the code's own names and synonyms"
+    )
     limit: Count | None = None
     in_: str | None = Field(None, alias="in", description="Folder or file")
     include_external: bool | None = None

@@ -82,7 +82,7 @@ def answer_without_index(arguments: Arguments) -> Reply[Result] | None:
 def answer(repository: Repository, arguments: Arguments) -> Reply[Result]:
     request = arguments.request
     keywords = request.model_dump(exclude={"type"}, exclude_none=True)
-    if isinstance(request, Tour):
+    if isinstance(request, Tour | Source):
         keywords["question"] = arguments.question
     if isinstance(request, Source) and not (request.handles or request.query):
         keywords["query"] = arguments.question

@@ -23,12 +23,15 @@ _EXAMPLES = 2
 
 
 class QueryContext:
-    def __init__(self, graph: Graph, root: str, refreshed: bool, notes: Iterable[str] = ()) -> None:
+    def __init__(
+        self, graph: Graph, root: str, refreshed: bool, notes: Iterable[str] = (), code: bool = True
+    ) -> None:
         self.graph = graph
         self.root = root
         self.unresolved = 0
         self.notes = list(notes)
         self.snapshot = graph.get(ORIGIN, Origin)  # a snapshot has no files and no git history
+        self.shows_code = code and not self.snapshot
         self._index: Literal["current", "unchecked"] = "current" if refreshed else "unchecked"
         self._nodes: dict[int, Node] = {}
         self._edges: set[Link] = set()
@@ -37,7 +40,7 @@ class QueryContext:
 
     def about(self, graph: Graph) -> "QueryContext":
         """A context for the same request on another revision's graph."""
-        return QueryContext(graph, self.root, self._index == "current", self.notes)
+        return QueryContext(graph, self.root, self._index == "current", self.notes, self.shows_code)
 
     def require_sources(self, request: str) -> None:
         if self.snapshot:

@@ -51,10 +51,15 @@ def cite_folder(path: str, files: int) -> Symbol:
     return Symbol(label, path.rpartition("/")[2], "package", label, doc=f"{files} files")
 
 
+def clipped(text: str, length: int = 240) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
 class Site(Data, frozen=True):
     file: str
     line: int
     writes: bool = False  # it assigns a field or variable
+    text: str = ""  # its line of source
 
 
 class Relation(Data, frozen=True):
@@ -81,6 +86,7 @@ class Possible(Data, frozen=True):
     line: int
     within: str
     reason: str
+    text: str = ""  # its line of source
 
 
 class Unmatched(Data, frozen=True):

@@ -45,6 +45,9 @@ class Text:
             first -= 1
         return range(first, min(node.span.stop, len(self.lines) + 1))
 
+    def numbered(self, numbers: Iterable[int]) -> dict[int, str]:
+        return {number: self.lines[number - 1] for number in numbers}
+
     def code_of(self, node: Node) -> list[str]:
         return self.code[node.span.start - 1 : node.span.stop - 1]
 

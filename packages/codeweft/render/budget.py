@@ -18,6 +18,11 @@ _MAX_LINE = 600  # characters
 class Line(NamedTuple):
     text: str
     rank: float = 0  # lines with the highest rank are dropped first
+    code: str = ""  # the source of its sites, which follows the text while there is room
+    code_rank: float = 0
+
+    def at(self, highest: float) -> str:
+        return f"{self.text}  {self.code}" if self.code and self.code_rank <= highest else self.text
 
 
 class Block(NamedTuple):
@@ -67,7 +72,7 @@ def fit(head: Callable[[int], list[str]], blocks: Sequence[Block], max_bytes: in
     def text(highest: float) -> str:
         body, dropped = list[str](), 0
         for block in blocks:
-            kept = [line.text for line in block.lines if line.rank <= highest]
+            kept = [line.at(highest) for line in block.lines if line.rank <= highest]
             shown = [block.title, *kept] if block.title else kept
             body += shown if block.is_verbatim else map(clipped, shown)
             if missing := len(block.lines) - len(kept):
@@ -76,7 +81,8 @@ def fit(head: Callable[[int], list[str]], blocks: Sequence[Block], max_bytes: in
         first = [printable(clipped(line)) for line in head(dropped)]
         return "\n".join([*first, "", *map(inert, body)] if body else first)
 
-    ranks = sorted({0, *(line.rank for block in blocks for line in block.lines)})
+    every = [line for block in blocks for line in block.lines]
+    ranks = sorted({0, *(line.rank for line in every), *(line.code_rank for line in every)})
     whole = text(ranks[-1])
     if max_bytes is None or len(whole.encode()) <= max_bytes:
         return whole

@@ -2,15 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 
-from codeweft.query.records import Relation, Site, Step, Symbol, Unmatched
+from codeweft.query.excerpts import Stretch
+from codeweft.query.records import Possible, Relation, Site, Step, Symbol, Unmatched
 from codeweft.render.budget import Block, Line, plain, quote, ranked
 from codeweft_model.graph import CALLABLE_KINDS
 
 _WORD = re.compile(r"\w+")
 _LIKE_A_TITLE = re.compile(r"[^(/]*(?<!:):(?!:)")
-_MAX_SITES = 6
+_MAX_SITES, _MAX_CODE = 6, 3
+_NO_CALL_SITE = ("dispatches", "handles")  # their lines only repeat the names
+_CODE_WEIGHT = 2  # the line of a site is dropped before the names of farther sites
 _MAX_GIST = 80  # characters
 
 
@@ -89,6 +93,24 @@ def caller(relation: Relation) -> str:
     return joined(label, f"{sites[0].file}:{lines}", remark(relation, forward=False))
 
 
+def site_code(sites: Iterable[Site | Possible]) -> str:
+    """The source of the first few sites, each after its line number."""
+    lines = {site.line: site.text for site in sites if site.text}
+    return "  ".join(f"| {number}: {lines[number]}" for number in islice(lines, _MAX_CODE))
+
+
+def numbered(passages: Iterable[Stretch]) -> Iterator[str]:
+    for position, passage in enumerate(passages):
+        yield from ["…"] * bool(position)
+        for number, text in enumerate(passage.text.split("\n"), passage.line):
+            yield f"{number}\t{text}" if text else str(number)
+
+
+def extent(symbol: Symbol) -> str:
+    start = place(symbol)
+    return f"{start}-{symbol.end_line}" if start and symbol.end_line != symbol.line else start
+
+
 def first_lines(numbers: Sequence[str]) -> str:
     more = len(numbers) - _MAX_SITES
     return ",".join(numbers[:_MAX_SITES]) + f",+{more}" * (more > 0)
@@ -118,14 +140,18 @@ def tree(
         relation = steps[index].relation
         return relation.kind == "dispatches", relation.sites[0].line
 
-    lines = []
+    lines, cited = [], set[Site]()
     pending: list[tuple[int | None, int]] = [(None, 0)]
     while pending:
         index, depth = pending.pop()
         if index is not None:
             step = steps[index]
             text = joined(write(step.relation), "(again)" * (step.repeat and marks_repeats))
-            lines.append(Line("  " * depth + text, index + 1))
+            sites = step.relation.sites if step.relation.kind not in _NO_CALL_SITE else []
+            code = site_code(site for site in sites if site not in cited and not step.repeat)
+            cited.update(sites)
+            code_rank = (index + 1) * _CODE_WEIGHT
+            lines.append(Line("  " * depth + text, index + 1, code, code_rank))
         below = sorted(children[index], key=order) if in_call_order else children[index]
         pending += ((child, depth + 1) for child in reversed(below))
     return lines

@@ -11,9 +11,10 @@ from codeweft.query.excerpts import BYTES_PER_TOKEN, Source
 from codeweft.query.records import Audit, Cut, Next, Reply, Result
 from codeweft.render.budget import fit, shortened
 from codeweft.render.lines import counted
-from codeweft.render.results import changes, source, trace  # noqa: F401  (for their layouts)
+from codeweft.render.results import changes, lookup, source, trace  # noqa: F401  (for their layouts)
 from codeweft.render.results.basic import blocks
 from codeweft.requests.changes.records import Changes
+from codeweft.requests.lookup.records import BUDGET, USUAL_HITS, Lookup
 
 MAX_BYTES = 8_000
 MIN_BYTES = 1_000
@@ -41,7 +42,8 @@ def as_markdown(reply: Reply[Changes]) -> str:
 def as_data(reply: Reply[Result], max_bytes: int | None = None) -> dict[str, Any]:
     """The JSON form. To fit, the longest lists lose their last, least important items."""
     whole: dict[str, Any] = msgspec.to_builtins(reply)
-    max_bytes = max_bytes and _limit(reply, max_bytes)
+    if max_bytes and isinstance(reply.result, Source):
+        max_bytes = _limit(reply, max_bytes)
 
     def is_too_big(data: dict[str, Any]) -> bool:
         return max_bytes is not None and len(msgspec.json.encode(data)) > max_bytes
@@ -67,6 +69,8 @@ def as_data(reply: Reply[Result], max_bytes: int | None = None) -> dict[str, Any
 
 def _limit(reply: Reply[Result], max_bytes: int | None) -> int | None:
     """The byte limit. A request's own budget overrides the general one."""
+    if isinstance(reply.result, Lookup) and len(reply.result.hits) <= USUAL_HITS:
+        return min(max_bytes or MAX_BYTES, BUDGET * BYTES_PER_TOKEN)
     budget = reply.result.budget if isinstance(reply.result, Source) else None
     return budget * BYTES_PER_TOKEN if budget else max_bytes
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
+from msgspec.structs import replace
+
 from codeweft.query.context import QueryContext, abbreviated, omissions
 from codeweft.query.paths import files_of_any_kind, is_outside, relative_path
 from codeweft.query.projects import Projects
@@ -69,7 +71,10 @@ def grep(
     lines = sum(each.total for each in searched)
     context.cut("lines", lines - _MAX_LINES, "narrow the pattern, or set `in`")
     counts = sum(bool(each.total) for each in searched), sum(not each.skipped for each in searched)
-    result = Grep(lines, *counts, _groups(context, searched, files))
+    groups = _groups(context, searched, files)
+    if not context.shows_code:
+        groups = [replace(g, matches=[replace(m, text="") for m in g.matches]) for g in groups]
+    result = Grep(lines, *counts, groups)
     reason = "the most depended-on first" if lines else _why_none(pattern, fixed)
     return context.reply(result, Next("answer", reason), reads_graph=False)
 

@@ -4,65 +4,95 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from codeweft.query import handles
 from codeweft.query.context import QueryContext
-from codeweft.query.excerpts import LineSelection, Source, room_for_source
+from codeweft.query.excerpts import NO_CODE, Candidate, Excerpt, Source, around, head, in_order, matching, numbers_in, room_for_source, select, size, title_cost
 from codeweft.query.paths import Folder, files_at, files_of_any_kind, is_outside, relative_path
 from codeweft.query.records import Next, Reply, Symbol, Unmatched, cite, cite_file
+from codeweft.query.search.query_text import query_terms, words_of
 from codeweft.query.source_text import Text, Texts
 from codeweft.workspace.files.reading import decode, read_bytes
 from codeweft_model.errors import UnindexableError
+from codeweft_model.graph import CALLABLE_KINDS
 
 _AT_LINES = re.compile(r"(.+?)(?:(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?)?", re.DOTALL)
 _AROUND = 15  # lines of context around a line that is in no symbol
 _MAX_FOLLOW_UPS, _MAX_FILES = 3, 12
+_LONG, _FOLDED, _RADIUS = 80, 60, 4  # lines: before folding, after it, and beside a match
 
 
-def source(context: QueryContext, asked: Sequence[str], budget: int | None) -> Reply[Source]:
+class _Part(NamedTuple):
+    """What a handle asks for."""
+
+    symbol: Symbol
+    lines: dict[int, str]
+    is_range: bool = False
+
+
+def source(
+    context: QueryContext, asked: Sequence[str], question: str, budget: int | None
+) -> Reply[Source]:
     reader = _Reader(context)
-    selections: list[LineSelection] = []
+    parts: list[_Part] = []
     unmatched = []
     for handle in dict.fromkeys(asked):
         found = reader.read(handle)
         if isinstance(found, Unmatched):
             unmatched.append(found)
         else:
-            selections += (selection for selection in found if selection not in selections)
+            parts += (part for part in found if part.lines and part not in parts)
+    if not context.shows_code:
+        result = Source(budget, related=[part.symbol for part in parts], unmatched=unmatched)
+        return context.reply(result, handles.next_after(unmatched[0]) if unmatched else NO_CODE)
     room = room_for_source(context, budget, bool(unmatched)) - sum(map(_listing_cost, unmatched))
-    if sum(selection.cost for selection in selections) > room:
-        room -= sum(
-            len(_range(p, p.numbers[-1]).encode()) + 4 for p in selections[:_MAX_FOLLOW_UPS]
-        )
-    shown = _shared_out(selections, room)
-    pairs = list(zip(selections, shown, strict=True))
-    context.cut("lines", sum(len(a.numbers) - len(b.numbers) for a, b in pairs), "raise budget")
-    rest = [_range(a, a.numbers[len(b.numbers)]) for a, b in pairs if a.numbers != b.numbers]
+    is_tight = sum(size(part.lines) + title_cost(part.symbol) for part in parts) > room
+    wanted = [_folded(part, question, is_tight) for part in parts]
+    if is_tight:
+        room -= sum(len(_range(p, max(p.lines)).encode()) + 4 for p in parts[:_MAX_FOLLOW_UPS])
+    candidates = [
+        Candidate(part.lines, in_order(lines), title_cost(part.symbol))
+        for part, lines in zip(parts, wanted, strict=True)
+    ]
+    shown = list(zip(parts, select(candidates, room), strict=True))
+    left = [(part, part.lines.keys() - numbers_in(passages)) for part, passages in shown]
+    rest = [_range(part, min(numbers)) for part, numbers in left if numbers]
+    remedy = "raise budget" if is_tight else "read them as a range"
+    context.cut("lines", sum(len(numbers) for _, numbers in left), remedy)
+    excerpts = [Excerpt(part.symbol, passages) for part, passages in shown if passages]
     if unmatched:
         step = handles.next_after(unmatched[0])
-    elif not any(selection.numbers for selection in shown):
+    elif not excerpts:
         step = Next("clarify", "not one line fits; raise budget")
     elif rest:
         request = {"type": "source", "handles": rest[:_MAX_FOLLOW_UPS]}
         step = Next("inspect", "only if you need the rest", request)
     else:
         step = Next("answer", "nothing was left out")
-    excerpts = [selection.excerpt() for selection in shown if selection.numbers]
     return context.reply(Source(budget, excerpts, unmatched=unmatched), step, bool(unmatched))
 
 
-def _shared_out(selections: list[LineSelection], room: int) -> list[LineSelection]:
-    """Share the room equally, and give what a short selection leaves to the longer ones."""
-    shown = selections.copy()
-    order = sorted(range(len(selections)), key=lambda index: selections[index].cost)
-    for done, index in enumerate(order):
-        shown[index] = selections[index].within(room // (len(selections) - done))
-        room -= shown[index].cost if shown[index].numbers else 0
-    return shown
+def _folded(part: _Part, question: str, is_tight: bool) -> dict[int, str]:
+    """The lines to show, the most important first.
+
+    A long function keeps its declaration and the lines around the question's words. So does a
+    long type or file, if the budget cannot hold it.
+    """
+    may_fold = not part.is_range and (is_tight or part.symbol.kind in CALLABLE_KINDS)
+    if not (question and may_fold and len(part.lines) > _LONG):
+        return part.lines
+    words = query_terms(question).words
+    own_name = words_of(part.symbol.label)  # asking for it by name says nothing about its lines
+    [scores] = matching([part.lines], {w: words[w] for w in words if w not in own_name})
+    if not (worth := around(scores, part.lines, _RADIUS)):
+        return part.lines
+    best = sorted(worth, key=lambda number: -worth[number])[:_FOLDED]
+    return {number: part.lines[number] for number in (*head(part.symbol, part.lines), *best)}
 
 
-def _range(selection: LineSelection, first: int) -> str:
-    return f"{selection.symbol.file}:{first}-{selection.numbers[-1]}"
+def _range(part: _Part, first: int) -> str:
+    return f"{part.symbol.file}:{first}-{max(part.lines)}"
 
 
 def _listing_cost(unmatched: Unmatched) -> int:
@@ -74,7 +104,7 @@ class _Reader:
         self._context = context
         self._texts = Texts(context)
 
-    def read(self, handle: str) -> list[LineSelection] | Unmatched:
+    def read(self, handle: str) -> list[_Part] | Unmatched:
         context, at = self._context, _AT_LINES.fullmatch(handle.strip())
         assert at
         place, (first, last) = at[1], (int(each) if each else None for each in at.groups()[1:])
@@ -96,7 +126,7 @@ class _Reader:
         texts = map(self._texts.of, found)
         pairs = zip(found, texts, strict=True)
         return [
-            LineSelection(cite(node), text.lines, list(text.documented(node)))
+            _Part(cite(node), text.numbered(text.documented(node)))
             for node, text in pairs
         ]
 
@@ -105,7 +135,7 @@ class _Reader:
 
     def _not_indexed(
         self, handle: str, path: str, first: int | None, last: int | None
-    ) -> list[LineSelection] | Unmatched:
+    ) -> list[_Part] | Unmatched:
         """Read a file that is not indexed.
 
         Ignored files are refused, since they may hold secrets.
@@ -121,11 +151,11 @@ class _Reader:
 
 def _lines(
     handle: str, file: Symbol, text: Text, first: int | None, last: int | None
-) -> list[LineSelection] | Unmatched:
-    count = len(text.lines)
+) -> list[_Part] | Unmatched:
+    count, is_range = len(text.lines), first is not None
     if first is None:
         first, last = 1, count
     elif min(first, last or first) > count:
         return Unmatched(handle, False, [], f"{file.id} has only {count} lines")
     first, last = (first - _AROUND, first + _AROUND) if not last else sorted((first, last))
-    return [LineSelection(file, text.lines, list(range(max(first, 1), min(last, count) + 1)))]
+    return [_Part(file, text.numbered(range(max(first, 1), min(last, count) + 1)), is_range)]

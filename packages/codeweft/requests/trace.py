@@ -28,6 +28,7 @@ from codeweft.query.records import (
     cite,
     cite_folder,
 )
+from codeweft.query.site_lines import with_site_lines
 from codeweft.query.testing.commands import Command, test_commands
 from codeweft.query.text_matches.report import UnprovenUses, note_hidden_tests
 from codeweft.query.text_matches.terms import name_term
@@ -69,6 +70,13 @@ class _Endpoint(NamedTuple):
 
 
 def trace(
+    context: QueryContext, source: str, to: str | None, options: TraceOptions
+) -> Reply[Trace]:
+    reply = _trace(context, source, to, options)
+    return replace(reply, result=with_site_lines(context, reply.result))
+
+
+def _trace(
     context: QueryContext, source: str, to: str | None, options: TraceOptions
 ) -> Reply[Trace]:
     found = [handles.resolve(context, each, options.external) for each in (source, to) if each]

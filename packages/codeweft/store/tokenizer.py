@@ -6,12 +6,14 @@ So we mark those places with a separator character, which can be removed again.
 
 import re
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 
 TOKENIZER = "tokenize = 'porter unicode61 remove_diacritics 2'"
 # Han, kana and Hangul, as the inside of a character class.
 UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
+
+MATCH_START, MATCH_END = "\x02", "\x03"
 
 _MARK = "\x1f"
 # Starting with the capital lets the scan skip all other characters quickly.
@@ -52,4 +54,17 @@ def stems(texts: Iterable[str]) -> dict[str, list[str]]:
         scratch.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", numbered)
         for row, stem in scratch.execute("SELECT doc, term FROM words ORDER BY doc, offset"):
             rows[row].append(stem)
+    return found
+
+
+def highlighted(texts: Sequence[str], query: str) -> list[str]:
+    """Each text with a full-text query's matches between two marks, or "" if it has none."""
+    found = [""] * len(texts)
+    with closing(sqlite3.connect(":memory:")) as scratch:
+        scratch.execute(f"CREATE VIRTUAL TABLE texts USING fts5(text, {TOKENIZER})")
+        numbered = enumerate(map(marked, texts))
+        scratch.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", numbered)
+        select = "SELECT rowid, highlight(texts, 0, ?, ?) FROM texts(?)"
+        for row, text in scratch.execute(select, (MATCH_START, MATCH_END, query)) if query else ():
+            found[row] = text
     return found

@@ -10,7 +10,7 @@ import click
 
 from codeweft.api import Repository
 from codeweft.cli import shared
-from codeweft.cli.query_options import Query, formats, limit, max_bytes, query
+from codeweft.cli.query_options import Query, formats, limit, max_bytes, no_code, query
 from codeweft.cli.shared import COUNT
 from codeweft.query.excerpts import DEFAULT_BUDGET, MIN_BUDGET
 from codeweft.query.records import Aspect, Direction, Focus, Reply, Result
@@ -21,23 +21,23 @@ from codeweft_model.errors import UnindexableError, UsageError
 _EXTERNAL = click.option(
     "--include-external", is_flag=True, help="Show symbols from outside the repository."
 )
+_EXPECT = click.option(
+    "--expect",
+    "reinterpretations",
+    metavar="NAME",
+    multiple=True,
+    help="A name or word that the code may use for it. Give several.",
+)
 _DRAWN = formats("mermaid", "Mermaid is a diagram for docs and pull requests.")
 
 
 @query(
     "tour",
     click.argument("question"),
-    click.option(
-        "--expect",
-        "reinterpretations",
-        metavar="NAME",
-        multiple=True,
-        help="A name that you expect to matter.",
-    ),
+    _EXPECT,
     click.option("--limit", type=COUNT, help="About how many steps to show."),
     click.option("--no-tests", is_flag=True, help="Leave out the tests to read."),
     _DRAWN,
-    budget=MAX_BYTES,
 )
 def tour(repository: Repository, no_tests: bool, **options: Any) -> Reply[Result]:
     """Show the runtime flow behind a question."""
@@ -58,6 +58,7 @@ def entrypoints(repository: Repository, **options: Any) -> Reply[Result]:
 @query(
     "ask",
     click.argument("query", metavar="QUESTION"),
+    _EXPECT,
     limit,
     click.option("--in", "in_", metavar="PATH", help="Look only in this folder or file."),
     click.option(
@@ -69,7 +70,7 @@ def entrypoints(repository: Repository, **options: Any) -> Reply[Result]:
     _EXTERNAL,
 )
 def ask(repository: Repository, **options: Any) -> Reply[Result]:
-    """Find symbols for a name, a sentence or a bug report."""
+    """Show the code for a name, a sentence or a bug report."""
     return repository.lookup(**options)
 
 
@@ -156,9 +157,18 @@ def _tokens(default: int) -> shared.Decorator:
     return click.option("--budget", type=size, default=default, show_default=True, help=text)
 
 
-@query("read", click.argument("handles", metavar="HANDLE"), _tokens(1_000_000), counts_tokens=True)
+@query(
+    "read",
+    click.argument("handles", metavar="HANDLE... [DIR]", nargs=-1, required=True),
+    click.option(
+        "--about", "question", metavar="WORDS", help="Fold a long function around these words."
+    ),
+    _tokens(1_000_000),
+    counts_tokens=True,
+    many_handles=True,
+)
 def read(repository: Repository, **options: Any) -> Reply[Result]:
-    """Print numbered source. HANDLE may also be FILE:FIRST-LAST."""
+    """Print numbered source. A HANDLE may also be FILE:FIRST-LAST."""
     return repository.source(**options)
 
 
@@ -180,10 +190,11 @@ def pack(repository: Repository, **options: Any) -> Reply[Result]:
 @shared.directory
 @shared.snapshot
 @max_bytes(MAX_BYTES)
+@no_code
 @shared.no_refresh
 @shared.as_json
 def inspect(
-    directory: str | None, snapshot: str | None, max_bytes: int, no_refresh: bool, as_json: bool
+    directory: str | None, snapshot: str | None, max_bytes: int, no_code: bool, no_refresh: bool, as_json: bool
 ) -> None:
     """Answer the MCP tool's arguments, given as JSON on stdin."""
     from codeweft.contract import tool
@@ -200,7 +211,7 @@ def inspect(
         else:
             place = select_root(arguments.root, [shared.root_of(directory, snapshot)])
         with shared.opened(place) as index:
-            reply = tool.answer(Repository(index, refresh=not no_refresh), arguments)
+            reply = tool.answer(Repository(index, refresh=not no_refresh, code=not no_code), arguments)
     if as_json:
         shared.print_json(as_data(reply))
     else:

@@ -51,11 +51,13 @@ def _named(context: QueryContext, text: str, expected: Iterable[str]) -> _Streng
             owned = _owned(namesakes, owner)
             is_sure = owned or _COMPOUND.search(name) or identifier in expected
             yield from _shared(owned or namesakes, weight * (1 if is_sure else _PLAIN_WORD))
-    if _IDENTIFIER.fullmatch(whole := text.strip(" \t\r\n`()")):
-        yield from _exact_name(context, whole)
+    yield from exact_name(context, text)
 
 
-def _exact_name(context: QueryContext, identifier: str) -> _Strengths:
+def exact_name(context: QueryContext, text: str) -> _Strengths:
+    """The symbols or files that a text names, if it is only a name."""
+    if not _IDENTIFIER.fullmatch(identifier := text.strip(" \t\r\n`()")):
+        return
     *_, owner, name = ["", *_SEPARATOR.split(identifier)]
     namesakes = without_copies(context.graph.named(name))
     nodes = context.graph.files_ending(identifier) or _owned(namesakes, owner) or namesakes

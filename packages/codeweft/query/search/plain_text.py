@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from codeweft.query.search import query_text
 from codeweft.store.graph.reader import Graph
-from codeweft.store.search.plain_text import MATCH_END, MATCH_START, Match, PlainText
+from codeweft.store.search.plain_text import Match, PlainText
 from codeweft.store.search.reader import TextIndex
+from codeweft.store.tokenizer import MATCH_END, MATCH_START
 from codeweft.workspace.discovery.plain_text import is_doc
 
 _MAX_ROWS = 200  # enough for a message's translations not to hide its template

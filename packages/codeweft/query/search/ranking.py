@@ -64,6 +64,8 @@ class Ranking:
             n: s for n, s in mentions(context, text, names).items() if n.file in corpus
         }
         self._files = files = corpus.files(self.asked)
+        # How much each word, and each pair of words, says: its weight in the query times its IDF.
+        self.weights, self.pair_weights = corpus.term_weights, corpus.pair_weights
         fits = summary_scores(context, self.asked.words, folder)
         for file, fit in _best_by_file(fits).items():
             files[file] += _SUMMARY * fit
@@ -89,10 +91,23 @@ class Ranking:
 
     def score(self, node: Node) -> float:
         """The score of any symbol in the searched files, even one that is not a hit."""
-        own = self._own.get(node.number, 0) * (_DATA if node.kind in DATA_KINDS else 1)
-        own += _MENTION * self.mentioned.get(node, 0)
-        file_score = self._files.get(node.file, 0) + self._corpus.size(node.file)
-        return (file_score + own) * self._corpus.weight(node.file)
+        own = self.own_score(node) + _MENTION * self.mentioned.get(node, 0)
+        return (self.file_score(node) + own) * self.demotion(node)
+
+    def own_score(self, node: Node) -> float:
+        return self._own.get(node.number, 0) * (_DATA if node.kind in DATA_KINDS else 1)
+
+    def file_score(self, node: Node) -> float:
+        return self._files.get(node.file, 0) + self._corpus.size(node.file)
+
+    def demotion(self, node: Node) -> float:
+        return self._corpus.weight(node.file)
+
+    def by_own_words(self) -> list[Node]:
+        """The hits, ordered so that the symbols of one good file do not crowd out the others."""
+        return sorted(
+            self.scores, key=lambda n: -self.scores[n] - 2 * self.own_score(n) * self.demotion(n)
+        )
 
 
 def absent_words(context: QueryContext, text: str) -> list[str]:
@@ -137,7 +152,8 @@ class _Corpus:
         self._documents = documents = index.documents(folder)
         # FTS5 computes IDF over all files, so a search in a folder must correct it.
         self._all_files = index.size() if folder else 0
-        self._term_weights: dict[str, float] = {}
+        self.term_weights: dict[str, float] = {}
+        self.pair_weights: dict[str, float] = {}
         self._idf_ratio: dict[str, float] = {}
 
         def is_wanted(document: Document) -> bool:
@@ -167,7 +183,7 @@ class _Corpus:
         pairs: _Scores = defaultdict(float)
         paths: _Scores = defaultdict(float)
         for word, weight in asked.words.items():
-            term_weight = self._term_weights[word] = self._add(words, word, weight)
+            term_weight = self.term_weights[word] = self._add(words, word, weight)
             # A path often has only the start of a word, as `auth` of authentication.
             starts = [word[:length] for length in _STARTS if length < len(word) - 2]
             fits = dict.fromkeys(self._index.paths_with(starts), 0.5)
@@ -175,7 +191,7 @@ class _Corpus:
             for file in self._documents.keys() & fits.keys():
                 paths[file] += term_weight * fits[file]
         for pair, weight in asked.pairs.items():
-            self._add(pairs, pair, weight)
+            self.pair_weights[pair] = self._add(pairs, pair, weight)
         total: _Scores = defaultdict(float)
         for scores, top in ((words, _WORDS), (pairs, _PAIRS), (paths, _PATH)):
             for file, score in self._scaled(scores, top).items():
@@ -201,7 +217,7 @@ class _Corpus:
         held: _Scores = defaultdict(float)
         for word in words if len(words) > 1 else ():
             for number in self._index.symbols_in(files, word):
-                held[number] += self._term_weights[word]
+                held[number] += self.term_weights[word]
         return self._scaled(_best_by_file(held), _COVERAGE)
 
     def _add(self, scores: _Scores, phrase: str, weight: float) -> float:

@@ -1,4 +1,4 @@
-"""The `blocks` dispatcher, and the layouts of lookup, details, entrypoints and overview."""
+"""The `blocks` dispatcher, and the layouts of details, entrypoints and overview."""
 
 import posixpath
 from collections.abc import Iterator
@@ -8,13 +8,12 @@ from codeweft.notes.records import Recall
 from codeweft.query.records import Relation, Result, Symbol
 from codeweft.render import lines
 from codeweft.render.budget import Block, Line
-from codeweft.render.lines import brief, callee, caller, declared, gist, joined, listing, place
+from codeweft.render.lines import brief, callee, caller, declared, extent, gist, joined, listing, place
 from codeweft.render.results.notes import recall_blocks, title_blocks
 from codeweft.render.results.summaries import concept_blocks, summary_blocks
 from codeweft.render.results.tour import tour_blocks
 from codeweft.requests.details import Detail, Details
 from codeweft.requests.entrypoints import Entrypoints
-from codeweft.requests.lookup import Lookup
 from codeweft.requests.overview import Overview, Part
 from codeweft.requests.tour.tour import Tour
 from codeweft_model.graph import DATA_KINDS, TYPE_KINDS
@@ -23,20 +22,6 @@ from codeweft_model.graph import DATA_KINDS, TYPE_KINDS
 @singledispatch
 def blocks(result: Result) -> Iterator[Block]:
     yield from ()
-
-
-@blocks.register
-def _lookup(result: Lookup) -> Iterator[Block]:
-    found = []
-    for position, hit in enumerate(result.hits, 1):
-        doc = "" if hit.passage and hit.kind in ("section", "file") else gist(hit)
-        project = f"[{hit.project}]" if hit.project else ""
-        found.append(Line(joined(declared(hit), place(hit), project, doc), position))
-        if hit.passage:
-            found.append(Line(f"  {hit.passage.line}: {hit.passage.text}", position))
-    yield Block("" if found else "no hits", found, "add words, or set `in`")
-    if result.suggestions:
-        yield Block(f"words to try: {' '.join(result.suggestions)}")
 
 
 @blocks.register
@@ -51,9 +36,9 @@ def _details(result: Details) -> Iterator[Block]:
 def _detail(item: Detail) -> Iterator[Block]:
     symbol, remedy = item.symbol, "trace from this symbol"
     is_place = symbol.kind in ("file", "package")
-    extent = f"{symbol.end_line} lines" if symbol.kind == "file" else _extent(symbol)
+    size = f"{symbol.end_line} lines" if symbol.kind == "file" else extent(symbol)
     members = _folder(item) if symbol.kind == "package" else _outline(item)
-    yield Block(joined(declared(symbol), extent, symbol.doc), members, "ask about one member")
+    yield Block(joined(declared(symbol), size, symbol.doc), members, "ask about one member")
     yield from listing("bases:", (f"{r.kind} {_related_type(r)}" for r in item.bases), remedy)
     yield from listing("implemented by:", map(_related_type, item.implementers), remedy, weight=2)
     title, write = ("imports:", _import) if is_place else ("uses:", callee)
@@ -71,7 +56,7 @@ def _outline(item: Detail) -> list[Line]:
         owner, least = around[-1]
         label = member.label.removeprefix(f"{owner.label}.")
         is_here = member.file == item.symbol.file
-        where = _extent(member).removeprefix(member.file or "") if is_here else _extent(member)
+        where = extent(member).removeprefix(member.file or "") if is_here else extent(member)
         is_minor = member.kind in DATA_KINDS or member.name.startswith(("_", "#"))
         rank = max(least, position / 100 + 10 * (len(around) > 1) + 10 * is_minor)
         doc = gist(member) if member.kind in TYPE_KINDS else ""
@@ -96,10 +81,6 @@ def _folder(item: Detail) -> list[Line]:
         for entry, *symbols in entries
     )
     return lines.indented(texts, weight=0.5)
-
-
-def _extent(symbol: Symbol) -> str:
-    return place(symbol) + f"-{symbol.end_line}" * (symbol.end_line != symbol.line)
 
 
 def _related_type(relation: Relation) -> str:

@@ -12,15 +12,15 @@ from codeweft.render.lines import (
     joined,
     listing,
     place,
+    site_code,
     tree,
     without_repeated_types,
 )
 from codeweft.render.results.basic import blocks
-from codeweft.render.results.impact import Section, impact_sections, possibly
+from codeweft.render.results.impact import ALL_OF_THEM, Section, impact_sections, possibly
 from codeweft.requests.changes.records import Break, Change, ChangedFile, Changes
 from codeweft_sitter.language import source_language
 
-_ALL_OF_THEM = "`codeweft blast` in a shell gives all"
 _AREAS = "areas, as a model named them"
 _SHORT_ID = 8
 # GitHub takes a comment of up to 65,536 characters.
@@ -31,13 +31,13 @@ _FOLDED = 10  # a longer list starts closed
 @blocks.register
 def _changes(result: Changes) -> Iterator[Block]:
     yield Block(_summary(result))
-    yield from listing(f"{_AREAS}:", _areas(result), _ALL_OF_THEM)
+    yield from listing(f"{_AREAS}:", _areas(result), ALL_OF_THEM)
     broken = [line for rank, each in enumerate(result.broken, 1) for line in _break(each, rank)]
-    yield from [Block("broken:", broken, _ALL_OF_THEM)] * bool(broken)
+    yield from [Block("broken:", broken, ALL_OF_THEM)] * bool(broken)
     changed = [line for rank, each in enumerate(_of_code(result), 1) for line in _tree(each, rank)]
-    yield from [Block("changed:", changed, _ALL_OF_THEM)] * bool(changed)
-    for title, items, weight in _sections(result):
-        yield from listing(f"{title}:", items, _ALL_OF_THEM, weight)
+    yield from [Block("changed:", changed, ALL_OF_THEM)] * bool(changed)
+    for section in _sections(result):
+        yield from section.blocks(ALL_OF_THEM)
 
 
 def markdown(result: Changes, audit: str) -> str:
@@ -57,7 +57,7 @@ def markdown(result: Changes, audit: str) -> str:
         ("broken", list(broken)),
         ("changed", [_row(change) for change in _of_code(result)]),
         ("reached", list(reached)),
-        *((title, list(map(_span, items))) for title, items, _ in _sections(result)),
+        *((each.title, list(map(_span, each.items))) for each in _sections(result)),
     ]
     parts = [_folded(title, items) for title, items in lists if items]
     return "\n\n".join(["### Blast radius", _summary(result), *parts, f"Audit: {_span(audit)}"])
@@ -107,13 +107,14 @@ def _break(each: Break, rank: int) -> Iterator[Line]:
     was = place(each.symbol)
     yield Line(f"  {joined(each.symbol.label, was and f'was at {was}')}", rank / 10)
     for position, user in enumerate(each.users):
-        yield Line(f"    {caller(user)}", rank / 10 + position / 2)
+        own = rank / 10 + position / 2
+        yield Line(f"    {caller(user)}", own, site_code(user.sites), 2 * own)
 
 
 def _tree(change: Change, rank: int) -> Iterator[Line]:
     yield Line(f"  {joined(_how(change), _what(change), _dependants(change))}", rank / 8)
     for line in tree(change.reached, caller, in_call_order=False, marks_repeats=False):
-        yield Line(f"  {line.text}", rank + 2 * line.rank)
+        yield Line(f"  {line.text}", rank + 2 * line.rank, line.code, rank + 2 * line.code_rank)
 
 
 def _how(change: Change) -> str:

@@ -2,17 +2,23 @@
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from codeweft.query.graph.switches import Switch
 from codeweft.query.records import Possible
 from codeweft.query.testing.commands import Command
-from codeweft.render.lines import brief, caller, counted, first_lines, joined
+from codeweft.query.text_matches.report import IN_DOCS
+from codeweft.render.budget import Block
+from codeweft.render.lines import brief, caller, counted, first_lines, indented, joined, site_code
 from codeweft.requests.changes.records import Changes
 from codeweft.requests.trace import Trace
 
+ALL_OF_THEM = "`--json` in a shell gives all"
+
 _MAX_MISSING, _MAX_TESTS, _MAX_FILES = 6, 12, 6
+_MAX_TEST_LINES = 4
 _SHORT_TREE = 40  # steps
 
 
@@ -20,14 +26,22 @@ class Section(NamedTuple):
     title: str
     items: list[str]
     weight: float  # the greater, the sooner it is cut
+    code: Sequence[str] = ()  # the source of the first items' sites
+
+    def blocks(self, remedy: str) -> list[Block]:
+        lines = [
+            line._replace(code=code, code_rank=2 * line.rank)
+            for line, code in zip(indented(self.items, self.weight), chain(self.code, repeat("")), strict=False)
+        ]
+        return [Block(f"{self.title}:", lines, remedy)] if lines else []
 
 
 def impact_sections(result: Trace | Changes) -> Iterator[Section]:
     new = "a new variant" if isinstance(result, Trace) else "the added variant"
-    yield Section(f"switches that would miss {new}", list(map(_switch, result.switches)), 0.5)
+    yield Section(f"switches that would miss {new}", list(map(switch_line, result.switches)), 0.5)
     yield _routes(result)
-    yield Section("tests", _tests(result), 3)
-    yield Section("run", list(map(_command, result.test_commands)), 0.1)
+    yield _tests(result)
+    yield Section("run", list(map(command_line, result.test_commands)), 0.1)
     together = [
         f"{each.file}  in {each.together} of {each.commits} commits to {each.of}"
         for each in result.companions
@@ -36,13 +50,16 @@ def impact_sections(result: Trace | Changes) -> Iterator[Section]:
 
 
 def possibly(title: str, sites: list[Possible]) -> Iterator[Section]:
-    lines: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    by_reason: dict[str, dict[tuple[str, str], list[Possible]]] = defaultdict(dict)
     for site in sites:
-        lines[site.reason, site.within, site.file].append(str(site.line))
-    by_reason: dict[str, list[str]] = defaultdict(list)
-    for (reason, within, file), own in lines.items():
-        by_reason[reason].append(joined(within * (within != file), f"{file}:{first_lines(own)}"))
-    yield from (Section(f"{title} ({reason})", items, 2) for reason, items in by_reason.items())
+        by_reason[site.reason].setdefault((site.within, site.file), []).append(site)
+    for reason, groups in by_reason.items():
+        items = [
+            joined(within * (within != file), f"{file}:{first_lines([str(s.line) for s in own])}")
+            for (within, file), own in groups.items()
+        ]
+        code = [site_code(own) for own in groups.values() if not reason.startswith(IN_DOCS)]
+        yield Section(f"{title} ({reason})", items, 2, code)
 
 
 def _routes(result: Trace | Changes) -> Section:
@@ -54,18 +71,20 @@ def _routes(result: Trace | Changes) -> Section:
     return Section("other routes" if len(rest) < len(result.routes) else "routes", rest, 2)
 
 
-def _tests(result: Trace | Changes) -> list[str]:
-    """The tests reached. An impact or a diff names the nearest, and counts the rest by file."""
-    is_far = isinstance(result, Changes) or result.direction == "impact"
-    named = result.tests[:_MAX_TESTS] if is_far else result.tests
+def _tests(result: Trace | Changes) -> Section:
+    """The tests reached. The nearest are named, and the rest are counted by file."""
+    named = result.tests[:_MAX_TESTS]
     others = Counter(test.symbol.file for test in result.tests[len(named) :]).most_common()
     counts = [f"{count} more in {file}" for file, count in others[:_MAX_FILES]]
     if rest := [count for _, count in others[_MAX_FILES:]]:
         counts.append(f"{sum(rest)} more in {counted(len(rest), 'other file')}")
-    return [*map(caller, named), *counts]
+    # Only a direct use of the symbol has a line worth reading.
+    is_near = isinstance(result, Trace) and result.direction == "reverse"
+    code = [site_code(test.sites[:1]) for test in named[:_MAX_TEST_LINES] if is_near]
+    return Section("tests", [*map(caller, named), *counts], 3, code)
 
 
-def _switch(switch: Switch) -> str:
+def switch_line(switch: Switch) -> str:
     relation, more = switch.relation, len(switch.missing) - _MAX_MISSING
     missing = ", ".join(switch.missing[:_MAX_MISSING]) + f" and {more} more" * (more > 0)
     arms = f"has no arm for {missing}" if missing else "has an arm for each today"
@@ -75,7 +94,7 @@ def _switch(switch: Switch) -> str:
     return joined(within, f"{site.file}:{site.line}", f"on {switch.over}, {arms}", guess_mark)
 
 
-def _command(command: Command) -> str:
+def command_line(command: Command) -> str:
     remark = "  # the nearest only" * command.partial
     folder = "./" * command.folder.startswith("-") + command.folder
     return f"cd {shlex.quote(folder)} && " * bool(folder) + command.command + remark

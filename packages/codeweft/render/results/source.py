@@ -21,7 +21,8 @@ def _source(result: Source) -> Iterator[Block]:
         ranked = [Line(text, shown + position) for position, text in enumerate(texts, 1)]
         yield Block("", ranked, "raise budget", is_verbatim=True)
         shown += len(texts)
-    yield from listing("also:", map(brief, result.related), "raise budget", weight=shown + 1)
+    spans = (joined(lines.declared(each), lines.extent(each)) if not shown else brief(each) for each in result.related)
+    yield from listing("also:" * bool(shown), spans, "raise budget", weight=shown + 1)
     yield from lines.unmatched(result.unmatched)
 
 
@@ -35,10 +36,7 @@ def _numbered(excerpt: Excerpt) -> Iterator[str]:
     else:
         title = joined(symbol.label, f"{symbol.file}:{symbol.line}-{symbol.end_line}")
     yield joined(f"## {title}", f"({excerpt.why})" * bool(excerpt.why))
-    for passage in passages:
-        yield from ["…"] * (passage.line > first)
-        for number, text in enumerate(passage.text.split("\n"), passage.line):
-            yield f"{number}\t{text}" if text else str(number)
+    yield from lines.numbered(passages)
     yield from ["…"] * (symbol.kind != "file" and last < (symbol.end_line or 0))
 
 
@@ -62,7 +60,6 @@ def _group(group: Group, rank: float) -> Iterator[Line]:
     used = f"({counted(group.dependants, 'dependant')})" * bool(group.dependants)
     yield Line(joined(brief(group.symbol), used), rank)
     for position, match in enumerate(group.matches):
-        text = (
-            f"  {match.line} {'decl' if match.mark == 'declaration' else match.mark}: {match.text}"
-        )
+        mark = "decl" if match.mark == "declaration" else match.mark
+        text = f"  {match.line} {mark}" + f": {match.text}" * bool(match.text)
         yield Line(text, rank + 2 * max(0, position - _EARLY))

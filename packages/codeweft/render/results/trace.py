@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from codeweft.query.records import Relation, Symbol
 from codeweft.render import lines
 from codeweft.render.budget import Block, Line
-from codeweft.render.lines import brief, callee, caller, declared, joined, listing, place
+from codeweft.render.lines import brief, callee, caller, declared, joined, place
 from codeweft.render.results.basic import blocks
-from codeweft.render.results.impact import impact_sections, possibly
+from codeweft.render.results.impact import ALL_OF_THEM, impact_sections, possibly
 from codeweft.render.results.notes import title_blocks
 from codeweft.requests.trace import Trace
 from codeweft_model.graph import CALLABLE_KINDS
-
-_ALL_OF_THEM = "`codeweft callers` or `impact` in a shell gives all"
 
 
 @blocks.register
@@ -23,15 +21,22 @@ def _trace(result: Trace) -> Iterator[Block]:
     forward = result.direction == "forward"
     write = (_on_path if result.to else callee) if forward else caller
     steps = lines.tree(result.steps, write, in_call_order=forward)
+    # Direct uses outlast all that is farther, unproven or in a test. So do the first ones' lines.
+    direct = sum(step.parent is None for step in result.steps)
+    steps = [_promoted(line, direct) if line.rank <= direct else line for line in steps]
     if not (steps or result.to):
         none = "none proven" if result.possible else "none known"
         steps = [Line(f"  {none}" + " outside the tests" * bool(result.tests))]
     yield Block(_trace_title(result, result.symbol), steps, "trace from one of the symbols above")
-    for title, items, weight in (*impact_sections(result), *possibly("possibly", result.possible)):
-        yield from listing(f"{title}:", items, _ALL_OF_THEM, weight)
+    for section in (*possibly("possibly", result.possible), *impact_sections(result)):
+        yield from section.blocks(ALL_OF_THEM)
     yield from title_blocks(result.notes)
     if result.open_calls:
         yield Block(f"unresolved calls: {', '.join(result.open_calls)}")
+
+
+def _promoted(line: Line, count: int) -> Line:
+    return line._replace(rank=line.rank / count / 4, code_rank=line.rank / 4)
 
 
 def _trace_title(result: Trace, symbol: Symbol) -> str:
@@ -43,5 +48,5 @@ def _trace_title(result: Trace, symbol: Symbol) -> str:
 
 
 def _on_path(relation: Relation) -> str:
-    is_called = relation.kind != "dispatches"
+    is_called = relation.kind != "dispatches" and not relation.sites[0].text
     return joined(callee(relation), f"from line {relation.sites[0].line}" * is_called)

@@ -9,10 +9,8 @@ from typing import NamedTuple
 
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.schema import KEY_BITS
-from codeweft.store.search.reader import Excerpt, all_of, any_of
+from codeweft.store.search.reader import Excerpt, all_of, any_of, numbered
 from codeweft.store.tokenizer import unmarked
-
-MATCH_START, MATCH_END = "\x02", "\x03"
 
 _LINE = f"t.rowid & {(1 << KEY_BITS) - 1}"
 _MATCHING = f"""
@@ -44,6 +42,12 @@ class PlainText:
         wanted = (all_of if every else any_of)(phrases)
         rows = self._rows(query, wanted, within, limit) if wanted else ()
         return [Match(path, line, unmarked(body)) for path, line, body in rows]
+
+    def lines(self, path: str) -> dict[int, str]:
+        query = f"""
+            SELECT {_LINE}, body FROM files f CROSS JOIN plain_text t
+            WHERE path = ? AND t.rowid BETWEEN f.id << {KEY_BITS} AND (f.id + 1 << {KEY_BITS}) - 1"""
+        return numbered(self._rows(query, path))
 
     def paths(self) -> list[str]:
         query = f"""

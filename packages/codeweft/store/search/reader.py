@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from codeweft.store.graph.reader import Graph
-from codeweft.store.graph.schema import KEY_BITS, TEXT
+from codeweft.store.graph.records import Node
+from codeweft.store.graph.schema import KEY_BITS, TEXT, node_range
 from codeweft.store.tokenizer import marked, unmarked
 
 _MATCHING = "FROM symbol_text WHERE symbol_text MATCH ?"
@@ -75,10 +76,21 @@ class TextIndex:
             AND {_FILE} IN (SELECT value FROM json_each(?))"""
         return dict(self._rows(query, any_of(phrases), set(files))) if phrases else {}
 
-    def lines(self, symbol: int) -> dict[int, str]:
-        """A symbol's own lines by their numbers, without indentation."""
-        [(first, body)] = self._rows("SELECT line, body FROM symbol_text WHERE rowid = ?", symbol)
-        return dict(enumerate(unmarked(body).split("\n"), first))
+    def file_lines(self, file: int) -> dict[int, str]:
+        """A file's lines that are not blank, without indentation."""
+        query = "SELECT line, body FROM symbol_text WHERE rowid BETWEEN ? AND ?"
+        return numbered(self._rows(query, *node_range(file >> KEY_BITS)))
+
+    def lines(self, node: Node, with_inner: bool = False) -> dict[int, str]:
+        """The same of a symbol: its own lines and, if `with_inner`, those of its inner symbols."""
+        query = "SELECT line, body FROM symbol_text WHERE rowid = ?1"
+        if not with_inner:
+            return numbered(self._rows(query, node.number))
+        query += """ UNION ALL
+            SELECT t.line, body FROM nodes n CROSS JOIN symbol_text t ON t.rowid = n.id
+            WHERE n.id > ?2 AND n.id <= ?3 AND n.id != ?1 AND first_line >= ?4 AND end_line <= ?5"""
+        bounds = *node_range(node.file >> KEY_BITS), node.first_line, node.end_line
+        return dict(sorted(numbered(self._rows(query, node.number, *bounds)).items()))
 
     def excerpts(self, phrase: str, beside: Collection[str], limit: int) -> list[Excerpt]:
         """The own lines of the symbols that contain `phrase` and any of the phrases in `beside`."""
@@ -102,6 +114,12 @@ class TextIndex:
         query = f"SELECT snippet(symbol_text, -1, char(2), char(2), '', 1) {_MATCHING} LIMIT 1"
         found = [text.split("\2") for (text,) in self._rows(query, any_of([stem]))]
         return str(found[0][1]).lower() if found and len(found[0]) > 1 else ""
+
+
+def numbered(rows: Iterable[tuple[int, str]]) -> dict[int, str]:
+    """The lines that are not blank, from rows of a first line's number and a text."""
+    lines = (each for first, text in rows for each in enumerate(unmarked(text).split("\n"), first))
+    return {number: line for number, line in lines if line}
 
 
 def file_of(symbol: int) -> int:

@@ -1,0 +1,142 @@
+"""Rank the functions and types that hold the answer, by reading the best candidates' lines.
+
+`Ranking` finds the candidates from the index's counts. Here each is scored on a few signals that
+are scaled to their maximum and summed.
+"""
+
+import math
+import posixpath
+from collections import Counter, defaultdict
+from itertools import islice
+from typing import NamedTuple
+
+from codeweft.query.context import QueryContext
+from codeweft.query.search.matching import Matches, find_words
+from codeweft.query.search.ranking import Ranking
+from codeweft.store.graph.records import Node
+from codeweft.store.search.reader import TextIndex
+from codeweft.store.tokenizer import name_words
+from codeweft_model.graph import CALLABLE_KINDS, DATA_KINDS, TYPE_KINDS
+
+_CANDIDATES = 100
+_LONGEST = 300  # lines; the inner symbols of a longer one are ranked on their own
+_WINDOW = 10  # lines
+_SATURATION, _LENGTH_NORM = 1.2, 0.5  # BM25's k1 and b
+_NAME, _PATH, _OWNER = 3, 2, 1  # the weights of BM25F's fields; the body's is 1
+
+
+class Signals(NamedTuple):
+    words: float  # BM25F of the name, the path, the owner and the body
+    name: float  # the query's words in the name
+    path: float
+    window: float  # the query's words in the best few lines
+    pairs: float
+    file: float
+    own: float
+    mention: float
+    size: float
+    is_function: float
+    is_file: float
+    is_data: float
+
+
+_WEIGHTS = Signals(1, 0.25, 0.25, 0.25, 0.12, 0.3, 0, 0.2, 0.5, 0, 0, 0)
+
+
+def rerank(context: QueryContext, ranking: Ranking) -> dict[Node, float]:
+    """Scores, best first."""
+    scores = {
+        node: ranking.demotion(node) * math.fsum(map(float.__mul__, map(float, _WEIGHTS), each))
+        for node, each in signals(context, ranking).items()
+    }
+    return dict(sorted(scores.items(), key=lambda pair: (-pair[1], pair[0].id)))
+
+
+def signals(context: QueryContext, ranking: Ranking) -> dict[Node, Signals]:
+    parts: dict[Node, list[Node]] = defaultdict(list)
+    for node in ranking.by_own_words():
+        parts[_unit(context, node)].append(node)
+    units = list(islice(parts, _CANDIDATES))
+    index = TextIndex(context.graph)
+    bodies = ["\n".join(index.lines(unit, is_one_piece(unit)).values()) for unit in units]
+    fields = [
+        text
+        for unit, body in zip(units, bodies, strict=True)
+        for text in (
+            name_words(unit.name) * (unit.kind != "file"),
+            posixpath.splitext(unit.path or "")[0],
+            unit.owner,
+            body,
+        )
+    ]
+    matches = iter(find_words(ranking.weights, fields))
+    usual = sum(map(len, bodies)) / (len(bodies) or 1) or 1
+    weights, raw = ranking.weights, {}
+    for unit, body in zip(units, bodies, strict=True):
+        name, path, owner, lines = islice(matches, 4)
+        damping = 1 - _LENGTH_NORM + _LENGTH_NORM * len(body) / usual
+        counts = {word: count / damping for word, count in Counter(lines.words).items()}
+        for field, weight in ((name, _NAME), (path, _PATH), (owner, _OWNER)):
+            for word in set(field.words):
+                counts[word] = counts.get(word, 0) + weight
+        raw[unit] = Signals(
+            words=math.fsum(weights[w] * n / (n + _SATURATION) for w, n in counts.items()),
+            name=math.fsum(weights[word] for word in set(name.words)),
+            path=math.fsum(weights[word] for word in set(path.words)),
+            window=_best_window(lines, weights),
+            pairs=math.fsum(ranking.pair_weights.get(pair, 0) for pair in lines.pairs),
+            file=ranking.file_score(unit),
+            own=max(map(ranking.own_score, parts[unit])),
+            mention=max(ranking.mentioned.get(part, 0) for part in parts[unit]),
+            size=math.log1p(min(1 + body.count("\n"), _LONGEST)) / math.log1p(_LONGEST),
+            is_function=unit.kind in CALLABLE_KINDS,
+            is_file=unit.kind == "file",
+            is_data=unit.kind in DATA_KINDS,
+        )
+    return _scaled(raw, ranking)
+
+
+def _scaled(raw: dict[Node, Signals], ranking: Ranking) -> dict[Node, Signals]:
+    """Scale to the maximum, in which a demoted symbol counts for less."""
+    demoted = ([value * ranking.demotion(node) for value in raw[node]] for node in raw)
+    most = Signals(*(max(column) or 1 for column in zip(*demoted, [0] * len(_WEIGHTS), strict=True)))
+    most = most._replace(mention=1, size=1, is_function=1, is_file=1, is_data=1)
+    return {
+        node: Signals(*(value / top for value, top in zip(each, most, strict=True)))
+        for node, each in raw.items()
+    }
+
+
+def _unit(context: QueryContext, node: Node) -> Node:
+    """What is ranked in a symbol's place: the function around it, or a field's type."""
+    unit = inner = node
+    while inner.parent and (outer := context.node(inner.parent)).kind != "file":
+        if outer.file != node.file or outer.lines > _LONGEST or node.line not in outer.span:
+            break
+        if is_one_piece(outer) or (inner.kind in DATA_KINDS and outer.kind in TYPE_KINDS):
+            unit = outer
+        inner = outer
+    return unit
+
+
+def is_one_piece(node: Node) -> bool:
+    """Whether the lines of its inner symbols count as its own."""
+    return node.kind in CALLABLE_KINDS and node.lines <= _LONGEST
+
+
+def _best_window(matches: Matches, weights: dict[str, float]) -> float:
+    lines = list(matches.by_line.items())
+    held: Counter[str] = Counter()
+    best = total = 0.0
+    start = 0
+    for number, words in lines:
+        for word in words:
+            total += weights[word] * (not held[word])
+            held[word] += 1
+        while lines[start][0] <= number - _WINDOW:
+            for word in lines[start][1]:
+                held[word] -= 1
+                total -= weights[word] * (not held[word])
+            start += 1
+        best = max(best, total)
+    return best

@@ -1,0 +1,1 @@
+"""`lookup`, and `source` with a query: the code that a question is about."""

@@ -1,0 +1,53 @@
+"""What each line of the hits is worth to someone who asked the query."""
+
+from collections.abc import Mapping, Sequence
+
+from codeweft.query.context import QueryContext
+from codeweft.query.excerpts import Candidate, around, matching
+from codeweft.query.source_text import Texts
+from codeweft.store.graph.records import Node
+from codeweft.store.search.reader import TextIndex
+from codeweft_model.graph import CALLABLE_KINDS
+
+ALWAYS = 100.0  # the worth of a line that comes before all others
+
+_RADIUS = 2
+_SHORT = 70  # lines; the best hits are shown whole up to this length
+_WHOLE_HITS = 2
+_WHOLE, _FILLER = 0.6, 0.05  # the worth of any line of such a hit, and of another function
+_DECAY = 1.0  # the exponent of the rank that divides a hit's worth
+
+
+def hit_lines(
+    context: QueryContext, texts: Texts, hits: Sequence[Node], weights: Mapping[str, float]
+) -> list[Candidate]:
+    """A candidate for each hit. A line that is in two hits belongs to the better one."""
+    taken: set[tuple[int, int]] = set()
+    bodies = []
+    for hit in hits:
+        lines = lines_of(context, texts, hit)
+        bodies.append({n: line for n, line in lines.items() if (hit.file, n) not in taken})
+        taken.update((hit.file, number) for number in lines)
+    candidates = []
+    scored = zip(hits, bodies, matching(bodies, weights), strict=True)
+    for rank, (hit, lines, scores) in enumerate(scored, 1):
+        is_whole = rank <= _WHOLE_HITS and len(lines) <= _SHORT and hit.kind != "file"
+        least = _WHOLE if is_whole else _FILLER * (hit.kind in CALLABLE_KINDS)
+        worth = dict.fromkeys(lines if least else (), least)
+        for number, score in around(scores, lines, _RADIUS).items():
+            worth[number] = least + score
+        worth = {number: each / rank**_DECAY for number, each in worth.items()}
+        if hit.kind != "file" and hit.line in lines:
+            worth[hit.line] = ALWAYS / rank
+        candidates.append(Candidate(lines, worth))
+    return candidates
+
+
+def lines_of(context: QueryContext, texts: Texts, node: Node) -> dict[int, str]:
+    """A function's lines, with the comment above. A type or file leaves out its inner symbols."""
+    text = texts.of(node)
+    numbers: Sequence[int] = text.documented(node)
+    if node.kind not in CALLABLE_KINDS:
+        own = {node.line, *TextIndex(context.graph).lines(node)}
+        numbers = [n for n in numbers if n in own or (n - 1 in own and n + 1 in own)]
+    return text.numbered(numbers)

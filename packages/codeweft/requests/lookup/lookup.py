@@ -1,0 +1,178 @@
+"""`lookup`: the best code for a name, a sentence or a bug report."""
+
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from msgspec.structs import replace
+
+from codeweft.query import paths
+from codeweft.query.context import QueryContext
+from codeweft.query.excerpts import Candidate, in_order, room_for_source, select, title_cost
+from codeweft.query.graph.reachability import TestsAndRoutes
+from codeweft.query.graph.switches import switches
+from codeweft.query.records import Next, Possible, Relation, Reply, cite, clipped
+from codeweft.query.search.query_text import words_of
+from codeweft.query.search.ranking import PROSE, absent_words, absent_words_warning, search
+from codeweft.query.site_lines import with_site_lines
+from codeweft.query.source_text import Texts
+from codeweft.query.testing.commands import test_commands
+from codeweft.requests.lookup.hit_lines import ALWAYS, hit_lines, lines_of
+from codeweft.requests.lookup.hits import Found, LookupOptions, find_hits
+from codeweft.requests.lookup.neighbours import near_duplicates, users
+from codeweft.requests.lookup.records import BUDGET, USUAL_HITS, Hit, Lookup, Neighbors
+from codeweft.requests.lookup.text_users import text_users
+from codeweft.store.graph.records import Node
+from codeweft.store.search.plain_text import PlainText
+from codeweft.store.search.reader import TextIndex
+
+_MAX_PLACES = _MAX_SUGGESTIONS = 6
+_MAX_CALLERS, _MAX_SWITCHES, _MAX_FOLLOWED = 3, 2, 2
+_NAME_ROOM = 600  # bytes of code for a query that is only a name
+_MAX_LINE = 200  # characters
+_LABEL = 24  # the bytes that the layout adds to a neighbour's line
+_CLOSE = 0.75  # a difflib ratio
+
+
+def lookup(context: QueryContext, query: str, options: LookupOptions) -> Reply[Lookup]:
+    within = options.within.strip()
+    places = paths.matching(context, within) or _text_places(context, within)
+    if len(places) != 1:
+        several = f"{within} may be {' or '.join(places[:_MAX_PLACES])}"
+        reason = several if places else f"no indexed file is in {within}"
+        return context.reply(Lookup([]), Next("clarify", reason))
+    found = find_hits(context, query, options._replace(within=places[0]))
+    name = "" if found.is_in_text else _missing_name(query, found.hits)
+    if not found.hits:
+        step = _after_a_miss(context, query, places[0])
+    elif name:
+        step = Next("answer", f"no symbol has {name} in its name; these only have its words")
+    else:
+        step = absent_words_warning(context, query) or _prediction(found)
+    result = Lookup(found.hits, _suggestions(context, query, name))
+    if not (context.snapshot or name or step.action == "outside"):
+        result = _with_code(context, result, found, step)
+    return context.reply(result, step)
+
+
+def _prediction(found: Found) -> Next:
+    if found.is_name or found.is_in_text or found.is_sure:
+        return Next("answer", "best first")
+    return Next("clarify", "no hit stands out; if none fits, add names to `reinterpretations`")
+
+
+def _with_code(context: QueryContext, result: Lookup, found: Found, step: Next) -> Lookup:
+    texts = Texts(context)
+    leading = (found.nodes.get(hit.id) for hit in result.hits[:USUAL_HITS])
+    nodes = [node for node in leading if node and node.path and node.family != PROSE]
+    plain = [hit for hit in result.hits[:USUAL_HITS] if hit.id not in found.nodes]
+    used = {hit.id: _users(context, texts, hit) for hit in plain[:_MAX_FOLLOWED]}
+    hits = [replace(hit, used_by=used.get(hit.id, [])) for hit in result.hits]
+    result = replace(result, hits=hits)
+    if nodes and not found.is_name and nodes[0].kind != "file":
+        neighbors = _neighbors(context, texts, nodes, list(found.weights))
+        result = replace(result, neighbors=with_site_lines(context, neighbors))
+    if not (nodes and context.shows_code):
+        return result
+    if found.is_name:
+        lines = lines_of(context, texts, nodes[0])
+        lines = {n: line for n, line in lines.items() if n >= nodes[0].span.start}
+        nodes, candidates, room = nodes[:1], [Candidate(lines, in_order(lines))], _NAME_ROOM
+    else:
+        candidates = hit_lines(context, texts, nodes, found.weights)
+        room = room_for_source(context, BUDGET) - _size_without_code(result)
+    passages = {hit.id: hit.passage.line for hit in hits if hit.passage}
+    for node, candidate in zip(nodes, candidates, strict=True):
+        if (line := passages.get(node.id)) in candidate.lines:
+            candidate.worth[line] = ALWAYS
+    selected = select(list(map(_compact, candidates)), room)
+    code = {node.id: each for node, each in zip(nodes, selected, strict=True)}
+    return replace(result, hits=[replace(hit, code=code.get(hit.id, [])) for hit in hits])
+
+
+def _users(context: QueryContext, texts: Texts, hit: Hit) -> list[Possible]:
+    sites = text_users(context, texts, hit.id, hit.passage.text if hit.passage else "")
+    return [with_site_lines(context, site) for site in sites]
+
+
+def _neighbors(
+    context: QueryContext, texts: Texts, hits: list[Node], words: Sequence[str]
+) -> Neighbors:
+    best = hits[0]
+    callers, test = users(context, best, hits, words)
+    tests = [test] if test else []
+    notes = len(context.notes)
+    commands = test_commands(context, [], TestsAndRoutes(tests, [], True))
+    del context.notes[notes:]  # why a test has no command does not bear on the hits
+    return Neighbors(
+        best.id,
+        [context.relation(each.node, each.links[:1]) for each in callers[:_MAX_CALLERS]],
+        max(len(callers) - _MAX_CALLERS, 0),
+        list(map(cite, near_duplicates(context, texts, best, hits))),
+        [context.relation(each.node, each.links[:1]) for each in tests],
+        commands[:1],
+        switches(context, best)[:_MAX_SWITCHES],
+    )
+
+
+def _compact(candidate: Candidate) -> Candidate:
+    lines = candidate.lines
+    indents = [line[: -len(line.lstrip())] for line in lines.values() if line.strip()]
+    shared = len(commonprefix(indents))
+    short = {n: clipped(line[shared:].rstrip(), _MAX_LINE) for n, line in lines.items()}
+    return candidate._replace(lines=short)
+
+
+def _size_without_code(result: Lookup) -> int:
+    """An estimate in bytes. The layout drops the least important lines if it is too low."""
+
+    def relation(each: Relation) -> int:
+        return title_cost(each.symbol, each.sites[0].text)
+
+    size = sum(map(len, result.suggestions))
+    for hit in result.hits[:USUAL_HITS]:
+        size += title_cost(hit, hit.project + (hit.passage.text if hit.passage else ""))
+        size += sum(_LABEL + len(f"{s.within}{s.file}{s.text}") for s in hit.used_by)
+    if near := result.neighbors:
+        size += sum(map(relation, near.callers + near.tests)) + sum(map(title_cost, near.duplicates))
+        size += sum(_LABEL + len(each.folder + each.command) for each in near.test_commands)
+        size += sum(3 * _LABEL + relation(each.relation) for each in near.switches)
+    return size
+
+
+def _text_places(context: QueryContext, within: str) -> list[str]:
+    """The plain text files and their folders whose paths end with `within`."""
+    tail = f"/{paths.relative_path(context, within)}"
+    split = (f"/{path}/".partition(f"{tail}/") for path in PlainText(context.graph).paths())
+    places = sorted({(above + tail)[1:] for above, found, _ in split if found})
+    return [tail[1:]] if tail[1:] in places else places
+
+
+def _missing_name(query: str, hits: list[Hit]) -> str:
+    """The query, if it is a single name that no hit has."""
+    name = query.strip().rpartition(".")[2]
+    is_name = name.isidentifier() and name.isascii() and len(query.split()) == 1
+    return name if is_name and not any(name.lower() in hit.id.lower() for hit in hits) else ""
+
+
+def _after_a_miss(context: QueryContext, query: str, place: str) -> Next:
+    if not words_of(query):
+        return Next("outside", "only words are indexed, and the query has none; use grep")
+    if place and search(context, query):
+        again = {"type": "lookup", "query": query}
+        return Next("inspect", f"nothing in {place} has these words, but other files do", again)
+    return Next("outside", "no indexed file has any of these words; try others, or grep")
+
+
+def _suggestions(context: QueryContext, query: str, name: str) -> list[str]:
+    absent = absent_words(context, query)[:_MAX_SUGGESTIONS]
+    if not (absent or name):
+        return []
+    from difflib import get_close_matches
+
+    index, found = TextIndex(context.graph), []
+    if name:
+        names = {each.lower(): each for each in context.graph.names(len(name) - 3, len(name) + 3)}
+        found += [names[near] for near in get_close_matches(name.lower(), names, 3, _CLOSE)]
+    for word in absent:
+        found += map(index.spelling, get_close_matches(word, index.stems_like(word), 2, _CLOSE))
+    return list(dict.fromkeys(filter(None, found)))[:_MAX_SUGGESTIONS]
