@@ -190,7 +190,12 @@ class Repository:
         )
 
     def source(
-        self, handles: str | Sequence[str] = (), *, query: str = "", question: str = "", budget: int | None = None,
+        self,
+        handles: str | Sequence[str] = (),
+        *,
+        query: str = "",
+        question: str = "",
+        budget: int | None = None,
     ) -> Reply[Source]:
         """The source of symbols and ranges, or the best code for a `query`, in `budget` tokens.
 
@@ -260,10 +265,14 @@ class Repository:
 
     def _ask(self, query: Callable[[QueryContext], T]) -> T:
         index, root, refresh = self._index, str(self.root), self._refresh
-        return index.read(lambda g: query(QueryContext(g, root, refresh, index.notes(), self._code)), refresh)
+        return index.read(
+            lambda g: query(QueryContext(g, root, refresh, index.notes(), self._code)), refresh
+        )
 
 
-def open(path: str | os.PathLike[str] = ".", *, refresh: bool = True, code: bool = True) -> Repository:
+def open(
+    path: str | os.PathLike[str] = ".", *, refresh: bool = True, code: bool = True
+) -> Repository:
     """Open a folder, or a `.weft` snapshot. With `refresh=False`, take the index as it is.
 
     With `code=False`, replies hold names, signatures and spans, but no lines of code.

@@ -8,7 +8,21 @@ from typing import NamedTuple
 
 from codeweft.query import handles
 from codeweft.query.context import QueryContext
-from codeweft.query.excerpts import NO_CODE, Candidate, Excerpt, Source, around, head, in_order, matching, numbers_in, room_for_source, select, size, title_cost
+from codeweft.query.excerpts import (
+    NO_CODE,
+    Candidate,
+    Excerpt,
+    Source,
+    around,
+    head,
+    in_order,
+    matching,
+    numbers_in,
+    room_for_source,
+    select,
+    size,
+    title_cost,
+)
 from codeweft.query.paths import Folder, files_at, files_of_any_kind, is_outside, relative_path
 from codeweft.query.records import Next, Reply, Symbol, Unmatched, cite, cite_file
 from codeweft.query.search.query_text import query_terms, words_of
@@ -125,10 +139,7 @@ class _Reader:
             return Unmatched(handle, False, [], "its source is not in the repository")
         texts = map(self._texts.of, found)
         pairs = zip(found, texts, strict=True)
-        return [
-            _Part(cite(node), text.numbered(text.documented(node)))
-            for node, text in pairs
-        ]
+        return [_Part(cite(node), text.numbered(text.documented(node))) for node, text in pairs]
 
     def _is_file(self, path: str) -> bool:
         return not is_outside(path) and os.path.isfile(os.path.join(self._context.root, path))

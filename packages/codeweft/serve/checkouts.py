@@ -39,10 +39,10 @@ class BackgroundOptions(NamedTuple):
 
 
 class Checkout:
-    def __init__(self, root: Path, background: BackgroundOptions) -> None:
+    def __init__(self, root: Path, background: BackgroundOptions, code: bool = True) -> None:
         self.progress = Progress("starting")
         self._index = open_index(root, self._note)
-        self.repository = Repository(self._index)
+        self.repository = Repository(self._index, code=code)
         self._was_asked = threading.Event()
         self._wanted: tuple[str, ...] = ()
         self._logged: set[str] = set()
@@ -120,7 +120,10 @@ class Checkouts:
 
     advice = ""  # on setting `root`
 
-    def __init__(self, default: Path | None, background: BackgroundOptions) -> None:
+    def __init__(
+        self, default: Path | None, background: BackgroundOptions, code: bool = True
+    ) -> None:
+        self._code = code
         self._default = default
         self._background = background
         self._open: dict[Path, Checkout] = {}
@@ -135,7 +138,7 @@ class Checkouts:
         place = self._place(root)
         with self._opening:
             if place not in self._open:
-                self._open[place] = Checkout(place, self._background)
+                self._open[place] = Checkout(place, self._background, self._code)
             return self._open[place]
 
     def _place(self, root: str | None) -> Path:
@@ -145,12 +148,14 @@ class Checkouts:
 class Listed(Checkouts):
     """Only these folders and snapshots, by name. The first is the default."""
 
-    def __init__(self, places: Sequence[Path], background: BackgroundOptions) -> None:
+    def __init__(
+        self, places: Sequence[Path], background: BackgroundOptions, code: bool = True
+    ) -> None:
         self._places = places = list(dict.fromkeys(places))
         names = list(map(name_of, places))
         if clash := next((name for name in names if names.count(name) > 1), None):
             raise UsageError(f"two of the repositories to serve are named {clash}; rename one")
-        super().__init__(places[0], background)
+        super().__init__(places[0], background, code)
         self.advice = f" Here `root` chooses among: {', '.join(names)}."
         # Each snapshot is checked now, and unpacked when it is first asked about.
         if snapshots := [name_of(each) for each in places if open_index(each).is_snapshot]:

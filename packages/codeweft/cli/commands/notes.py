@@ -14,7 +14,6 @@ from codeweft.notes.note import MAX_BYTES
 from codeweft.notes.records import Learnt, Mode
 from codeweft.query.records import Reply, Result
 from codeweft.render.budget import inert
-from codeweft.render.reply import MAX_BYTES as BUDGET
 from codeweft.render.results import note_commands
 from codeweft.render.results import notes as layouts
 from codeweft.workspace.files.reading import decode
@@ -181,7 +180,6 @@ def stats(repository: Repository) -> object:
         help="One graded note, a ranked list (the default), or also what those lead to.",
     ),
     query_options.limit,
-    budget=BUDGET,
 )
 def recall(repository: Repository, **options: Any) -> Reply[Result]:
     """Find what has been written down about something."""

@@ -194,7 +194,12 @@ def pack(repository: Repository, **options: Any) -> Reply[Result]:
 @shared.no_refresh
 @shared.as_json
 def inspect(
-    directory: str | None, snapshot: str | None, max_bytes: int, no_code: bool, no_refresh: bool, as_json: bool
+    directory: str | None,
+    snapshot: str | None,
+    max_bytes: int,
+    no_code: bool,
+    no_refresh: bool,
+    as_json: bool,
 ) -> None:
     """Answer the MCP tool's arguments, given as JSON on stdin."""
     from codeweft.contract import tool
@@ -211,7 +216,9 @@ def inspect(
         else:
             place = select_root(arguments.root, [shared.root_of(directory, snapshot)])
         with shared.opened(place) as index:
-            reply = tool.answer(Repository(index, refresh=not no_refresh, code=not no_code), arguments)
+            reply = tool.answer(
+                Repository(index, refresh=not no_refresh, code=not no_code), arguments
+            )
     if as_json:
         shared.print_json(as_data(reply))
     else:

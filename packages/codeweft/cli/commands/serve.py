@@ -25,6 +25,7 @@ _SERVING = shared.together(
     click.option("--no-lsp", is_flag=True, help="Do not run language servers in the background."),
     server_options.options,
     query_options.max_bytes(MAX_BYTES),
+    query_options.no_code,
     click.option("--write-notes", is_flag=True, help="Offer a second tool, which saves notes."),
 )
 
@@ -46,6 +47,7 @@ def mcp(
     snapshots: tuple[str, ...],
     trust: bool | None,
     max_bytes: int,
+    no_code: bool,
     structured: bool,
     write_notes: bool,
     wait: float,
@@ -67,7 +69,7 @@ def mcp(
     root = shared.root_if_any(directory)
     if trust is not None:
         server_options.record_trust(root or shared.root_of(directory), trust)
-    serve(Checkouts(root, background), max_bytes, structured, wait, write_notes)
+    serve(Checkouts(root, background, not no_code), max_bytes, structured, wait, write_notes)
 
 
 @click.command()
@@ -112,6 +114,7 @@ def serve(
     trust: bool | None,
     write_notes: bool,
     max_bytes: int,
+    no_code: bool,
     **of_servers: Any,
 ) -> None:
     """Serve MCP and REST over HTTP. Of several repositories, a request's `root` names one."""
@@ -124,7 +127,7 @@ def serve(
     roots = [*map(shared.root_of, directories or ([] if files else [None]))]
     for root in roots:
         server_options.record_trust(root, trust)
-    checkouts = Listed([*roots, *files], background)
+    checkouts = Listed([*roots, *files], background, not no_code)
     policy = Policy(issuer, public_url, audience, rate, timeout, max_bytes, write_notes)
     server.serve(checkouts, policy, host, port)
 

@@ -8,7 +8,9 @@ from codeweft.store.search.reader import any_of
 from codeweft.store.tokenizer import MATCH_END, MATCH_START, highlighted, stems
 
 # A match, or a line break. The second group is set if another match follows at once.
-_EVENT = re.compile(rf"\n|{MATCH_START}([^{MATCH_END}\n]*){MATCH_END}((?=[\W_]{{0,3}}{MATCH_START}))?")
+_EVENT = re.compile(
+    rf"\n|{MATCH_START}([^{MATCH_END}\n]*){MATCH_END}((?=[\W_]{{0,3}}{MATCH_START}))?"
+)
 
 
 class Matches(NamedTuple):

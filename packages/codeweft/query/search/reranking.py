@@ -99,7 +99,9 @@ def signals(context: QueryContext, ranking: Ranking) -> dict[Node, Signals]:
 def _scaled(raw: dict[Node, Signals], ranking: Ranking) -> dict[Node, Signals]:
     """Scale to the maximum, in which a demoted symbol counts for less."""
     demoted = ([value * ranking.demotion(node) for value in raw[node]] for node in raw)
-    most = Signals(*(max(column) or 1 for column in zip(*demoted, [0] * len(_WEIGHTS), strict=True)))
+    most = Signals(
+        *(max(column) or 1 for column in zip(*demoted, [0] * len(_WEIGHTS), strict=True))
+    )
     most = most._replace(mention=1, size=1, is_function=1, is_file=1, is_data=1)
     return {
         node: Signals(*(value / top for value, top in zip(each, most, strict=True)))

@@ -8,7 +8,16 @@ from codeweft.notes.records import Recall
 from codeweft.query.records import Relation, Result, Symbol
 from codeweft.render import lines
 from codeweft.render.budget import Block, Line
-from codeweft.render.lines import brief, callee, caller, declared, extent, gist, joined, listing, place
+from codeweft.render.lines import (
+    brief,
+    callee,
+    caller,
+    declared,
+    extent,
+    gist,
+    joined,
+    listing,
+)
 from codeweft.render.results.notes import recall_blocks, title_blocks
 from codeweft.render.results.summaries import concept_blocks, summary_blocks
 from codeweft.render.results.tour import tour_blocks

@@ -31,7 +31,9 @@ class Section(NamedTuple):
     def blocks(self, remedy: str) -> list[Block]:
         lines = [
             line._replace(code=code, code_rank=2 * line.rank)
-            for line, code in zip(indented(self.items, self.weight), chain(self.code, repeat("")), strict=False)
+            for line, code in zip(
+                indented(self.items, self.weight), chain(self.code, repeat("")), strict=False
+            )
         ]
         return [Block(f"{self.title}:", lines, remedy)] if lines else []
 

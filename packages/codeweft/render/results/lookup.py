@@ -4,7 +4,15 @@ from collections.abc import Iterator
 
 from codeweft.render.budget import Block, Line
 from codeweft.render.lines import (
-    caller, counted, declared, extent, gist, joined, numbered, shown, site_code,
+    caller,
+    counted,
+    declared,
+    extent,
+    gist,
+    joined,
+    numbered,
+    shown,
+    site_code,
 )
 from codeweft.render.results.basic import blocks
 from codeweft.render.results.impact import command_line, switch_line

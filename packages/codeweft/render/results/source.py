@@ -21,7 +21,10 @@ def _source(result: Source) -> Iterator[Block]:
         ranked = [Line(text, shown + position) for position, text in enumerate(texts, 1)]
         yield Block("", ranked, "raise budget", is_verbatim=True)
         shown += len(texts)
-    spans = (joined(lines.declared(each), lines.extent(each)) if not shown else brief(each) for each in result.related)
+    spans = (
+        joined(lines.declared(each), lines.extent(each)) if not shown else brief(each)
+        for each in result.related
+    )
     yield from listing("also:" * bool(shown), spans, "raise budget", weight=shown + 1)
     yield from lines.unmatched(result.unmatched)
 

@@ -21,6 +21,7 @@ from codeweft.query.graph.reachability import (
 from codeweft.query.graph.switches import switches_missing
 from codeweft.query.graph.traversal import KINDS, MODULES
 from codeweft.query.records import Next, Reply, cite
+from codeweft.query.site_lines import with_site_lines
 from codeweft.query.testing.commands import test_commands
 from codeweft.query.text_matches.report import IN_DOCS, UnprovenUses, note_hidden_tests
 from codeweft.query.text_matches.scan import TextScanner
@@ -85,7 +86,7 @@ def changes(context: QueryContext, index: Index, options: ChangesOptions) -> Rep
             code = {each.symbol.file or "" for each in result.changes if not each.test}
             found = companions(after, commits, code, differences) if options.max_depth else []
             result = replace(result, companions=found, owners=owners(commits) * options.owners)
-        return after.reply(result, _next(result, warning))
+        return after.reply(with_site_lines(after, result), _next(result, warning))
 
 
 def _file(path: str, old: Old, is_indexed: bool) -> ChangedFile:

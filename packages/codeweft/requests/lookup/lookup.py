@@ -133,7 +133,9 @@ def _size_without_code(result: Lookup) -> int:
         size += title_cost(hit, hit.project + (hit.passage.text if hit.passage else ""))
         size += sum(_LABEL + len(f"{s.within}{s.file}{s.text}") for s in hit.used_by)
     if near := result.neighbors:
-        size += sum(map(relation, near.callers + near.tests)) + sum(map(title_cost, near.duplicates))
+        size += sum(map(relation, near.callers + near.tests)) + sum(
+            map(title_cost, near.duplicates)
+        )
         size += sum(_LABEL + len(each.folder + each.command) for each in near.test_commands)
         size += sum(3 * _LABEL + relation(each.relation) for each in near.switches)
     return size
