@@ -106,7 +106,7 @@ def around(scores: Worth, lines: Collection[int], radius: int) -> Worth:
 
 def head(symbol: Symbol, lines: Lines) -> list[int]:
     """The lines of a symbol's declaration, up to the end of its parameters."""
-    if symbol.kind == "file" or symbol.line not in lines:
+    if symbol.kind == "file" or not symbol.line or symbol.line not in lines:
         return []
     numbers = list(islice((number for number in lines if number >= symbol.line), _MAX_HEAD))
     depths = accumulate(lines[n].count("(") - lines[n].count(")") for n in numbers)

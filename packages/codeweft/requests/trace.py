@@ -134,7 +134,9 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
         result = replace(result, tests=relations(context, near_tests, options.max_nodes))
     is_place = start.symbol.kind in ("file", "package")
     others = [n for n in (*start.nodes[not is_place :], *shown) if n.kind in CALLABLE_KINDS]
-    if names := sorted({site.name for site in open_sites_for(context, others)}):
+    if names := sorted(
+        {site.name for site in open_sites_for(context, others)} - {start.symbol.name}
+    ):
         context.notes.append(f"unresolved sites may also call {abbreviated(names)}")
     if start.nodes[0].is_implicit:
         step = Next("outside", "the language also calls it without naming it, which is not indexed")
@@ -183,7 +185,7 @@ def _with_impact(
 
 def _tree(context: QueryContext, walk: Walk, start: _Endpoint, options: TraceOptions) -> Tree:
     depth = options.max_depth or _DEFAULT_DEPTH[options.direction]
-    builder = TreeBuilder(context, walk, depth, options.max_nodes)
+    builder = TreeBuilder(context, walk.for_display(), depth, options.max_nodes)
     tree = builder.grow(start.nodes, repeats=-1 if options.direction == "impact" else depth)
     builder.report_cuts()
     return tree

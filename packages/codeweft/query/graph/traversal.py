@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from copy import copy
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -41,7 +42,14 @@ class Walk:
         self._forward = forward
         self._focus = focus
         self._external = external
+        self._routes_once = False
         self.guesser = Guesser(context.graph)
+
+    def for_display(self) -> "Walk":
+        """The same walk without the functions that only register a route, which says the same."""
+        walk = copy(self)
+        walk._routes_once = True
+        return walk
 
     def links(self, numbers: Collection[int]) -> list[Link]:
         """The links to follow. Guesses are included only forward; callers list them separately."""
@@ -148,13 +156,16 @@ class Walk:
         return [as_shown(self._context, link) for link, _ in pairs]
 
     def _without_route_tables(self, links: list[Link]) -> list[Link]:
-        """Drop a file's reference to a handler where a route already shows the same site."""
+        """Drop a reference to a handler where a route already shows the same site.
+
+        A function's reference is otherwise kept, since tests reach the handler through it.
+        """
         routed = {link.site for link in links if link.kind == "handles"}
         return [
             link
             for link in links
             if not (link.kind == "references" and link.site in routed)
-            or self._context.node(link.source).kind != "file"
+            or (not self._routes_once and self._context.node(link.source).kind != "file")
         ]
 
 

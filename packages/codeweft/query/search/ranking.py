@@ -31,6 +31,7 @@ _SATURATION, _LENGTH_NORM = 1.2, 0.75  # BM25's k1 and b
 _FILES, _SYMBOLS = 60, 300
 _STARTS = range(4, 10)  # lengths of the word prefixes that are matched in paths
 _MAX_ABSENT, _MAX_COVERED = 6, 24
+_MANY_ABSENT = 0.25
 _WEIGHT_STEP = 3
 
 _Scores = dict[int, float]
@@ -111,9 +112,13 @@ class Ranking:
 
 
 def absent_words(context: QueryContext, text: str) -> list[str]:
-    """The words of a text's first line that no indexed file has."""
-    index = TextIndex(context.graph)
-    return [word for word in _title_words(text) if not index.has(query_text.forms(word))]
+    """The words of a text's first line that no indexed file has, if they are many of its words.
+
+    A sentence usually has a few such words, and they say nothing about the answer.
+    """
+    index, words = TextIndex(context.graph), _title_words(text)
+    absent = [word for word in words if not index.has(query_text.forms(word))]
+    return absent if len(absent) >= _MANY_ABSENT * len(words) else []
 
 
 def absent_words_warning(context: QueryContext, text: str) -> Next | None:

@@ -40,7 +40,7 @@ class Signals(NamedTuple):
     is_data: float
 
 
-_WEIGHTS = Signals(1, 0.25, 0.25, 0.25, 0.12, 0.3, 0, 0.2, 0.5, 0, 0, 0)
+_WEIGHTS = Signals(1.5, 1.5, 1.0, 0.75, 0.9, 3.0, 1.3, 2.2, 2.5, 0.4, -0.6, -0.9)
 
 
 def rerank(context: QueryContext, ranking: Ranking) -> dict[Node, float]:

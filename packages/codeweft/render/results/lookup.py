@@ -23,7 +23,7 @@ _CODE_RANK = 10  # a hit's code is dropped before the names of this many hits
 
 @blocks.register
 def _lookup(result: Lookup) -> Iterator[Block]:
-    found = []
+    found: list[Line] = []
     for position, hit in enumerate(result.hits, 1):
         found += _hit(hit, position)
         if result.neighbors and result.neighbors.of == hit.id:

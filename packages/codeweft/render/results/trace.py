@@ -36,7 +36,8 @@ def _trace(result: Trace) -> Iterator[Block]:
 
 
 def _promoted(line: Line, count: int) -> Line:
-    return line._replace(rank=line.rank / count / 4, code_rank=line.rank / 4)
+    """Even the longest list of direct uses leaves room for the first of each other list."""
+    return line._replace(rank=min(line.rank / 4, 3 + line.rank / count), code_rank=line.rank / 2)
 
 
 def _trace_title(result: Trace, symbol: Symbol) -> str:

@@ -150,7 +150,7 @@ def _changes(comparison: Comparison, depth: int) -> list[Change]:
     described.sort(key=lambda pair: _order(pair[0]))
     if not depth:
         return [change for change, _ in described]
-    builder = TreeBuilder(comparison.after.context, comparison.walk, depth)
+    builder = TreeBuilder(comparison.after.context, comparison.walk.for_display(), depth)
     builder.known.update(node.number for node in comparison.start)
     found = []
     for change, nodes in described:

@@ -10,11 +10,11 @@ from codeweft.query.context import QueryContext
 from codeweft.query.projects import Projects
 from codeweft.query.records import cite, cite_file, clipped
 from codeweft.query.search.mentions import exact_name
-from codeweft.query.search.passages import Passage, Passages
 from codeweft.query.search.plain_text import PlainHit, plain_hits
 from codeweft.query.search.query_text import words_of
 from codeweft.query.search.ranking import PROSE, Ranking
 from codeweft.query.search.reranking import rerank
+from codeweft.requests.lookup.passages import Passage, Passages
 from codeweft.requests.lookup.records import Hit
 from codeweft.store.graph.records import Node
 from codeweft.store.search.reader import TextIndex

@@ -1,7 +1,7 @@
 """`lookup`: the best code for a name, a sentence or a bug report."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
+from textwrap import dedent
 
 from msgspec.structs import replace
 
@@ -27,7 +27,7 @@ from codeweft.store.search.reader import TextIndex
 
 _MAX_PLACES = _MAX_SUGGESTIONS = 6
 _MAX_CALLERS, _MAX_SWITCHES, _MAX_FOLLOWED = 3, 2, 2
-_NAME_ROOM = 600  # bytes of code for a query that is only a name
+_NAME_ROOM, _MAX_NAMESAKES = 700, 2  # a query that is only a name gets this many bytes of code
 _MAX_LINE = 200  # characters
 _LABEL = 24  # the bytes that the layout adds to a neighbour's line
 _CLOSE = 0.75  # a difflib ratio
@@ -71,18 +71,18 @@ def _with_code(context: QueryContext, result: Lookup, found: Found, step: Next) 
     if nodes and not found.is_name and nodes[0].kind != "file":
         neighbors = _neighbors(context, texts, nodes, list(found.weights))
         result = replace(result, neighbors=with_site_lines(context, neighbors))
-    if not (nodes and context.shows_code):
+    if not (nodes and context.shows_code) or (found.is_name and nodes[0].kind == "file"):
         return result
     if found.is_name:
-        lines = lines_of(context, texts, nodes[0])
-        lines = {n: line for n, line in lines.items() if n >= nodes[0].span.start}
-        nodes, candidates, room = nodes[:1], [Candidate(lines, in_order(lines))], _NAME_ROOM
+        nodes = [node for node in nodes if node.name == nodes[0].name][:_MAX_NAMESAKES]
+        bodies = (lines_of(context, texts, node) for node in nodes)
+        candidates, room = [Candidate(lines, in_order(lines)) for lines in bodies], _NAME_ROOM
     else:
         candidates = hit_lines(context, texts, nodes, found.weights)
         room = room_for_source(context, BUDGET) - _size_without_code(result)
     passages = {hit.id: hit.passage.line for hit in hits if hit.passage}
     for node, candidate in zip(nodes, candidates, strict=True):
-        if (line := passages.get(node.id)) in candidate.lines:
+        if (line := passages.get(node.id, 0)) in candidate.lines:
             candidate.worth[line] = ALWAYS
     selected = select(list(map(_compact, candidates)), room)
     code = {node.id: each for node, each in zip(nodes, selected, strict=True)}
@@ -115,11 +115,9 @@ def _neighbors(
 
 
 def _compact(candidate: Candidate) -> Candidate:
-    lines = candidate.lines
-    indents = [line[: -len(line.lstrip())] for line in lines.values() if line.strip()]
-    shared = len(commonprefix(indents))
-    short = {n: clipped(line[shared:].rstrip(), _MAX_LINE) for n, line in lines.items()}
-    return candidate._replace(lines=short)
+    lines = dedent("\n".join(candidate.lines.values())).split("\n")
+    short = (clipped(line.rstrip(), _MAX_LINE) for line in lines)
+    return candidate._replace(lines=dict(zip(candidate.lines, short, strict=False)))
 
 
 def _size_without_code(result: Lookup) -> int:

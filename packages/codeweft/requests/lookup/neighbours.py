@@ -31,7 +31,7 @@ def users(
     """The test is the nearest one and, among those, the one whose name fits the words best."""
     walk = Walk(context, False, "execution" if subject.kind in CALLABLE_KINDS else "all")
     callers, tests = list[Reached](), list[Reached]()
-    for count, each in enumerate(walk.spread([subject], _TEST_DEPTH)):
+    for count, each in enumerate(walk.for_display().spread([subject], _TEST_DEPTH)):
         if each.depth > 1 and (count > _MAX_REACHED or (tests and each.depth > tests[0].depth)):
             break
         if each.is_repeat or only_imports(each) or each.links[0].kind == "dispatches":

@@ -3,8 +3,8 @@
 from codeweft.query.excerpts import Stretch
 from codeweft.query.graph.switches import Switch
 from codeweft.query.records import Data, Possible, Relation, Result, Symbol
-from codeweft.query.search.passages import Passage
 from codeweft.query.testing.commands import Command
+from codeweft.requests.lookup.passages import Passage
 
 BUDGET, USUAL_HITS = 2_000, 10  # tokens, for that many hits
 

@@ -46,7 +46,8 @@ class PlainText:
     def lines(self, path: str) -> dict[int, str]:
         query = f"""
             SELECT {_LINE}, body FROM files f CROSS JOIN plain_text t
-            WHERE path = ? AND t.rowid BETWEEN f.id << {KEY_BITS} AND (f.id + 1 << {KEY_BITS}) - 1"""
+            WHERE path = ?
+            AND t.rowid BETWEEN f.id << {KEY_BITS} AND (f.id + 1 << {KEY_BITS}) - 1"""
         return numbered(self._rows(query, path))
 
     def paths(self) -> list[str]:
