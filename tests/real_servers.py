@@ -80,7 +80,7 @@ def check(server, root, files, linger=0, trusted=False):
 
 def _expect(running, documents, sites, targets):
     actual = {
-        document.path: [{at if at.path else None for at in found} for found in answers]
+        document.path: [{at if at.path else None for at in found or ()} for found in answers]
         for document, answers in running.ask(documents)
     }
     assert actual == {

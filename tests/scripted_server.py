@@ -4,6 +4,8 @@
 
 answers   {(file, line): [(file, line, column), ...] or OUTSIDE}. Files are relative to the root,
           and lines and columns count from 1. Any other site gets no answer.
+silent    Whether it names nothing for those. Otherwise it names the root folder,
+          which is no declaration but shows that it works.
 implementations   The same, for requests for implementations.
 replies   Whole replies, such as {"result": 7} or {"error": {...}}, for the first requests for a
           definition, in order.
@@ -199,7 +201,10 @@ def _serve(script_path, script):
             _send({"id": message["id"], **replies.pop(0)})
         else:
             table = [] if "loading" in script else script[_TABLES[method]]
-            _send({"id": message["id"], "result": _locations(table, root_uri, message["params"])})
+            found = _locations(table, root_uri, message["params"])
+            if found is None and not script.get("silent"):
+                found = [{"uri": root_uri, "range": {"start": {"line": 0, "character": 0}}}]
+            _send({"id": message["id"], "result": found})
 
 
 def _main(script_path, *arguments):

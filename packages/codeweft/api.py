@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar, get_args
 from msgspec import Struct
 
 from codeweft.index.index import Index
+from codeweft.index.lsp.gains import ServerGain
 from codeweft.index.opening import open_index, resolve_root
 from codeweft.notes.records import Mode, Recall
 from codeweft.query.context import QueryContext, skipped_files
@@ -41,6 +42,7 @@ class Built(Struct, frozen=True):
     changed: int  # added, edited or removed since the last one
     skipped: dict[str, str]  # the reason, by path
     warnings: list[str]
+    servers: list[ServerGain] = []  # what each language server added
 
 
 class Repository:
@@ -82,16 +84,18 @@ class Repository:
         _require_positive(jobs=jobs)
         refreshed = self._index.refresh(jobs, rebuild)
         warnings = self._index.notes()
+        gains: list[ServerGain] = []
         if lsp or lsp_all or servers:
             from codeweft.index.lsp.sync import LspSync
 
             for part in self._index.parts():
-                problems = LspSync(part, lsp_all, servers or {}, jobs).sync(wait=True)
-                warnings += [each for each in problems if each not in warnings]
+                sync = LspSync(part, lsp_all, servers or {}, jobs)
+                warnings += [each for each in sync.sync(wait=True) if each not in warnings]
+                gains += sync.gains
         files, skipped = self._index.read(lambda g: (len(g.files_under("")), skipped_files(g)))
         if not files:
             warnings.append(self._ask(QueryContext.why_empty))
-        return Built(files, len(refreshed.changed), skipped, warnings)
+        return Built(files, len(refreshed.changed), skipped, warnings, gains)
 
     def tour(
         self,

@@ -22,7 +22,7 @@ def scripted(tools, root):
     """Makes a scripted server that passes for ty."""
 
     def make(**script):
-        scripted_server.install(tools, "ty", **script)
+        scripted_server.install(tools, "ty", silent=True, **script)
         return Finder(root).installed("python")[0]
 
     return make

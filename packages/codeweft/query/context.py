@@ -104,6 +104,7 @@ class QueryContext:
         edges = dict(Counter(link.basis for link in sites).most_common())
         servers = sorted({link.server for link in sites if link.server and link.basis == "lsp"})
         notes = self.notes + (self._blind_spots(result, step) if reads_graph else [])
+        notes += self._unconfirmed([link.path for link in sites if link.basis == "lsp"])
         audit = Audit(self._index, edges, servers, self.unresolved, self._cut, notes)
         if self.snapshot:
             audit = replace(audit, index="snapshot", notes=[f"taken of {self.snapshot}", *notes])
@@ -112,6 +113,12 @@ class QueryContext:
     def note_skipped(self, paths: Iterable[str]) -> None:
         """Name these skipped files in the audit, since they bear on the answer."""
         self._skipped.update(paths)
+
+    def _unconfirmed(self, paths: list[str]) -> list[str]:
+        """`paths` has the file of each edge that came from a language server."""
+        files = self.graph.answers.unconfirmed(set(paths)) if paths else set()
+        count = sum(path in files for path in paths)
+        return [f"{count} from servers unconfirmed since an edit (`build --lsp`)"] * bool(count)
 
     def _blind_spots(self, result: Result, step: Next) -> list[str]:
         notes = []

@@ -3,6 +3,7 @@
 import concurrent.futures
 import functools
 import re
+import sys
 import tempfile
 import threading
 from collections import deque
@@ -15,22 +16,23 @@ from anyio.from_thread import start_blocking_portal
 
 from codeweft_lsp.client.connection import Connection
 from codeweft_lsp.client.locations import Location
-from codeweft_lsp.client.session import Document, Session
+from codeweft_lsp.client.session import Document, Found, Session
 from codeweft_lsp.process.launch import Launch, running
 from codeweft_lsp.process.limits import limits
 from codeweft_lsp.servers.discovery import Finder, Installed
 from codeweft_lsp.servers.setup_context import Scope, Source
 from codeweft_model.errors import ServerError
 
-__all__ = ["Document", "Location", "LspClient", "StoppedError"]
+__all__ = ["Document", "Found", "Location", "LspClient", "StoppedError"]
 
 _T = TypeVar("_T")
-_Found = list[list[Location]]
 
 _STOP_POLL_SECONDS = 0.05
 _PREFETCH = 4  # documents that the caller prepares while the server is busy
 # Servers garble a file name that is not UTF-8, and ty dies of it.
 _UNDECODABLE = re.compile(r"[\ud800-\udfff]")
+# We send file names as UTF-8. On Linux, Java decodes them as the locale says.
+_LOCALE = {"LC_ALL": "C.UTF-8"} if sys.platform == "linux" else {}
 
 
 class StoppedError(Exception):
@@ -38,7 +40,10 @@ class StoppedError(Exception):
 
 
 class LspClient:
-    """Starts a server without waiting for it. `close` ends it, with all its children."""
+    """Starts a server without waiting for it. `close` ends it, with all its children.
+
+    The server works on the finder's repository, unless `root` names another folder.
+    """
 
     def __init__(
         self,
@@ -46,7 +51,9 @@ class LspClient:
         finder: Finder,
         sources: Mapping[str, Source],
         stop: threading.Event | None = None,
+        root: Path | None = None,
     ) -> None:
+        self._root = (root or finder.root).resolve()
         self._stop = stop or threading.Event()
         self._ahead = program.server.open_files + _PREFETCH
         with ExitStack() as stack:
@@ -60,17 +67,31 @@ class LspClient:
     def has_started(self) -> bool:
         return self._session.has_started
 
+    @property
+    def has_answered(self) -> bool:
+        """Whether the server has named any location yet."""
+        return self._session.has_answered
+
+    @property
+    def complaint(self) -> str:
+        """The most telling error that the server has sent, if any."""
+        return self._connection.complaint
+
+    def error(self, reason: str) -> ServerError:
+        """Mark the server as failed. The error adds the server's own words to `reason`."""
+        return self._portal.call(self._connection.error, reason)
+
     def hold(self, documents: Iterable[Document]) -> None:
         """Send the server files that were edited after it started."""
         for document in documents:
             self._result(self._portal.start_task_soon(self._session.hold, document))
 
-    def ask(self, documents: Iterable[Document]) -> Iterator[tuple[Document, _Found]]:
+    def ask(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Found]]:
         """Yield each document with the locations for its references, then its declarations.
 
         Raises ServerError if the server fails to start, exits, hangs or sends malformed replies.
         """
-        asked: deque[tuple[Document, concurrent.futures.Future[_Found]]] = deque()
+        asked: deque[tuple[Document, concurrent.futures.Future[Found]]] = deque()
         unasked = iter(documents)
         try:
             while True:
@@ -86,7 +107,7 @@ class LspClient:
             for _, future in asked:
                 future.cancel()
 
-    async def _ask(self, document: Document) -> _Found:
+    async def _ask(self, document: Document) -> Found:
         if _UNDECODABLE.search(document.path):
             return [[] for _ in (*document.sites, *document.declarations)]
         return await self._session.ask(document)
@@ -94,7 +115,7 @@ class LspClient:
     def _launch(
         self, stack: ExitStack, program: Installed, finder: Finder, sources: Mapping[str, Source]
     ) -> None:
-        server, root, bounds = program.server, finder.root.resolve(), limits()
+        server, root, bounds = program.server, self._root, limits()
         folder = tempfile.TemporaryDirectory(prefix="codeweft-", ignore_cleanup_errors=True)
         scratch, environment = Path(stack.enter_context(folder)).resolve(), finder.environment()
         sources = {path: each for path, each in sources.items() if not _UNDECODABLE.search(path)}
@@ -103,7 +124,7 @@ class LspClient:
         self.follows_edits = setup.follows_edits and server.is_tried
         launch = Launch(
             [str(program.executable), *program.arguments, *setup.arguments],
-            {**environment, **setup.environment},
+            {**environment, **_LOCALE, **setup.environment},
             root if server.unsafe else scratch,
             scratch,
             bounds.mebibytes,
@@ -111,7 +132,7 @@ class LspClient:
         portal = self._portal = stack.enter_context(start_blocking_portal())
         # Cancelling its tasks ends the server, which the portal then waits for.
         stack.callback(portal.call, portal.stop, True)
-        connection = portal.call(Connection, server.name, bounds.seconds)
+        connection = self._connection = portal.call(Connection, server.name, bounds.seconds)
         self._session = portal.call(Session, connection, server, setup, root)
         portal.start_task_soon(connection.serve, functools.partial(running, launch))
         portal.start_task_soon(self._session.start)

@@ -21,7 +21,7 @@ from codeweft_lsp.process.watchdog import OUT_OF_MEMORY_STATUS
 from codeweft_model.errors import ServerError
 
 _IN_FLIGHT = 64
-_RETRY_DELAYS = (0, 0.01, 0.05, 0.2, 0.5)
+_RETRY_DELAYS = (0, 0.01, 0.05, 0.2, 0.5, 1, 2)
 _RETRY_CODES = {
     lsp.LSPErrorCodes.ContentModified,
     lsp.LSPErrorCodes.ServerCancelled,
@@ -111,6 +111,8 @@ class Connection(JsonRPCClient):
         self._writer = _Writer()
         self._stderr = b""
         self._failure: str | None = None
+        self.complaint = ""  # the server's own words on what is wrong
+        self._complaint_rank = 0
         self._stderr_bytes = 0
         self._waiting: set[anyio.CancelScope] = set()
         self.protocol.set_writer(self._writer)
@@ -169,11 +171,17 @@ class Connection(JsonRPCClient):
             self.protocol.notify(lsp.EXIT)
             await anyio.sleep_forever()  # its exit ends the wait
 
+    def note_complaint(self, words: object, rank: int) -> None:
+        """Keep the first message of the highest rank, since later ones tend to follow from it."""
+        if rank > self._complaint_rank and isinstance(words, str) and words.strip():
+            self.complaint, self._complaint_rank = one_line(words), rank
+
     def error(self, reason: str) -> ServerError:
         """Mark the server as failed. The first reason is the one reported."""
         self._fail(reason)
         words = last_error_line(self._stderr)
-        ending = f"; stderr: {words}" if words else ""
+        ending = f"; it said: {self.complaint}" if self.complaint else ""
+        ending += f"; stderr: {words}" if words else ""
         return ServerError(f"{self._name} {one_line(self._failure or reason)}{ending}")
 
     @contextmanager

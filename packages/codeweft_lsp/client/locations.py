@@ -20,6 +20,8 @@ class Location(NamedTuple):
     """1-based."""
     column: int
     """1-based, in UTF-16 units."""
+    outside: str = ""
+    """The absolute path of a file outside the root, with forward slashes."""
 
 
 def locations_in(reply: object, locate: Callable[[str], str | None]) -> list[Location] | None:
@@ -60,7 +62,9 @@ def _location(item: object, locate: Callable[[str], str | None]) -> Location | N
         case {"line": line, "character": character} if (
             _is_position(line) and _is_position(character) and _URI.fullmatch(uri)
         ):
-            return Location(locate(uri), line + 1, character + 1)
+            path = locate(uri)
+            outside = path_of(uri, Path) if path is None else None
+            return Location(path, line + 1, character + 1, outside.as_posix() if outside else "")
     return None
 
 

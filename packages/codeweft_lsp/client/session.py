@@ -12,8 +12,10 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException, JsonRpcMethodNotFound
 
 from codeweft_lsp.client.connection import Connection
+from codeweft_lsp.client.lines import Lines
 from codeweft_lsp.client.locations import Location, locations_in, path_of, relative_path
 from codeweft_lsp.servers.registry import LANGUAGE_IDS
+from codeweft_lsp.servers.setup_context import read_manifest
 from codeweft_lsp.servers.spec import Server, Setup
 from codeweft_model.errors import ServerError
 from codeweft_model.positions import Position, utf16_offset
@@ -26,6 +28,12 @@ _ACKNOWLEDGED = (
     lsp.WINDOW_WORK_DONE_PROGRESS_CREATE,
     lsp.WORKSPACE_DIAGNOSTIC_REFRESH,
 )
+
+# How much a server's message tells about a failure, from least to most.
+_LOGGED_ERROR, _SHOWN_WARNING, _FAILED_REQUEST, _SHOWN_ERROR = range(1, 5)
+
+# For each position that was asked about: its locations, or None if the request failed.
+Found = list[list[Location] | None]
 
 
 class Document(NamedTuple):
@@ -51,7 +59,12 @@ class Session:
         self._folders = list(setup.folders or [root])
         self._locate = functools.cache(functools.partial(relative_path, root))
         self._settings = functools.cache(setup.settings)
+        self._lines_of = functools.cache(
+            lambda path: Lines(read_manifest(root / path), server.line_ends)
+        )
         self.has_started = False
+        self.has_answered = False  # with any location at all
+        self._is_unhealthy = False
         self._startup_done = anyio.Event()  # set on success or failure
         self._open_slots = anyio.Semaphore(server.open_files)
         self._kept_open: set[str] = set()
@@ -75,13 +88,14 @@ class Session:
         async with self._open_slots:
             self._open(document)
             self._kept_open.add(document.path)
+            self._lines_of.cache_clear()
             # Pyright does not recheck a file's importers on didOpen alone.
             identifier = lsp.VersionedTextDocumentIdentifier(2, self._uri(document))
             whole = lsp.TextDocumentContentChangeWholeDocument(document.text)
             params = lsp.DidChangeTextDocumentParams(identifier, [whole])
             self._connection.protocol.notify(lsp.TEXT_DOCUMENT_DID_CHANGE, params)
 
-    async def ask(self, document: Document) -> list[list[Location]]:
+    async def ask(self, document: Document) -> Found:
         """The locations for each site, and then for each declaration."""
         await self._startup_done.wait()
         async with self._open_slots:  # ty fails requests that overlap didOpen or didClose
@@ -118,13 +132,14 @@ class Session:
                 raise connection.error("broke the protocol: it reported no capabilities")
         if self._server.ready:
             await connection.wait_until(ready)
+        if self._is_unhealthy:
+            raise connection.error("could not load the project")
 
-    async def _locations(
-        self, method: str, document: Document, names: Sequence[Position]
-    ) -> list[list[Location]]:
+    async def _locations(self, method: str, document: Document, names: Sequence[Position]) -> Found:
         identifier = lsp.TextDocumentIdentifier(self._uri(document))
-        lines = document.text.split("\n")
-        questions = [lsp.DefinitionParams(identifier, _position(name, lines)) for name in names]
+        questions = [
+            lsp.DefinitionParams(identifier, at) for at in self._positions(document, names)
+        ]
         replies = await self._connection.ask(method, questions)
         found = [self._parse_reply(reply) for reply in replies]
         self._valid_reply_balance += len(found) - 2 * found.count(None)
@@ -132,10 +147,35 @@ class Session:
             raise self._connection.error(
                 f"sent a malformed reply: {replies[found.index(None)]!r:.500}"
             )
-        return [locations or [] for locations in found]
+        self.has_answered |= any(found)
+        return [
+            None
+            if each is None or isinstance(reply, JsonRpcException)
+            else [*map(self._ours, each)]
+            for reply, each in zip(replies, found, strict=True)
+        ]
+
+    def _positions(self, document: Document, names: Sequence[Position]) -> list[lsp.Position]:
+        lines = document.text.split("\n")
+        places = [
+            (line - 1, utf16_offset("".join(lines[line - 1 : line]), column))
+            for line, column in names
+        ]
+        if self._server.line_ends:
+            counted = Lines(document.text, self._server.line_ends)
+            places = [counted.to_server(*place) for place in places]
+        return [lsp.Position(*place) for place in places]
+
+    def _ours(self, location: Location) -> Location:
+        if not (self._server.line_ends and location.path):
+            return location
+        lines = self._lines_of(location.path)
+        line, offset = lines.from_server(location.line - 1, location.column - 1)
+        return location._replace(line=line + 1, column=offset + 1)
 
     def _parse_reply(self, reply: object) -> list[Location] | None:
-        if isinstance(reply, JsonRpcException):  # often just means "not found"
+        if isinstance(reply, JsonRpcException):
+            self._connection.note_complaint(reply.message, _FAILED_REQUEST)
             return None if isinstance(reply, JsonRpcMethodNotFound) else []
         return locations_in(reply, self._locate)
 
@@ -165,6 +205,9 @@ class Session:
         connection.feature(lsp.WORKSPACE_CONFIGURATION)(
             lambda params: [self._setting(item) for item in params.items]
         )
+        shown = {lsp.MessageType.Error: _SHOWN_ERROR, lsp.MessageType.Warning: _SHOWN_WARNING}
+        self._note_messages(lsp.WINDOW_SHOW_MESSAGE, shown)
+        self._note_messages(lsp.WINDOW_LOG_MESSAGE, {lsp.MessageType.Error: _LOGGED_ERROR})
         if signal := self._server.ready:
 
             @connection.feature(signal.method)
@@ -172,6 +215,16 @@ class Session:
                 with suppress(LookupError, TypeError):  # a notification of some other shape
                     if signal.holds(params):
                         ready.set()
+                        if words := signal.failure(params):
+                            self._is_unhealthy = True
+                            connection.note_complaint(words, _SHOWN_ERROR)
+
+    def _note_messages(self, method: str, ranks: Mapping[lsp.MessageType, int]) -> None:
+        @self._connection.feature(method)
+        def note(params: object) -> None:
+            match params:
+                case {"type": int(kind), "message": words} if kind in ranks:
+                    self._connection.note_complaint(words, ranks[lsp.MessageType(kind)])
 
     def _setting(self, item: lsp.ConfigurationItem) -> object:
         asked = path_of(item.scope_uri or "", Path) or self._folders[0]
@@ -199,8 +252,3 @@ def _capabilities(server: Server) -> lsp.ClientCapabilities:
         window=lsp.WindowClientCapabilities(work_done_progress=bool(server.ready)),
         experimental={"serverStatusNotification": True} if server.ready else None,
     )
-
-
-def _position(site: Position, lines: Sequence[str]) -> lsp.Position:
-    line = lines[site.line - 1] if site.line <= len(lines) else ""
-    return lsp.Position(line=site.line - 1, character=utf16_offset(line, site.column))

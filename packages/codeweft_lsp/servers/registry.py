@@ -1,6 +1,9 @@
 """The registry of supported servers. All server-specific behaviour is in its entry."""
 
-from codeweft_lsp.servers.setups import clang, go, java, python, rust
+from pathlib import Path
+
+from codeweft_lsp.servers.setup_context import Scope
+from codeweft_lsp.servers.setups import clang, compilation, go, java, python, rust
 from codeweft_lsp.servers.spec import Server, Setup, Signal
 
 # Where the protocol's name for a language differs from ours.
@@ -16,6 +19,13 @@ def _end_of_progress(token: str | None = None) -> Signal:
     )
 
 
+def _node_inputs(scope: Scope) -> list[Path]:
+    # Each package manager rewrites a file of its own as it installs.
+    installed = ("", ".package-lock.json", ".pnpm/lock.yaml", ".yarn-state.yml", ".yarn-integrity")
+    names = (f"node_modules/{name}" for name in (*installed, "@types"))
+    return scope.beside_sources(*names, "bun.lock", "dist")
+
+
 # For each language, the fastest comes first.
 SERVERS: tuple[Server, ...] = (
     Server(
@@ -25,6 +35,7 @@ SERVERS: tuple[Server, ...] = (
         program="ty",
         arguments=("server",),
         setup=python.ty,
+        inputs=python.inputs,
         pulls_diagnostics=True,
     ),
     Server(
@@ -34,6 +45,7 @@ SERVERS: tuple[Server, ...] = (
         program="pyright-langserver",
         arguments=("--stdio",),
         setup=python.pyright,
+        inputs=python.inputs,
         pulls_diagnostics=True,
     ),
     Server(
@@ -43,6 +55,7 @@ SERVERS: tuple[Server, ...] = (
         program="basedpyright-langserver",
         arguments=("--stdio",),
         setup=python.pyright,
+        inputs=python.inputs,
         pulls_diagnostics=True,
     ),
     Server(
@@ -53,6 +66,7 @@ SERVERS: tuple[Server, ...] = (
         arguments=("lsp",),
         unsafe="runs the build system that the project's configuration names",
         setup=python.pyrefly,
+        inputs=python.inputs,
     ),
     Server(
         name="TypeScript 7",
@@ -61,6 +75,7 @@ SERVERS: tuple[Server, ...] = (
         program="tsc",
         arguments=("--lsp", "--stdio"),
         minimum_version=7,
+        inputs=_node_inputs,
         setup=lambda scope: Setup(
             options={"disablePushDiagnostics": True, "runExternalCode": scope.is_trusted},
             # Type acquisition runs `npm install`.
@@ -78,6 +93,9 @@ SERVERS: tuple[Server, ...] = (
         arguments=("--stdio",),
         # Unless it is given a tsserver.js that exists, it runs the repository's.
         companion="node_modules/typescript/lib/tsserver.js",
+        inputs=_node_inputs,
+        needs="node",
+        line_ends="\u2028\u2029",
         setup=lambda scope: Setup(
             options={
                 "disableAutomaticTypingAcquisition": True,
@@ -92,6 +110,8 @@ SERVERS: tuple[Server, ...] = (
         install="go install golang.org/x/tools/gopls@latest",
         program="gopls",
         setup=go.gopls,
+        inputs=go.inputs,
+        needs="go",
     ),
     Server(
         name="rust-analyzer",
@@ -99,7 +119,12 @@ SERVERS: tuple[Server, ...] = (
         install="rustup component add rust-analyzer rust-src",
         program="rust-analyzer",
         setup=rust.rust_analyzer,
-        ready=Signal("experimental/serverStatus", lambda params: params["quiescent"]),
+        inputs=rust.inputs,
+        ready=Signal(
+            "experimental/serverStatus",
+            lambda params: params["quiescent"],
+            lambda params: params.get("message", "") if params["health"] == "error" else "",
+        ),
     ),
     Server(
         name="clangd",
@@ -107,6 +132,7 @@ SERVERS: tuple[Server, ...] = (
         install="pip install clangd",
         program="clangd",
         setup=clang.clangd,
+        inputs=lambda scope: scope.beside_sources(*compilation.NAMES, ".clangd"),
         # In code that does not compile, `definition` guesses by name; this request does not.
         question="textDocument/symbolInfo",
         open_files=3,  # it parses each on a thread of its own
@@ -117,6 +143,8 @@ SERVERS: tuple[Server, ...] = (
         install="conda install -c conda-forge jdtls",
         program="jdtls",
         setup=java.jdtls,
+        inputs=java.inputs,
+        needs="Java 21 or later",
         ready=Signal("language/status", lambda params: params["type"] == "ServiceReady"),
     ),
     Server(
@@ -124,6 +152,7 @@ SERVERS: tuple[Server, ...] = (
         languages=("csharp",),
         install="dotnet tool install --global csharp-ls",
         program="csharp-ls",
+        line_ends="\x85\u2028\u2029",
         unsafe="loads the solution with MSBuild, which runs the project's targets",
         is_tried=False,
         setup=lambda scope: Setup(
@@ -186,6 +215,7 @@ SERVERS: tuple[Server, ...] = (
         languages=("php",),
         install="npm install -g intelephense",
         program="intelephense",
+        inputs=lambda scope: scope.beside_sources("vendor/composer/installed.json"),
         arguments=("--stdio",),
         setup=lambda scope: Setup(
             options=dict.fromkeys(("storagePath", "globalStoragePath"), str(scope.scratch)),
@@ -214,6 +244,7 @@ SERVERS: tuple[Server, ...] = (
         languages=("dart",),
         install="brew install dart-lang/dart/dart",
         program="dart",
+        inputs=lambda scope: scope.beside_sources(".dart_tool/package_config.json"),
         arguments=("language-server",),
         unsafe="fetches and runs the analyzer plugins that the project names",
         setup=lambda scope: Setup(

@@ -41,6 +41,11 @@ class Scope(NamedTuple):
             if folder == self.root or any(os.path.isfile(folder / name) for name in manifests)
         ]
 
+    def beside_sources(self, *names: str) -> list[Path]:
+        """The files and folders of these names, in any folder that contains a source file."""
+        places = (folder / name for folder in self.folders() for name in names)
+        return list(filter(os.path.exists, places))
+
     def write(self, name: str, text: str) -> Path:
         path = self.scratch / name
         path.parent.mkdir(parents=True, exist_ok=True)

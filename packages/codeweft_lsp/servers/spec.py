@@ -1,6 +1,6 @@
 """The fields of an entry in the server registry."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -31,6 +31,8 @@ class Signal(NamedTuple):
 
     method: str
     holds: Callable[[Mapping[str, Any]], bool] = lambda params: True
+    failure: Callable[[Mapping[str, Any]], str] = lambda params: ""
+    """The server's words, if the notification says that it could not load the project."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -50,6 +52,12 @@ class Server:
     is_tried: bool = True
     """Whether the row has been run against the real program."""
     setup: Callable[[Scope], Setup] = lambda scope: Setup()
+    inputs: Callable[[Scope], Iterable[Path]] = lambda scope: ()
+    """The unindexed files and folders that its answers depend on, whether they exist or not."""
+    needs: str = ""
+    """What must be on PATH besides the server."""
+    line_ends: str = ""
+    """The characters at which it ends a line, besides those that the protocol names."""
     ready: Signal | None = None
     """Until this comes, it would answer from half a project."""
     pulls_diagnostics: bool = False
@@ -57,3 +65,9 @@ class Server:
     question: str = "textDocument/definition"
     open_files: int = 1
     """How many files to ask about at once."""
+
+    @property
+    def repair(self) -> str:
+        """What a user can do about a failure."""
+        again = f"install it again ({self.install})" if self.install else "repair it"
+        return f"check that {self.needs} is on PATH, or {again}" if self.needs else again

@@ -138,7 +138,9 @@ def test_an_edit_drops_only_the_answers_that_it_may_change(root, only_tools, edi
     kept = [e["line"] for e in export(write(root, edit)) if e.get("basis") == "lsp"]
     assert kept == [line for line in (3, 5) if line not in again]
     build(root)
-    assert asked(only_tools, "ty")[before:] == [("app.py", line) for line in again]
+    assert asked(only_tools, "ty")[before:] == [("app.py", 3), ("app.py", 5)] * (
+        "README.md" not in edit
+    )
 
 
 def test_answers_move_with_their_function(root, only_tools):

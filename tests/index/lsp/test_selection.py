@@ -156,7 +156,7 @@ def test_servers_run_side_by_side_within_jobs(app, only_tools, tmp_path, jobs):
 
 def test_doctor_tells_what_is_found_missing_untried_and_failed(app, only_tools):
     program = install(only_tools, "ty", fault="crash", words="out of cheese")
-    assert check(app, "python").items() >= {"state": "found", "program": str(program)}.items()
+    assert check(app, "python").items() >= {"state": "failed", "program": str(program)}.items()
     missing = {"state": "missing", "untried": True, "install": "gem install ruby-lsp"}
     assert check(app, "ruby").items() >= missing.items()
     assert not (app / ".codeweft").exists()

@@ -154,7 +154,7 @@ def test_answers_outlast_a_harmless_edit(app, server, only_tools, edit):
     build(app)
     assert by_line(write(app, edit)) == SETTLED
     build(app)
-    assert opened(only_tools, "ty").count("app.py") == 1
+    assert opened(only_tools, "ty").count("app.py") == 1 + ("added" in str(edit))
 
 
 @pytest.mark.parametrize(

@@ -77,6 +77,10 @@ def build(
     if not as_json:
         seconds = time.perf_counter() - started
         click.echo(f"{built.files:,} files indexed, {built.changed:,} changes, {seconds:.1f} s")
+        for gain in built.servers:
+            from codeweft.render.results.status import gain_text
+
+            click.echo(gain_text(gain))
     if deep:
         chosen = model_options.ModelOptions(**of_model)
         model_options.build(root, chosen, dry_run, rebuild, built if as_json else None)

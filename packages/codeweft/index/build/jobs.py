@@ -101,6 +101,8 @@ class Extracting:
         if language := source_language(path, text):
             role = role_of(path, text, language)
             facts = extract(path, text, language, role)
+            if (built := manifest_language(path)) and built is not language:
+                facts.manifest = manifest_facts(path, text, built).manifest  # a build script
             file = replace(file, family=language.family, role=role, has_errors=facts.has_errors)
             rows = declarations(file.id, path, facts.symbols, text)
         elif language := manifest_language(path):

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from codeweft.store.graph.lsp_results import DeclarationResults, Offset
 from codeweft.workspace.files.reading import digest
 from codeweft_model.facts import Facts, Links, Reference, Symbol
-from codeweft_model.graph import FILE_KEY, TYPE_KINDS, Address, Edge, EdgeKind
+from codeweft_model.graph import CALLABLE_KINDS, FILE_KEY, TYPE_KINDS, Address, Edge, EdgeKind
+from codeweft_sitter.language import language_named
 from codeweft_sitter.resolve.core.project import ANYWHERE, key
 from codeweft_sitter.resolve.link.linker import Linker
 from codeweft_sitter.resolve.link.uncertain_references import ASKABLE
@@ -42,6 +43,21 @@ class Anchors:
 def text_digest(symbol: Symbol, lines: Sequence[str]) -> str:
     own = lines if symbol.key == FILE_KEY else lines[symbol.first_line - 1 : symbol.end_line]
     return digest("\n".join(own).encode("utf-8", "replace"))
+
+
+def outline_digest(facts: Facts, lines: Sequence[str]) -> str:
+    """A digest of a file without the function bodies that no outside type depends on.
+
+    Comments count, since some hold types.
+    """
+    language, hidden = language_named(facts.language), set[int]()
+    for symbol in facts.symbols:
+        has_result = language.closed_types or symbol.signature.rpartition(")")[2].strip()
+        may_type_fields = language.assignment_changes_type and symbol.kind != "function"
+        if symbol.kind in CALLABLE_KINDS and has_result and not may_type_fields:
+            hidden.update(range(symbol.line + 1, symbol.end_line + 1))
+    kept = (line for number, line in enumerate(lines, 1) if number not in hidden and line.strip())
+    return digest("\n".join(kept).encode("utf-8", "replace"))
 
 
 def link_with(resolver: Resolver, path: str, declared: Mapping[int, DeclarationResults]) -> Links:

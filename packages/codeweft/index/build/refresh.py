@@ -132,7 +132,8 @@ class Update:
             changes.offered(before, after)
             stale = writer.readers(changes.keys)
             if writer.answers.exist():
-                stale |= LspInvalidator(self._root, writer, self._files, after).drop(changes, stale)
+                invalidator = LspInvalidator(self._root, writer, self._files, after)
+                stale |= invalidator.drop(changes, stale, self._digests)
         return stale
 
     def _worker_count(self, worth: float) -> int:

@@ -2,20 +2,20 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from codeweft.index.build.jobs import Linking
 from codeweft.index.build.lsp_anchors import Anchors, text_digest
+from codeweft.index.lsp.installed_copies import INSTALLED, InstalledCopies
 from codeweft.store.graph.lsp_results import DeclarationResults, FileResults
 from codeweft.store.graph.rows import FileRow
 from codeweft.workspace.files.reading import decode, digest, read_bytes
-from codeweft_lsp.client.blocking_client import Document, Location
+from codeweft_lsp.client.blocking_client import Document, Found, Location
 from codeweft_model.errors import UnindexableError
 from codeweft_model.facts import Reference, Symbol
 from codeweft_model.graph import Address
 from codeweft_model.positions import Position, utf16_offset
 
-_DEPENDENCY_FOLDERS = {"node_modules", "site-packages", "vendor"}
 _TEXTS_KEPT = 64
 
 
@@ -34,20 +34,24 @@ class LocationMapper:
     def __init__(self, root: Path, files: Mapping[str, FileRow], linking: Linking) -> None:
         self.facts = linking.facts
         self._files = files
+        self._copies = InstalledCopies(root, files, linking.facts)
         self._lines = lru_cache(_TEXTS_KEPT)(
             lambda path: (indexed_text(root, files[path]) or "").split("\n")
         )
 
     def symbols(self, locations: Sequence[Location], name: str) -> dict[Address, Symbol]:
-        found = ((each.path or "", self._symbol_at(each, name)) for each in locations)
-        return {Address(path, symbol.key): symbol for path, symbol in found if symbol}
+        found = {}
+        for each in locations:
+            if symbol := self._symbol_at(each, name):
+                found[Address(each.path or "", symbol.key)] = symbol
+            found |= self._copies.source_of(each, name)
+        return found
 
     def is_outside(self, location: Location) -> bool:
         """Whether it is in a dependency. Other unindexed files may be built from our own code."""
-        if location.path is None:
-            return True
-        parts = PurePosixPath(location.path).parts
-        return location.path not in self._files and not _DEPENDENCY_FOLDERS.isdisjoint(parts)
+        path = location.path
+        is_foreign = path is None or (path not in self._files and INSTALLED.fullmatch(path))
+        return bool(is_foreign) and not self._copies.is_copy(location)
 
     def _symbol_at(self, location: Location, name: str) -> Symbol | None:
         file = self._files.get(location.path or "")
@@ -80,19 +84,32 @@ class FileRequests:
     ) -> None:
         self.results = results
         self._anchors = anchors
+        self._wanted = sites
         self._sites = {Position(s.line, s.column): s for s in sites if not self._was_asked(s)}
+        self.replied: list[Position] = []
+        self.failed = 0  # requests
         self._methods = unasked_methods(anchors.symbols.values(), results, types)
 
     def __bool__(self) -> bool:
         return bool(self._sites or self._methods)
 
+    def drop_unwanted(self) -> bool:
+        """Drop the results for sites that are no longer uncertain. Return whether any were."""
+        wanted = {(anchor.key, offset) for anchor, offset in map(self._anchors.place, self._wanted)}
+        declared = self.results.declarations
+        unwanted = {(key, at) for key, each in declared.items() for at in each.sites} - wanted
+        for key, offset in unwanted:
+            del declared[key].sites[offset]
+        return bool(unwanted)
+
     def document(self, file: FileRow, text: str) -> Document:
         methods = [Position(method.line, method.column) for method in self._methods]
         return Document(file.path, file.language or "", text, list(self._sites), methods)
 
-    def record(self, text: str, replies: list[list[Location]], mapper: LocationMapper) -> bool:
+    def record(self, text: str, replies: Found, mapper: LocationMapper) -> bool:
         """Add the responses to `results`. Return whether the file must be linked again."""
         lines, needs_linking = text.split("\n"), False
+        self.failed = replies.count(None)
 
         def results_in(anchor: Symbol) -> DeclarationResults:
             if anchor.key not in self.results.declarations:
@@ -102,6 +119,9 @@ class FileRequests:
             return self.results.declarations[anchor.key]
 
         for site, locations in zip(self._sites.values(), replies, strict=False):
+            if locations is None:
+                continue
+            self.replied.append(Position(site.line, site.column))
             found, (anchor, offset) = (
                 mapper.symbols(locations, site.name),
                 self._anchors.place(site),
@@ -111,6 +131,8 @@ class FileRequests:
             results_in(anchor).names.update(symbol.name for symbol in found.values())
             needs_linking |= is_answered
         for method, locations in zip(self._methods, replies[len(self._sites) :], strict=True):
+            if locations is None:
+                continue
             found = mapper.symbols(locations, method.name)
             results_in(method).implementations = own = []
             # A type stops implementing this when it loses a base, or one of the other methods.

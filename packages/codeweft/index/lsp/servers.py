@@ -1,14 +1,19 @@
 """Which server each language gets here, given the user's settings, flags and trust."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from codeweft.store.graph.rows import FileRow
 from codeweft.workspace.user_config import is_trusted, server_commands, user_config
-from codeweft_lsp.servers.discovery import Finder
+from codeweft_lsp.servers.discovery import Finder, Installed
 from codeweft_lsp.servers.registry import LANGUAGES
 from codeweft_lsp.servers.selection import Choice, Commands, Words, choose, parse_commands
+from codeweft_lsp.servers.setup_context import Source
 from codeweft_model.errors import CodeweftError, UsageError
 from codeweft_sitter.language import languages
+
+FIX = "; to fix it, "  # joins a failure and its remedy
 
 
 class Servers(NamedTuple):
@@ -25,6 +30,14 @@ class Servers(NamedTuple):
 
     def choice(self, language: str) -> Choice:
         return choose(language, self.finder, self.commands)
+
+
+def sources_for(program: Installed, files: Mapping[str, FileRow]) -> dict[str, Source]:
+    return {
+        path: Source(file.language, file.package or "")
+        for path, file in files.items()
+        if file.family and file.language and file.language in program.server.languages
+    }
 
 
 def checked_commands(commands: Commands) -> dict[str, Words]:

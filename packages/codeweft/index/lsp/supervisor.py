@@ -6,15 +6,16 @@ from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
 from codeweft.index.index import Index
+from codeweft.index.lsp.gains import ServerGain
 from codeweft.index.lsp.requests import indexed_text
-from codeweft.index.lsp.sync_pass import SyncOptions, SyncPass
+from codeweft.index.lsp.servers import FIX, sources_for
+from codeweft.index.lsp.sync_pass import SilentServerError, SyncOptions, SyncPass
 from codeweft.index.progress import Progress
 from codeweft.store.graph.lsp_results import Terms
 from codeweft.store.graph.rows import FileRow
 from codeweft_lsp.client.blocking_client import Document, LspClient
 from codeweft_lsp.servers.discovery import Finder, Installed
 from codeweft_lsp.servers.selection import Choice
-from codeweft_lsp.servers.setup_context import Source
 from codeweft_model.errors import ServerError
 from codeweft_sitter.language import language_named, manifest_language
 
@@ -39,17 +40,36 @@ class ServerSupervisor:
         self._failure_counts: Counter[Installed] = Counter()
         self._suspects: set[str] = set()
         self.failures: dict[str, str] = {}  # by server
+        self.gains: list[ServerGain] = []  # of the last sync
+        self._fingerprints: Mapping[Installed, str] = {}
 
-    def sync(self, languages: Collection[str], choice: Choice, finder: Finder) -> None:
+    def sync(
+        self,
+        languages: Collection[str],
+        choice: Choice,
+        finder: Finder,
+        fingerprints: Mapping[Installed, str],
+    ) -> None:
+        for program in fingerprints.keys() & self._fingerprints.keys():
+            if program in choice.programs and fingerprints[program] != self._fingerprints[program]:
+                self.rest()
+                del self._failure_counts[program]
+        self._fingerprints, self.gains = fingerprints, []
         exhausted = {
             p.server.name for p in choice.programs if self._failure_counts[p] >= _MAX_FAILURES
         }
         self.failures = {name: self.failures[name] for name in exhausted & self.failures.keys()}
         # A server that has failed is tried last, since it may take long to fail again.
         for program in sorted(choice.programs, key=lambda each: self._failure_counts[each] > 0):
-            terms = Terms(program.server.name, self._every_site, finder.is_trusted)
-            hints = self._wanted, self._suspects, self._stop.is_set
-            if self._serve(program, finder, SyncOptions(languages, terms, choice.is_users, *hints)):
+            name = program.server.name
+            terms = Terms(name, self._every_site, finder.is_trusted, fingerprints.get(program, ""))
+            gain = ServerGain(name)
+            hints = self._wanted, self._suspects, self._stop.is_set, gain, set[str]()
+            options = SyncOptions(languages, terms, choice.is_users, *hints)
+            is_done = self._serve(program, finder, options)
+            if is_done or gain != ServerGain(name, error=gain.error):
+                self.gains.append(gain)
+            if is_done:
                 return
 
     def rest(self) -> None:
@@ -59,6 +79,8 @@ class ServerSupervisor:
 
     def _serve(self, program: Installed, finder: Finder, options: SyncOptions) -> bool:
         name = program.server.name
+        if self._failure_counts[program] >= _MAX_FAILURES:
+            return False
         while self._failure_counts[program] < _MAX_FAILURES:
             try:
                 if not self._run_passes(options, partial(self._client, program, finder, options)):
@@ -72,8 +94,9 @@ class ServerSupervisor:
                 self._failure_counts[program] += 1
                 had_started = self._running and self._running.client.has_started
                 self.rest()
-                if not had_started:  # a retry would not start either
-                    break
+                if not had_started or isinstance(error, SilentServerError):
+                    break  # a retry would do the same
+        self.failures[name] += f"{FIX}{program.server.repair}"
         return False
 
     def _run_passes(
@@ -112,12 +135,7 @@ class _Running:
     ) -> None:
         self._program, self._finder, self._files = program, finder, files
         self._held: set[str] = set()
-        sources = {
-            path: Source(file.language, file.package or "")
-            for path, file in files.items()
-            if file.family and file.language in program.server.languages and file.language
-        }
-        self.client = LspClient(program, finder, sources, stop)
+        self.client = LspClient(program, finder, sources_for(program, files), stop)
 
     def catch_up(self, program: Installed, finder: Finder, files: dict[str, FileRow]) -> bool:
         """Send edited files to the running server. Return False if it must be restarted instead."""

@@ -7,12 +7,14 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from codeweft.index.build.pool import usable_cores
 from codeweft.index.index import SERVER_FAILURES, SERVER_PROBLEMS, Index, generation_of
-from codeweft.index.lsp.servers import Servers
+from codeweft.index.lsp.gains import ServerGain
+from codeweft.index.lsp.servers import Servers, sources_for
 from codeweft.index.lsp.supervisor import ServerSupervisor
 from codeweft.index.progress import Progress
 from codeweft.store.graph.reader import Graph
 from codeweft_lsp.process.limits import limits
-from codeweft_lsp.servers.discovery import Finder
+from codeweft_lsp.servers.discovery import Finder, Installed
+from codeweft_lsp.servers.fingerprint import fingerprint
 from codeweft_lsp.servers.selection import Choice, Commands
 
 _Languages = tuple[str, ...]
@@ -34,7 +36,9 @@ class LspSync:
         self._jobs = jobs or usable_cores()
         self._supervisors: dict[_Languages, ServerSupervisor] = {}
         self._stop = threading.Event()
-        self._tried: tuple[int, Servers] | None = None  # the generation, and with what
+        self._tried: object = None  # the generation, and with which servers and dependencies
+        self._fingerprints: dict[Installed, str] = {}
+        self.gains: list[ServerGain] = []  # of the last sync
         self.wanted: Callable[[], Collection[str]] = tuple  # the files to ask about first
         self.was_preempted = False
 
@@ -47,7 +51,13 @@ class LspSync:
         index = self._index
         limits()  # report an invalid limit even if no server starts
         servers = Servers.of(index.root, self._commands)
-        attempt = index.read(generation_of), servers
+        generation, files = index.read(lambda graph: (generation_of(graph), graph.files()))
+        languages = {file.language or "" for file in files.values() if file.family}
+        self._fingerprints = {
+            program: fingerprint(program, servers.finder, sources_for(program, files))
+            for program in {p for each in languages for p in servers.choice(each).programs}
+        }
+        attempt = generation, servers, self._fingerprints
         self.was_preempted = False
         if attempt == self._tried:
             return []
@@ -72,6 +82,7 @@ class LspSync:
             shared[choice].append(language)
         groups = {tuple(sorted(each)): choice for choice, each in shared.items() if choice.programs}
         self._run(groups, servers.finder, keep)
+        self.gains = [gain for each in sorted(groups) for gain in self._supervisors[each].gains]
         failures = {
             name: failure
             for languages in sorted(groups)
@@ -88,7 +99,9 @@ class LspSync:
     def _run(self, groups: Mapping[_Languages, Choice], finder: Finder, keep: bool) -> None:
         def serve(languages: _Languages) -> None:
             try:
-                self._supervisors[languages].sync(languages, groups[languages], finder)
+                self._supervisors[languages].sync(
+                    languages, groups[languages], finder, self._fingerprints
+                )
             finally:
                 if not keep:
                     self._supervisors[languages].rest()

@@ -7,20 +7,34 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import closing
 from typing import NamedTuple
 
-from codeweft.index.build.jobs import Catalog, Linking
-from codeweft.index.build.lsp_anchors import Anchors
+from codeweft.index.build.jobs import Catalog, Linked, Linking
+from codeweft.index.build.lsp_anchors import Anchors, outline_digest
 from codeweft.index.index import Index, generation_of
+from codeweft.index.lsp.gains import ServerGain, count
 from codeweft.index.lsp.requests import FileRequests, LocationMapper, indexed_text, unasked_methods
 from codeweft.index.progress import Progress
 from codeweft.store.graph.lsp_results import FileResults, Terms
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.schema import KEY_BITS, node_number
+from codeweft.store.graph.writer import Writer
 from codeweft_lsp.client.blocking_client import Document, LspClient, StoppedError
 from codeweft_model.errors import DamagedCacheError, ServerError
-from codeweft_sitter.resolve.link.uncertain_references import all_references, uncertain_references
+from codeweft_model.positions import Position
+from codeweft_sitter.resolve.link.uncertain_references import (
+    all_references,
+    resolved_references,
+    uncertain_references,
+)
 
 _SECONDS_BETWEEN_WRITES = 2.0
+_PROBED_FILES = 8
+_PROBES_PER_FILE = 3
+_SILENT_FILES = 20  # after which a server that has named nothing is probed
+
+
+class SilentServerError(ServerError):
+    """The server runs, but answers nothing. A restart would not help."""
 
 
 class SyncOptions(NamedTuple):
@@ -32,6 +46,8 @@ class SyncOptions(NamedTuple):
     wanted: Callable[[], Collection[str]]  # the files to ask about first
     suspects: set[str]  # the files that a server failed on, which are asked about last
     is_stopped: Callable[[], bool]
+    gain: ServerGain
+    failed: set[str]  # the files with a failed request, which wait for the next run
 
 
 class SyncPass:
@@ -39,7 +55,7 @@ class SyncPass:
         self._index = index
         self._options = options
         self._asked: dict[str, FileRequests] = {}
-        self._unwritten: dict[str, FileResults] = {}
+        self._unwritten: dict[str, FileRequests] = {}
         self._to_link: set[str] = set()
         self._written_at = time.monotonic()
         self.written = 0  # files
@@ -81,16 +97,22 @@ class SyncPass:
 
     def _are_sufficient(self, terms: Terms) -> bool:
         wanted = self._options.terms
+        is_same = terms.server == wanted.server
         return (
-            (terms.server == wanted.server or not self._options.is_users)
+            (self._has_environment(terms) if is_same else not self._options.is_users)
             and terms.every_site >= wanted.every_site
             and terms.is_trusted >= wanted.is_trusted
         )
+
+    def _has_environment(self, terms: Terms) -> bool:
+        return terms.environment in ("", self._options.terms.environment)
 
     def _pending(self) -> dict[str, FileRow]:
         """The files with pending requests, in reverse order of priority."""
 
         def has_requests(file: FileRow) -> bool:
+            if file.path in self._options.failed:
+                return False
             if file.id not in self._done:
                 return True
             types = self._open_types.get(file.id)
@@ -104,22 +126,56 @@ class SyncPass:
 
     def _send(self, server: Callable[[Mapping[str, FileRow]], LspClient]) -> None:
         documents = self._documents()
-        mapper = LocationMapper(self._index.root, self._files, self._linking)
-        try:
-            if first := next(documents, None):  # else no server need start
-                for document, found in server(self._files).ask(itertools.chain([first], documents)):
-                    requests = self._asked.pop(document.path)
-                    if requests.record(document.text, found, mapper):
-                        self._to_link.add(document.path)
-                    self._finish(document.path, requests.results)
-                    is_due = time.monotonic() - self._written_at >= _SECONDS_BETWEEN_WRITES
-                    if (is_due or document.path in self._options.wanted()) and not self._write():
-                        return
-        except (ServerError, StoppedError):
-            self._options.suspects.update(itertools.islice(self._asked, 1))
-            self._write()  # keep the results so far
-            raise
+        if first := next(documents, None):  # else no server need start
+            client = server(self._files)
+            try:
+                if not self._ask(client, itertools.chain([first], documents)):
+                    return
+            except (ServerError, StoppedError):
+                self._options.suspects.update(itertools.islice(self._asked, 1))
+                if client.has_answered:
+                    self._write()  # keep the results so far
+                raise
         self._write()
+
+    def _ask(self, client: LspClient, documents: Iterator[Document]) -> bool:
+        """Return False if a file changed. Nothing is stored until the server has shown it works."""
+        mapper = LocationMapper(self._index.root, self._files, self._linking)
+        failures, is_probed = 0, False
+        for number, (document, found) in enumerate(client.ask(documents), 1):
+            requests = self._asked.pop(document.path)
+            if requests.record(document.text, found, mapper):
+                self._to_link.add(document.path)
+            if requests.failed:
+                failures += requests.failed
+                self._options.gain.error = client.complaint
+            self._finish(document.path, requests)
+            if number == _SILENT_FILES:
+                is_probed = self._probe(client, failures)
+            is_due = time.monotonic() - self._written_at >= _SECONDS_BETWEEN_WRITES
+            is_due = is_due or document.path in self._options.wanted()
+            if is_due and (client.has_answered or is_probed) and not self._write():
+                return False
+        return is_probed or self._probe(client, failures)
+
+    def _probe(self, client: LspClient, failures: int) -> bool:
+        """Tell a broken server from hard sites, by asking about some that are already resolved."""
+        if client.has_answered:
+            return True
+        probed = list(client.ask(itertools.islice(self._probes(), _PROBED_FILES)))
+        if (probed or failures) and not any(any(found) for _, found in probed):
+            raise SilentServerError(str(client.error("answered nothing")))
+        return True
+
+    def _probes(self) -> Iterator[Document]:
+        for file in sorted(self._ours, key=lambda each: (each.role != "source", each.path)):
+            resolver = self._linking.resolver()
+            resolved = resolved_references(resolver, resolver.project.file(file.path))
+            sites = [
+                Position(s.line, s.column) for s in itertools.islice(resolved, _PROBES_PER_FILE)
+            ]
+            if sites and (text := indexed_text(self._index.root, file)) is not None:
+                yield Document(file.path, file.language or "", text, sites)
 
     def _documents(self) -> Iterator[Document]:
         while self._queue:
@@ -128,52 +184,75 @@ class SyncPass:
             wanted = (p for p in self._options.wanted() if p not in self._options.suspects)
             path = next((p for p in wanted if p in self._queue), None)
             file = self._queue.pop(path) if path else self._queue.popitem()[1]
-            if not (requests := self._requests(file)):
-                self._finish(file.path, requests.results)
-            elif (text := indexed_text(self._index.root, file)) is not None:
+            if (text := indexed_text(self._index.root, file)) is None:
+                continue
+            if requests := self._requests(file, text):
                 self._asked[file.path] = requests
                 yield requests.document(file, text)
+            else:
+                self._finish(file.path, requests)
 
-    def _requests(self, file: FileRow) -> FileRequests:
+    def _requests(self, file: FileRow, text: str) -> FileRequests:
         terms, earlier = self._options.terms, self._results.get(file.id)
-        results = FileResults(terms)
-        if earlier and (earlier.terms.server, earlier.terms.is_trusted) == (
-            terms.server,
-            terms.is_trusted,
-        ):
-            results.declarations = earlier.declarations
-        elif earlier:
-            self._to_link.add(file.path)
         resolver, declared = self._linking.resolver(), self._declared[file.family or ""]
         unit = resolver.project.file(file.path)
+        results = FileResults(terms, outline=outline_digest(unit.facts, text.split("\n")))
+        if earlier:
+            results.retired = earlier.retired
+            if self._are_reusable(earlier):
+                results.declarations = earlier.declarations
+            elif any(each.has_targets for each in earlier.declarations.values()):
+                self._to_link.add(file.path)
         sites = (all_references if terms.every_site else uncertain_references)(
             resolver, unit, declared
         )
-        return FileRequests(Anchors(unit.facts), results, sites, self._open_types.get(file.id, ()))
+        types = self._open_types.get(file.id, ())
+        requests = FileRequests(Anchors(unit.facts), results, sites, types)
+        if earlier and earlier.terms.every_site <= terms.every_site and requests.drop_unwanted():
+            self._to_link.add(file.path)
+        return requests
 
-    def _finish(self, path: str, results: FileResults) -> None:
-        self._unwritten[path] = results
+    def _are_reusable(self, results: FileResults) -> bool:
+        old, new = results.terms, self._options.terms
+        is_same = (old.server, old.is_trusted) == (new.server, new.is_trusted)
+        return is_same and results.is_confirmed and self._has_environment(old)
+
+    def _finish(self, path: str, requests: FileRequests) -> None:
+        self._unwritten[path] = requests
         done = self.written + len(self._unwritten)
         self._index.report(Progress(f"asking {self._options.terms.server}", done, self._total))
 
     def _write(self) -> bool:
         """Store the answers so far, unless the files are no longer those that the server saw."""
-        answers, self._unwritten = self._unwritten, {}
+        finished, self._unwritten = self._unwritten, {}
+        answers = {path: requests.results for path, requests in finished.items()}
         with self._index.reading() as graph:
             if graph:
                 self._drop_known_implementations(graph, answers)
-        relinked = self._to_link & answers.keys()
-        linked = [self._linking.run(self._files[path], answers[path]) for path in sorted(relinked)]
+        relinked = sorted(self._to_link & answers.keys())
+        linked = {path: self._linking.run(self._files[path], answers[path]) for path in relinked}
         with self._index.write_transaction() as writer:
             if generation_of(writer) != self._generation:
                 return False
-            for path, results in answers.items():
-                writer.answers.put(self._files[path].id, results, is_whole=True)
-            for each in linked:
-                writer.put_relations(each.rows, each.server, each.problem)
+            for path, requests in finished.items():
+                self._store(writer, self._files[path], requests, linked.get(path))
         self.written += len(answers)
         self._written_at = time.monotonic()
         return True
+
+    def _store(
+        self, writer: Writer, file: FileRow, requests: FileRequests, linked: Linked | None
+    ) -> None:
+        answers, gain = writer.answers, self._options.gain
+        answers.put(file.id, requests.results, is_whole=not requests.failed)
+        before = after = answers.targets_by_site(file.id) if linked else {}
+        if linked:
+            writer.put_relations(linked.rows, linked.server, linked.problem)
+            after = answers.targets_by_site(file.id)
+        count(gain, requests.replied, before, after)
+        if requests.failed:
+            gain.failed += requests.failed
+            self._options.failed.add(file.path)
 
     def _drop_known_implementations(self, graph: Graph, answers: Mapping[str, FileResults]) -> None:
         """Drop the implementations that static resolution found, since they already have edges."""

@@ -145,6 +145,7 @@ class _Seeding:
             # Another version of codeweft may send other requests.
             is_whole &= self._source.header.version == VERSION
             results = FileResults(Terms(given.server, given.every_site, given.is_trusted), declared)
+            results.is_confirmed = given.is_whole
             answers.put(files[path].id, results, is_whole)
         self._link(paths)
         if changes.names:

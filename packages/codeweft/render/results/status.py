@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import astuple
 
 from codeweft.index.drift import Drift
+from codeweft.index.lsp.gains import ServerGain
 from codeweft.render.budget import inert
 from codeweft.render.lines import counted
 from codeweft.requests.reports.doctor import (
@@ -86,7 +87,7 @@ def _mcp_section(mcp: Handshake) -> list[str]:
 
 def _servers_section(doctor: Doctor) -> list[str]:
     rows = [
-        (check.language, f"{check.server or '-'}{' (untried)' * check.untried}", check.state)
+        (check.language, f"{check.server or '-'}{' (untried)' * check.untried}", _state(check))
         for check in doctor.servers
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -97,6 +98,23 @@ def _servers_section(doctor: Doctor) -> list[str]:
         lines += (f"    {problem}" for problem in check.problems)
         lines += [f"      fix: {check.fix}"] if check.fix else []
     return lines
+
+
+def _state(check: ServerCheck) -> str:
+    if check.state != "found":
+        return check.state
+    return "works" if check.tested else "found, not needed"
+
+
+def gain_text(gain: ServerGain) -> str:
+    asked = gain.settled + gain.changed + gain.confirmed + gain.open + gain.failed
+    if not asked:
+        return f"{gain.server}: nothing to ask"
+    outcomes = f"{gain.settled:,} settled, {gain.changed:,} changed, {gain.confirmed:,} confirmed"
+    failed = f", {gain.failed:,} failed ({gain.error or 'malformed reply'})" * bool(gain.failed)
+    return inert(
+        f"{gain.server}: of {counted(asked, 'site')}, {outcomes}, {gain.open:,} still open{failed}"
+    )
 
 
 def _where(check: ServerCheck) -> str:

@@ -1,5 +1,7 @@
-"""`doctor`: what is installed, pending or broken, and the fix. It builds and runs nothing."""
+"""`doctor`: what is installed, pending or broken, and the fix. It builds no index."""
 
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Literal
 
@@ -7,12 +9,14 @@ from msgspec import Struct
 
 from codeweft.index.drift import drift
 from codeweft.index.index import SERVER_FAILURES, Index
-from codeweft.index.lsp.servers import Servers
+from codeweft.index.lsp.servers import FIX, Servers
 from codeweft.query.context import abbreviated, skipped_files
 from codeweft.workspace.config import CONFIG
 from codeweft.workspace.user_config import user_config
+from codeweft_lsp.servers.discovery import Installed
 from codeweft_lsp.servers.registry import LANGUAGES
 from codeweft_model.errors import CodeweftError, DamagedCacheError
+from codeweft_sitter.language import source_language
 
 _EXCLUDE = f"if it should not count, add it to `exclude` in {CONFIG}"
 # Keyed by a phrase in the reason that a file was skipped.
@@ -64,6 +68,7 @@ class ServerCheck(Struct, frozen=True, rename="camel"):
     problems: list[str]
     install: str | None  # the command, if it is missing
     fix: str | None  # if it failed
+    tested: bool = False  # it was asked about a tiny project
 
 
 class Doctor(Struct, frozen=True, rename="camel"):
@@ -78,7 +83,8 @@ class Doctor(Struct, frozen=True, rename="camel"):
 
 def doctor(index: Index, agents: list[AgentCheck], mcp: Handshake) -> Doctor:
     servers, failures = Servers.of(index.root, {}), _failures(index)
-    checks = [_check(language, servers, failures) for language in sorted(LANGUAGES)]
+    trials = _trials(servers, _languages(index))
+    checks = [_check(language, servers, failures, trials) for language in sorted(LANGUAGES)]
     return Doctor(_index(index), servers.finder.is_trusted, checks, agents, mcp)
 
 
@@ -113,10 +119,37 @@ def _failures(index: Index) -> dict[str, str]:
     return {}
 
 
-def _check(language: str, servers: Servers, failures: dict[str, str]) -> ServerCheck:
+def _languages(index: Index) -> list[str]:
+    """The repository's languages that have servers, or all of them if it has none."""
+    paths: list[str] = []
+    with suppress(CodeweftError):
+        paths += drift(index).added
+        paths += index.read(lambda graph: list(graph.files()), refresh=False)
+    present = {language.name for path in paths if (language := source_language(path))}
+    return [each for each in LANGUAGES if each in present] or list(LANGUAGES)
+
+
+def _trials(servers: Servers, languages: list[str]) -> dict[Installed, str | None]:
+    """Run each language's preferred server on a tiny project. Return each one's failure, if any."""
+    from codeweft_lsp.client.trial import failure_of
+
+    chosen = {p: each for each in reversed(languages) for p in servers.choice(each).programs[:1]}
+    with ThreadPoolExecutor() as threads:
+        failures = threads.map(lambda p: failure_of(p, servers.finder, chosen[p]), chosen)
+        return dict(zip(chosen, failures, strict=True))
+
+
+def _check(
+    language: str,
+    servers: Servers,
+    failures: dict[str, str],
+    trials: Mapping[Installed, str | None],
+) -> ServerCheck:
     choice = servers.choice(language)
     server = choice.server
-    failed = [failures[p.server.name] for p in choice.programs if p.server.name in failures]
+    failures = {p.server.name: why for p in choice.programs if (why := trials.get(p))} | failures
+    names = (each.server.name for each in choice.programs)
+    failed = [failures[name].partition(FIX)[0] for name in names if name in failures]
     return ServerCheck(
         language,
         "failed" if server and choice.programs and server.name in failures else choice.state,
@@ -125,10 +158,10 @@ def _check(language: str, servers: Servers, failures: dict[str, str]) -> ServerC
         server is not None and not server.is_tried,
         [choice.problem] if choice.problem else failed,
         (server.install or None) if server and choice.state == "missing" else None,
-        _fix_for_server(language, server.install) if server and failed else None,
+        _fix_for_server(language, server.repair) if server and failed else None,
+        any(each in trials for each in choice.programs),
     )
 
 
-def _fix_for_server(language: str, install: str) -> str:
-    repair = f"install it again ({install})" if install else "repair it"
+def _fix_for_server(language: str, repair: str) -> str:
     return f"{repair} and run `codeweft build --lsp`, or set {language} in {user_config()}"

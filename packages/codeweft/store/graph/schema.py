@@ -126,11 +126,22 @@ ANSWERS = _declare(
     Table(
         "answers",
         # An edit clears `is_whole` until the server has been asked about the file again.
-        {"file": FILE, "is_whole": "INTEGER", "terms": "BLOB", "declarations": "BLOB"},
+        {
+            "file": FILE,
+            "is_whole": "INTEGER",
+            "is_confirmed": "INTEGER",  # cleared by an edit to a file that this one depends on
+            "outline": "TEXT",
+            "terms": "BLOB",
+            "declarations": "BLOB",
+            "retired": "BLOB",
+        },
         key=["file"],
         stage="lsp",
         on_conflict="REPLACE",
-        merged_as={"declarations": msgspec.msgpack.encode({})},
+        merged_as={
+            "declarations": msgspec.msgpack.encode({}),
+            "retired": msgspec.msgpack.encode([]),
+        },
     )
 )
 

@@ -31,6 +31,7 @@ def clangd(scope: Scope) -> Setup:
     }
     if not scope.is_trusted:
         arguments.append("--enable-config=false")  # .clangd can turn that index on again
+    if not scope.is_trusted or any(map(compilation.has_relative_folders, described)):
         # The innermost first, since clangd takes a file's first entry.
         found = {each: compilation.entries(scope, each) for each in sorted(described, reverse=True)}
         described = {folder for folder in found if found[folder]}

@@ -20,6 +20,7 @@ NAMES = ("compile_commands.json", "build/compile_commands.json", _FLAGS_FILE)
 
 _MAX_DATABASE_BYTES = 1 << 28
 _WORD = re.compile(r"""(?:[^\s"'\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+""")
+_RELATIVE_FOLDER = re.compile(r'"directory"\s*:\s*"(?![/\\]|\w:)')
 _WITH_OPERAND = re.compile(
     r"-[IDUFx]|-i(system|quote|dirafter|nclude|macros|sysroot|framework)|--sysroot|-target|-arch"
 )
@@ -43,10 +44,17 @@ def entries(scope: Scope, folder: Path) -> list[Entry]:
     for name in NAMES:
         path = Path(os.path.realpath(folder / name))  # often a link into the build folder
         if path.is_relative_to(scope.root) and (text := read_manifest(path, _MAX_DATABASE_BYTES)):
-            found = _for_all(scope, folder, text) if name == _FLAGS_FILE else _listed(scope, text)
+            is_flags, bases = name == _FLAGS_FILE, (path.parent, folder)
+            found = _for_all(scope, folder, text) if is_flags else _listed(scope, bases, text)
             if listed := list(found):
                 return listed
     return []
+
+
+def has_relative_folders(folder: Path) -> bool:
+    """Whether a database in `folder` has any. Clangd cannot use such entries."""
+    paths = (Path(os.path.realpath(folder / name)) for name in NAMES)
+    return any(_RELATIVE_FOLDER.search(read_manifest(p, _MAX_DATABASE_BYTES)) for p in paths)
 
 
 def _for_all(scope: Scope, folder: Path, flags: str) -> Iterator[Entry]:
@@ -55,11 +63,15 @@ def _for_all(scope: Scope, folder: Path, flags: str) -> Iterator[Entry]:
             yield _entry(str(folder), str(file), ["clang", *map(str.strip, flags.splitlines())])
 
 
-def _listed(scope: Scope, text: str) -> Iterator[Entry]:
+def _listed(scope: Scope, bases: tuple[Path, ...], text: str) -> Iterator[Entry]:
+    """A relative folder starts at the first of `bases` from which it leads to the file."""
     with suppress(ValueError, TypeError, RecursionError):
         for item in json.loads(text):
             match item:
-                case {"directory": str(folder), "file": str(name)}:
+                case {"directory": str(written), "file": str(name)}:
+                    folders = [os.path.normpath(base / written) for base in bases]
+                    holding = (f for f in folders if os.path.isfile(os.path.join(f, name)))
+                    folder = next(holding, folders[0])
                     words = item.get("arguments") or _words(str(item.get("command", "")))
                     file = os.path.realpath(os.path.join(folder, name))
                     if words and Path(file).is_relative_to(scope.root):

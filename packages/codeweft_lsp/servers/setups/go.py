@@ -1,6 +1,8 @@
 import json
 import os
 import re
+import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from codeweft_lsp.servers.setup_context import Scope, read_manifest
@@ -21,6 +23,20 @@ _RUNNING_NOTHING = {
 _QUOTED_OR_BARE_RELATIVE_PATH = re.compile(
     r"""(["`])(\.\.?(?:[/\\].*?)?)\1 | (?<![^\s(])(\.\.?(?:[/\\][^\s)]*)?)(?![^\s)])""", re.VERBOSE
 )
+_REQUIREMENT = re.compile(r"([\w.~/-]+) (v\d[\w.+-]*)")
+
+
+def inputs(scope: Scope) -> Iterator[Path]:
+    """The toolchain, and the required modules' folders in the module cache."""
+    variables = scope.environment
+    if go := shutil.which("go", path=variables["PATH"]):
+        yield Path(go).resolve()
+    home = variables.get("GOPATH", "").split(os.pathsep)[0] or os.path.expanduser("~/go")
+    cache = Path(variables.get("GOMODCACHE") or Path(home, "pkg/mod"))
+    for module in scope.projects("go.mod"):
+        yield from (module / "go.sum", module / "go.work", module / "vendor/modules.txt")
+        for name, version in _REQUIREMENT.findall(read_manifest(module / "go.mod")):
+            yield cache / re.sub("[A-Z]", lambda found: f"!{found[0].lower()}", f"{name}@{version}")
 
 
 def gopls(scope: Scope) -> Setup:

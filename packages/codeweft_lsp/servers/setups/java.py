@@ -23,6 +23,11 @@ _SOURCE = '<classpathentry kind="src" path="s{}" excluding="**/module-info.java"
 _RUNTIME = '<classpathentry kind="con" path="org.eclipse.jdt.launching.JRE_CONTAINER"/>'
 
 
+def inputs(scope: Scope) -> list[Path]:
+    """The jars of the project's dependencies."""
+    return sorted({jar for module in scope.projects(*_BUILD_FILES) for jar in _jars(module)})
+
+
 def jdtls(scope: Scope) -> Setup:
     builds = scope.is_trusted and any(os.path.isfile(scope.root / name) for name in _BUILD_FILES)
     settings: Json = {
@@ -62,7 +67,7 @@ def jdtls(scope: Scope) -> Setup:
 def _write_projects(scope: Scope) -> Path:
     modules = scope.projects(*_BUILD_FILES)
     projects = _source_folders(scope, set(modules))
-    jars = sorted({jar for module in modules for jar in _jars(module)})
+    jars = inputs(scope)
     for number, folders in enumerate(projects):
         links = (_LINK.format(n, escape(folder.as_uri())) for n, folder in enumerate(folders))
         entries = [*map(_SOURCE.format, range(len(folders))), _RUNTIME]

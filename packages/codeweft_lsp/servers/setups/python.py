@@ -5,18 +5,31 @@ from pathlib import Path
 from typing import Any
 
 from codeweft_lsp.servers.setup_context import Scope
+from codeweft_lsp.servers.setups.python_environments import (
+    environment_of,
+    interpreter_in,
+    site_packages,
+)
 from codeweft_lsp.servers.spec import Json, Setup
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
-_INTERPRETER = "Scripts/python.exe" if sys.platform == "win32" else "bin/python"
+_SETTINGS = ("ty.toml", "pyrightconfig.json", "pyrefly.toml")
 _SAFE_PATH = {"PYTHONSAFEPATH": "1"}  # the servers start Python in the project folder
+
+
+def inputs(scope: Scope) -> list[Path]:
+    projects = scope.projects(*_MANIFESTS)
+    installed = (each for p in projects for each in site_packages(environment_of(scope, p)))
+    return [*installed, *(project / name for project in projects for name in _SETTINGS)]
 
 
 def ty(scope: Scope) -> Setup:
     projects = scope.projects(*_MANIFESTS)
 
     def settings(folder: Path) -> Json:
-        environment = {"root": _import_roots(folder, projects)}
+        environment: dict[str, object] = {"root": _import_roots(folder, projects)}
+        if site_packages(home := environment_of(scope, folder)):
+            environment["python"] = str(home)
         return {"ty": {"diagnosticMode": "off", "configuration": {"environment": environment}}}
 
     # In a trusted workspace ty may run uv. It can read an environment without running it.
@@ -68,24 +81,15 @@ def _import_roots(project: Path, projects: list[Path]) -> list[str]:
 
 def _search_path(scope: Scope, project: Path, projects: list[Path]) -> list[str]:
     """Installed packages are read, not run. They go last, as the project may be among them."""
-    home = _environment(scope, project)
-    installed = [*home.glob("lib/*/site-packages"), *home.glob("Lib/site-packages")] if home else []
+    installed = site_packages(environment_of(scope, project))
     return [*_import_roots(project, projects), *map(str, installed)]
-
-
-def _environment(scope: Scope, project: Path) -> Path | None:
-    around = (each for each in (project, *project.parents) if each.is_relative_to(scope.root))
-    homes = [folder / name for folder in around for name in (".venv", "venv")]
-    if active := scope.environment.get("VIRTUAL_ENV"):
-        homes.append(Path(active))
-    return next((home for home in homes if os.path.isfile(home / "pyvenv.cfg")), None)
 
 
 def _interpreter(scope: Scope, project: Path) -> str:
     """The interpreter that the server runs. Without trust it is ours, in an empty environment."""
-    if scope.is_trusted and (home := _environment(scope, project)):
-        return str(home / _INTERPRETER)
+    if scope.is_trusted and (home := environment_of(scope, project)):
+        return str(interpreter_in(home))
     home = scope.scratch / "python"
     if not home.exists():
         venv.create(home, symlinks=sys.platform != "win32")
-    return str(home / _INTERPRETER)
+    return str(interpreter_in(home))

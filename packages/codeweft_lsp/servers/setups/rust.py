@@ -18,6 +18,19 @@ _TARGET_FOLDERS = {"bin": "src/bin", "test": "tests", "bench": "benches", "examp
 _RUSTC_SECONDS = 20
 
 
+def inputs(scope: Scope) -> Iterator[Path]:
+    yield from _stores(scope)
+    yield from (folder / "Cargo.lock" for folder in scope.projects("Cargo.toml"))
+    rustup = Path(scope.environment.get("RUSTUP_HOME") or os.path.expanduser("~/.rustup"))
+    yield from rustup.glob(f"toolchains/*/{_LIBRARY}")
+
+
+def _stores(scope: Scope) -> list[Path]:
+    """The folders that hold fetched crates."""
+    home = scope.environment.get("CARGO_HOME") or os.path.expanduser("~/.cargo")
+    return [scope.root / "vendor", *Path(home).glob("registry/src/*")]
+
+
 def rust_analyzer(scope: Scope) -> Setup:
     manifests = [folder / "Cargo.toml" for folder in scope.projects("Cargo.toml")]
     manifests = [path for path in manifests if os.path.isfile(path)]
@@ -94,8 +107,7 @@ class _Crates:
         self._libraries: dict[Path, int | None] = {}
         self._manifests = {path.parent: _toml(path) for path in manifests}
         self._ours = {_name(manifest): folder for folder, manifest in self._manifests.items()}
-        home = scope.environment.get("CARGO_HOME") or os.path.expanduser("~/.cargo")
-        self._stores = [scope.root / "vendor", *Path(home).glob("registry/src/*")]
+        self._stores = _stores(scope)
         self._locked = {
             package.get("name"): package.get("version")
             for folder in self._manifests

@@ -1,4 +1,4 @@
-"""Turn a file's references into edges. Language server results override static ones."""
+"""Turn a file's references into edges. A language server's answer adds one, or picks among them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -34,6 +34,7 @@ from codeweft_sitter.resolve.core.values import (
 )
 from codeweft_sitter.resolve.interface import ResolverComponent
 from codeweft_sitter.resolve.link.overrides import Hierarchy
+from codeweft_sitter.resolve.link.server_answers import AnswerCheck
 from codeweft_sitter.resolve.link.targets import EdgeTarget, TargetFinder
 from codeweft_sitter.resolve.resolver import Resolver
 
@@ -53,6 +54,7 @@ class Linker(ResolverComponent):
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)
         self._finder = TargetFinder(resolver)
+        self._check = AnswerCheck(resolver)
 
     def link(self, path: str, answers: Answers | None = None) -> Links:
         self.memo.begin_file()
@@ -84,7 +86,11 @@ class Linker(ResolverComponent):
             if answers and (
                 from_server := self._server_targets(file, site, answers.get(index), targets)
             ):
-                guesses = _omitted_by_server(targets, from_server)
+                variants, guesses = self._omitted(file, site, outcomes[alike], from_server)
+                edges += (
+                    Edge(kind, source, target, site.line, site.column, basis, site.manner)
+                    for kind, target in variants
+                )
                 targets, is_complete, basis = from_server, True, "lsp"
             manner = "direct" if _is_through_super(file, site) else site.manner
             if site.source:  # in `impl<T: A> A for &T`, the bound stands for the type
@@ -179,16 +185,28 @@ class Linker(ResolverComponent):
             return []
         self.project.read(ANYWHERE, site.name)
         if answer:
-            return self._finder.of_site(file, site, union(map(self.project.declaration, answer)))[0]
+            found = self._check.credible(file, site, answer)
+            return self._finder.of_site(file, site, union(found))[0] if found else []
         named = [end for end in ours if isinstance(end[1], SyntheticNode)]
         return named or [(site.kind, SyntheticNode("external_symbol", site.name))]
 
+    def _omitted(
+        self, file: SourceFile, site: Reference, ours: _Outcome, from_server: list[EdgeTarget]
+    ) -> tuple[list[EdgeTarget], list[EdgeTarget]]:
+        """The static edges and the guesses that stay, although the server did not name them.
 
-def _omitted_by_server(ours: list[EdgeTarget], from_server: list[EdgeTarget]) -> list[EdgeTarget]:
-    """A server may name just one member of a union, or one platform's declaration."""
-    return (
-        [] if set(ours).isdisjoint(from_server) else [end for end in ours if end not in from_server]
-    )
+        A server knows one platform's declarations, and may name just one member of a union.
+        """
+        others = [end for end in ours.targets if end not in from_server]
+        if not any(isinstance(end, Address) for _, end in from_server):
+            if not _may_be_outside(self._named(file, site)):
+                return [], []
+            # Ours stands in for a library's declaration, or belongs to another receiver.
+            return ([], others) if site.spelling == "member" else (others, list(ours.guesses))
+        variants = self._check.variants([*ours.targets, *ours.guesses], from_server)
+        in_union = [end for end in others if end not in variants and others != ours.targets]
+        guesses = [end for end in ours.guesses if end in variants]
+        return [end for end in others if end in variants], in_union + guesses
 
 
 def _may_be_outside(value: Value) -> bool:

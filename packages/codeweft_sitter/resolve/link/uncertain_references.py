@@ -1,6 +1,6 @@
 """The references to send to a language server."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from codeweft_model import expressions as ex
 from codeweft_model.facts import Reference
@@ -63,6 +63,18 @@ def uncertain_references(
             if verdicts[alike]:
                 found.append(site)
     return found
+
+
+def resolved_references(resolver: Resolver, file: SourceFile) -> Iterator[Reference]:
+    """The calls and type references that surely lead to a symbol of the repository."""
+    resolver.memo.begin_file()
+    linker = Linker(resolver)
+    for site in file.facts.sites:
+        if site.kind in INVOKING | _TYPED and site.spelling != "local":
+            targets, is_complete = linker.outcome(file, site)
+            is_ours = any(isinstance(end, Address) for _, end in targets)
+            if is_complete and is_ours and not _is_uncertain(linker, file, site, 2):
+                yield site
 
 
 def _is_uncertain(linker: Linker, file: SourceFile, site: Reference, namesakes: int) -> bool:
