@@ -1,12 +1,14 @@
 """The driver against a scripted server: its contract with the caller, and every fault."""
 
 import asyncio
+import os
 import subprocess
 import sys
 import threading
 import time
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -52,7 +54,11 @@ def test_each_site_gets_its_own_answer(scripted, root):
     program = scripted(answers={(odd, 1): [(odd, 2, 3), ("b.py", 7, 1)], (odd, 3): OUTSIDE})
     asked = Document(odd, "python", "f()\ng()\nh()\n", [Position(n, 1) for n in (1, 2, 3)])
     assert collect(program, root, [asked, document(sites=0)]) == [
-        [[Location(odd, 2, 3), Location("b.py", 7, 1)], [], [Location(None, 1, 1)]],
+        [
+            [Location(odd, 2, 3), Location("b.py", 7, 1)],
+            [],
+            [Location(None, 1, 1, Path(os.__file__).as_posix())],
+        ],
         [],
     ]
 
@@ -202,11 +208,14 @@ def test_a_little_nonsense_and_errors_are_no_answer(scripted, root):
     replies = [error(-32603), *({"result": result} for result in results)]
     program = scripted(answers=ANSWERS, replies=replies)
     [answers] = collect(program, root, [document(sites=len(replies) + 20)])
-    assert answers == [[]] * len(replies) + [FOUND] * 20
+    assert answers == [None] * len(replies) + [FOUND] * 20
 
 
-@pytest.mark.parametrize(("refusals", "answer"), [(1, FOUND), (100, [])])
-def test_what_the_server_broke_off_is_retried_but_not_for_ever(scripted, root, refusals, answer):
+@pytest.mark.parametrize(("refusals", "answer"), [(1, FOUND), (100, None)])
+def test_what_the_server_broke_off_is_retried_but_not_for_ever(
+    scripted, root, monkeypatch, refusals, answer
+):
+    monkeypatch.setattr("codeweft_lsp.client.connection._RETRY_DELAYS", (0,) * 5)
     broken_off = [error(-32800), error(-32801), error(-32802)]
     program = scripted(answers=ANSWERS, replies=broken_off * refusals)
     assert collect(program, root, [document()]) == [[answer]]

@@ -51,3 +51,9 @@ def test_a_broken_database_is_none(root, text):
 
 def test_so_is_one_from_another_checkout(root, tmp_path):
     assert flags(root, database(tmp_path / "elsewhere", arguments=["cc", "-DA"])) == []
+
+
+@pytest.mark.parametrize(("folder", "file"), [(".", "../a.c"), ("..", "a.c"), (".", "a.c")])
+def test_a_relative_folder_starts_at_the_database_or_its_project(root, folder, file):
+    listed = database(folder, file=file, arguments=["cc", "-DA"])
+    assert flags(root, {"a.c": "", **listed}) == [["-DA"]]

@@ -135,3 +135,14 @@ def test_java_answers_and_runs_nothing(server, awkward_root, traps, monkeypatch)
             f'  carts.«?jdk»forEach(c -> c.«?pay»pay("😀😀é")); new Tool().«?{name}»run();\n}} }}\n'
         )
     check(server, awkward_root, files)
+
+
+@servers_for("cpp")
+def test_files_that_share_a_buffer_keep_their_own_positions(root, server):
+    files = {"lib.h": "#pragma once\nstruct Cart { void «pay»pay() {} };\n"}
+    for name in "abc":
+        files[f"{name}.cc"] = (
+            f'#include <vector>\n#include "lib.h"\nstatic void «{name}»own() {{}}\n'
+            f"void run(std::vector<Cart> all) {{ all[0].«?pay»pay(); «?{name}»own(); }}\n"
+        )
+    check(server, root, files)

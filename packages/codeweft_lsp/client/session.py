@@ -1,6 +1,7 @@
 """The subset of the language server protocol that codeweft uses."""
 
 import functools
+import itertools
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -16,7 +17,7 @@ from codeweft_lsp.client.lines import Lines
 from codeweft_lsp.client.locations import Location, locations_in, path_of, relative_path
 from codeweft_lsp.servers.registry import LANGUAGE_IDS
 from codeweft_lsp.servers.setup_context import read_manifest
-from codeweft_lsp.servers.spec import Server, Setup
+from codeweft_lsp.servers.spec import Server, Setup, SharedBuffer
 from codeweft_model.errors import ServerError
 from codeweft_model.positions import Position, utf16_offset
 
@@ -68,6 +69,8 @@ class Session:
         self._startup_done = anyio.Event()  # set on success or failure
         self._open_slots = anyio.Semaphore(server.open_files)
         self._kept_open: set[str] = set()
+        self._versions = itertools.count(2)
+        self._buffers: dict[SharedBuffer, anyio.Lock] = {}  # those that are open
         self._finds_implementations = False
         self._valid_reply_balance = 0  # valid replies minus malformed ones
 
@@ -89,26 +92,50 @@ class Session:
             self._open(document)
             self._kept_open.add(document.path)
             self._lines_of.cache_clear()
-            # Pyright does not recheck a file's importers on didOpen alone.
-            identifier = lsp.VersionedTextDocumentIdentifier(2, self._uri(document))
-            whole = lsp.TextDocumentContentChangeWholeDocument(document.text)
-            params = lsp.DidChangeTextDocumentParams(identifier, [whole])
-            self._connection.protocol.notify(lsp.TEXT_DOCUMENT_DID_CHANGE, params)
+            self._change(document)  # Pyright does not recheck a file's importers on didOpen alone
 
     async def ask(self, document: Document) -> Found:
         """The locations for each site, and then for each declaration."""
         await self._startup_done.wait()
         async with self._open_slots:  # ty fails requests that overlap didOpen or didClose
+            # Implementations come from the server's index, which knows files by their own paths.
+            if not document.declarations and (buffer := self._setup.buffers.get(document.path)):
+                return await self._ask_in(buffer, document)
+            if self._server.reads_disk and not self._kept_open:
+                return await self._ask(document)
             self._open(document)
             try:
-                found = await self._locations(self._server.question, document, document.sites)
-                if not self._finds_implementations:
-                    return found + [[] for _ in document.declarations]
-                method = lsp.TEXT_DOCUMENT_IMPLEMENTATION
-                return found + await self._locations(method, document, document.declarations)
+                return await self._ask(document)
             finally:
                 if document.path not in self._kept_open:
                     self._close(document)
+
+    async def _ask(self, document: Document) -> Found:
+        found = await self._locations(self._server.question, document, document.sites)
+        if not self._finds_implementations:
+            return found + [[] for _ in document.declarations]
+        method = lsp.TEXT_DOCUMENT_IMPLEMENTATION
+        return found + await self._locations(method, document, document.declarations)
+
+    async def _ask_in(self, buffer: SharedBuffer, document: Document) -> Found:
+        shift = buffer.prefix.count("\n")
+        sites = [Position(line + shift, column) for line, column in document.sites]
+        shared = Document(buffer.path, document.language, buffer.prefix + document.text, sites)
+        if buffer not in self._buffers:
+            for idle in [each for each, lock in self._buffers.items() if not lock.locked()]:
+                self._close(shared._replace(path=idle.path))
+                del self._buffers[idle]
+            self._buffers[buffer] = anyio.Lock(fast_acquire=True)
+            self._open(shared._replace(text=buffer.prefix))
+        async with self._buffers[buffer]:
+            self._change(shared)
+            found = await self._ask(shared)
+
+        def moved(at: Location) -> Location:
+            is_own = at.path == buffer.path
+            return Location(document.path, at.line - shift, at.column) if is_own else at
+
+        return [each and list(map(moved, each)) for each in found]
 
     async def _initialize(self) -> None:
         connection, ready = self._connection, anyio.Event()
@@ -187,6 +214,12 @@ class Session:
         params = lsp.DidOpenTextDocumentParams(item)
         self._connection.protocol.notify(lsp.TEXT_DOCUMENT_DID_OPEN, params)
 
+    def _change(self, document: Document) -> None:
+        identifier = lsp.VersionedTextDocumentIdentifier(next(self._versions), self._uri(document))
+        whole = lsp.TextDocumentContentChangeWholeDocument(document.text)
+        params = lsp.DidChangeTextDocumentParams(identifier, [whole])
+        self._connection.protocol.notify(lsp.TEXT_DOCUMENT_DID_CHANGE, params)
+
     def _close(self, document: Document) -> None:
         params = lsp.DidCloseTextDocumentParams(lsp.TextDocumentIdentifier(self._uri(document)))
         self._connection.protocol.notify(lsp.TEXT_DOCUMENT_DID_CLOSE, params)
@@ -221,7 +254,7 @@ class Session:
 
     def _note_messages(self, method: str, ranks: Mapping[lsp.MessageType, int]) -> None:
         @self._connection.feature(method)
-        def note(params: object) -> None:
+        def note(params: Mapping[str, object]) -> None:
             match params:
                 case {"type": int(kind), "message": words} if kind in ranks:
                     self._connection.note_complaint(words, ranks[lsp.MessageType(kind)])

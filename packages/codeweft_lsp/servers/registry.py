@@ -144,6 +144,7 @@ SERVERS: tuple[Server, ...] = (
         program="jdtls",
         setup=java.jdtls,
         inputs=java.inputs,
+        reads_disk=True,
         needs="Java 21 or later",
         ready=Signal("language/status", lambda params: params["type"] == "ServiceReady"),
     ),

@@ -10,6 +10,14 @@ from codeweft_lsp.servers.setup_context import Scope
 Json = Mapping[str, object]
 
 
+class SharedBuffer(NamedTuple):
+    """An unsaved file that holds one source after another, so that its prefix is parsed once."""
+
+    path: str
+    prefix: str
+    """Whole lines, which stand before each source's text."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Setup:
     """How one run of a server is set up."""
@@ -22,6 +30,8 @@ class Setup:
     """Its `initializationOptions`."""
     settings: Callable[[Path], Json] = lambda folder: {}
     """What `workspace/configuration` reads, for one workspace folder."""
+    buffers: Mapping[str, SharedBuffer] = field(default_factory=dict)
+    """For some sources, by path: the buffer in which the server is given their text."""
     follows_edits: bool = True
     """Whether all its folders see a file that is opened with new text. If not, it is restarted."""
 
@@ -63,6 +73,8 @@ class Server:
     pulls_diagnostics: bool = False
     """Whether to claim that we pull diagnostics. We never do, so it computes none."""
     question: str = "textDocument/definition"
+    reads_disk: bool = False
+    """Whether it answers about a file that is not open. Opening one would only get it checked."""
     open_files: int = 1
     """How many files to ask about at once."""
 

@@ -77,7 +77,7 @@ class InstalledCopies:
         return [
             (posixpath.join(posixpath.dirname(path), ""), file.package)
             for path, file in self._files.items()
-            if file.language == "manifest" and file.package
+            if file.package and file.role in (None, "manifest")
         ]
 
     def _extract(self, copy: str) -> list[Symbol]:

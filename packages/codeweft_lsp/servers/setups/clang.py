@@ -2,17 +2,21 @@ import json
 import os
 import posixpath
 import re
+from collections import defaultdict
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from codeweft_lsp.servers.setup_context import Scope, read_manifest
 from codeweft_lsp.servers.setups import compilation
-from codeweft_lsp.servers.spec import Setup
+from codeweft_lsp.servers.spec import Setup, SharedBuffer
 
 _BUILD_FILES = ("CMakeLists.txt", "Makefile", "meson.build", "configure.ac", "BUILD", "BUILD.bazel")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc")
 _DIALECTS = {"c": ("-xc",), "cpp": ("-xc++", "-std=gnu++20")}
+_BUFFER = ".codeweft-buffer.cc"
+_MIN_SHARING = 3  # files in a folder, for a shared buffer to repay its larger prefix
+_STANDARD_INCLUDE = re.compile(r"^#\s*include\s*<([a-z_]+)>", re.MULTILINE)
 _MAX_FOLDERS = 200  # each #include is looked for in all of them
 _INCLUDE = re.compile(
     r"""(#\s*include|__has_include\s*\()\s*["<]((?:\w[\w.+-]*/)*\w[\w.+-]*)[">]"""
@@ -39,13 +43,42 @@ def clangd(scope: Scope) -> Setup:
         copy = scope.write("database/compile_commands.json", json.dumps(merged, ensure_ascii=False))
         arguments.append(f"--compile-commands-dir={copy.parent}")
     commands, flags = {}, _Flags(scope)
-    for path, source in scope.sources.items():
+    languages = {
+        path: source.language
+        for path, source in scope.sources.items()
+        if described.isdisjoint((scope.root / path).parents)
+    }
+    buffers = _buffers(scope, [path for path, language in languages.items() if language == "cpp"])
+    for path, language in (languages | {each.path: "cpp" for each in buffers.values()}).items():
         file = scope.root / path
-        if described.isdisjoint(file.parents):
-            command = ["clang", *_DIALECTS[source.language], flags.of(file), str(file)]
-            directory = str(scope.scratch)
-            commands[str(file)] = {"workingDirectory": directory, "compilationCommand": command}
-    return Setup(arguments=arguments, options={"compilationDatabaseChanges": commands})
+        command = ["clang", *_DIALECTS[language], flags.of(file), str(file)]
+        commands[str(file)] = {
+            "workingDirectory": str(scope.scratch),
+            "compilationCommand": command,
+        }
+    options = {"compilationDatabaseChanges": commands}
+    return Setup(arguments=arguments, options=options, buffers=buffers)
+
+
+def _buffers(scope: Scope, paths: list[str]) -> dict[str, SharedBuffer]:
+    """Most of clangd's time goes to the standard headers, so a folder's files share one parse."""
+    headers, sharing = defaultdict[str, set[str]](set), defaultdict[str, list[str]](list)
+    for path in paths:
+        folder, text = posixpath.dirname(path), read_manifest(scope.root / path)
+        headers[folder].update(_STANDARD_INCLUDE.findall(text))
+        if "pragma once" not in text:  # under another path, such a header may be read twice
+            sharing[folder].append(path)
+    found = {}
+    for folder, files in sharing.items():
+        if len(files) >= _MIN_SHARING and headers[folder]:
+            includes = "".join(
+                f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n"
+                for name in sorted(headers[folder])
+            )
+            # The semicolon ends the preamble, which clangd keeps while its text stays the same.
+            buffer = SharedBuffer(posixpath.join(folder, _BUFFER), f"{includes};\n")
+            found |= dict.fromkeys(files, buffer)
+    return found
 
 
 class _Flags:

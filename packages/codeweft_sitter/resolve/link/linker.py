@@ -200,7 +200,7 @@ class Linker(ResolverComponent):
         others = [end for end in ours.targets if end not in from_server]
         if not any(isinstance(end, Address) for _, end in from_server):
             if not _may_be_outside(self._named(file, site)):
-                return [], []
+                return [], [end for end in ours.guesses if self._is_stand_in(end[1])]
             # Ours stands in for a library's declaration, or belongs to another receiver.
             return ([], others) if site.spelling == "member" else (others, list(ours.guesses))
         variants = self._check.variants([*ours.targets, *ours.guesses], from_server)

@@ -86,7 +86,8 @@ def _is_uncertain(linker: Linker, file: SourceFile, site: Reference, namesakes: 
     if site.kind not in INVOKING or not isinstance(callee, ex.Member):
         return False
     if not ours and _has_our_type(linker, file, callee.of):  # it seemed to inherit the member
-        return True
+        # Where overloads are inherited, the search has already covered every base.
+        return file.language.overloads != "inherited" or _is_inferred(file, callee.of)
     # A wrong receiver type matters only if it could lead to another target.
     has_rival = namesakes > len(dict(ours)) or site.name in file.language.common_methods
     return has_rival and _is_inferred(file, callee.of)

@@ -80,6 +80,8 @@ class ForwardDeclarations(ResolverComponent):
         """Overloads that differ only in unrecorded details, such as `const`, pair up in order."""
         is_same = self.resolver.overloads.have_same_parameters
         alike = [each for each in namesakes if is_same(own, each)]
+        is_variadic = "..." in own.symbol.signature
+        alike = [each for each in alike if ("..." in each.symbol.signature) == is_variadic]
         # A type variable matches any type, but a template and a plain function differ.
         variables = self.resolver.overloads.generic_parameters
         mine = variables(own)
