@@ -68,7 +68,7 @@ def _buffers(scope: Scope, paths: list[str]) -> dict[str, SharedBuffer]:
         headers[folder].update(_STANDARD_INCLUDE.findall(text))
         if "pragma once" not in text:  # under another path, such a header may be read twice
             sharing[folder].append(path)
-    found = {}
+    found: dict[str, SharedBuffer] = {}
     for folder, files in sharing.items():
         if len(files) >= _MIN_SHARING and headers[folder]:
             includes = "".join(
