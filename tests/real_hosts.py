@@ -10,6 +10,7 @@ from scripted_agent import Call, scripted_agent, strings
 from support import COMMAND, PATIENCE, missing, write
 
 INSTALLED = Path(__file__).parents[1] / ".hosts/node_modules/.bin"
+_TOOLS = [os.path.dirname(path) for path in map(shutil.which, ("node", "git")) if path]
 
 
 def _claude(url, home, root):
@@ -18,6 +19,7 @@ def _claude(url, home, root):
     variables = {
         "ANTHROPIC_BASE_URL": url,
         "ANTHROPIC_API_KEY": "dummy",
+        "MCP_CONNECT_TIMEOUT_MS": "60000",  # for a busy machine
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }
     return ["--permission-mode", "acceptEdits", "-p"], variables
@@ -28,6 +30,7 @@ def _codex(url, home, root):
         model = "gpt-5.5"
         model_provider = "scripted"
         check_for_update_on_startup = false
+        mcp_optional_startup_grace_ms = 60_000
         analytics.enabled = false
         features.plugins = false
         model_providers.scripted = {{ name = "Scripted", base_url = "{url}/v1" }}
@@ -79,7 +82,7 @@ def edit(host, file, old, new):
 
 def run_host(host, home, arguments, cwd, url, variables=None):
     program = shutil.which(host, path=INSTALLED) or missing(host)
-    folders = (os.path.dirname(COMMAND), os.path.dirname(shutil.which("node")), os.defpath)
+    folders = (os.path.dirname(COMMAND), *_TOOLS, os.defpath)
     # The model's server stands in as the proxy, and refuses all that is meant for elsewhere.
     proxy = {"HTTPS_PROXY": url, "HTTP_PROXY": url, "NO_PROXY": "127.0.0.1"}
     environment = {"HOME": str(home), "PATH": os.pathsep.join(folders)} | proxy | (variables or {})

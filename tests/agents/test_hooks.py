@@ -165,7 +165,7 @@ def test_an_edit_tells_what_it_broke_and_nothing_of_other_files(built):
     write(built, {"shop/prices.py": "", "shop/cart.py": SHOP["shop/cart.py"].replace("10", "11")})
     assert says(built, "edit", tool_name="Read", tool_input=FILE) == ""
     assert says(built, "edit", **EDITS["claude"]).splitlines() == [
-        "codeweft: gone since the last commit, but still used:",
+        "codeweft: broken since the last commit:",
         "  add_tax: Cart.total  shop/cart.py:6; shop/cart.py:1  (imports)",
     ]
 
@@ -189,7 +189,7 @@ def test_every_hook_keeps_to_its_budget(root):
 
 def test_no_hook_starts_a_cold_build_or_a_refresh_as_large(shop):
     before = contents(commit(shop, SHOP))
-    assert [says(shop, event, prompt="add_tax", **FILE) for event in hooks.BUDGETS] == [""] * 4
+    assert [says(shop, event, prompt="add_tax", **FILE) for event in hooks.BUDGETS] == [""] * 6
     assert contents(shop) == before
     printed("build", shop)
     write(shop, chain(250))
@@ -219,7 +219,7 @@ def test_a_hook_gives_up_on_a_writer_and_on_input_that_never_ends(built):
 def test_any_payload_is_taken(built, monkeypatch, payload):
     monkeypatch.chdir(built)
     output = [hooks.respond([event], payload) for event in hooks.BUDGETS]
-    assert list(map(bool, output)) == [True, False, False, False]
+    assert list(map(bool, output)) == [True, True, False, False, False, False]
 
 
 def test_a_damaged_index_and_words_of_a_later_version_end_in_silence(built):

@@ -20,7 +20,7 @@ def test_a_trace_in_full(shop):
     assert drawn("callees", "Cart.total", shop).splitlines() == [
         "flowchart LR",
         "  %% audit: current; 1 edge, all static",
-        "  %% next: answer (in the order of the text)",
+        "  %% next: answer (in source order)",
         '  n0(["Cart.total<br>shop/cart.py#58;5<br>start"])',
         '  n1["add_tax<br>shop/prices.py#58;1"]',
         '  n0 -->|"calls"| n1',

@@ -6,7 +6,7 @@ import pytest
 
 from codeweft.workspace.git.history import History
 from codeweft.workspace.git.remote import Remote
-from support import PAIR, at_rest, commit, data, git, indexed, posix_only, write
+from support import PAIR, at_rest, commit, data, git, indexed, posix_only, require, write
 
 
 @pytest.fixture
@@ -76,6 +76,7 @@ def test_a_worktree_is_a_root_of_its_own(checkout):
 
 def test_submodules_and_nested_repositories_are_skipped_by_name(checkout, tmp_path):
     library = commit(tmp_path / "library", {"index.js": "export function f() {}\n"})
+    require("sed")  # `git submodule` is a shell script
     git(checkout, "-c", "protocol.file.allow=always", "submodule", "add", library, "chart.js")
     commit(checkout / "nested", {"inner.py": PAIR})
     assert indexed(checkout) == VIEW
@@ -104,7 +105,7 @@ def test_a_hooks_variables_do_not_lead_to_another_checkout(checkout, tmp_path, m
 @posix_only
 def test_a_helper_that_the_repository_names_is_not_run(checkout, tmp_path):
     helper, trace = tmp_path / "helper", tmp_path / "helper.ran"
-    write(tmp_path, {"helper": '#!/bin/sh\ntouch "$0.ran"\n'})
+    write(tmp_path, {"helper": '#!/bin/sh\n: > "$0.ran"\n'})
     helper.chmod(0o755)
     git(checkout, "config", "core.fsmonitor", helper)
     assert indexed(checkout) == VIEW

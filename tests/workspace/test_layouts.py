@@ -18,6 +18,7 @@ from support import (
     git,
     indexed,
     printed,
+    require,
     run,
     write,
 )
@@ -73,6 +74,7 @@ def test_one_project_needs_no_label(shop):
 def outer(root, tmp_path):
     library = commit(tmp_path / "library", {"tools.py": PAIR, ".gitignore": "made.py\n"})
     commit(root, {"app.py": "from library.tools import helper\nhelper()\n"})
+    require("sed")  # `git submodule` is a shell script
     git(root, "-c", "protocol.file.allow=always", "submodule", "add", library, "library")
     write(root, {"library/made.py": ""})
     commit(root / "nested", {"inner.py": PAIR})

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from codeweft.index.opening import open_index
 from codeweft.index.progress import Progress
 from codeweft.query.records import Result
 from codeweft.requests.reports.stats import Stats, stats
+from codeweft.workspace.git.worktrees import sibling_worktrees
 from codeweft.workspace.root import checkout_at, name_of, select_root
 from codeweft.workspace.state import count_call
 from codeweft_model.errors import CodeweftError, UsageError
@@ -121,8 +122,13 @@ class Checkouts:
     advice = ""  # on setting `root`
 
     def __init__(
-        self, default: Path | None, background: BackgroundOptions, code: bool = True
+        self,
+        default: Path | None,
+        background: BackgroundOptions,
+        code: bool = True,
+        follows_host: bool = False,
     ) -> None:
+        self.follows_host = follows_host
         self._code = code
         self._default = default
         self._background = background
@@ -140,6 +146,20 @@ class Checkouts:
             if place not in self._open:
                 self._open[place] = Checkout(place, self._background, self._code)
             return self._open[place]
+
+    def entered(self, folders: Sequence[str]) -> str | None:
+        """The root that the host's folders stand for, if it is not the default.
+
+        A host may list unrelated folders too, so only a worktree replaces the default.
+        """
+        for folder in folders:
+            with suppress(CodeweftError):
+                root = checkout_at(folder, None)
+                if root == self._default:
+                    return None
+                if not self._default or root in sibling_worktrees(self._default):
+                    return str(root)
+        return None
 
     def _place(self, root: str | None) -> Path:
         return checkout_at(root, self._default)

@@ -6,6 +6,7 @@ from typing import Any
 import anyio
 import msgspec
 from mcp import MCPError, types
+from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from codeweft.contract import tool, writing
@@ -16,6 +17,7 @@ from codeweft.render.results import note_commands
 from codeweft.render.results.notes import QUOTED
 from codeweft.serve.background import in_background
 from codeweft.serve.checkouts import Checkouts
+from codeweft.serve.host_roots import host_folders
 from codeweft.version import VERSION
 from codeweft_model.errors import CodeweftError
 
@@ -73,14 +75,23 @@ class Tool:
         )
         return types.ListToolsResult(tools=[t for t in (reader, writer) if t.name in self._names])
 
-    async def call(self, _: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call(
+        self, request: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
         if params.name not in self._names:  # to MCP, an error of the protocol and not of a tool
             name, offered = printable(params.name[:80]), " or ".join(self._names)
             raise MCPError(types.INVALID_PARAMS, f"there is no tool {name}; use {offered}")
+        given = params.arguments or {}
         try:
+            if self._checkouts.follows_host and not given.get("root"):
+                folders = await host_folders(request.session, params)
+                if not isinstance(folders, list):
+                    return folders
+                entered = self._checkouts.entered(folders)
+                given |= {"root": entered} if entered else {}
             if params.name == writing.NAME:
-                return await self._write(params.arguments or {})
-            reply = await self.reply(params.arguments or {})
+                return await self._write(given)
+            reply = await self.reply(given)
             text = types.TextContent(type="text", text=as_text(reply, self._max_bytes))
         except CodeweftError as error:
             return _refusal(str(error))

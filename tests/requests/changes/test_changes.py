@@ -331,7 +331,7 @@ def test_a_shallow_clone_says_what_it_lacks(shop, tmp_path):
 )
 def test_a_helper_that_the_repository_names_is_not_run(shop, tmp_path, setting):
     helper, trace = tmp_path / "helper", tmp_path / "helper.ran"
-    write(tmp_path, {"helper": '#!/bin/sh\ntouch "$0.ran"\n'})
+    write(tmp_path, {"helper": '#!/bin/sh\n: > "$0.ran"\n'})
     helper.chmod(0o755)
     commit(shop, {".gitattributes": "* filter=x diff=x\n"})
     os.utime(shop / ".git/index", (1, 1))  # so that git cannot go by timestamps

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from codeweft.agents.hooks.event import HookEvent, Topic
 from codeweft.agents.hooks.notes import proposal, strong_notes
 from codeweft.agents.install.formats import Event
+from codeweft.agents.install.instructions import GUIDE
 from codeweft.query.context import QueryContext
 from codeweft.query.graph.traversal import KINDS, MODULES, Walk
 from codeweft.query.records import Relation, cite
@@ -23,6 +24,12 @@ _MAX_PARTS, _MAX_MATCHES, _MAX_USERS = 12, 4, 3
 _STRONG = 0.7  # a mention that can mean one file or two
 _MIN_CONTENT_WORDS, _MAX_WORDS = 3, 60
 _IN_BACKTICKS = re.compile(r"`([\w$.:#]+)(?:\(\))?`")
+
+
+def guide(_: HookEvent) -> Iterator[Topic]:
+    """Not every subagent is given the project's instructions."""
+    title, *rest = filter(None, GUIDE.splitlines())
+    yield Topic(title, {f"guide {number}": line for number, line in enumerate(rest)})
 
 
 def short_map(hook: HookEvent) -> Iterator[Topic]:
@@ -93,7 +100,7 @@ def dependants(hook: HookEvent) -> Iterator[Topic]:
         for each in found.broken
         if each.symbol.file in hook.edited
     }
-    yield Topic("codeweft: gone since the last commit, but still used:", broken)
+    yield Topic("codeweft: broken since the last commit:", broken)
     walk, texts = Walk(context, forward=False, focus="all"), {}
     nodes = {node.id: node for file in files for node in graph.in_file(file)}
     for change in found.changes:
@@ -126,6 +133,7 @@ def _some(users: list[Relation]) -> str:
 # Every hook refreshes the index first, which is all that `stop` does by default.
 MESSAGES: dict[Event, list[Callable[[HookEvent], Iterator[Topic]]]] = {
     "start": [short_map],
+    "subagent": [guide, short_map],
     "prompt": [strong_notes, named_symbols],
     "edit": [dependants],
     "stop": [proposal],

@@ -10,6 +10,8 @@ _SESSION = ("session_id", "sessionId", "sessionID", "conversation_id", "trajecto
 _TOOL_INPUT = ("tool_input", "toolInput", "toolArgs", "tool_info")
 _PATH = ("file_path", "filePath", "path", "target_file")
 _EDITS = re.compile("edit|write|patch|replace|create", re.IGNORECASE)
+# `gemini -p` puts the output of the start hook before the prompt.
+_HOOK_OUTPUT = re.compile(r"\A(?:\s*<hook_context>.*?</hook_context>)+", re.DOTALL)
 _PATCHED = re.compile(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$")
 
 
@@ -33,7 +35,7 @@ def parse(data: bytes) -> Payload:
     return Payload(
         session,
         _first(fields, "cwd", "workspaceRoot", "workspace_roots"),
-        _first(fields, "prompt"),
+        _HOOK_OUTPUT.sub("", _first(fields, "prompt")),
         edited,
         not session or fields.get("source") in ("clear", "compact"),
         "cursor_version" in fields,

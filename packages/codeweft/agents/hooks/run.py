@@ -17,10 +17,18 @@ from codeweft.index.index import Index
 from codeweft.index.opening import open_index
 from codeweft.query.context import QueryContext
 from codeweft.render.budget import inert, printable
+from codeweft.workspace.git.worktrees import sibling_worktrees
 from codeweft.workspace.root import checkout_at
 from codeweft_model.errors import CodeweftError
 
-BUDGETS: dict[Event, int] = {"start": 1200, "prompt": 800, "edit": 800, "stop": 600}  # bytes
+BUDGETS: dict[Event, int] = {  # bytes
+    "start": 1200,
+    "subagent": 3200,
+    "prompt": 2000,
+    "edit": 1200,
+    "compact": 0,
+    "stop": 600,
+}
 
 _SECONDS = 5
 _MAX_STALE = 200  # files; more is as good as a cold build
@@ -75,22 +83,32 @@ def _message(event: Event, payload: payloads.Payload) -> str:
         index = open_index(checkout_at(folder, None))
     except CodeweftError:
         return ""
-    if not _is_warm(index):
+    if not (_is_warm(index) or _is_new_worktree(index)):
         return ""
     index.refresh(jobs=1)
     from codeweft.agents.hooks.messages import MESSAGES
 
     inside = (path for path in map(Path, paths) if path.is_relative_to(index.root))
     edited = [path.relative_to(index.root).as_posix() for path in inside]
-    with index.reading() as graph:
-        if not graph:
+    reset = event == "compact" or (event == "start" and payload.has_lost_context)
+    with index.reading() as graph, seen_by_session(index, payload.session, reset) as seen:
+        if event == "compact" or not graph:
             return ""
         hook = HookEvent(payload, index, QueryContext(graph, str(index.root), True), edited)
-        topics = [topic for message in MESSAGES[event] for topic in message(hook)]
-    with seen_by_session(
-        index, payload.session, event == "start" and payload.has_lost_context
-    ) as seen:
-        return _within_budget(topics, seen, BUDGETS[event])
+        # A host that cannot add text as it compacts gets the map again with the next prompt.
+        events: list[Event] = ["start", event] if event == "prompt" and seen.was_reset else [event]
+        texts = []
+        for each in events:
+            topics = [topic for message in MESSAGES[each] for topic in message(hook)]
+            texts.append(_within_budget(topics, seen, BUDGETS[each]))
+        return "\n".join(filter(None, texts))
+
+
+def _is_new_worktree(index: Index) -> bool:
+    """A worktree with no index yet, of a repository that has one."""
+    with index.reading() as graph:
+        siblings = [] if graph else sibling_worktrees(index.root)
+    return any(open_index(each).cache.token() for each in siblings)
 
 
 def _is_warm(index: Index) -> bool:

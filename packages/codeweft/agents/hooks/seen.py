@@ -14,8 +14,9 @@ _MAX_SESSIONS, _MAX_KEYS = 16, 500
 
 
 class Seen:
-    def __init__(self, digests: list[str]) -> None:
+    def __init__(self, digests: list[str], was_reset: bool) -> None:
         self.digests = digests
+        self.was_reset = was_reset  # by an earlier hook, and nothing has been sent since
 
     def __contains__(self, key: str) -> bool:
         return _digest(key) in self.digests
@@ -33,10 +34,10 @@ def seen_by_session(index: Index, session: str, reset: bool) -> Iterator[Seen]:
         with suppress(*files.ERRORS, msgspec.MsgspecError):
             if not path.is_symlink():
                 sessions = msgspec.json.decode(files.read(path).text, type=dict[str, list[str]])
-        before = sessions.pop(name, [])
-        seen = Seen([] if reset else before.copy())
+        before = sessions.pop(name, None)
+        seen = Seen([] if reset else [*(before or ())], was_reset=before == [])
         yield seen
-        if seen.digests != before:
+        if seen.digests != (before or []):
             sessions[name] = seen.digests[-_MAX_KEYS:]
             files.write(path, json.dumps(dict([*sessions.items()][-_MAX_SESSIONS:])).encode())
 

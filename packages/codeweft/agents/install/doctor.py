@@ -68,7 +68,8 @@ def _problems(planned: PlannedEntry, state: State, root: Path, again: str) -> It
 
 def _program(planned: PlannedEntry) -> str:
     """The one that the entry starts, as the user may have left it."""
-    assert isinstance(planned.entry, Member | Table)
+    if not isinstance(planned.entry, Member | Table):
+        return ""
     entry = planned.entry.found(files.read(planned.path).text)
     command = entry.get("command") if isinstance(entry, dict) else None
     program = command[0] if isinstance(command, list) and command else command

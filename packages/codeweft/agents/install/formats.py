@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
-Event = Literal["start", "prompt", "edit", "stop"]
+Event = Literal["start", "subagent", "prompt", "edit", "compact", "stop"]
 Json = dict[str, Any]
 
 HOOK_SECONDS = 10  # the host's timeout; our hooks give up well before it
@@ -18,6 +18,16 @@ class Server(NamedTuple):
     is_one_list: bool = False  # the program and its arguments
 
 
+class Permission(NamedTuple):
+    """The item of a list that lets the read-only tool run without a prompt.
+
+    It stands in the file of the host's hooks.
+    """
+
+    keys: tuple[str, ...]
+    tool: str
+
+
 class Guide(NamedTuple):
     path: str
     head: str = ""
@@ -26,7 +36,7 @@ class Guide(NamedTuple):
 class Hook(NamedTuple):
     name: str  # the host's, for the event
     command: str
-    matcher: Json  # empty, or the tools that edit
+    matcher: Json  # empty, or what the event is limited to, such as the tools that edit
 
 
 class Hooks(NamedTuple):
@@ -34,7 +44,7 @@ class Hooks(NamedTuple):
     events: Mapping[Event, str]
     entry: Callable[[Hook], Json] | None  # None for a plugin
     reply: Callable[[str, str], Json | str]  # from the event's name and our text
-    edit_tools: str = ""
+    matchers: Mapping[Event, str] = {}
     version: int | str | None = None
     is_one_list: bool = False  # for all events
     reads_stop_reply: bool = False  # others ignore a reply then, or take it for an error

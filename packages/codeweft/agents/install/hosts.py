@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codeweft.agents.install import formats
-from codeweft.agents.install.formats import Event, Guide, Hooks, Server, rule, skill
+from codeweft.agents.install.formats import Event, Guide, Hooks, Permission, Server, rule, skill
 
 
 class Host(NamedTuple):
@@ -19,6 +19,8 @@ class Host(NamedTuple):
     servers: tuple[Server, ...] = ()
     hooks: Hooks | None = None
     statusline: str = ""
+    permission: Permission | None = None
+    local_settings: str = ""  # ignored by git; it gets the hooks and the permission too
     then: str = ""  # what is left for the user to do
 
     def is_detected(self, root: Path) -> bool:
@@ -53,15 +55,19 @@ _HOSTS = (
         ("claude",),
         (".claude", "CLAUDE.md", "~/.claude"),
         Guide(".claude/rules/codeweft.md"),
-        (Server(".mcp.json"),),
+        # Otherwise the first request goes out without the tool if we are slow to start.
+        (Server(".mcp.json", extra={"alwaysLoad": True}),),
         Hooks(
             ".claude/settings.json",
-            _USUAL,
+            {**_USUAL, "subagent": "SubagentStart"},
             formats.grouped,
             formats.specific,
-            "Edit|Write|MultiEdit",
+            {"edit": "Edit|Write|MultiEdit"},
             reads_stop_reply=True,
         ),
+        permission=Permission(("permissions", "allow"), "mcp__codeweft__inspect_code_graph"),
+        # Started in a subfolder, it reads this file of the root, and not the shared one.
+        local_settings=".claude/settings.local.json",
         # In the shared settings, it would hide the status line of everyone else on the team.
         statusline=".claude/settings.local.json",
         then="trust this folder and its server when it asks",
@@ -72,9 +78,14 @@ _HOSTS = (
         ("codex",),
         (".codex", "~/.codex"),
         _AGENTS_MD,
-        (Server(".codex/config.toml", _IN_TOML),),
+        # Otherwise the model has to search for the tool.
+        (Server(".codex/config.toml", _IN_TOML, {"omit_tools_from": ["deferred"]}),),
         Hooks(
-            ".codex/hooks.json", _USUAL, formats.grouped, formats.specific, "apply_patch|Edit|Write"
+            ".codex/hooks.json",
+            _USUAL,
+            formats.grouped,
+            formats.specific,
+            {"edit": "apply_patch|Edit|Write"},
         ),
         then="trust this project, and then the hooks in /hooks",
     ),
@@ -90,7 +101,7 @@ _HOSTS = (
             {"start": "sessionStart", "edit": "postToolUse", "stop": "stop"},
             formats.bare,
             formats.snake_case,
-            "Write",
+            {"edit": "Write"},
             version=1,
         ),
     ),
@@ -103,11 +114,19 @@ _HOSTS = (
         (Server(".gemini/settings.json"),),
         Hooks(
             ".gemini/settings.json",
-            {**_USUAL, "prompt": "BeforeAgent", "edit": "AfterTool", "stop": "AfterAgent"},
+            {
+                **_USUAL,
+                "prompt": "BeforeAgent",
+                "edit": "AfterTool",
+                "compact": "PreCompress",
+                "stop": "AfterAgent",
+            },
             formats.grouped_in_milliseconds,
             formats.specific,
-            "write_file|replace",
+            # It fires `auto` before every turn, whether or not it then compresses.
+            {"edit": "write_file|replace", "compact": "manual"},
         ),
+        permission=Permission(("tools", "allowed"), "mcp_codeweft_inspect_code_graph"),
         then="trust this folder",
     ),
     Host(
@@ -134,7 +153,7 @@ _HOSTS = (
         # A new AGENTS.md would hide the project's CLAUDE.md from it.
         Guide("AGENTS.md|CLAUDE.md"),
         (Server("opencode.json|opencode.jsonc", ("mcp", "codeweft"), {"type": "local"}, True),),
-        Hooks(".opencode/plugins/codeweft.js", _USUAL, None, formats.plain),
+        Hooks(".opencode/plugins/codeweft.js", {**_USUAL, "compact": ""}, None, formats.plain),
     ),
     Host(
         "kiro",
@@ -183,7 +202,7 @@ _HOSTS = (
             {event: _USUAL[event] for event in ("edit", "stop")},
             formats.grouped,
             formats.specific,
-            "Edit|Write",
+            {"edit": "Edit|Write"},
             reads_stop_reply=True,
         ),
         then="trust this folder, with /hooks-trust",

@@ -28,6 +28,7 @@ export const Codeweft = async ({ directory }) => {
     },
     event: async ({ event }) => {
       if (event.type === "session.idle") await hook("stop", event.properties);
+      if (event.type === "session.compacted") await hook("compact", event.properties);
     },
   };
 };

@@ -14,7 +14,7 @@ from codeweft.agents.install.formats import Hook, Hooks, Server
 from codeweft.agents.install.hosts import Host, is_personal, locate
 from codeweft.agents.install.instructions import GUIDE
 
-Part = Literal["server", "guide", "hooks", "status line"]
+Part = Literal["server", "guide", "hooks", "status line", "ignore rule"]
 
 # Without PATH, which a desktop program does not get from the shell, and without the working folder.
 THIS_PROGRAM = (sys.executable, "-P", "-m", "codeweft")
@@ -46,8 +46,15 @@ def planned_entries(host: Host, root: Path) -> Iterator[PlannedEntry]:
     if host.guide:
         yield PlannedEntry("guide", locate(host.guide.path, root), Section(GUIDE, host.guide.head))
     if host.hooks:
-        path = locate(host.hooks.path, root)
-        yield from (PlannedEntry("hooks", path, entry) for entry in _hooks(host.hooks, host.id))
+        for name in filter(None, (host.hooks.path, host.local_settings)):
+            path = locate(name, root)
+            yield from (PlannedEntry("hooks", path, entry) for entry in _hooks(host.hooks, host.id))
+            if allowed := host.permission:
+                yield PlannedEntry("server", path, Item(allowed.keys, allowed.tool, allowed.tool))
+    if host.local_settings:
+        path = root / host.local_settings
+        rule = Section(f"/{path.name}", comment="# {}")
+        yield PlannedEntry("ignore rule", path.with_name(".gitignore"), rule)
     if host.statusline:
         yield PlannedEntry(
             "status line", root / host.statusline, Member(("statusLine",), _STATUS_LINE)
@@ -93,7 +100,7 @@ def _hooks(hooks: Hooks, host: str) -> Iterator[Entry]:
         yield Frame(("version",), hooks.version)
     for event, name in hooks.events.items():
         mark = f"codeweft hook {event}"
-        matcher = {"matcher": hooks.edit_tools} if event == "edit" and hooks.edit_tools else {}
+        matcher = {"matcher": hooks.matchers[event]} if event in hooks.matchers else {}
         # Sh and PowerShell both read this, and succeed where codeweft is not installed.
         entry = hooks.entry(Hook(name, f"{mark} {host}; exit 0", matcher))
         yield Item(("hooks",) if hooks.is_one_list else ("hooks", name), entry, mark)

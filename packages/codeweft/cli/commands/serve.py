@@ -69,7 +69,8 @@ def mcp(
     root = shared.root_if_any(directory)
     if trust is not None:
         server_options.record_trust(root or shared.root_of(directory), trust)
-    serve(Checkouts(root, background, not no_code), max_bytes, structured, wait, write_notes)
+    checkouts = Checkouts(root, background, not no_code, follows_host=directory is None)
+    serve(checkouts, max_bytes, structured, wait, write_notes)
 
 
 @click.command()

@@ -9,6 +9,7 @@ from pathlib import Path
 from codeweft.workspace.config import CONFIG, Rules
 from codeweft.workspace.discovery.ignores import IGNORE_FILES, Ignores, is_ignored, rules_in
 from codeweft.workspace.git.command import Git
+from codeweft.workspace.git.worktrees import sibling_worktrees
 from codeweft.workspace.layout import FOLLOWED, Follow, followed, followed_elsewhere
 from codeweft_model.errors import CodeweftError
 
@@ -42,7 +43,7 @@ class Finder:
                 files += self._within(folder, follow)
             elif folder in submodules:
                 self.skip(f"{folder}/", "a submodule; `build --follow-submodules` includes it")
-            else:
+            elif self.root / folder not in sibling_worktrees(self.root):  # a copy hides no use
                 self.skip(f"{folder}/", "a repository; `build --follow-nested-repos` includes it")
         folders = {*self.repositories, *(path.rstrip("/") for path in self.skipped)}
         counting = {p: self._counts(p) for p in files if p.rstrip("/") not in folders}
