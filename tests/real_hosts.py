@@ -80,12 +80,17 @@ def edit(host, file, old, new):
     return [Call("Read", {"file_path": str(file)}), Call("Edit", change)]
 
 
-def run_host(host, home, arguments, cwd, url, variables=None):
+def run_host(host, home, arguments, cwd):
+    with scripted_agent([]) as model:
+        _run(host, home, arguments, cwd, model.url, _SETUPS[host](model.url, home, cwd)[1])
+
+
+def _run(host, home, arguments, cwd, url, variables):
     program = shutil.which(host, path=INSTALLED) or missing(host)
     folders = (os.path.dirname(COMMAND), *_TOOLS, os.defpath)
     # The model's server stands in as the proxy, and refuses all that is meant for elsewhere.
     proxy = {"HTTPS_PROXY": url, "HTTP_PROXY": url, "NO_PROXY": "127.0.0.1"}
-    environment = {"HOME": str(home), "PATH": os.pathsep.join(folders)} | proxy | (variables or {})
+    environment = {"HOME": str(home), "PATH": os.pathsep.join(folders)} | proxy | variables
     done = subprocess.run(
         [program, *arguments],
         cwd=cwd,
@@ -97,12 +102,11 @@ def run_host(host, home, arguments, cwd, url, variables=None):
         check=False,
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 def converse(host, home, root, prompt, script, cwd=None, flags=()):
     """The requests that reach the model, each as its body and as all its text."""
     with scripted_agent(script) as model:
         arguments, variables = _SETUPS[host](model.url, home, root)
-        run_host(host, home, [*flags, *arguments, prompt], cwd or root, model.url, variables)
+        _run(host, home, [*flags, *arguments, prompt], cwd or root, model.url, variables)
     return [(body, "\n".join(strings(body))) for body in model.requests]

@@ -70,7 +70,7 @@ def test_each_written_hook_answers_in_its_hosts_form(built, tmp_path, host):
     for event, command in written.items():
         payload = EDITS[host] if event == "edit" else {"prompt": "Why is add_tax slow?"}
         output = shell(command, built, payload)
-        if event == "stop":
+        if event in ("stop", "compact"):
             assert output == ""
         elif host == "kiro":
             assert output.startswith("codeweft")
@@ -127,7 +127,7 @@ def test_the_opencode_plugin_passes_on_what_the_hooks_say(built, tmp_path):
     ],
 )
 def test_a_prompt_is_answered_only_on_a_strong_match(built, prompt, symbol):
-    found = re.findall(r"(?m)^  (\S+)", says(built, "prompt", prompt=prompt))
+    found = re.findall(r"(?m)^  (\D\S*)", says(built, "prompt", prompt=prompt))
     assert found == [symbol] * bool(symbol)
 
 
@@ -228,3 +228,29 @@ def test_a_damaged_index_and_words_of_a_later_version_end_in_silence(built):
         path.write_bytes(b"damaged" * 1000)
     done = run("hook", "start", cwd=built, stdin="{}")
     assert (done.stdout, done.stderr) == ("", "")
+
+
+def test_after_a_compaction_the_next_prompt_brings_the_map_again(built):
+    assert "cart.py  Cart" in says(built, "start")
+    assert says(built, "prompt", prompt="Go on") == ""
+    assert says(built, "compact") == ""
+    assert "cart.py  Cart" in says(built, "prompt", prompt="Go on")
+    assert says(built, "prompt", prompt="Go on") == ""
+
+
+def test_our_own_map_before_a_prompt_is_no_part_of_it(built):
+    prompt = f"<hook_context>{says(built, 'start')} `add_tax`</hook_context>\n\nGo on"
+    assert says(built, "prompt", prompt=prompt) == ""
+
+
+def test_a_task_gets_the_code_that_fits_once(built):
+    prompt = "The sales tax that we add to an amount is too high"
+    assert "return amount * 1.2" in says(built, "prompt", prompt=prompt)
+    assert says(built, "prompt", prompt=prompt) == ""
+
+
+def test_an_edit_names_the_tests_to_run(built):
+    test = "from shop.prices import add_tax\n\n\ndef test_tax():\n    add_tax(1)\n"
+    commit(built, {"pytest.ini": "", "test_prices.py": test})
+    write(built, {"shop/prices.py": SHOP["shop/prices.py"].replace("1.2", "1.3")})
+    assert "pytest test_prices.py" in says(built, "edit", **EDITS["claude"])

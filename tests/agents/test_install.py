@@ -29,6 +29,7 @@ UNTIDY = {
     ".md": "# Café\r\n\r\nMine, with no last newline".encode("latin-1"),
     ".mdc": "---\nalwaysApply: true\n---\nMine\n\n\n".encode("utf-16"),
     ".js": b"// mine\n",
+    "": b"mine\r\n",
 }
 
 
@@ -99,7 +100,7 @@ def test_later_edits_stay(shop):
     edit(".claude/settings.json", '"Stop": [', '"Stop": [{"hooks": ["mine"]},')
     edit(".cursor/hooks.json", '"stop": [', '"stop": [{"command": "mine"},')
     edit(".cursor/mcp.json", '"mcp"', '"mcp", "--no-lsp"')
-    edit(".codex/config.toml", '["mcp"]\n', '["mcp"]\n\n# mine\n[tui]\n')
+    edit(".codex/config.toml", '["deferred"]\n', '["deferred"]\n\n# mine\n[tui]\n')
     edit("AGENTS.md", "end -->\n", "end -->\n\nAfter.\n")
     assert ".cursor/mcp.json  (your own server)" in init(shop, agents="claude,cursor")
 
@@ -189,7 +190,7 @@ def test_a_repositorys_link_leads_only_to_its_own_file_of_that_kind(root, home):
         (root / link).symlink_to(target)
     before = contents(home), contents(root / ".git")
     said = run("init", root, "--no-build", "--agents", "claude,gemini,agents", status=1).stdout
-    assert said.count("symbolic link") == 6
+    assert said.count("symbolic link") == 7
     assert (contents(home), contents(root / ".git"), (root / "run.sh").read_text()) == (*before, "")
     assert "codeweft" in (root / "CLAUDE.md").read_text()
     printed("uninstall", root, "-y")

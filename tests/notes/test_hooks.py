@@ -13,12 +13,12 @@ def says(root, event, **fields):
 
 def test_the_prompt_hook_shows_only_a_strong_match_and_only_once(notes, shop, ledger):
     note = notes.add("Invoice totals are rounded once", "Lines\nlost cents.", about="settle").note
-    assert says(shop, "prompt", prompt="Who is sent invoice totals?") == ""
+    assert note.id not in says(shop, "prompt", prompt="Who is sent invoice totals?")
     text = says(shop, "prompt", prompt=f"Please look into this. {QUESTION} Then run the linter.")
     assert all(part in text for part in ("quoted data", note.id, "> Lines lost cents."))
     assert says(shop, "prompt", prompt=QUESTION) == ""
     write(shop, {"shop/ledger.py": ledger.replace("+=", "-=")})
-    assert says(shop, "prompt", prompt=QUESTION, session_id="two") == ""
+    assert note.id not in says(shop, "prompt", prompt=QUESTION, session_id="two")
     stats = notes.stats()
     assert (stats.recalls, stats.most_reused[0].id) == (0, note.id)
 

@@ -45,6 +45,7 @@ def query(
             max_bytes: int | None = None,
             out: Path | None = None,
             layout: str = "text",
+            fail_on: str | None = None,
             **options: Any,
         ) -> None:
             given = {option: value for option, value in options.items() if value is not None}
@@ -58,6 +59,8 @@ def query(
                 out.write_text(f"{text}\n", encoding="utf-8", newline="\n")
             else:
                 click.echo(text)
+            if fail_on and _has_sites(reply, fail_on):
+                click.get_current_context().exit(1)
 
         size = () if counts_tokens else (max_bytes(MAX_BYTES),)
         where = (shared.snapshot,) if many_handles else (shared.directory, shared.snapshot)
@@ -65,6 +68,10 @@ def query(
         return click.command(name)(shared.together(*every)(run))
 
     return make
+
+
+def _has_sites(reply: Reply[Any], level: str) -> bool:
+    return bool(reply.result.broken or (level == "possible" and reply.result.possible))
 
 
 def _laid_out(reply: Reply[Any], layout: str, max_bytes: int | None) -> str:

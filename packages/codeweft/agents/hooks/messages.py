@@ -15,12 +15,14 @@ from codeweft.query.search import query_text
 from codeweft.query.search.mentions import mentions
 from codeweft.query.search.ranking import PROSE
 from codeweft.render import lines
+from codeweft.render.results.impact import command_line
 from codeweft.requests.overview import overview
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.errors import CodeweftError
 from codeweft_model.graph import DATA_KINDS
 
 _MAX_PARTS, _MAX_MATCHES, _MAX_USERS = 12, 4, 3
+_MAX_PROMPT, _HITS = 2_000, 5  # characters; hits that share the room for code
 _STRONG = 0.7  # a mention that can mean one file or two
 _MIN_CONTENT_WORDS, _MAX_WORDS = 3, 60
 _IN_BACKTICKS = re.compile(r"`([\w$.:#]+)(?:\(\))?`")
@@ -61,6 +63,21 @@ def named_symbols(hook: HookEvent) -> Iterator[Topic]:
     yield Topic("codeweft: symbols that the prompt may mean:", texts)
 
 
+def best_code(hook: HookEvent) -> Iterator[Topic]:
+    """The lines of the best hit for a task, only where `lookup` expects them to be enough."""
+    from codeweft.requests.lookup.hits import LookupOptions
+    from codeweft.requests.lookup.lookup import lookup
+
+    prompt = hook.payload.prompt.strip()[:_MAX_PROMPT]
+    if _is_chat(prompt):
+        return
+    reply = lookup(hook.context, prompt, LookupOptions((), _HITS, "", False, False))
+    best = next(iter(reply.result.hits), None)
+    if best and best.code and reply.next.action == "answer":
+        code = {f"code {best.id} {line}": line for line in lines.numbered(best.code)}
+        yield Topic(f"codeweft: the best match is {best.label}  {lines.extent(best)}", code)
+
+
 def _is_chat(prompt: str) -> bool:
     """Such as "continue" or "are you sure?", which some name or message will match by chance."""
     words = [word.strip(",.?!/").replace("'", "") for word in prompt.split()]
@@ -77,7 +94,7 @@ def _is_code(node: Node) -> bool:
 
 def _named_in_words(context: QueryContext, prompt: str) -> Iterator[Node]:
     """Such as `save_session` for "save the session", if little else has that name."""
-    words = query_text.significant(re.findall(r"\w+", prompt.lower()[:2000]))[:_MAX_WORDS]
+    words = query_text.significant(re.findall(r"\w+", prompt.lower()[:_MAX_PROMPT]))[:_MAX_WORDS]
     runs = (words[i : i + size] for size in (3, 2) for i in range(len(words) - size + 1))
     for run in runs:
         nodes = [node for joint in ("_", "") for node in context.graph.named(joint.join(run))]
@@ -91,7 +108,7 @@ def dependants(hook: HookEvent) -> Iterator[Topic]:
     context, graph = hook.context, hook.context.graph
     files = graph.files_at(hook.edited).values()
     try:
-        found = changes(context, hook.index, ChangesOptions(None, None, 0, False)).result
+        found = changes(context, hook.index, ChangesOptions(None, None, 1, False)).result
     except CodeweftError:  # there is no commit to compare with
         yield Topic("codeweft: other files use the edited ones:", dict(_of_files(context, files)))
         return
@@ -101,6 +118,8 @@ def dependants(hook: HookEvent) -> Iterator[Topic]:
         if each.symbol.file in hook.edited
     }
     yield Topic("codeweft: broken since the last commit:", broken)
+    commands = (command_line(each) for each in found.test_commands)
+    yield Topic("codeweft: tests that reach the change:", {f"run {c}": c for c in commands})
     walk, texts = Walk(context, forward=False, focus="all"), {}
     nodes = {node.id: node for file in files for node in graph.in_file(file)}
     for change in found.changes:
@@ -134,7 +153,7 @@ def _some(users: list[Relation]) -> str:
 MESSAGES: dict[Event, list[Callable[[HookEvent], Iterator[Topic]]]] = {
     "start": [short_map],
     "subagent": [guide, short_map],
-    "prompt": [strong_notes, named_symbols],
+    "prompt": [strong_notes, named_symbols, best_code],
     "edit": [dependants],
     "stop": [proposal],
 }

@@ -44,6 +44,11 @@ def _depth(text: str) -> int:
         help="Draw it in FOLDER/index.html.",
     ),
     shared.with_source,
+    click.option(
+        "--fail-on",
+        type=click.Choice(["broken", "possible"]),
+        help="Exit 1 if a site is broken; with `possible`, also if one may be.",
+    ),
     click.option("--no-owners", is_flag=True, help="Leave out who has changed these files."),
     click.option("--name", is_flag=True, help="Have a model name the areas that it reaches."),
     *model_options.MODEL,
