@@ -274,3 +274,15 @@ def test_without_a_terminal_or_a_choice_it_prints_the_command(root, home, tmp_pa
     assert contents(tmp_path) == before
     printed("init", root, "--yes", "--no-build")
     assert sorted(os.listdir(root)) == [".codeweft", ".cursor"]
+
+
+def test_an_earlier_releases_entries_are_upgraded_without_a_record(root):
+    earlier = {
+        ".mcp.json": '{"mcpServers": {"codeweft": {"command": "codeweft", "args": ["mcp"]}}}',
+        ".codex/config.toml": '[mcp_servers.codeweft]\ncommand = "codeweft"\nargs = ["mcp"]\n',
+    }
+    init(write(root, earlier), agents="claude,codex")
+    assert settings(root / ".mcp.json")["mcpServers"]["codeweft"]["alwaysLoad"]
+    assert "omit_tools_from" in (root / ".codex/config.toml").read_text()
+    printed("uninstall", root, "-y")
+    assert {path: (root / path).read_text() for path in earlier} == earlier

@@ -32,7 +32,7 @@ class _Json(Struct, frozen=True, omit_defaults=True):
         node = root and self._find(root)
         if not node:
             return "absent"
-        return "present" if node.value == self.value and not node.has_comments else "edited"
+        return "edited" if node.has_comments else _compare(node.value, self.value)
 
     def add(self, text: str) -> str:
         root, parent = self._parent(text)
@@ -68,6 +68,9 @@ class Member(_Json, frozen=True, tag="member"):
     def found(self, text: str) -> object:
         node = (root := jsonc.parse(text)) and self._find(root)
         return node and node.value
+
+    def add(self, text: str) -> str:
+        return super().add(self.remove(text))
 
 
 class Item(_Json, frozen=True, tag="item"):
@@ -126,9 +129,10 @@ class Table(Struct, frozen=True, tag="table"):
 
     def state(self, text: str) -> State:
         found = self.found(text)
-        return "absent" if found is None else "present" if found == self.value else "edited"
+        return "absent" if found is None else _compare(found, self.value)
 
     def add(self, text: str) -> str:
+        text = text if self.found(text) is None else self.remove(text)
         try:
             tomllib.loads(added := _appended(text, self._text()))
         except ValueError:  # the outer table is inline, and so closed to later lines
@@ -201,6 +205,15 @@ Entry = Member | Item | Frame | Table | Section
 def framed(entry: Entry) -> list[Entry]:
     """The entry, preceded by the frames that it needs."""
     return [*entry.frames(), entry] if isinstance(entry, _Json) else [entry]
+
+
+def _compare(found: object, ours: object) -> State:
+    """A server's entry that only lacks some of our options is from an earlier release."""
+    if found == ours:
+        return "present"
+    if isinstance(found, dict) and isinstance(ours, dict) and "args" in found:
+        return "outdated" if found.items() <= ours.items() else "edited"
+    return "edited"
 
 
 def _checksum(body: str) -> str:
