@@ -92,6 +92,7 @@ class Session:
             self._open(document)
             self._kept_open.add(document.path)
             self._lines_of.cache_clear()
+            self._close_idle_buffers()  # one with the same text would not be parsed again
             self._change(document)  # Pyright does not recheck a file's importers on didOpen alone
 
     async def ask(self, document: Document) -> Found:
@@ -122,9 +123,7 @@ class Session:
         sites = [Position(line + shift, column) for line, column in document.sites]
         shared = Document(buffer.path, document.language, buffer.prefix + document.text, sites)
         if buffer not in self._buffers:
-            for idle in [each for each, lock in self._buffers.items() if not lock.locked()]:
-                self._close(shared._replace(path=idle.path))
-                del self._buffers[idle]
+            self._close_idle_buffers()
             self._buffers[buffer] = anyio.Lock(fast_acquire=True)
             self._open(shared._replace(text=buffer.prefix))
         async with self._buffers[buffer]:
@@ -213,6 +212,11 @@ class Session:
         item = lsp.TextDocumentItem(self._uri(document), language, 1, document.text)
         params = lsp.DidOpenTextDocumentParams(item)
         self._connection.protocol.notify(lsp.TEXT_DOCUMENT_DID_OPEN, params)
+
+    def _close_idle_buffers(self) -> None:
+        for idle in [each for each, lock in self._buffers.items() if not lock.locked()]:
+            self._close(Document(idle.path, "", ""))
+            del self._buffers[idle]
 
     def _change(self, document: Document) -> None:
         identifier = lsp.VersionedTextDocumentIdentifier(next(self._versions), self._uri(document))

@@ -121,7 +121,7 @@ class SyncPass:
 
         pending = list(filter(has_requests, self._ours))
         suspects = self._options.suspects
-        pending.sort(key=lambda f: (f.path in suspects, f.role != "source", f.path), reverse=True)
+        pending.sort(key=lambda f: (f.path in suspects, *_priority(f)), reverse=True)
         return {file.path: file for file in pending}
 
     def _send(self, server: Callable[[Mapping[str, FileRow]], LspClient]) -> None:
@@ -168,7 +168,7 @@ class SyncPass:
         return True
 
     def _probes(self) -> Iterator[Document]:
-        for file in sorted(self._ours, key=lambda each: (each.role != "source", each.path)):
+        for file in sorted(self._ours, key=_priority):
             resolver = self._linking.resolver()
             resolved = resolved_references(resolver, resolver.project.file(file.path))
             sites = [
@@ -266,3 +266,8 @@ class SyncPass:
                         for each in declared.implementations
                         if node_number(self._files[each.path].id, each.key) not in known
                     ]
+
+
+def _priority(file: FileRow) -> tuple[bool, bool, str]:
+    """Replies show sources first, then tests, and generated or vendored code last."""
+    return file.role != "source", file.role != "test", file.path

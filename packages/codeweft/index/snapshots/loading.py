@@ -87,7 +87,8 @@ class _Loading:
         self._writer.put_relations(rows, file.server, file.skipped)
         if answers := links.answers:  # only for `stats`, since the edges already hold them
             terms = Terms(answers.server, answers.every_site, answers.is_trusted)
-            self._writer.answers.put(file.id, FileResults(terms), answers.is_whole)
+            results = FileResults(terms, is_confirmed=answers.is_whole)
+            self._writer.answers.put(file.id, results, answers.is_whole)
 
     def _node(self, number: int) -> Target:
         if number >= len(self.nodes):
