@@ -20,30 +20,7 @@ _PROJECT = """<projectDescription><name>{}</name>
 _LINK = "<link><name>s{}</name><type>2</type><locationURI>{}</locationURI></link>"
 # A module descriptor would hide the other source folders' packages.
 _SOURCE = '<classpathentry kind="src" path="s{}" excluding="**/module-info.java"/>'
-_RUNTIME = """<classpathentry kind="con" path="org.eclipse.jdt.launching.JRE_CONTAINER">
-<attributes><attribute name="limit-modules" value="{}"/></attributes></classpathentry>"""
-# The JDK's modules besides java.base, each with the packages that show that it is used.
-_JDK_MODULES = {
-    "java.compiler": r"javax\.(tools|lang\.model|annotation\.processing)",
-    "java.desktop": r"java\.(awt|beans|applet)|javax\.(swing|imageio|sound|print|accessibility)",
-    "java.instrument": r"java\.lang\.instrument",
-    "java.logging": r"java\.util\.logging",
-    "java.management": r"java\.lang\.management|javax\.management",
-    "java.naming": r"javax\.naming",
-    "java.net.http": r"java\.net\.http",
-    "java.prefs": r"java\.util\.prefs",
-    "java.rmi": r"javax?\.rmi",
-    "java.scripting": r"javax\.script",
-    "java.security.jgss": r"org\.ietf\.jgss|javax\.security\.auth\.kerberos",
-    "java.security.sasl": r"javax\.security\.sasl",
-    "java.sql": r"javax?\.sql",
-    "java.xml": r"javax\.xml|org\.w3c\.dom|org\.xml\.sax",
-    "java.xml.crypto": r"javax\.xml\.crypto",
-    "jdk.compiler": r"com\.sun\.source",
-    "jdk.httpserver": r"com\.sun\.net\.httpserver",
-    "jdk.unsupported": r"sun\.misc",
-}
-_JDK_NAME = re.compile(r"\b(?:javax?|org\.(?:w3c|xml|ietf)|com\.sun|sun)(?:\.[a-z]+)+")
+_RUNTIME = '<classpathentry kind="con" path="org.eclipse.jdt.launching.JRE_CONTAINER"/>'
 
 
 def inputs(scope: Scope) -> list[Path]:
@@ -90,10 +67,10 @@ def jdtls(scope: Scope) -> Setup:
 def _write_projects(scope: Scope) -> Path:
     modules = scope.projects(*_BUILD_FILES)
     projects = _source_folders(scope, set(modules))
-    jars, runtime = inputs(scope), _RUNTIME.format(",".join(_jdk_modules(scope)))
+    jars = inputs(scope)
     for number, folders in enumerate(projects):
         links = (_LINK.format(n, escape(folder.as_uri())) for n, folder in enumerate(folders))
-        entries = [*map(_SOURCE.format, range(len(folders))), runtime]
+        entries = [*map(_SOURCE.format, range(len(folders))), _RUNTIME]
         others = (n for n in range(len(projects)) if n != number)
         entries += (f'<classpathentry kind="src" path="/p{n}"/>' for n in others)
         entries += (f'<classpathentry kind="lib" path={quoteattr(str(jar))}/>' for jar in jars)
@@ -101,13 +78,6 @@ def _write_projects(scope: Scope) -> Path:
         scope.write(f"projects/p{number}/.project", _PROJECT.format(f"p{number}", "".join(links)))
         scope.write(f"projects/p{number}/.classpath", f"<classpath>{''.join(entries)}</classpath>")
     return scope.scratch / "projects"
-
-
-def _jdk_modules(scope: Scope) -> list[str]:
-    """Jdtls looks for each type in each module, so it is given only those that are used."""
-    texts = (read_manifest(scope.root / path) for path in scope.sources)
-    named = " ".join({name for text in texts for name in _JDK_NAME.findall(text)})
-    return ["java.base", *(name for name, used in _JDK_MODULES.items() if re.search(used, named))]
 
 
 def _source_folders(scope: Scope, modules: set[Path]) -> list[list[Path]]:
