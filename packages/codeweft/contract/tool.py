@@ -16,14 +16,18 @@ NAME = "inspect_code_graph"
 INSTRUCTIONS = f"""\
 {NAME} answers questions about this repository's code from a graph that is refreshed before \
 every call: how a feature runs, where something is, who calls it, what a change affects. One \
-call usually replaces many searches and file reads, so try it first. Its replies cite file:line."""
+call usually replaces many searches and file reads, so try it first. Its replies show the \
+numbered lines of code that decide the question."""
 
 DESCRIPTION = """\
 Answers questions about this repository's code from an always-current graph of its symbols and \
-calls, in a few KB with file:line citations. Use it before searching or reading files. Fill \
-question, draft and review, then send one request: tour (how does X work), lookup (where is X), \
-trace (callers, callees, impact, path), details (a symbol, file or folder), source (read code, or \
-get the code for a task), grep, changes (what a diff touches and breaks, and the tests to run), \
+calls, in a few KB with numbered lines of code. Use it before searching or reading files. Fill \
+question, draft and review, then send one request: lookup (where is X, what must change: the best \
+functions' code, with callers and a test; search is by words, so always guess the code's own \
+names in reinterpretations), tour (how does X work), \
+trace (callers, callees, impact, path; each site has its line), details (a symbol, file or \
+folder), source (read several symbols at once; a long function is folded around question, a \
+range never is), grep, changes (what a diff touches and breaks, and the tests to run), \
 recall (what the team has noted), entrypoints, overview, or escape (not a question for the graph).
 
 A handle (from, to, handles) is what you would type: Class.method, a bare name, pkg.mod.Class, \
@@ -31,8 +35,9 @@ file.py:120, a file, a folder, or an id from a reply.
 
 Each reply starts with audit: whether the index is current, how its edges were resolved \
 (a language server, static, or guess), and what was cut or left unresolved. Then next: answer \
-(stop and answer), inspect (make the request shown), clarify (choose a candidate), or outside \
-(use other tools). Sites listed as "possibly" are unproven. Only source gives function bodies."""
+(stop and answer), inspect (make the request shown), clarify (choose a candidate, or reword), or \
+outside (use other tools). Sites listed as "possibly" are unproven. The lines shown are current: \
+do not read them again."""
 
 # Some hosts reject these keywords, and none needs them, since codeweft validates the arguments.
 _UNPUBLISHED = {

@@ -28,7 +28,7 @@ _DEMOTED = 0.4  # the score factor for prose, tests, and generated or vendored c
 _DATA = 0.85  # the factor for a variable's or field's own words
 _RUNNERS_UP = (0.35, 0.15)  # the share of its second and third symbols' scores that a file gains
 _SATURATION, _LENGTH_NORM = 1.2, 0.75  # BM25's k1 and b
-_FILES, _SYMBOLS = 60, 300
+_FILES, _SYMBOLS, _BY_COVERAGE = 60, 300, 60
 _STARTS = range(4, 10)  # lengths of the word prefixes that are matched in paths
 _MAX_ABSENT, _MAX_COVERED = 6, 24
 _MANY_ABSENT = 0.25
@@ -71,11 +71,14 @@ class Ranking:
         for file, fit in _best_by_file(fits).items():
             files[file] += _SUMMARY * fit
         chosen = {*corpus.best(files, _FILES), *(node.file for node in self.mentioned)}
+        # A long file scores low as a whole, though one of its symbols may have all the words.
+        self._covered = covered = corpus.coverage(self.asked) if in_one_place else {}
+        chosen.update(map(file_of, most_covered := corpus.best(covered, _BY_COVERAGE)))
         self._own = own = corpus.symbols(self.asked, chosen)
         for number, fit in fits.items():
             if file_of(number) in chosen and number != file_of(number):
                 own[number] = own.get(number, 0) + _SUMMARY * fit
-        for file, score in corpus.coverage(self.asked, chosen).items() if in_one_place else ():
+        for file, score in _best_by_file({n: covered[n] for n in own if n in covered}).items():
             files[file] += score
         by_file: dict[int, list[float]] = defaultdict(list)
         for number, score in own.items():
@@ -84,7 +87,7 @@ class Ranking:
             others = sorted(scores, reverse=True)[1:]
             files[file] += sum(share * s for share, s in zip(_RUNNERS_UP, others, strict=False))
         likely = corpus.best({n: s + files[file_of(n)] for n, s in own.items()}, _SYMBOLS)
-        likely += (node.number for node in self.mentioned)
+        likely += (*most_covered, *(node.number for node in self.mentioned))
         # List a file itself if none of its symbols is listed.
         nodes = context.nodes({*likely, *chosen.difference(map(file_of, likely))})
         scored = ((node, self.score(node)) for node in nodes)
@@ -106,9 +109,12 @@ class Ranking:
 
     def by_own_words(self) -> list[Node]:
         """The hits, ordered so that the symbols of one good file do not crowd out the others."""
-        return sorted(
-            self.scores, key=lambda n: -self.scores[n] - 2 * self.own_score(n) * self.demotion(n)
-        )
+
+        def fit(node: Node) -> float:
+            own = self.own_score(node) + 2 * self._covered.get(node.number, 0)
+            return self.scores[node] + own * self.demotion(node)
+
+        return sorted(self.scores, key=fit, reverse=True)
 
 
 def absent_words(context: QueryContext, text: str) -> list[str]:
@@ -216,14 +222,14 @@ class _Corpus:
                 total[number] += weight * score
         return self._scaled(total, _OWN_WORDS)
 
-    def coverage(self, asked: query_text.QueryTerms, files: set[int]) -> _Scores:
-        """The best coverage of the query's first line by one symbol, for each file."""
+    def coverage(self, asked: query_text.QueryTerms) -> _Scores:
+        """How much of the query's first line each symbol has."""
         words = [word for word, weight in asked.words.items() if weight >= 1][:_MAX_COVERED]
         held: _Scores = defaultdict(float)
         for word in words if len(words) > 1 else ():
-            for number in self._index.symbols_in(files, word):
+            for number in self._index.symbols_in(self._wanted, word):
                 held[number] += self.term_weights[word]
-        return self._scaled(_best_by_file(held), _COVERAGE)
+        return self._scaled(held, _COVERAGE)
 
     def _add(self, scores: _Scores, phrase: str, weight: float) -> float:
         """Add each file's BM25 score for a phrase, and return the phrase's weight."""

@@ -7,18 +7,20 @@ are scaled to their maximum and summed.
 import math
 import posixpath
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from codeweft.query.context import QueryContext
 from codeweft.query.search.matching import Matches, find_words
+from codeweft.query.search.query_text import words_of
 from codeweft.query.search.ranking import Ranking
 from codeweft.store.graph.records import Node
 from codeweft.store.search.reader import TextIndex
 from codeweft.store.tokenizer import name_words
 from codeweft_model.graph import CALLABLE_KINDS, DATA_KINDS, TYPE_KINDS
 
-_CANDIDATES = 100
+_CANDIDATES, _MAX_OF_A_FILE = 100, 15
 _LONGEST = 300  # lines; the inner symbols of a longer one are ranked on their own
 _WINDOW = 10  # lines
 _SATURATION, _LENGTH_NORM = 1.2, 0.5  # BM25's k1 and b
@@ -27,7 +29,7 @@ _NAME, _PATH, _OWNER = 3, 2, 1  # the weights of BM25F's fields; the body's is 1
 
 class Signals(NamedTuple):
     words: float  # BM25F of the name, the path, the owner and the body
-    name: float  # the query's words in the name
+    name_share: float  # how much of the name is words of the query
     path: float
     window: float  # the query's words in the best few lines
     pairs: float
@@ -40,7 +42,7 @@ class Signals(NamedTuple):
     is_data: float
 
 
-_WEIGHTS = Signals(1.5, 1.5, 1.0, 0.75, 0.9, 3.0, 1.3, 2.2, 2.5, 0.4, -0.6, -0.9)
+_WEIGHTS = Signals(words=2.3, name_share=1.4, path=1.1, window=0.4, pairs=1.0, file=2.3, own=1.7, mention=2.1, size=2.5, is_function=0.6, is_file=-0.7, is_data=-0.9)
 
 
 def rerank(context: QueryContext, ranking: Ranking) -> dict[Node, float]:
@@ -56,7 +58,7 @@ def signals(context: QueryContext, ranking: Ranking) -> dict[Node, Signals]:
     parts: dict[Node, list[Node]] = defaultdict(list)
     for node in ranking.by_own_words():
         parts[_unit(context, node)].append(node)
-    units = list(islice(parts, _CANDIDATES))
+    units = list(islice(dict.fromkeys([*_from_many_files(parts), *parts]), _CANDIDATES))
     index = TextIndex(context.graph)
     bodies = ["\n".join(index.lines(unit, is_one_piece(unit)).values()) for unit in units]
     fields = [
@@ -81,19 +83,27 @@ def signals(context: QueryContext, ranking: Ranking) -> dict[Node, Signals]:
                 counts[word] = counts.get(word, 0) + weight
         raw[unit] = Signals(
             words=math.fsum(weights[w] * n / (n + _SATURATION) for w, n in counts.items()),
-            name=math.fsum(weights[word] for word in set(name.words)),
+            name_share=len(name.words) / (len(words_of(name_words(unit.name))) or 1) * (unit.kind != "file"),
             path=math.fsum(weights[word] for word in set(path.words)),
             window=_best_window(lines, weights),
             pairs=math.fsum(ranking.pair_weights.get(pair, 0) for pair in lines.pairs),
             file=ranking.file_score(unit),
             own=max(map(ranking.own_score, parts[unit])),
-            mention=max(ranking.mentioned.get(part, 0) for part in parts[unit]),
+            mention=math.log1p(max(ranking.mentioned.get(part, 0) for part in parts[unit])),
             size=math.log1p(min(1 + body.count("\n"), _LONGEST)) / math.log1p(_LONGEST),
             is_function=unit.kind in CALLABLE_KINDS,
             is_file=unit.kind == "file",
             is_data=unit.kind in DATA_KINDS,
         )
     return _scaled(raw, ranking)
+
+
+def _from_many_files(nodes: Iterable[Node]) -> Iterator[Node]:
+    taken: Counter[int] = Counter()
+    for node in nodes:
+        taken[node.file] += 1
+        if taken[node.file] <= _MAX_OF_A_FILE:
+            yield node
 
 
 def _scaled(raw: dict[Node, Signals], ranking: Ranking) -> dict[Node, Signals]:

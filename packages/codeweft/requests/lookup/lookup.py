@@ -26,7 +26,8 @@ from codeweft.store.search.plain_text import PlainText
 from codeweft.store.search.reader import TextIndex
 
 _MAX_PLACES = _MAX_SUGGESTIONS = 6
-_MAX_CALLERS, _MAX_SWITCHES, _MAX_FOLLOWED = 3, 2, 2
+_MAX_CALLERS, _MAX_SWITCHES = 3, 2
+_LEADING = 3  # the hits in plain text that are followed to their users
 _NAME_ROOM, _MAX_NAMESAKES = 700, 2  # a query that is only a name gets this many bytes of code
 _MAX_LINE = 200  # characters
 _LABEL = 24  # the bytes that the layout adds to a neighbour's line
@@ -64,8 +65,8 @@ def _with_code(context: QueryContext, result: Lookup, found: Found, step: Next) 
     texts = Texts(context)
     leading = (found.nodes.get(hit.id) for hit in result.hits[:USUAL_HITS])
     nodes = [node for node in leading if node and node.path and node.family != PROSE]
-    plain = [hit for hit in result.hits[:USUAL_HITS] if hit.id not in found.nodes]
-    used = {hit.id: _users(context, texts, hit) for hit in plain[:_MAX_FOLLOWED]}
+    plain = [hit for hit in result.hits[:_LEADING] if hit.id not in found.nodes]
+    used = {hit.id: _users(context, texts, hit) for hit in plain if not found.is_name}
     hits = [replace(hit, used_by=used.get(hit.id, [])) for hit in result.hits]
     result = replace(result, hits=hits)
     if nodes and not found.is_name and nodes[0].kind != "file":

@@ -42,10 +42,15 @@ def text_users(context: QueryContext, texts: Texts, path: str, line: str) -> lis
 def _terms(path: str, line: str) -> Iterator[Term]:
     if key := _KEY.match(line):
         name = key[1] or key[2]
-        yield key_term(name) if is_key(name) else quoted_term(name)
+        yield key_term(name) if is_key(name) else _word_term(name)
     if term := path_term(path):
-        yield term
-        yield quoted_term(posixpath.splitext(term.name)[0])
+        yield term._replace(phrase=term.name)
+        yield _word_term(posixpath.splitext(term.name)[0])
+
+
+def _word_term(word: str) -> Term:
+    """The scan for a common word stops early."""
+    return quoted_term(word)._replace(is_common=True)
 
 
 def _uses(scanner: TextScanner, term: Term, path: str) -> list[TextMatch]:
