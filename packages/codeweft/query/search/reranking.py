@@ -4,6 +4,7 @@
 are scaled to their maximum and summed.
 """
 
+import heapq
 import math
 import posixpath
 from collections import Counter, defaultdict
@@ -12,19 +13,28 @@ from itertools import islice
 from typing import NamedTuple
 
 from codeweft.query.context import QueryContext
+from codeweft.query.search.history import file_history
 from codeweft.query.search.matching import Matches, find_words
 from codeweft.query.search.query_text import words_of
 from codeweft.query.search.ranking import Ranking
 from codeweft.store.graph.records import Node
 from codeweft.store.search.reader import TextIndex
 from codeweft.store.tokenizer import name_words
-from codeweft_model.graph import CALLABLE_KINDS, DATA_KINDS, TYPE_KINDS
+from codeweft_model.graph import CALLABLE_KINDS, DATA_KINDS, TYPE_KINDS, EdgeKind
 
 _CANDIDATES, _MAX_OF_A_FILE = 100, 15
 _LONGEST = 300  # lines; the inner symbols of a longer one are ranked on their own
 _WINDOW = 10  # lines
 _SATURATION, _LENGTH_NORM = 1.2, 0.5  # BM25's k1 and b
 _NAME, _PATH, _OWNER = 3, 2, 1  # the weights of BM25F's fields; the body's is 1
+# These describe a change more often than the code that it is made to.
+_EDIT_WORDS = frozenset(
+    """add added allow avoid change don ensure handle implement improve instead keep make new only
+    prevent remove support update updated use""".split()  # noqa: SIM905
+)
+_VERB = 0.3  # the share of their weight that they keep
+_NEIGHBOUR, _LEADING = 0.9, 5  # what a symbol gains by a call to or from one of the best
+_CALLS: tuple[EdgeKind, ...] = ("calls", "instantiates", "references", "renders")
 
 
 class Signals(NamedTuple):
@@ -33,25 +43,56 @@ class Signals(NamedTuple):
     path: float
     window: float  # the query's words in the best few lines
     pairs: float
-    file: float
+    file: float  # this and the next two are from `Ranking`
     own: float
     mention: float
-    size: float
+    subject: float  # the query's words in the subject of a commit to its file
+    recency: float
+    size: float  # a longer function is a likelier answer
     is_function: float
     is_file: float
     is_data: float
+    is_migration: float  # it has a feature's words, but is seldom changed
 
 
-_WEIGHTS = Signals(words=2.3, name_share=1.4, path=1.1, window=0.4, pairs=1.0, file=2.3, own=1.7, mention=2.1, size=2.5, is_function=0.6, is_file=-0.7, is_data=-0.9)
+_WEIGHTS = Signals(
+    words=2.3,
+    name_share=1.4,
+    path=1.1,
+    window=0.4,
+    pairs=1.0,
+    file=2.3,
+    own=1.7,
+    mention=2.1,
+    size=2.5,
+    is_function=0.6,
+    is_file=-0.7,
+    is_data=-1.0,
+    is_migration=-1.0,
+    subject=1.2,
+    recency=0.3,
+)
 
 
 def rerank(context: QueryContext, ranking: Ranking) -> dict[Node, float]:
     """Scores, best first."""
     scores = {
-        node: ranking.demotion(node) * math.fsum(map(float.__mul__, map(float, _WEIGHTS), each))
+        node: ranking.demotion(node) * math.fsum(w * s for w, s in zip(_WEIGHTS, each, strict=True))
         for node, each in signals(context, ranking).items()
     }
+    near = _neighbours(context, heapq.nlargest(_LEADING, scores, key=scores.__getitem__))
+    for node in scores:
+        scores[node] += _NEIGHBOUR * near.get(node.number, 0) * ranking.demotion(node)
     return dict(sorted(scores.items(), key=lambda pair: (-pair[1], pair[0].id)))
+
+
+def _neighbours(context: QueryContext, best: list[Node]) -> dict[int, float]:
+    """The callers and callees of the best functions. Those of the first count 1."""
+    shares = {n.number: rank**-0.5 for rank, n in enumerate(best, 1) if n.kind in CALLABLE_KINDS}
+    ends = [(link.source, link.target) for link in context.graph.links_from(shares, _CALLS)]
+    ends += ((e.target, e.source) for e in context.graph.links_to(shares, _CALLS, "test"))
+    ends.sort(key=lambda pair: shares[pair[0]])
+    return {far: shares[near] for near, far in ends if far != near}
 
 
 def signals(context: QueryContext, ranking: Ranking) -> dict[Node, Signals]:
@@ -73,7 +114,10 @@ def signals(context: QueryContext, ranking: Ranking) -> dict[Node, Signals]:
     ]
     matches = iter(find_words(ranking.weights, fields))
     usual = sum(map(len, bodies)) / (len(bodies) or 1) or 1
-    weights, raw = ranking.weights, {}
+    weights = {
+        word: each * (_VERB if word in _EDIT_WORDS else 1) for word, each in ranking.weights.items()
+    }
+    history, raw = file_history(context, weights), {}
     for unit, body in zip(units, bodies, strict=True):
         name, path, owner, lines = islice(matches, 4)
         damping = 1 - _LENGTH_NORM + _LENGTH_NORM * len(body) / usual
@@ -83,15 +127,20 @@ def signals(context: QueryContext, ranking: Ranking) -> dict[Node, Signals]:
                 counts[word] = counts.get(word, 0) + weight
         raw[unit] = Signals(
             words=math.fsum(weights[w] * n / (n + _SATURATION) for w, n in counts.items()),
-            name_share=len(name.words) / (len(words_of(name_words(unit.name))) or 1) * (unit.kind != "file"),
+            name_share=len(name.words)
+            / (len(words_of(name_words(unit.name))) or 1)
+            * (unit.kind != "file"),
             path=math.fsum(weights[word] for word in set(path.words)),
             window=_best_window(lines, weights),
             pairs=math.fsum(ranking.pair_weights.get(pair, 0) for pair in lines.pairs),
             file=ranking.file_score(unit),
             own=max(map(ranking.own_score, parts[unit])),
             mention=math.log1p(max(ranking.mentioned.get(part, 0) for part in parts[unit])),
+            subject=history.fit.get(unit.path or "", 0),
+            recency=history.recency.get(unit.path or "", 0),
             size=math.log1p(min(1 + body.count("\n"), _LONGEST)) / math.log1p(_LONGEST),
             is_function=unit.kind in CALLABLE_KINDS,
+            is_migration="/migrations/" in f"/{unit.path}",
             is_file=unit.kind == "file",
             is_data=unit.kind in DATA_KINDS,
         )
@@ -112,7 +161,9 @@ def _scaled(raw: dict[Node, Signals], ranking: Ranking) -> dict[Node, Signals]:
     most = Signals(
         *(max(column) or 1 for column in zip(*demoted, [0] * len(_WEIGHTS), strict=True))
     )
-    most = most._replace(mention=1, size=1, is_function=1, is_file=1, is_data=1)
+    most = most._replace(
+        mention=1, recency=1, size=1, is_function=1, is_file=1, is_data=1, is_migration=1
+    )
     return {
         node: Signals(*(value / top for value, top in zip(each, most, strict=True)))
         for node, each in raw.items()

@@ -1,5 +1,6 @@
 """The hits of a `lookup`, in order: symbols, passages of prose, and lines of plain text."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
@@ -9,11 +10,12 @@ from msgspec.structs import asdict, replace
 from codeweft.query.context import QueryContext
 from codeweft.query.projects import Projects
 from codeweft.query.records import cite, cite_file, clipped
+from codeweft.query.search.matching import find_words
 from codeweft.query.search.mentions import exact_name
 from codeweft.query.search.plain_text import PlainHit, plain_hits
 from codeweft.query.search.query_text import words_of
 from codeweft.query.search.ranking import PROSE, Ranking
-from codeweft.query.search.reranking import rerank
+from codeweft.query.search.reranking import is_one_piece, rerank
 from codeweft.requests.lookup.passages import Passage, Passages
 from codeweft.requests.lookup.records import Hit
 from codeweft.store.graph.records import Node
@@ -39,7 +41,7 @@ class Found(NamedTuple):
     weights: Mapping[str, float]  # of the query's words
     is_name: bool  # the query is only the name of a symbol or file
     is_in_text: bool  # a hit has the whole query as a message or key
-    is_sure: bool
+    covered: float  # the share of the words' weight that the best symbol has
 
 
 def find_hits(context: QueryContext, query: str, options: LookupOptions) -> Found:
@@ -84,11 +86,21 @@ def find_hits(context: QueryContext, query: str, options: LookupOptions) -> Foun
         hits = [replace(hit, passage=None) for hit in hits]
     is_in_text = bool(keyed) or any(each.leads for each in plain)
     nodes = {node.id: node for node, _ in ranked[:limit]}
-    return Found(hits, nodes, ranking.weights, is_name, is_in_text, _stands_out(ranked))
+    return Found(
+        hits,
+        nodes,
+        ranking.weights,
+        is_name,
+        is_in_text,
+        _covered(context, [node for node, _ in ranked[:1]], ranking.weights),
+    )
 
 
-def _stands_out(ranked: list[tuple[Node, float]]) -> bool:
-    return True
+def _covered(context: QueryContext, best: list[Node], weights: Mapping[str, float]) -> float:
+    index = TextIndex(context.graph)
+    texts = ["\n".join([n.id, *index.lines(n, is_one_piece(n)).values()]) for n in best]
+    held = {word for each in find_words(weights, texts) for word in each.words}
+    return math.fsum(weights[word] for word in held) / (math.fsum(weights.values()) or 1)
 
 
 def _merged(

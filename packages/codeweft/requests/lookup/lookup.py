@@ -31,6 +31,7 @@ _LEADING = 3  # the hits in plain text that are followed to their users
 _NAME_ROOM, _MAX_NAMESAKES = 700, 2  # a query that is only a name gets this many bytes of code
 _MAX_LINE = 200  # characters
 _LABEL = 24  # the bytes that the layout adds to a neighbour's line
+_ENOUGH = 0.5  # the share of the query that the best hit must have for `next: answer`
 _CLOSE = 0.75  # a difflib ratio
 
 
@@ -56,7 +57,7 @@ def lookup(context: QueryContext, query: str, options: LookupOptions) -> Reply[L
 
 
 def _prediction(found: Found) -> Next:
-    if found.is_name or found.is_in_text or found.is_sure:
+    if found.is_name or found.is_in_text or found.covered >= _ENOUGH:
         return Next("answer", "best first")
     return Next("clarify", "no hit stands out; if none fits, add names to `reinterpretations`")
 

@@ -3,7 +3,7 @@
 import hashlib
 import io
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +28,11 @@ class Old(NamedTuple):
 
 class Commit(NamedTuple):
     author: str
+    paths: list[str]
+
+
+class Subject(NamedTuple):
+    text: str
     paths: list[str]
 
 
@@ -87,10 +92,22 @@ class History:
         if not (recent and named):
             return []
         how = ("--no-walk", "--stdin", "--root", "--no-follow", "--full-diff", "--name-only")
-        layout = (*_PLAIN, "--no-color", "--encoding=UTF-8", "--format=%x00%x00%aN")
-        output = git.text("--literal-pathspecs", "log", *how, *layout, stdin=f"{recent}--\n{named}")
+        return [Commit(*each) for each in self._log("%aN", *how, stdin=f"{recent}--\n{named}")]
+
+    def subjects(self, count: int) -> list[Subject]:
+        """The latest commits, newest first. A first commit is left out, as it has every file."""
+        how = ("--no-merges", f"--max-count={count}", "--no-follow", "--name-only")
+        entries = self._log("%s", *how, settings=("-c", "log.showRoot=false"))
+        return [Subject(*each) for each in entries]
+
+    def _log(
+        self, field: str, *how: str, settings: Sequence[str] = (), stdin: str = ""
+    ) -> list[tuple[str, list[str]]]:
+        """One field of each commit, with the paths that it changed."""
+        layout = (*_PLAIN, "--no-color", "--encoding=UTF-8", f"--format=%x00%x00{field}")
+        output = self._git.text(*settings, "--literal-pathspecs", "log", *how, *layout, stdin=stdin)
         entries = (each.strip("\0").partition("\0\n") for each in (output or "").split("\0\0"))
-        return [Commit(author, files.split("\0")) for author, _, files in entries if files]
+        return [(value, files.split("\0")) for value, _, files in entries if files]
 
     def _require_checkout(self) -> None:
         try:
