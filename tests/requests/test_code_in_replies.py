@@ -82,7 +82,10 @@ def test_a_nested_function_counts_for_the_one_around_it(bank):
 def test_a_message_leads_through_its_template_to_the_code(bank):
     hit = bank.lookup("Nothing is in your trolley yet").result.hits[0]
     sites = [(site.file, site.line) for site in hit.used_by]
-    assert (hit.file, sites) == ("messages/en.json", [("templates/basket.html", 1), ("pages.py", 2)])
+    assert (hit.file, sites) == (
+        "messages/en.json",
+        [("templates/basket.html", 1), ("pages.py", 2)],
+    )
 
 
 def test_guessed_names_find_what_the_words_do_not(bank):
@@ -106,10 +109,12 @@ def test_a_lookup_fills_its_budget_and_stays_within_it(root):
     assert "cut to fit" not in text
 
 
-def test_an_answer_is_promised_only_if_a_hit_has_most_of_the_words(bank):
-    assert bank.lookup("a refund gives money back").next.action == "answer"
-    scattered = bank.lookup("overdraft passphrase shipment render locked")
-    assert scattered.next.action != "answer"
+def test_an_answer_is_promised_only_if_a_hit_stands_out(root):
+    alike = {f"m{n}.py": f"def work_{n}(job):\n    job.retry()\n" for n in range(8)}
+    alike["late.py"] = "def postpone(job):\n    job.retry(after=job.deadline)\n"
+    repository = codeweft.open(write(root, alike))
+    assert repository.lookup("postpone a job until its deadline").next.action == "answer"
+    assert repository.lookup("retry a job").next.action == "clarify"
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ are scaled to their maximum and summed.
 import heapq
 import math
 import posixpath
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -32,6 +33,7 @@ _EDIT_WORDS = frozenset(
     """add added allow avoid change don ensure handle implement improve instead keep make new only
     prevent remove support update updated use""".split()  # noqa: SIM905
 )
+_MIGRATION = re.compile(r"migrations/.*\d{3}")
 _VERB = 0.3  # the share of their weight that they keep
 _NEIGHBOUR, _LEADING = 0.9, 5  # what a symbol gains by a call to or from one of the best
 _CALLS: tuple[EdgeKind, ...] = ("calls", "instantiates", "references", "renders")
@@ -43,7 +45,8 @@ class Signals(NamedTuple):
     path: float
     window: float  # the query's words in the best few lines
     pairs: float
-    file: float  # this and the next two are from `Ranking`
+    file: float  # this and the next three are from `Ranking`
+    file_rank: float
     own: float
     mention: float
     subject: float  # the query's words in the subject of a commit to its file
@@ -57,20 +60,21 @@ class Signals(NamedTuple):
 
 _WEIGHTS = Signals(
     words=2.3,
-    name_share=1.4,
-    path=1.1,
+    name_share=1.6,
+    path=1.2,
     window=0.4,
     pairs=1.0,
-    file=2.3,
-    own=1.7,
-    mention=2.1,
-    size=2.5,
+    file=1.4,
+    file_rank=1.7,
+    own=1.8,
+    mention=2.3,
+    subject=1.0,
+    recency=0.3,
+    size=3.5,
     is_function=0.6,
     is_file=-0.7,
     is_data=-1.0,
     is_migration=-1.0,
-    subject=1.2,
-    recency=0.3,
 )
 
 
@@ -117,6 +121,7 @@ def signals(context: QueryContext, ranking: Ranking) -> dict[Node, Signals]:
     weights = {
         word: each * (_VERB if word in _EDIT_WORDS else 1) for word, each in ranking.weights.items()
     }
+    file_ranks = {f: at for at, f in enumerate(dict.fromkeys(n.file for n in ranking.scores))}
     history, raw = file_history(context, weights), {}
     for unit, body in zip(units, bodies, strict=True):
         name, path, owner, lines = islice(matches, 4)
@@ -134,13 +139,14 @@ def signals(context: QueryContext, ranking: Ranking) -> dict[Node, Signals]:
             window=_best_window(lines, weights),
             pairs=math.fsum(ranking.pair_weights.get(pair, 0) for pair in lines.pairs),
             file=ranking.file_score(unit),
+            file_rank=1 / (1 + file_ranks[unit.file] / 4),
             own=max(map(ranking.own_score, parts[unit])),
             mention=math.log1p(max(ranking.mentioned.get(part, 0) for part in parts[unit])),
             subject=history.fit.get(unit.path or "", 0),
             recency=history.recency.get(unit.path or "", 0),
             size=math.log1p(min(1 + body.count("\n"), _LONGEST)) / math.log1p(_LONGEST),
             is_function=unit.kind in CALLABLE_KINDS,
-            is_migration="/migrations/" in f"/{unit.path}",
+            is_migration=bool(_MIGRATION.search(unit.path or "")),
             is_file=unit.kind == "file",
             is_data=unit.kind in DATA_KINDS,
         )

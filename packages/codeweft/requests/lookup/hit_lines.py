@@ -1,5 +1,6 @@
 """What each line of the hits is worth to someone who asked the query."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from codeweft.query.context import QueryContext
@@ -14,8 +15,11 @@ ALWAYS = 100.0  # the worth of a line that comes before all others
 _RADIUS = 2
 _SHORT = 70  # lines; the best hits are shown whole up to this length
 _WHOLE_HITS = 2
-_WHOLE, _FILLER = 0.6, 0.05  # the worth of any line of such a hit, and of another function
-_DECAY = 1.0  # the exponent of the rank that divides a hit's worth
+_WHOLE, _FILLER = 0.6, 0.2  # the worth of any line of such a hit, and of another function
+_MINOR = 0.3
+_WORD = re.compile(r"\w")
+_LEADING, _TAIL = 5, 0.2  # the hits after these keep this share of their worth
+_DECAY = 0.8  # the exponent of the rank that divides a hit's worth
 
 
 def hit_lines(
@@ -36,7 +40,17 @@ def hit_lines(
         worth = dict.fromkeys(lines if least else (), least)
         for number, score in around(scores, lines, _RADIUS).items():
             worth[number] = least + score
-        worth = {number: each / rank**_DECAY for number, each in worth.items()}
+        code = texts.of(hit).code
+        for number in worth:
+            # Comments and closing brackets give way, unless they have the words.
+            is_minor = (
+                number not in scores
+                and not _WORD.search(code[number - 1])
+                and bool(lines[number].strip())
+            )
+            worth[number] *= (
+                (_MINOR if is_minor else 1) / rank**_DECAY * (_TAIL if rank > _LEADING else 1)
+            )
         if hit.kind != "file" and hit.line in lines:
             worth[hit.line] = ALWAYS / rank
         candidates.append(Candidate(lines, worth))

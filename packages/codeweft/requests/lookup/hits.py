@@ -1,6 +1,5 @@
 """The hits of a `lookup`, in order: symbols, passages of prose, and lines of plain text."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
@@ -10,19 +9,19 @@ from msgspec.structs import asdict, replace
 from codeweft.query.context import QueryContext
 from codeweft.query.projects import Projects
 from codeweft.query.records import cite, cite_file, clipped
-from codeweft.query.search.matching import find_words
 from codeweft.query.search.mentions import exact_name
 from codeweft.query.search.plain_text import PlainHit, plain_hits
 from codeweft.query.search.query_text import words_of
 from codeweft.query.search.ranking import PROSE, Ranking
-from codeweft.query.search.reranking import is_one_piece, rerank
+from codeweft.query.search.reranking import rerank
 from codeweft.requests.lookup.passages import Passage, Passages
 from codeweft.requests.lookup.records import Hit
 from codeweft.store.graph.records import Node
 from codeweft.store.search.reader import TextIndex
 
-# Each further hit in prose or in a project is discounted by this factor, so that others appear.
-_MORE_PROSE, _SAME_PROJECT = 0.85, 0.97
+# Each further hit in a group is discounted by such a factor, so that others appear.
+_SAME_FILE = _SAME_PROJECT = 0.97
+_MORE_OF_A_KIND = 0.85  # for prose, and for the other symbols in the file of a name
 _MAX_EXACT, _MAX_PARTIAL = 4, 1  # hits in plain text, where code has hits too
 _MAX_READ = 50  # hits whose lines are searched for a key
 
@@ -41,7 +40,6 @@ class Found(NamedTuple):
     weights: Mapping[str, float]  # of the query's words
     is_name: bool  # the query is only the name of a symbol or file
     is_in_text: bool  # a hit has the whole query as a message or key
-    covered: float  # the share of the words' weight that the best symbol has
 
 
 def find_hits(context: QueryContext, query: str, options: LookupOptions) -> Found:
@@ -52,8 +50,10 @@ def find_hits(context: QueryContext, query: str, options: LookupOptions) -> Foun
         return Ranking(context, query, folder, options.names, options.tests, in_one_place=True)
 
     def scored(ranking: Ranking) -> dict[Node, float]:
-        scores = ranking.scores if is_name else rerank(context, ranking)
-        return _spread(scores, _prose_together, _MORE_PROSE)
+        if is_name:
+            return _spread(ranking.scores, lambda node: node.file, _MORE_OF_A_KIND)
+        scores = _spread(rerank(context, ranking), lambda node: node.file, _SAME_FILE)
+        return _spread(scores, _prose_together, _MORE_OF_A_KIND)
 
     projects, ranking = Projects(context.graph), ranking_in(place)
     scores = scored(ranking)
@@ -86,21 +86,7 @@ def find_hits(context: QueryContext, query: str, options: LookupOptions) -> Foun
         hits = [replace(hit, passage=None) for hit in hits]
     is_in_text = bool(keyed) or any(each.leads for each in plain)
     nodes = {node.id: node for node, _ in ranked[:limit]}
-    return Found(
-        hits,
-        nodes,
-        ranking.weights,
-        is_name,
-        is_in_text,
-        _covered(context, [node for node, _ in ranked[:1]], ranking.weights),
-    )
-
-
-def _covered(context: QueryContext, best: list[Node], weights: Mapping[str, float]) -> float:
-    index = TextIndex(context.graph)
-    texts = ["\n".join([n.id, *index.lines(n, is_one_piece(n)).values()]) for n in best]
-    held = {word for each in find_words(weights, texts) for word in each.words}
-    return math.fsum(weights[word] for word in held) / (math.fsum(weights.values()) or 1)
+    return Found(hits, nodes, ranking.weights, is_name, is_in_text)
 
 
 def _merged(

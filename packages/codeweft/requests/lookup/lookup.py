@@ -30,8 +30,8 @@ _MAX_CALLERS, _MAX_SWITCHES = 3, 2
 _LEADING = 3  # the hits in plain text that are followed to their users
 _NAME_ROOM, _MAX_NAMESAKES = 700, 2  # a query that is only a name gets this many bytes of code
 _MAX_LINE = 200  # characters
-_LABEL = 24  # the bytes that the layout adds to a neighbour's line
-_ENOUGH = 0.5  # the share of the query that the best hit must have for `next: answer`
+_TITLE, _LABEL = 8, 24  # the bytes that the layout adds to a hit's and to a neighbour's line
+_LEAD, _COMPARED = 1.3, 5  # the least ratio of the first score to the fifth for `next: answer`
 _CLOSE = 0.75  # a difflib ratio
 
 
@@ -57,7 +57,10 @@ def lookup(context: QueryContext, query: str, options: LookupOptions) -> Reply[L
 
 
 def _prediction(found: Found) -> Next:
-    if found.is_name or found.is_in_text or found.covered >= _ENOUGH:
+    """A reply is likely to be enough if the scores fall off quickly."""
+    best, *others = (hit.score for hit in found.hits[:_COMPARED])
+    stands_out = len(others) < _COMPARED - 1 or best >= _LEAD * others[-1]
+    if found.is_name or found.is_in_text or stands_out:
         return Next("answer", "best first")
     return Next("clarify", "no hit stands out; if none fits, add names to `reinterpretations`")
 
@@ -130,7 +133,10 @@ def _size_without_code(result: Lookup) -> int:
 
     size = sum(map(len, result.suggestions))
     for hit in result.hits[:USUAL_HITS]:
-        size += title_cost(hit, hit.project + (hit.passage.text if hit.passage else ""))
+        size += _TITLE + len(f"{hit.label}{hit.file}{hit.project}".encode())
+        size += (
+            len(hit.passage.text.encode()) if hit.passage and hit.kind in ("file", "section") else 0
+        )
         size += sum(_LABEL + len(f"{s.within}{s.file}{s.text}") for s in hit.used_by)
     if near := result.neighbors:
         size += sum(map(relation, near.callers + near.tests)) + sum(
