@@ -207,3 +207,24 @@ def test_an_overload_is_not_proven_by_a_type_that_may_be_missing(
     write(root, {"A.java": f"import {other}; class A {{\n{members}}}\n"})
     build(root, servers={"java": "plain"})
     assert bool(proven(root)) == is_proven
+
+
+@pytest.mark.parametrize(("lines", "count"), [([1], 1), ([1, 2], 0)])
+def test_a_whole_set_of_overloads_proves_none(root, only_tools, lines, count):
+    text = (
+        "void put(int a) {}\nvoid put(char* a) {}\ntemplate <class T> void f(T t) { put(t.x); }\n"
+    )
+    install(only_tools, "plain", answers={("a.cc", 3): [("a.cc", line, 6) for line in lines]})
+    build(write(root, {"a.cc": text}), servers={"cpp": "plain"})
+    assert len(proven(root)) == count
+
+
+def test_a_variadic_prototype_is_not_joined_to_its_neighbour(root):
+    files = {
+        "log.h": "void say(const char* s, ...);\nvoid say(const char* s, va_list all);\n",
+        "log.cc": '#include "log.h"\nvoid say(const char* s, va_list all) {}\n'
+        "void say(const char* s, ...) {}\n",
+        "use.cc": '#include "log.h"\nvoid use() { say("a", 1, 2); }\n',
+    }
+    [(_, target, _)] = calls(write(root, files))
+    assert "va_list" not in target

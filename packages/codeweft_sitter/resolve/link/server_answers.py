@@ -32,7 +32,10 @@ class AnswerCheck(ResolverComponent):
     ) -> list[Declaration]:
         """The answer's declarations that agree with the site's name, arguments and module."""
         visible = (self._visible(file, self.project.declaration(each)) for each in answer)
-        return [d for d in visible if d and _has_name(site, d) and self._takes(file, site, d)]
+        found = [d for d in visible if d and _has_name(site, d) and self._takes(file, site, d)]
+        functions = {self.resolver.prototypes.node(each) for each in found if is_function(each)}
+        # In a template, a server lists every overload, although the call means only one.
+        return [] if file.language.overloads and len(functions) > 1 else found
 
     def variants(self, ours: Sequence[EdgeTarget], named: Sequence[EdgeTarget]) -> list[EdgeTarget]:
         """Those of our targets that another platform or build has in place of a `named` one."""
