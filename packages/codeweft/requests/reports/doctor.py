@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from codeweft.index.drift import drift
 from codeweft.index.index import SERVER_FAILURES, Index
+from codeweft.index.listing import list_indexable
 from codeweft.index.lsp.servers import FIX, Servers
 from codeweft.query.context import abbreviated, skipped_files
 from codeweft.workspace.config import CONFIG
@@ -123,8 +124,7 @@ def _languages(index: Index) -> list[str]:
     """The repository's languages that have servers, or all of them if it has none."""
     paths: list[str] = []
     with suppress(CodeweftError):
-        paths += drift(index).added
-        paths += index.read(lambda graph: list(graph.files()), refresh=False)
+        paths = list_indexable(index.root).listing.paths
     present = {language.name for path in paths if (language := source_language(path))}
     return [each for each in LANGUAGES if each in present] or list(LANGUAGES)
 
