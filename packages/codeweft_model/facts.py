@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from codeweft_model.expressions import OPAQUE, Expression, Ref
 from codeweft_model.graph import (
+    Address,
     Edge,
     EdgeKind,
     NodeKind,
@@ -116,6 +117,22 @@ class Facts(Struct, array_like=True, gc=False):
     import_paths: tuple[ImportPath, ...] = ()
 
 
+class FlowSummary(Record, frozen=True):
+    """What linking a file tells the flow of values. The numbers are terms, writes or symbols."""
+
+    lists: dict[int, list[int]] = {}  # by dependency key
+    open: list[int] = []  # the calls and members whose targets depend on values
+
+
+class Flows(Record, frozen=True):
+    """The result of following values to one file's open calls, and the keys that it read."""
+
+    edges: list[Edge]
+    callers: list[tuple[int, Address, Address]]  # a symbol, what it triggers, and for which caller
+    followed: list[tuple[str, int, int, Address]]  # where each triggered function became a value
+    reads: set[int]
+
+
 class Links(Record, frozen=True):
     """The result of resolving one file, and the dependency keys that it read."""
 
@@ -124,3 +141,4 @@ class Links(Record, frozen=True):
     reads: set[int]
     symbols: list[Symbol] = []  # those whose nodes depend on other files
     joined: list[int] = []  # the keys of the prototypes that a definition replaces
+    flow: FlowSummary | None = None

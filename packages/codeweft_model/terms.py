@@ -153,6 +153,8 @@ class Function(Record, frozen=True):
     returns: Id
     line: int
     column: int
+    result: Ref = OPAQUE  # a value of the declared return type
+    declares_receiver: bool = False  # an instance is its first parameter, as `self` is
 
 
 class Store(Record, frozen=True):
@@ -160,6 +162,7 @@ class Store(Record, frozen=True):
 
     target: Id
     value: Id
+    owner: int = 0
 
 
 class Decoration(Record, frozen=True):
@@ -176,3 +179,4 @@ class Terms(Struct, array_like=True, gc=False):
     variables: dict[int, Id] = {}  # what each variable or field is declared with, by symbol
     stores: list[Store] = []
     decorations: list[Decoration] = []
+    assigned: list[int] = []  # the `variables` whose only values are also in `stores`

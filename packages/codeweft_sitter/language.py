@@ -97,6 +97,14 @@ class ValueSyntax(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     annotation_arguments: frozenset[str] = frozenset()
     # The `via` settings that iterate, and whether each gives a key along with the item.
     loops: dict[str, bool] = {}
+    loops_give_keys: bool = False  # a loop over a dict gives its keys
+    items_are_members: bool = False  # `a.b` is `a["b"]`
+    # What the methods of standard collections do: add, merge, set, get, get_or_set, copy, values,
+    # pairs, or visit each item. A function's method is the `same` function.
+    methods: dict[str, str] = {}
+    # What standard functions give: their first or last argument, its values or pairs, its member
+    # of some name, or the first with the others appended.
+    functions: dict[str, str] = {}
     named_arguments: bool = False  # a call can name any parameter
 
 

@@ -86,7 +86,7 @@ class Extracting:
         except UnindexableError as error:
             return _as_text(replace(file, skipped=str(error)), data)
         except Exception as error:  # one bad file never stops a build
-            return _as_text(replace(file, skipped=_internal_error("read", error)), data)
+            return _as_text(replace(file, skipped=internal_error("read", error)), data)
         finally:
             gc.collect(0)  # free this file's garbage while it is still in the CPU cache
 
@@ -159,7 +159,7 @@ class Linking:
         except CodeweftError:
             raise
         except Exception as error:
-            return self.failed(file, _internal_error("resolved", error))
+            return self.failed(file, internal_error("resolved", error))
         common = self._resolver.project.file(file.path).language.common_methods
         return Linked(
             relations(file.id, links, self._numbers, common),
@@ -172,5 +172,5 @@ class Linking:
         return Linked(Relations(file.id), reason)
 
 
-def _internal_error(verb: str, error: Exception) -> str:
+def internal_error(verb: str, error: Exception) -> str:
     return f"could not be {verb}, because of a bug in codeweft ({error!r:.200})"

@@ -9,8 +9,10 @@ from pathlib import Path
 from codeweft.index.build.jobs import Catalog, Extracted, Extracting, Linking
 from codeweft.index.build.lsp_invalidation import LspInvalidator
 from codeweft.index.build.pool import Workers, usable_cores
+from codeweft.index.build.value_flow import FlowSetting, Following, OutdatedFlows
 from codeweft.index.progress import Progress, Report
 from codeweft.store.facts import FactsReader, FactsWriter, decode_facts, folders_of, writing_facts
+from codeweft.store.graph.flow_rows import put_flows, summaries
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.writer import Writer
 from codeweft.workspace.discovery.scan import Scan
@@ -38,13 +40,14 @@ class Update:
         self.resolved: list[str] = []
 
     def apply(self, scan: Scan) -> None:
-        folders = self._folders()
+        folders, flows = self._folders(), OutdatedFlows(self._writer)
         with Workers() as workers:
             with writing_facts(self._facts) as facts:
                 self._extract(scan, workers, facts)
             if self.changed:
                 self._changes.folders(folders ^ self._folders())
                 self._resolve(workers)
+                self._follow_values(workers, flows)
 
     def code_among(self, paths: Iterable[str]) -> list[str]:
         return [path for path in paths if not self._files[path].is_text]
@@ -121,6 +124,15 @@ class Update:
         for done, linked in enumerate(workers.map(Linking, catalog, files, count), 1):
             self._writer.put_relations(linked.rows, linked.server, linked.problem)
             self._report(Progress("resolving", done, len(files)))
+
+    def _follow_values(self, workers: Workers, outdated: OutdatedFlows) -> None:
+        setting = FlowSetting(Catalog.of(self._facts, self._files), summaries(self._writer))
+        paths = outdated.paths(setting.summaries, self.changed, self._changes.keys)
+        files = [self._files[path] for path in sorted(paths & self._files.keys())]
+        count = self._worker_count(len(files) / _FILES_PER_WORKER / 2)
+        for done, flows in enumerate(workers.map(Following, setting, files, count), 1):
+            put_flows(self._writer, flows)
+            self._report(Progress("following values", done, len(files)))
 
     def _stale(self, catalog: Catalog) -> set[str]:
         """The files that depend on what the edit changed, or that lose server results to it."""

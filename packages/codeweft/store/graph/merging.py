@@ -47,6 +47,7 @@ class Slot:
             for file in sorted(file - self._first for file, *_ in wanted - held):
                 self._copy(original, "extraction", file, file)
                 self._copy(original, "resolution", file, file)
+                self._copy(original, "flow", file, file)
             self._copy(original, "lsp", 0, 2**_FILE_BITS - 1)
 
     def _copy_unowned(self, original: IndexMetadata) -> None:

@@ -5,12 +5,13 @@ from array import array
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from codeweft.store.graph.schema import (
     ABSTRACT,
     EDGES,
     ENTRY,
+    FLOW_SUMMARIES,
     IMPLICIT,
     KEY_BITS,
     NODES,
@@ -121,6 +122,8 @@ def relations(
     reads, nodes = array("I", links.reads).tobytes(), _node_rows(file, links.symbols)
     joined = [(node_number(file, key),) for key in links.joined]
     rows = {NODES.name: nodes, EDGES.name: edges, UNRESOLVED.name: unresolved}
+    if links.flow:
+        rows[FLOW_SUMMARIES.name] = [(file, msgpack.encode(links.flow))]
     return Relations(file, rows, list(unowned), reads, joined)
 
 

@@ -122,6 +122,45 @@ UNRESOLVED = _declare(
         on_conflict="IGNORE",
     )
 )
+FLOW_SUMMARIES = _declare(
+    Table(
+        "flow_summaries",
+        {"file": FILE, "summary": "BLOB"},
+        key=["file"],
+        stage="resolution",
+        merged_as={"summary": b""},
+    )
+)
+FLOW_READS = _declare(
+    Table(
+        "flow_reads",
+        {"file": FILE, "keys": "BLOB"},
+        key=["file"],
+        stage="flow",
+        merged_as={"keys": b""},
+    )
+)
+# `source` triggers `target` when `caller` calls it. Each known caller has a row with `source` as
+# its target. A source whose callers all lead to the same targets has no rows.
+CALLERS = _declare(
+    Table(
+        "callers",
+        {"source": NODE, "target": NODE, "caller": NODE},
+        key=["source", "target", "caller"],
+        stage="flow",
+    )
+)
+# The references to a function whose value was followed to a call in `file`.
+FOLLOWED = _declare(
+    Table(
+        "followed",
+        {"file": FILE, "target": NODE, "origin": FILE, "line": "INTEGER", "col": "INTEGER"},
+        key=["file", "target", "origin", "line", "col"],
+        stage="flow",
+        indexes={"followed_by_target": "target"},
+        on_conflict="IGNORE",
+    )
+)
 ANSWERS = _declare(
     Table(
         "answers",

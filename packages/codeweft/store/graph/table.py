@@ -11,7 +11,7 @@ FILE, NODE, PATH, PATH_WORDS = "file number", "node number", "path", "words of a
 _SQL_TYPES = {FILE: "INTEGER", NODE: "INTEGER", PATH: "TEXT UNIQUE"}
 
 # The step that writes a file's rows. Running it again for that file replaces them.
-Stage = Literal["extraction", "resolution", "lsp"]
+Stage = Literal["extraction", "resolution", "flow", "lsp"]
 
 
 class Table:

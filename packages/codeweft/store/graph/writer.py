@@ -109,6 +109,7 @@ class Writer(IndexMetadata):
     def remove_file(self, file: int) -> None:
         """The language server results are kept, since most of them survive an edit."""
         self.delete("resolution", file, file)
+        self.delete("flow", file, file)
         self.delete("extraction", file, file)
 
     def add_file(self, file: FileRow, rows: Rows) -> None:
@@ -146,7 +147,7 @@ class Writer(IndexMetadata):
         run(f"DELETE FROM edges WHERE {key}", (row[: len(EDGES.key)] for row in held - wanted))
         self.insert({EDGES.name: sorted(wanted - held)})
         for changed in {row[0] for row in held ^ wanted}:
-            self.touch(changed)
+            self.touch(int(changed))
 
     def touch(self, file: int) -> None:
         """Mark a file's rows as changed, so that a multi-repository index copies them again."""

@@ -56,11 +56,16 @@ class TermBuilder:
                 self._call(form)
         decorations = list(self._decorations_and_elements())
         stores = [
-            tm.Store(self._term(match.node), self._term(match["value"]))
+            tm.Store(
+                self._term(match.node),
+                self._term(match["value"]),
+                self._owner_at(match.node.start_byte),
+            )
             for match in self._captures.in_order("note.assigned")
         ]
         functions = [self._function(scope) for scope in self._functions]
-        return tm.Terms(self._table, functions, self._variables(), stores, decorations)
+        variables, assigned = self._variables()
+        return tm.Terms(self._table, functions, variables, stores, decorations, assigned)
 
     def _add(self, term: tm.Term) -> Id:
         found = self._ids.get(term)
@@ -196,15 +201,20 @@ class TermBuilder:
         owner, place = self._owner_at(match.node.start_byte), self._position(match.node)
         return self._add(tm.Collection((UNTRACKED, element), (), owner, *place))
 
-    def _variables(self) -> dict[int, Id]:
-        found: dict[int, list[Id]] = {}
+    def _variables(self) -> tuple[dict[int, Id], list[int]]:
+        """Each variable's declared value. One that has none takes what is assigned to it."""
+        declared: dict[int, list[Id]] = {}
+        assigned: dict[int, list[Id]] = {}
+        has_stores = self._captures.may_have("assigned")
         for scope in self._scopes.all:
             for binding in chain(*scope.names.values(), *scope.members.values()):
                 match = binding.match
                 has_value = "value" in match.parts or match.rule.role == "parameter"
                 if binding.symbol and has_value and binding.role != "declaration":
+                    found = assigned if binding.role == "attribute" and has_stores else declared
                     found.setdefault(binding.symbol.key, []).append(self._binding(binding))
-        return {key: self._one_of(terms) for key, terms in found.items()}
+        terms = {key: self._one_of(each) for key, each in (assigned | declared).items()}
+        return terms, [key for key in assigned if key not in declared]
 
     # Strings
 
@@ -410,4 +420,6 @@ class TermBuilder:
             tuple(self._term(node) if node else SCALAR for node in defaults),
             self._one_of(returned),
             *self._position(name),
+            self._lowering.annotation(result) if (result := scope.part("returns")) else OPAQUE,
+            bool(scope.receives and "type" not in scope.receives.rule.settings),
         )

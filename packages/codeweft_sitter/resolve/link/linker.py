@@ -32,6 +32,7 @@ from codeweft_sitter.resolve.core.values import (
     options,
     union,
 )
+from codeweft_sitter.resolve.flow.summary import summarize
 from codeweft_sitter.resolve.interface import ResolverComponent
 from codeweft_sitter.resolve.link.overrides import Hierarchy
 from codeweft_sitter.resolve.link.server_answers import AnswerCheck
@@ -103,7 +104,14 @@ class Linker(ResolverComponent):
                 unresolved.append(_unresolved(site))
         edges += Hierarchy(self.resolver).edges(file)
         edges += self.resolver.prototypes.edges(file)
-        return Links(edges, unresolved, self.memo.keys_read(), nodes, sorted(joined))
+
+        def outcome(index: int) -> tuple[list[EdgeTarget], bool]:
+            site = file.facts.sites[index]
+            found = outcomes.get((site.kind, site.ref, site.spelling, site.arguments))
+            return ([*found.targets, *found.guesses], found.is_complete) if found else ([], True)
+
+        flow = summarize(self.project, file, outcome)
+        return Links(edges, unresolved, self.memo.keys_read(), nodes, sorted(joined), flow=flow)
 
     def outcome(self, file: SourceFile, site: Reference) -> tuple[list[EdgeTarget], bool]:
         """A reference's static edges, and whether they are complete."""

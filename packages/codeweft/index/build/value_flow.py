@@ -1,0 +1,73 @@
+"""The step after linking that follows values to the calls that linking left open."""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
+
+from msgspec import Struct, msgpack
+
+from codeweft.index.build.jobs import Catalog, Linking, internal_error
+from codeweft.store.graph.flow_rows import FlowRows, flow_readers, flow_rows, summaries
+from codeweft.store.graph.rows import FileRow
+from codeweft.store.graph.writer import Writer
+from codeweft_model.errors import CodeweftError
+from codeweft_model.facts import FlowSummary
+from codeweft_sitter.resolve.flow.edges import FlowSolver
+
+_decode = msgpack.Decoder(FlowSummary).decode
+
+
+class FlowSetting(Struct):
+    catalog: Catalog
+    summaries: dict[str, bytes]
+
+
+class Following:
+    def __init__(self, setting: FlowSetting) -> None:
+        self._setting = setting
+        self._linking = Linking(setting.catalog)
+        self._solver: FlowSolver | None = None
+
+    def close(self) -> None:
+        self._linking.close()
+
+    @cached_property
+    def _summaries(self) -> dict[str, FlowSummary]:
+        return {path: _decode(each) for path, each in self._setting.summaries.items()}
+
+    def run(self, file: FileRow) -> FlowRows:
+        if file.path not in self._setting.summaries:
+            return FlowRows(file.id)
+        resolver = self._linking.resolver()
+        if not self._solver or self._solver.resolver is not resolver:
+            self._solver = FlowSolver(resolver, self._summaries)
+        try:
+            flows = self._solver.solve(file.path)
+        except CodeweftError:
+            raise
+        except Exception as error:  # one bad file never stops a build
+            return self.failed(file, internal_error("followed", error))
+        return flow_rows(file.id, flows, self._setting.catalog.numbers)
+
+    @staticmethod
+    def failed(file: FileRow, reason: str) -> FlowRows:
+        return FlowRows(file.id, problem=reason)
+
+
+class OutdatedFlows:
+    """Finds the files whose flows an edit may have changed. Make it before the edit is written."""
+
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+        self._before = summaries(writer)
+
+    def paths(self, now: Mapping[str, bytes], edited: Collection[str], keys: set[int]) -> set[str]:
+        """`keys` are the dependency keys that the edit changed."""
+        before = self._before
+        changed = {path for path in before.keys() | now.keys() if before.get(path) != now.get(path)}
+        if self._writer.is_first:
+            return changed
+        keys = set(keys)
+        for path in changed:
+            old, new = (_decode(side[path]).lists if path in side else {} for side in (before, now))
+            keys.update(key for key in old.keys() | new.keys() if old.get(key) != new.get(key))
+        return changed.union(now.keys() & edited, flow_readers(self._writer, keys))

@@ -1,0 +1,201 @@
+"""What a member or a variable holds: its declared value, and all that is written to it."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from codeweft_model import terms as tm
+from codeweft_model.graph import DATA_KINDS, Address
+from codeweft_sitter.resolve.core.memo import memoized_query
+from codeweft_sitter.resolve.core.values import Declaration, Object
+from codeweft_sitter.resolve.flow.callers import MAX_CALLERS, Callers
+from codeweft_sitter.resolve.flow.collections import Collections
+from codeweft_sitter.resolve.flow.file_terms import FileTerms, Write
+from codeweft_sitter.resolve.flow.program import Evaluate, Program
+from codeweft_sitter.resolve.flow.summary import CALLS, MEMBER_WRITES, WRITES, about
+from codeweft_sitter.resolve.flow.values import (
+    MAX_VALUES,
+    UNKNOWN,
+    Added,
+    Class,
+    Frame,
+    Function,
+    Instance,
+    Literal,
+    Place,
+    String,
+    Values,
+    frame_of,
+    union,
+)
+
+_MAX_OUTSIDE_WRITES = 16
+_MAX_OWN_CALLS = 2  # as from a constructor, through its base's, to a setter
+
+
+class Fields:
+    def __init__(
+        self, program: Program, evaluate: Evaluate, collections: Collections, callers: Callers
+    ) -> None:
+        self.memo = program.memo
+        self._program = program
+        self._evaluate = evaluate
+        self._collections = collections
+        self._callers = callers
+
+    @memoized_query(())
+    def variable(self, file: FileTerms, symbol: int) -> Values:
+        declared = file.variables.get(symbol)
+        found = [self._evaluate(Place(file, declared))] if declared is not None else []
+        address = about(Address(file.source.path, symbol))
+        for place in self._program.places(WRITES, address, MAX_VALUES) or ():
+            found += self._written(place.file, place.file.writes[place.index], None)
+        return union(found)
+
+    def declarations(self, owner: Instance | Class, name: str) -> list[tuple[Declaration, bool]]:
+        """The members of a name that a value may have, and whether each overrides another."""
+        found = [(each, False) for each in self._program.members(owner.type, name)]
+        is_override = bool(found)
+        for subtype in self._subtypes(owner):
+            found += ((each, is_override) for each in self._program.own_members(subtype, name))
+        return found
+
+    def names(self, owner: Instance | Class, prefix: str) -> list[str]:
+        types = (*self._program.ancestors(owner.type), *self._subtypes(owner))
+        names = (
+            n for each in types for n in self._program.project.names(each.file, each.namespace)
+        )
+        return [name for name in dict.fromkeys(names) if name.startswith(prefix)]
+
+    def _subtypes(self, owner: Instance | Class) -> tuple[Object, ...]:
+        is_exact = owner.made if isinstance(owner, Instance) else owner.is_exact
+        return () if is_exact else self._program.descendants(owner.type)
+
+    @memoized_query(())
+    def member(self, owner: Instance | Class, name: str) -> Values:
+        found: list[Values] = []
+        declarations = self.declarations(owner, name)
+        for declaration, is_override in declarations:
+            if function := self._program.function(declaration):
+                found.append((replace(function, receiver=owner, is_override=is_override),))
+            else:
+                found.append(self._declared(declaration, owner))
+        is_data = not declarations or any(d.symbol.kind in DATA_KINDS for d, _ in declarations)
+        if is_data:
+            found += self._own_writes(owner, name)
+            found += self._outside_writes(owner, name)
+            if isinstance(owner, Instance) and not self._program.constructors(owner.type):
+                found += self._given_by_name(owner, name)
+        return union(found)
+
+    def _declared(self, member: Declaration, owner: Instance | Class) -> Values:
+        file = self._program.terms(member.file)
+        if member.key in file.function_of:  # a property
+            getter = Function(file, file.function_of[member.key], receiver=owner)
+            returns = file.functions[getter.index].returns
+            return self._evaluate(Place(file, returns, frame_of(getter, None)))
+        if member.symbol.kind not in DATA_KINDS:
+            inner = self._program.type_of(self._program.resolver.types.dereference(member))
+            return (Class(inner),) if inner else UNKNOWN
+        if member.key not in file.variables or member.key in file.source.terms.assigned:
+            return ()
+        value = Place(file, file.variables[member.key])
+        if type(term := value.term) is tm.Parameter:  # a constructor's parameter that is a field
+            frames = self._frames(file, term.function, owner)
+            return union(self._evaluate(replace(value, frame=frame)) for frame in frames)
+        return self._evaluate(value)
+
+    def _own_writes(self, owner: Instance | Class, name: str) -> Iterator[Values]:
+        program = self._program
+        types = (*program.ancestors(owner.type), *self._subtypes(owner))
+        for file in map(program.terms, dict.fromkeys(each.file for each in types)):
+            for write in file.writes_to.get(name, ()):
+                if program.holder(file.source, write.owner) in types:
+                    yield from self._written(file, write, owner)
+
+    def _outside_writes(self, owner: Instance | Class, name: str) -> Iterator[Values]:
+        for place in self._program.places(MEMBER_WRITES, name, _MAX_OUTSIDE_WRITES) or ():
+            write = place.file.writes[place.index]
+            root = place.file.table[write.root]
+            if type(root) is tm.Attribute and self._may_be(
+                self._evaluate(place.at(root.of)), owner
+            ):
+                yield from self._written(place.file, write, None)
+
+    def _given_by_name(self, owner: Instance, name: str) -> Iterator[Values]:
+        """A struct literal, or a call of a class with no constructor, names its fields."""
+        calls = [owner.made] if owner.made else None
+        if not calls and (address := self._program.address(owner.type)):
+            calls = self._program.places(CALLS, about(address), MAX_CALLERS)
+        for call in calls or ():
+            if name in call.call.labels:
+                yield self._collections.items((Literal(call),), (String(name),))
+
+    def _written(
+        self, file: FileTerms, write: Write, owner: Instance | Class | None
+    ) -> Iterator[Values]:
+        """Each call is kept apart, so that a key stays with the value that came with it."""
+        function = file.function_of.get(write.owner)
+        frames: list[Frame | None] = [None]
+        if function is not None and (owner or write.keys):
+            frames = [frame_of(Function(file, function, receiver=owner), None)]
+            if file.functions[function].formals and file.uses_parameter(write.value):
+                frames = [*self._frames(file, function, owner)]
+        for frame in frames:
+            place = Place(file, write.value, frame)
+            yield (Added(write.keys, place),) if write.keys else self._evaluate(place)
+
+    def _frames(
+        self, file: FileTerms, index: int, owner: Instance | Class | None, levels: int = 0
+    ) -> list[Frame]:
+        """The runs of a function that may have `owner` as their receiver."""
+        function = Function(file, index, receiver=owner)
+        made = owner.made if isinstance(owner, Instance) else None
+        if owner and made:
+            constructors = self._callers.invoked(Class(owner.type), made)
+            if any(each.file is file and each.index == index for each in constructors):
+                return [frame_of(function, made)]
+        calls = self._callers.of(file, index)
+        if not calls:
+            return [frame_of(function, None)]
+        if not (owner and made):
+            return [frame_of(function, call) for call in calls]
+        return [frame_of(function, at) for call in calls for at in self._on(call, owner, levels)]
+
+    def _on(self, call: Place, owner: Instance | Class, levels: int) -> list[Place]:
+        """A call, in each context where `owner` may be its receiver."""
+        file, callee = call.file, call.file.table[call.call.callee]
+        if type(callee) is not tm.Attribute:
+            return []
+        receivers = self._evaluate(call.at(callee.of))
+        if not (file.is_own(callee.of) or any(type(each) is Class for each in receivers)):
+            return [call] if self._may_be(receivers, owner) else []
+        caller = file.function_of.get(call.call.owner)
+        holder = self._program.holder(file.source, call.call.owner)
+        if holder not in self._program.ancestors(owner.type):
+            return []
+        if caller is None or levels == _MAX_OWN_CALLS:
+            return [call]
+        frames = self._frames(file, caller, owner, levels + 1)
+        return [replace(call, frame=frame) for frame in frames]
+
+    def _may_be(self, values: Values, owner: Instance | Class) -> bool:
+        for value in values:
+            if isinstance(value, Class) and value.type in self._program.ancestors(owner.type):
+                return True
+            if isinstance(value, Instance) and isinstance(owner, Instance):
+                if value.made and owner.made:
+                    if _are_one_call(value.made, owner.made):
+                        return True
+                elif self._program.are_related(value.type, owner.type):
+                    return True
+        return False
+
+
+def _are_one_call(one: Place | None, other: Place | None) -> bool:
+    """Whether two calls agree as far as both contexts are known."""
+    if not (one and other):
+        return True
+    if one.file is not other.file or one.index != other.index:
+        return False
+    return not (one.frame and other.frame) or _are_one_call(one.frame.call, other.frame.call)

@@ -1,0 +1,106 @@
+"""The files, symbols and types that the flow of values reads, through the resolver."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from codeweft_model.facts import FlowSummary
+from codeweft_model.graph import Address
+from codeweft_model.terms import Id
+from codeweft_sitter.resolve.core import values as types
+from codeweft_sitter.resolve.core.memo import memoized_query
+from codeweft_sitter.resolve.core.project import TERMS
+from codeweft_sitter.resolve.core.source_file import SourceFile
+from codeweft_sitter.resolve.core.values import Declaration, Object
+from codeweft_sitter.resolve.flow.file_terms import FileTerms
+from codeweft_sitter.resolve.flow.summary import SUBTYPES, Index, about
+from codeweft_sitter.resolve.flow.values import Function, Place, Values
+from codeweft_sitter.resolve.interface import ResolverComponent
+from codeweft_sitter.resolve.resolver import Resolver
+
+_MAX_SUBTYPES = 40
+
+Evaluate = Callable[[Place], Values]
+
+
+class Program(ResolverComponent):
+    def __init__(self, resolver: Resolver, summaries: Mapping[str, FlowSummary]) -> None:
+        super().__init__(resolver)
+        self.index = Index(summaries, resolver.project)
+        self._files: dict[SourceFile, FileTerms] = {}
+
+    def terms(self, source: SourceFile) -> FileTerms:
+        self.project.read(source.path, TERMS)
+        if source not in self._files:
+            self._files[source] = FileTerms(source)
+        return self._files[source]
+
+    def places(self, kind: str, name: str, limit: int) -> list[Place] | None:
+        entries = self.index.entries(kind, name, limit)
+        if entries is None:
+            return None
+        return [Place(self.terms(self.project.file(path)), Id(at)) for path, at in entries]
+
+    def function(self, declaration: Declaration) -> Function | None:
+        if not (declaration.file.path and types.is_function(declaration)):
+            return None
+        node = self.resolver.prototypes.node(declaration)
+        file = self.terms(node.file)
+        return Function(file, file.function_of[node.key]) if node.key in file.function_of else None
+
+    def type_of(self, value: types.Value) -> Object | None:
+        """The repository's type that a value is, or is an instance of, without type arguments."""
+        holder = self.resolver.members.holder(value)
+        return Object(holder.file, holder.namespace) if holder and holder.file.path else None
+
+    def address(self, type_: Object) -> Address | None:
+        key = self.project.namespace(type_.file, type_.namespace).symbol
+        return None if key is None else Address(type_.file.path, key)
+
+    def holder(self, source: SourceFile, symbol: int) -> Object | None:
+        """The type of which a symbol, or the function around it, is a member."""
+        while symbol:
+            namespace = source.namespace_of.get(symbol, 0)
+            held = source.facts.namespaces[namespace] if namespace else None
+            if held and held.extends is not None:
+                return self.type_of(self.resolver.extensions.extended(source, namespace))
+            if held and held.symbol is not None and held.space != source.facts.package:
+                return Object(source, namespace)
+            symbol = source.symbols[symbol].parent
+        return None
+
+    def members(self, type_: Object, name: str) -> list[Declaration]:
+        found = self.resolver.members.declared(types.instance_of(type_), name)
+        return [each for each in types.declarations(found) if each.file.path]
+
+    def own_members(self, type_: Object, name: str) -> list[Declaration]:
+        return types.declarations(self.resolver.members.own(type_.file, type_.namespace, name))
+
+    def constructors(self, type_: Object) -> list[Declaration]:
+        name = type_.file.language.protocols.construct
+        return self.members(type_, name) if name else []
+
+    @memoized_query(())
+    def ancestors(self, type_: Object) -> tuple[Object, ...]:
+        """A type and its bases in the repository, nearest first."""
+        every = self.resolver.ancestry.ancestors(type_.file, type_.namespace)
+        return tuple(filter(None, map(self.type_of, every)))
+
+    @memoized_query(())
+    def descendants(self, type_: Object) -> tuple[Object, ...]:
+        """A type's subtypes. A type with too many has none that are followed."""
+        found = [type_]
+        for each in found:
+            address = self.address(each)
+            entries = self.index.entries(SUBTYPES, about(address), _MAX_SUBTYPES) if address else []
+            found += (sub for sub in self._types(entries or []) if sub not in found)
+            if entries is None or len(found) > _MAX_SUBTYPES:
+                return ()
+        return tuple(found[1:])
+
+    def _types(self, entries: list[tuple[str, int]]) -> Iterator[Object]:
+        for path, key in entries:
+            declaration = self.project.declaration(Address(path, key))
+            if found := self.type_of(self.resolver.types.dereference(declaration)):
+                yield found
+
+    def are_related(self, one: Object, other: Object) -> bool:
+        return one in self.ancestors(other) or other in self.ancestors(one)

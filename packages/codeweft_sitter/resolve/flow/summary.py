@@ -1,0 +1,130 @@
+"""What linking tells the flow of values about a file.
+
+The resolver cannot ask who calls a function or who assigns to a field. So each file lists its calls
+and writes under keys, and `Index` joins those lists.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from codeweft_model import terms as tm
+from codeweft_model.facts import FlowSummary
+from codeweft_model.graph import CALLABLE_KINDS, DATA_KINDS, Address, EdgeKind, Target
+from codeweft_sitter.resolve.core.project import Project, key
+from codeweft_sitter.resolve.core.source_file import SourceFile
+from codeweft_sitter.resolve.flow.file_terms import FileTerms
+
+# Listed by symbol: its calls, the calls of its result, the writes to it, and its subtypes.
+CALLS, RESULT_CALLS, WRITES, SUBTYPES = "/calls", "/result calls", "/writes", "/subtypes"
+# Listed by name: open calls, and writes to a member. The last two list nothing, and only exist.
+OPEN_CALLS, MEMBER_WRITES = "/open calls", "/member writes"
+MEMBERS, PROPERTIES = "/members", "/properties"
+
+# By a reference's index: its static edges, and whether they are complete.
+Outcomes = Callable[[int], tuple[list[tuple[EdgeKind, Target]], bool]]
+
+
+def about(address: Address) -> str:
+    return f"{address.path}#{address.key}"
+
+
+class Index:
+    def __init__(self, summaries: Mapping[str, FlowSummary], project: Project) -> None:
+        self._project = project
+        self._summaries = summaries
+        self._paths: dict[int, list[str]] = {}
+        for path in sorted(summaries):
+            for listed in summaries[path].lists:
+                self._paths.setdefault(listed, []).append(path)
+
+    def has(self, kind: str, name: str) -> bool:
+        self._project.read(kind, name)
+        return key(kind, name) in self._paths
+
+    def entries(self, kind: str, name: str, limit: int) -> list[tuple[str, int]] | None:
+        """The path and number of each entry, or None if there are more than `limit`."""
+        self._project.read(kind, name)
+        listed = key(kind, name)
+        paths = self._paths.get(listed, ())
+        if len(paths) > limit:
+            return None
+        found = [(path, each) for path in paths for each in self._summaries[path].lists[listed]]
+        return found if len(found) <= limit else None
+
+
+def summarize(project: Project, source: SourceFile, outcome: Outcomes) -> FlowSummary | None:
+    """Tests take no part: their mocks are not what the sources call."""
+    if source.facts.role == "test" or not source.facts.terms:
+        return None
+    return _Summarizer(project, FileTerms(source), outcome).summary()
+
+
+class _Summarizer:
+    def __init__(self, project: Project, file: FileTerms, outcome: Outcomes) -> None:
+        self._project = project
+        self._file = file
+        self._outcome = outcome
+        self._sites = file.source.facts.sites
+        self._lists: dict[int, list[int]] = {}
+        self._open: list[int] = []
+
+    def summary(self) -> FlowSummary:
+        file = self._file
+        for index, call in file.calls.items():
+            self._call(index, call)
+        for at, term in enumerate(file.table):
+            if type(term) is tm.Attribute and term.site != tm.NO_SITE:
+                site = self._sites[term.site]
+                if site.kind == "references" and not any(self._outcome(term.site)):
+                    self._open.append(at)
+        for at, write in enumerate(file.writes):
+            root = file.table[write.root]
+            if type(root) is tm.Attribute and not file.own_field(write.root):
+                self._list(MEMBER_WRITES, root.name, at)
+                self._declare(MEMBERS, root.name)
+            if isinstance(root, tm.Named | tm.Attribute) and not file.own_field(write.root):
+                for target in self._targets(root.site):
+                    self._list(WRITES, about(target), at)
+        for at, site in enumerate(self._sites):
+            for base in self._targets(at) if site.kind in ("extends", "implements") else ():
+                self._list(SUBTYPES, about(base), site.owner)
+        for symbol in file.source.facts.symbols:
+            if symbol.kind in CALLABLE_KINDS or symbol.kind in DATA_KINDS:
+                self._declare(MEMBERS, symbol.name)
+            if symbol.kind == "property":
+                self._declare(PROPERTIES, symbol.name)
+        for term in file.table:
+            if type(term) is tm.Call and term.kind in ("element", "fields"):
+                for label in term.labels:
+                    self._declare(MEMBERS, label)
+            elif type(term) is tm.Collection and file.syntax.items_are_members:
+                for written in (file.table[each] for each in term.keys):
+                    if type(written) is tm.Text:
+                        self._declare(MEMBERS, written.text)
+        return FlowSummary(self._lists, self._open)
+
+    def _call(self, index: int, call: tm.Call) -> None:
+        targets = list(self._targets(call.site))
+        is_data = any(self._kind(each) in DATA_KINDS for each in targets)
+        for target in targets:
+            self._list(CALLS, about(target), index)
+        callee = self._file.table[call.callee]
+        for maker in self._targets(callee.site) if type(callee) is tm.Call else ():
+            self._list(RESULT_CALLS, about(maker), index)
+        if call.site == tm.NO_SITE or is_data or not any(self._outcome(call.site)):
+            if call.kind not in ("decorator", "fields") and call.callee != tm.UNTRACKED:
+                self._open.append(index)
+            if call.site != tm.NO_SITE and call.arguments:
+                self._list(OPEN_CALLS, self._sites[call.site].name, index)
+
+    def _targets(self, site: int) -> Iterator[Address]:
+        ends = self._outcome(site)[0] if site != tm.NO_SITE else ()
+        return iter({target: None for _, target in ends if type(target) is Address})
+
+    def _kind(self, address: Address) -> str:
+        return self._project.file(address.path).symbols[address.key].kind
+
+    def _list(self, kind: str, name: str, entry: int) -> None:
+        self._lists.setdefault(key(kind, name), []).append(entry)
+
+    def _declare(self, kind: str, name: str) -> None:
+        self._lists.setdefault(key(kind, name), [])
