@@ -8,6 +8,7 @@ from codeweft.notes.records import NoteTitle
 from codeweft.notes.requests.titles import titles_about
 from codeweft.query import handles
 from codeweft.query.context import QueryContext, abbreviated
+from codeweft.query.graph.callbacks import note_escapes
 from codeweft.query.graph.co_change import Companion, companions, recent_commits
 from codeweft.query.graph.name_matches import open_sites_for, possible_users
 from codeweft.query.graph.reachability import Tree, TreeBuilder, reached_tests_and_routes, relations
@@ -138,6 +139,7 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
         {site.name for site in open_sites_for(context, others)} - {start.symbol.name}
     ):
         context.notes.append(f"unresolved sites may also call {abbreviated(names)}")
+    has_escaped = not is_place and note_escapes(context, start.nodes)
     if start.nodes[0].is_implicit:
         step = Next("outside", "the language also calls it without naming it, which is not indexed")
     elif possible:
@@ -145,6 +147,8 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
     elif warning := unproven.step():
         is_empty = not (steps or result.tests or result.routes or unproven.matches)
         step = replace(warning, action="outside") if is_empty else warning
+    elif has_escaped:
+        step = Next("answer", "read where it is passed as a value to be complete")
     elif steps or result.tests or result.routes:
         step = Next("answer", "no unresolved site has its name")
     elif options.focus not in (None, "all"):
@@ -231,6 +235,6 @@ def _shortest(
         if reached.node in goals:
             chain = [reached]
             break
-    while chain and chain[0].parent:
-        chain.insert(0, visited[chain[0].parent])
+    while chain and chain[0].previous:
+        chain.insert(0, chain[0].previous)
     return chain, list(visited)

@@ -49,11 +49,11 @@ class CallGraph:
         return {number: self._callees[number] for number in numbers}
 
     def next_from(self, number: int, arrival: Collection[Link] = ()) -> dict[int, list[Link]]:
-        """A function's callees, without its overrides if it was reached through `super`."""
+        """A function's callees, without the overrides or callbacks that do not apply after `arrival`."""
         [callees] = self.callees([number]).values()
-        if arrival and all(link.is_direct for link in arrival):
-            return {n: links for n, links in callees.items() if links[0].kind != "dispatches"}
-        return callees
+        return {
+            n: links for n, links in callees.items() if self._down.can_follow(arrival, links[0])
+        }
 
     def callers(self, numbers: Iterable[int]) -> _Neighbours:
         """The callers of each function. A hub gets none."""
@@ -85,7 +85,8 @@ class CallGraph:
             number: {link.kind for links in callers.values() for link in links}
             for number, callers in self.callers(numbers).items()
         }
-        return {n for n, each in kinds.items() if "references" in each and "dispatches" not in each}
+        known = {"dispatches", "triggers"}
+        return {n for n, each in kinds.items() if "references" in each and not known & each}
 
     def dispatch_groups(self, numbers: Iterable[int]) -> dict[int, int]:
         """Map each function that is one of many overrides or handlers to its base or table."""

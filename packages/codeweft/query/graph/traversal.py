@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from codeweft.query.context import QueryContext
+from codeweft.query.graph.callbacks import SharedCallers
 from codeweft.query.graph.name_matches import Guesser
 from codeweft.query.records import Focus
 from codeweft.store.graph.records import Link, Node
@@ -34,6 +35,7 @@ class Reached(NamedTuple):
     parent: Node | None  # None for a neighbour of the start
     depth: int
     is_repeat: bool = False  # already reached by another path
+    previous: "Reached | None" = None  # the step that reached `parent` on this path
 
 
 class Walk:
@@ -44,6 +46,7 @@ class Walk:
         self._external = external
         self._routes_once = False
         self.guesser = Guesser(context.graph)
+        self._shared = SharedCallers(context.graph, forward)
 
     def for_display(self) -> "Walk":
         """The same walk without the functions that only register a route, which says the same."""
@@ -65,8 +68,11 @@ class Walk:
 
     def neighbours(self, node: Node, arrival: Collection[Link] = ()) -> dict[Node, list[Link]]:
         """A node's neighbours. `arrival` holds the links by which the node was reached."""
-        links = (link for link in self.links([node.number]) if _can_follow(arrival, link))
+        links = (link for link in self.links([node.number]) if self.can_follow(arrival, link))
         return self._context.by_end(links, self._forward)
+
+    def can_follow(self, arrival: Collection[Link], link: Link) -> bool:
+        return _can_follow(arrival, link) and self._shared.allows(arrival, link)
 
     def spread(
         self, start: Collection[Node], max_depth: int, known: Iterable[int] = ()
@@ -79,28 +85,57 @@ class Walk:
         roots = {node.number for node in start}
         seen = roots.union(known)
         level = {node.number: Reached(node, [], None, 0) for node in start}
+        withheld: dict[int, set[Link]] = {}  # by node: the links that no arrival has allowed yet
+        repeats: list[Reached] = []
         while level:
             following = {}
-            for near, far, links in self._steps(level, roots, max_depth):
+            for near, far, links in self._steps(level, roots, max_depth, withheld):
                 is_call = any(link.kind != "dispatches" for link in links)
                 depth = near.depth + (is_call and not self._is_implementation(links))
                 parent = None if near.node.number in roots else near.node
-                reached = Reached(far, links, parent, depth, far.number in seen)
+                reached = Reached(
+                    far, links, parent, depth, far.number in seen, near if parent else None
+                )
                 yield reached
                 # Do not expand a file: its importers are not affected by everything that it uses.
                 if far.number not in seen and far.path and far.kind != "file":
                     following[far.number] = reached
+                elif reached.is_repeat:
+                    repeats.append(reached)
                 seen.add(far.number)
+            repeats = self._resume(repeats, following, withheld)
             level = following
 
+    def _resume(
+        self, repeats: list[Reached], level: dict[int, Reached], withheld: dict[int, set[Link]]
+    ) -> list[Reached]:
+        """Add to a level the repeats that allow a withheld link. Return those that must wait."""
+        waiting = []
+        for each in repeats:
+            if (number := each.node.number) in level:
+                waiting.append(each)
+            elif any(self._shared.allows(each.links, link) for link in withheld.get(number, ())):
+                level[number] = each
+        return waiting
+
     def _steps(
-        self, level: dict[int, Reached], roots: set[int], max_depth: int
+        self,
+        level: dict[int, Reached],
+        roots: set[int],
+        max_depth: int,
+        withheld: dict[int, set[Link]],
     ) -> list[tuple[Reached, Node, list[Link]]]:
         """The links out of one level, grouped by source and target. All roots count as one node."""
         groups: dict[tuple[int, int], list[Link]] = defaultdict(list)
         first = next(iter(level))
+        resumed = {number: withheld.pop(number) for number in level.keys() & withheld.keys()}
         for link in self.links(level) + self._implementations(roots.intersection(level)):
             near, far = (link.source, link.target) if self._forward else (link.target, link.source)
+            if near in resumed and link not in resumed[near]:
+                continue
+            if not self._shared.allows(level[near].links, link):
+                withheld.setdefault(near, set()).add(link)
+                continue
             has_room = level[near].depth < max_depth or link.kind == "dispatches"
             is_inner = len(roots) > 1 and far in roots
             arrival = level[near].links

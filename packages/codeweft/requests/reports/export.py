@@ -43,7 +43,10 @@ def _structure(symbols: list[Node]) -> Iterator[Link]:
 
 def _tests(context: QueryContext, links: list[Link]) -> Iterator[Link]:
     for link in links:
-        if link.kind in ("calls", "instantiates", "renders") and context.node(link.source).is_test:
+        if (
+            link.kind in ("calls", "instantiates", "renders", "triggers")
+            and context.node(link.source).is_test
+        ):
             target = context.node(link.target)
             if target.path and target.role != "test":
                 yield replace(link, kind="tests")

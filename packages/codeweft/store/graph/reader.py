@@ -150,6 +150,15 @@ class Graph(IndexMetadata):
             WHERE target {_ANY} AND target >> {KEY_BITS} != file GROUP BY target"""
         return dict(self.rows(query, set(targets)))
 
+    def callers_of_triggers(self) -> set[tuple[int, int, int]]:
+        """The rows of the `callers` table."""
+        return set(self.rows("SELECT source, target, caller FROM callers"))
+
+    def followed_references(self, targets: Iterable[int]) -> set[tuple[int, str, int, int]]:
+        """Each target with the site of a reference whose value was followed to a call."""
+        query = "SELECT target, path, line, col FROM followed JOIN files ON id = origin"
+        return set(self.rows(f"{query} WHERE target {_ANY}", set(targets)))
+
     # Unresolved references
 
     def _sites(self, condition: str, *parameters: object) -> list[OpenSite]:

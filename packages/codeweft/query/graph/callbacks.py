@@ -1,0 +1,56 @@
+"""What the flow of values adds to a walk: whose callback a link is, and where a function escapes."""
+
+from collections.abc import Collection, Iterable
+
+from codeweft.query.context import QueryContext, abbreviated
+from codeweft.store.graph.reader import Graph
+from codeweft.store.graph.records import Link, Node
+from codeweft_model.graph import CALLABLE_KINDS
+
+
+class SharedCallers:
+    """A function such as `Hook.fire` triggers each callback only for some of its callers."""
+
+    def __init__(self, graph: Graph, forward: bool) -> None:
+        self._forward = forward
+        self._rows = graph.remembered(SharedCallers, graph.callers_of_triggers)
+
+    def allows(self, arrival: Collection[Link], link: Link) -> bool:
+        """Whether a walk that came by any link of `arrival` may go on by `link`."""
+        if not (self._rows and arrival):
+            return True
+        pairs = ((each, link) if self._forward else (link, each) for each in arrival)
+        return any(self._leads_on(call, trigger) for call, trigger in pairs)
+
+    def _leads_on(self, call: Link, trigger: Link) -> bool:
+        shared, rows = trigger.source, self._rows
+        if trigger.kind != "triggers" or (shared, shared, call.source) not in rows:
+            return True
+        return (shared, trigger.target, call.source) in rows
+
+
+def escapes(context: QueryContext, nodes: Iterable[Node]) -> list[Link]:
+    """Where sources use these functions as values that were not followed to any call."""
+    graph = context.graph
+    functions = [node.number for node in nodes if node.kind in CALLABLE_KINDS]
+    links = graph.links_to(functions, ["references", "handles", "exports", "dispatches"], "test")
+    explained = {(e.target, e.path, e.line) for e in links if e.kind != "references"}
+    followed = graph.followed_references(functions)
+    return [
+        link
+        for link in links
+        if (link.target, link.path, link.line) not in explained
+        and (link.target, *link.site) not in followed
+        and link.manner not in ("compare", "write")
+    ]
+
+
+def note_escapes(context: QueryContext, nodes: Iterable[Node]) -> bool:
+    """Say where a function escapes, and return whether it does."""
+    places = list({f"{link.path}:{link.line}": None for link in escapes(context, nodes)})
+    if places:
+        context.notes.append(
+            f"it is passed as a value at {abbreviated(places)} to code that is not followed, "
+            "so callers may be missing"
+        )
+    return bool(places)
