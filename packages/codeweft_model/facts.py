@@ -129,7 +129,7 @@ class Flows(Record, frozen=True):
 
     edges: list[Edge]
     callers: list[tuple[int, Address, Address]]  # a symbol, what it triggers, and for which caller
-    followed: list[tuple[str, int, int, Address]]  # where each triggered function became a value
+    followed: list[tuple[Address, Address]]  # a triggered function, and what used it as a value
     reads: set[int]
 
 

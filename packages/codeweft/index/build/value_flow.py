@@ -11,6 +11,7 @@ from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.writer import Writer
 from codeweft_model.errors import CodeweftError
 from codeweft_model.facts import FlowSummary
+from codeweft_sitter.resolve.flow.budget import steps_per_site
 from codeweft_sitter.resolve.flow.edges import FlowSolver
 
 _decode = msgpack.Decoder(FlowSummary).decode
@@ -39,7 +40,7 @@ class Following:
             return FlowRows(file.id)
         resolver = self._linking.resolver()
         if not self._solver or self._solver.resolver is not resolver:
-            self._solver = FlowSolver(resolver, self._summaries)
+            self._solver = FlowSolver(resolver, self._summaries, _steps(self._setting.summaries))
         try:
             flows = self._solver.solve(file.path)
         except CodeweftError:
@@ -64,10 +65,14 @@ class OutdatedFlows:
         """`keys` are the dependency keys that the edit changed."""
         before = self._before
         changed = {path for path in before.keys() | now.keys() if before.get(path) != now.get(path)}
-        if self._writer.is_first:
-            return changed
+        if self._writer.is_first or _steps(before) != _steps(now):
+            return changed.union(now)
         keys = set(keys)
         for path in changed:
             old, new = (_decode(side[path]).lists if path in side else {} for side in (before, now))
             keys.update(key for key in old.keys() | new.keys() if old.get(key) != new.get(key))
         return changed.union(now.keys() & edited, flow_readers(self._writer, keys))
+
+
+def _steps(encoded: Mapping[str, bytes]) -> int:
+    return steps_per_site(sum(map(len, encoded.values())))

@@ -49,7 +49,7 @@ class CallGraph:
         return {number: self._callees[number] for number in numbers}
 
     def next_from(self, number: int, arrival: Collection[Link] = ()) -> dict[int, list[Link]]:
-        """A function's callees, without the overrides or callbacks that do not apply after `arrival`."""
+        """A function's callees, without the overrides and callbacks that `arrival` rules out."""
         [callees] = self.callees([number]).values()
         return {
             n: links for n, links in callees.items() if self._down.can_follow(arrival, links[0])

@@ -1,4 +1,4 @@
-"""What the flow of values adds to a walk: whose callback a link is, and where a function escapes."""
+"""Which callers lead to a callback, and where a function escapes as a value."""
 
 from collections.abc import Collection, Iterable
 
@@ -40,7 +40,7 @@ def escapes(context: QueryContext, nodes: Iterable[Node]) -> list[Link]:
         link
         for link in links
         if (link.target, link.path, link.line) not in explained
-        and (link.target, *link.site) not in followed
+        and (link.source, link.target) not in followed
         and link.manner not in ("compare", "write")
     ]
 

@@ -36,10 +36,7 @@ def flow_rows(file: int, flows: Flows, files: Mapping[str, int]) -> FlowRows:
             (node_number(file, source), number(target), number(caller))
             for source, target, caller in flows.callers
         ],
-        FOLLOWED.name: [
-            (file, number(target), files[path], line, column)
-            for path, line, column, target in flows.followed
-        ],
+        FOLLOWED.name: [(file, number(target), number(user)) for target, user in flows.followed],
     }
     return FlowRows(file, edges, rows)
 

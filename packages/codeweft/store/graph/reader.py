@@ -154,10 +154,10 @@ class Graph(IndexMetadata):
         """The rows of the `callers` table."""
         return set(self.rows("SELECT source, target, caller FROM callers"))
 
-    def followed_references(self, targets: Iterable[int]) -> set[tuple[int, str, int, int]]:
-        """Each target with the site of a reference whose value was followed to a call."""
-        query = "SELECT target, path, line, col FROM followed JOIN files ON id = origin"
-        return set(self.rows(f"{query} WHERE target {_ANY}", set(targets)))
+    def followed_references(self, targets: Iterable[int]) -> set[tuple[int, int]]:
+        """The source and target of each reference whose value was followed to a call."""
+        query = f"SELECT source, target FROM followed WHERE target {_ANY}"
+        return set(self.rows(query, set(targets)))
 
     # Unresolved references
 

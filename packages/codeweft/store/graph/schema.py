@@ -150,12 +150,12 @@ CALLERS = _declare(
         stage="flow",
     )
 )
-# The references to a function whose value was followed to a call in `file`.
+# `source` uses the function `target` as a value, which was followed to a call in `file`.
 FOLLOWED = _declare(
     Table(
         "followed",
-        {"file": FILE, "target": NODE, "origin": FILE, "line": "INTEGER", "col": "INTEGER"},
-        key=["file", "target", "origin", "line", "col"],
+        {"file": FILE, "target": NODE, "source": NODE},
+        key=["file", "target", "source"],
         stage="flow",
         indexes={"followed_by_target": "target"},
         on_conflict="IGNORE",

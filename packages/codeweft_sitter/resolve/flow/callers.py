@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from codeweft_model import terms as tm
 from codeweft_model.expressions import TRAILING
 from codeweft_model.graph import Address
-from codeweft_sitter.resolve.core.memo import memoized_query
+from codeweft_sitter.resolve.flow.budget import step
 from codeweft_sitter.resolve.flow.collections import Collections
 from codeweft_sitter.resolve.flow.file_terms import FileTerms
 from codeweft_sitter.resolve.flow.program import Evaluate, Program
@@ -32,12 +32,12 @@ _MAX_CANDIDATES = 24  # calls that must be evaluated to tell whether they call a
 
 class Callers:
     def __init__(self, program: Program, evaluate: Evaluate, collections: Collections) -> None:
-        self.memo = program.memo
+        self.budget = program.budget
         self._program = program
         self._evaluate = evaluate
         self._collections = collections
 
-    @memoized_query(())
+    @step
     def of(self, file: FileTerms, index: int) -> tuple[Place, ...]:
         """The known calls of a function. One with too many has none that are followed."""
         symbol = file.functions[index].symbol
@@ -105,7 +105,7 @@ class Callers:
                 return self._collections.items(self._evaluate(Place(file, receiver, frame)))
         return self._from_any_caller(file, index, position)
 
-    @memoized_query(())
+    @step
     def _from_any_caller(self, file: FileTerms, index: int, position: int) -> Values:
         given = [self._argument(call, file, index, position) for call in self.of(file, index)]
         default = self._evaluate(Place(file, file.functions[index].defaults[position]))

@@ -1,12 +1,14 @@
 """Turn the values that reach a file's open calls into edges."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import NamedTuple
 
 from codeweft_model import terms as tm
 from codeweft_model.facts import Flows, FlowSummary
 from codeweft_model.graph import Address, Edge, EdgeKind
 from codeweft_model.terms import Id
-from codeweft_sitter.resolve.core.memo import memoized_query
+from codeweft_sitter.resolve.flow.budget import MOST_STEPS, OutOfStepsError
 from codeweft_sitter.resolve.flow.evaluator import Evaluator
 from codeweft_sitter.resolve.flow.file_terms import FileTerms
 from codeweft_sitter.resolve.flow.program import Program
@@ -14,48 +16,83 @@ from codeweft_sitter.resolve.flow.summary import MEMBERS, PROPERTIES
 from codeweft_sitter.resolve.flow.values import Class, Function, Instance, Place, frame_of
 from codeweft_sitter.resolve.resolver import Resolver
 
-_Target = tuple[EdgeKind, Address]
+_FIRST_ATTEMPT = 8  # a site's steps, as a multiple of its share, until the others have had theirs
+_STEPS_OF_VALUE = 150
+_MIN_SITES = 8  # a file with fewer open sites has the steps of this many
+
+
+class _Target(NamedTuple):
+    kind: EdgeKind
+    address: Address
+    origin: Address | None = None
 
 
 class FlowSolver:
-    def __init__(self, resolver: Resolver, summaries: Mapping[str, FlowSummary]) -> None:
+    def __init__(
+        self, resolver: Resolver, summaries: Mapping[str, FlowSummary], steps: int
+    ) -> None:
+        """`steps` is each open site's share of the steps."""
         self.resolver = resolver
-        self.memo = resolver.memo
         self._summaries = summaries
+        self._steps = steps
         self._program = Program(resolver, summaries)
+        self._budget = self._program.budget
         self._evaluator = Evaluator(self._program)
 
     def solve(self, path: str) -> Flows:
-        self.memo.begin_file()
-        flows = self._solve(self._program.terms(self.resolver.project.file(path)))
-        flows.reads.update(self.memo.keys_read())
+        self.resolver.memo.begin_file()
+        self._budget.results.clear()
+        flows = Flows([], [], [], set())
+        if self._summaries[path].open:
+            file = self._program.terms(self.resolver.project.file(path))
+            self._add_edges(file, self._targets(file), flows)
+        flows.reads.update(self.resolver.memo.keys_read())
         return flows
 
-    @memoized_query(None)
-    def _solve(self, file: FileTerms) -> Flows:
-        """One query, so that the file's sites share the results that a cycle cut short."""
-        flows, path = Flows([], [], [], set()), file.source.path
-        triggering: dict[int, list[Id]] = {}
-        for index in map(Id, self._summaries[path].open):
-            place, term = Place(file, index), file.table[index]
-            if type(term) is tm.Call:
-                at, targets = (term.owner, term.line, term.column), self._called(place, flows)
-            else:
-                assert type(term) is tm.Attribute
-                site = file.source.facts.sites[term.site]
-                at, targets = (site.owner, site.line, site.column), self._read(place, term)
-            owner, line, column = at
-            for kind, target in dict.fromkeys(targets):
-                flows.edges.append(Edge(kind, Address(path, owner), target, line, column, "static"))
-                if kind == "triggers" and index not in triggering.setdefault(owner, []):
-                    triggering[owner].append(index)
+    def _targets(self, file: FileTerms) -> dict[Id, list[_Target]]:
+        """Calls of values come first, since no search by name would find what they call."""
+        sites = [Id(at) for at in self._summaries[file.source.path].open]
+        sites = [at for at in sites if self._may_have_target(file, file.table[at])]
+        sites.sort(key=lambda at: _member_of(file, file.table[at]) is not None)
+        left = self._steps * max(len(sites), _MIN_SITES)
+        found: dict[Id, list[_Target]] = {}
+        for is_first in (True, False):
+            for at in (each for each in sites if each not in found):
+                # A call of a value has steps of its own.
+                is_value = _member_of(file, file.table[at]) is None and is_first
+                most = min(left, self._steps * _FIRST_ATTEMPT) if is_first else left
+                given = self._budget.steps = max(most, _STEPS_OF_VALUE) if is_value else most
+                with suppress(OutOfStepsError):
+                    found[at] = list(dict.fromkeys(self._reached(Place(file, at))))
+                left -= 0 if is_value else given - self._budget.steps
+        return found
+
+    def _may_have_target(self, file: FileTerms, term: tm.Term) -> bool:
+        member, kind = _member_of(file, term), MEMBERS if type(term) is tm.Call else PROPERTIES
+        return not member or self._program.index.has(kind, member.name)
+
+    def _add_edges(self, file: FileTerms, found: dict[Id, list[_Target]], flows: Flows) -> None:
+        triggering: dict[int, dict[Id, None]] = {}
+        for index, targets in found.items():
+            term = file.table[index]
+            assert isinstance(term, tm.Call | tm.Attribute)
+            at = term if isinstance(term, tm.Call) else file.source.facts.sites[term.site]
+            source = Address(file.source.path, at.owner)
+            for kind, target, origin in targets:
+                flows.edges.append(Edge(kind, source, target, at.line, at.column, "static"))
+                if origin:
+                    flows.followed.append((target, origin))
+                if kind == "triggers":
+                    triggering.setdefault(at.owner, {})[index] = None
         for owner, calls in triggering.items():
-            flows.callers.extend(self._by_caller(file, owner, calls))
-        return flows
+            self._budget.steps = MOST_STEPS + self._steps * _MIN_SITES
+            with suppress(OutOfStepsError):
+                flows.callers.extend(list(self._by_caller(file, owner, list(calls))))
 
-    def _read(self, place: Place, term: tm.Attribute) -> Iterator[_Target]:
-        if self._program.index.has(PROPERTIES, term.name):
-            yield from (("accesses", each) for each in self._members(place, term, "property"))
+    def _reached(self, place: Place) -> Iterator[_Target]:
+        if type(term := place.term) is tm.Attribute:
+            return (_Target("accesses", each) for each in self._members(place, term, "property"))
+        return self._called(place)
 
     def _members(self, place: Place, term: tm.Attribute, kind: str) -> Iterator[Address]:
         for owner in self._evaluator.values(place.at(term.of)):
@@ -65,27 +102,19 @@ class FlowSolver:
                         node = self.resolver.prototypes.node(member)
                         yield Address(node.file.path, node.key)
 
-    def _called(self, place: Place, flows: Flows | None = None) -> Iterator[_Target]:
-        """A member of a receiver is called by its name. Any other function is triggered."""
-        callee, methods = place.file.table[place.call.callee], []
-        if type(callee) is tm.Attribute and callee.site != tm.NO_SITE:
-            if not self._program.index.has(MEMBERS, callee.name):
-                return
-            methods = list(self._members(place, callee, "method"))
-            yield from (("calls", each) for each in methods)
+    def _called(self, place: Place) -> Iterator[_Target]:
+        """A method of a receiver is called by its name. Any other function is triggered."""
+        member = _member_of(place.file, place.term)
+        methods = list(self._members(place, member, "method")) if member else []
+        yield from (_Target("calls", each) for each in methods)
         for value in self._evaluator.values(place.at(place.call.callee)):
             if type(value) is Class and (made := self._program.address(value.type)):
-                yield "instantiates", made
+                yield _Target("instantiates", made)
             for function in self._evaluator.callers.invoked(value, place):
                 symbol = function.file.functions[function.index].symbol
-                if not symbol or function.is_override:
-                    continue
-                if (target := Address(function.file.source.path, symbol)) not in methods:
-                    yield "triggers", target
-                    if flows and function.origin and function.origin[1] != tm.NO_SITE:
-                        source = function.origin[0].source
-                        site = source.facts.sites[function.origin[1]]
-                        flows.followed.append((source.path, site.line, site.column, target))
+                target = Address(function.file.source.path, symbol or 0)
+                if symbol and not function.is_override and target not in methods:
+                    yield _Target("triggers", target, function.origin)
 
     def _by_caller(
         self, file: FileTerms, owner: int, sites: list[Id]
@@ -107,6 +136,14 @@ class FlowSolver:
             for function in runs or [Function(file, index)]:
                 for site in sites:
                     called = self._called(Place(file, site, frame_of(function, call)))
-                    targets.update((target, None) for kind, target in called if kind == "triggers")
+                    targets.update(
+                        (each.address, None) for each in called if each.kind == "triggers"
+                    )
         if len({frozenset(targets) for targets in found.values()}) > 1:
             yield from ((owner, t, caller) for caller, targets in found.items() for t in targets)
+
+
+def _member_of(file: FileTerms, term: tm.Term) -> tm.Attribute | None:
+    """The member that a site reads or calls by name."""
+    named = file.table[term.callee] if type(term) is tm.Call else term
+    return named if type(named) is tm.Attribute and named.site != tm.NO_SITE else None

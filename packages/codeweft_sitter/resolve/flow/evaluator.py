@@ -8,7 +8,7 @@ from codeweft_model import terms as tm
 from codeweft_model.expressions import Ref
 from codeweft_model.graph import DATA_KINDS
 from codeweft_sitter.resolve.core import values as types
-from codeweft_sitter.resolve.core.memo import memoized_query
+from codeweft_sitter.resolve.flow.budget import step
 from codeweft_sitter.resolve.flow.callers import Callers
 from codeweft_sitter.resolve.flow.collections import Collections
 from codeweft_sitter.resolve.flow.fields import Fields
@@ -38,7 +38,7 @@ _COLLECTIONS = (Literal, Added, Pairs)
 
 class Evaluator:
     def __init__(self, program: Program) -> None:
-        self.memo = program.memo
+        self.budget = program.budget
         self._program = program
         self._types = program.resolver.types
         self._collections = Collections(self.values)
@@ -62,7 +62,7 @@ class Evaluator:
             place = Place(place.file, place.index)
         return self._computed(place)
 
-    @memoized_query(())
+    @step
     def _computed(self, place: Place) -> Values:
         found = self._without_writes(place, place.term)
         if not isinstance(place.term, tm.Collection | tm.Call):
@@ -101,7 +101,7 @@ class Evaluator:
         return UNKNOWN
 
     def _receiver(self, place: Place, term: tm.Receiver) -> Values:
-        declared = self._typed(place.file, term.ref)
+        declared = self._program.typed(place.file, term.ref)
         frame = place.frame
         while frame and not frame.receiver:
             frame = frame.outer
@@ -115,17 +115,6 @@ class Evaluator:
             return (given,)
         return (Class(given.type, False) if type(own) is Class else Instance(given.type),)
 
-    @memoized_query(UNKNOWN)
-    def _typed(self, file: FileTerms, ref: Ref) -> Values:
-        """What type inference knows of an expression."""
-        found: list[Value] = []
-        value = self._types.dereference(self._types.evaluate_cached(file.source, ref))
-        for each in types.options(value):
-            holder = self._program.resolver.members.holder(each)
-            if holder and (type_ := self._program.type_of(each)):
-                found.append(Instance(type_) if holder.is_instance else Class(type_, False))
-        return tuple(found) or UNKNOWN
-
     def _named(self, place: Place, term: tm.Named | tm.Attribute) -> Values:
         named = self._types.evaluate_cached(place.file.source, term.ref)
         if type(named) is types.Object and not named.is_instance and named.file.path:
@@ -133,7 +122,7 @@ class Evaluator:
         if isinstance(named, types.Super):
             return UNKNOWN
         found = [self._symbol(place, term, each) for each in types.declarations(named)]
-        return union(found) if found else self._typed(place.file, term.ref)
+        return union(found) if found else self._program.typed(place.file, term.ref)
 
     def _symbol(
         self, place: Place, term: tm.Named | tm.Attribute, declaration: types.Declaration
@@ -143,7 +132,7 @@ class Evaluator:
         if function := self._program.function(declaration):
             is_nested = function.file is place.file and declaration.symbol.kind == "function"
             outer = place.frame if is_nested and declaration.symbol.parent else None
-            return (replace(function, outer=outer, origin=(place.file, term.site)),)
+            return (replace(function, outer=outer, origin=place.file.owner_of(term)),)
         if declaration.symbol.kind in DATA_KINDS:
             held = self.fields.variable(self._program.terms(declaration.file), declaration.key)
             return self._or_typed(held, place.file, term.ref)
@@ -151,9 +140,11 @@ class Evaluator:
         return (Class(type_),) if type_ else UNKNOWN
 
     def _or_typed(self, found: Values, file: FileTerms, ref: Ref) -> Values:
-        return self._typed(file, ref) if found in ((), UNKNOWN) else found
+        return self._program.typed(file, ref) if found in ((), UNKNOWN) else found
 
     def _attribute(self, place: Place, term: tm.Attribute) -> Values:
+        if term.ref and self._program.is_outside(place.file, term.ref):
+            return UNKNOWN
         owners = self.values(place.at(term.of))
         if not any(isinstance(each, (Instance, Class, *_COLLECTIONS)) for each in owners):
             found = self._named(place, term) if term.ref else UNKNOWN
@@ -162,7 +153,7 @@ class Evaluator:
             receiver = place.frame.receiver  # of a call through `super`
             return tuple(replace(f, receiver=receiver) if type(f) is Function else f for f in found)
         found = union(self._member(place, each, term.name) for each in _merged(owners))
-        origin = place.file, term.site
+        origin = place.file.owner_of(term)
         found = tuple(
             replace(each, origin=origin) if type(each) is Function and not each.origin else each
             for each in found

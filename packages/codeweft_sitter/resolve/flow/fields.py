@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from codeweft_model import terms as tm
 from codeweft_model.graph import DATA_KINDS, Address
-from codeweft_sitter.resolve.core.memo import memoized_query
-from codeweft_sitter.resolve.core.values import Declaration, Object
+from codeweft_sitter.resolve.core.values import Declaration
+from codeweft_sitter.resolve.flow.budget import step
 from codeweft_sitter.resolve.flow.callers import MAX_CALLERS, Callers
 from codeweft_sitter.resolve.flow.collections import Collections
 from codeweft_sitter.resolve.flow.file_terms import FileTerms, Write
@@ -37,13 +37,13 @@ class Fields:
     def __init__(
         self, program: Program, evaluate: Evaluate, collections: Collections, callers: Callers
     ) -> None:
-        self.memo = program.memo
+        self.budget = program.budget
         self._program = program
         self._evaluate = evaluate
         self._collections = collections
         self._callers = callers
 
-    @memoized_query(())
+    @step
     def variable(self, file: FileTerms, symbol: int) -> Values:
         declared = file.variables.get(symbol)
         found = [self._evaluate(Place(file, declared))] if declared is not None else []
@@ -55,23 +55,18 @@ class Fields:
     def declarations(self, owner: Instance | Class, name: str) -> list[tuple[Declaration, bool]]:
         """The members of a name that a value may have, and whether each overrides another."""
         found = [(each, False) for each in self._program.members(owner.type, name)]
-        is_override = bool(found)
-        for subtype in self._subtypes(owner):
-            found += ((each, is_override) for each in self._program.own_members(subtype, name))
-        return found
+        redeclared = () if owner.is_exact else self._program.redeclared(owner.type, name)
+        return found + [(each, bool(found)) for each in redeclared]
 
     def names(self, owner: Instance | Class, prefix: str) -> list[str]:
-        types = (*self._program.ancestors(owner.type), *self._subtypes(owner))
+        subtypes = () if owner.is_exact else self._program.descendants(owner.type)
+        types = (*self._program.ancestors(owner.type), *subtypes)
         names = (
             n for each in types for n in self._program.project.names(each.file, each.namespace)
         )
         return [name for name in dict.fromkeys(names) if name.startswith(prefix)]
 
-    def _subtypes(self, owner: Instance | Class) -> tuple[Object, ...]:
-        is_exact = owner.made if isinstance(owner, Instance) else owner.is_exact
-        return () if is_exact else self._program.descendants(owner.type)
-
-    @memoized_query(())
+    @step
     def member(self, owner: Instance | Class, name: str) -> Values:
         found: list[Values] = []
         declarations = self.declarations(owner, name)
@@ -82,7 +77,8 @@ class Fields:
                 found.append(self._declared(declaration, owner))
         is_data = not declarations or any(d.symbol.kind in DATA_KINDS for d, _ in declarations)
         if is_data:
-            found += self._own_writes(owner, name)
+            for file, write in self._program.writes(owner.type, name, not owner.is_exact):
+                found += self._written(file, write, owner)
             found += self._outside_writes(owner, name)
             if isinstance(owner, Instance) and not self._program.constructors(owner.type):
                 found += self._given_by_name(owner, name)
@@ -104,14 +100,6 @@ class Fields:
             frames = self._frames(file, term.function, owner)
             return union(self._evaluate(replace(value, frame=frame)) for frame in frames)
         return self._evaluate(value)
-
-    def _own_writes(self, owner: Instance | Class, name: str) -> Iterator[Values]:
-        program = self._program
-        types = (*program.ancestors(owner.type), *self._subtypes(owner))
-        for file in map(program.terms, dict.fromkeys(each.file for each in types)):
-            for write in file.writes_to.get(name, ()):
-                if program.holder(file.source, write.owner) in types:
-                    yield from self._written(file, write, owner)
 
     def _outside_writes(self, owner: Instance | Class, name: str) -> Iterator[Values]:
         for place in self._program.places(MEMBER_WRITES, name, _MAX_OUTSIDE_WRITES) or ():

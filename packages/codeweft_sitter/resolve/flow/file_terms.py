@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from codeweft_model import expressions as ex
 from codeweft_model import terms as tm
+from codeweft_model.graph import Address
 from codeweft_model.terms import Id
 from codeweft_sitter.resolve.core.source_file import SourceFile
 
@@ -101,6 +102,12 @@ class FileTerms:
         term = self.table[index]
         is_own = type(term) is tm.Attribute and type(self.table[term.of]) is tm.Receiver
         return term.name if is_own and type(term) is tm.Attribute else ""
+
+    def owner_of(self, term: tm.Named | tm.Attribute) -> Address | None:
+        """The symbol that holds a reference."""
+        if term.site == tm.NO_SITE:
+            return None
+        return Address(self.source.path, self.source.facts.sites[term.site].owner)
 
     def is_own(self, index: Id) -> bool:
         """Whether a term is `self` or `super`."""

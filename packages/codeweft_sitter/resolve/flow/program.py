@@ -1,7 +1,8 @@
 """The files, symbols and types that the flow of values reads, through the resolver."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from codeweft_model.expressions import Ref
 from codeweft_model.facts import FlowSummary
 from codeweft_model.graph import Address
 from codeweft_model.terms import Id
@@ -10,9 +11,18 @@ from codeweft_sitter.resolve.core.memo import memoized_query
 from codeweft_sitter.resolve.core.project import TERMS
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import Declaration, Object
-from codeweft_sitter.resolve.flow.file_terms import FileTerms
+from codeweft_sitter.resolve.flow.budget import Budget, OutOfStepsError
+from codeweft_sitter.resolve.flow.file_terms import FileTerms, Write
 from codeweft_sitter.resolve.flow.summary import SUBTYPES, Index, about
-from codeweft_sitter.resolve.flow.values import Function, Place, Values
+from codeweft_sitter.resolve.flow.values import (
+    UNKNOWN,
+    Class,
+    Function,
+    Instance,
+    Place,
+    Value,
+    Values,
+)
 from codeweft_sitter.resolve.interface import ResolverComponent
 from codeweft_sitter.resolve.resolver import Resolver
 
@@ -25,6 +35,7 @@ class Program(ResolverComponent):
     def __init__(self, resolver: Resolver, summaries: Mapping[str, FlowSummary]) -> None:
         super().__init__(resolver)
         self.index = Index(summaries, resolver.project)
+        self.budget = Budget()
         self._files: dict[SourceFile, FileTerms] = {}
 
     def terms(self, source: SourceFile) -> FileTerms:
@@ -37,6 +48,8 @@ class Program(ResolverComponent):
         entries = self.index.entries(kind, name, limit)
         if entries is None:
             return None
+        if len(entries) > self.budget.steps:  # before any of their files is loaded
+            raise OutOfStepsError
         return [Place(self.terms(self.project.file(path)), Id(at)) for path, at in entries]
 
     def function(self, declaration: Declaration) -> Function | None:
@@ -50,6 +63,25 @@ class Program(ResolverComponent):
         """The repository's type that a value is, or is an instance of, without type arguments."""
         holder = self.resolver.members.holder(value)
         return Object(holder.file, holder.namespace) if holder and holder.file.path else None
+
+    @memoized_query(UNKNOWN)
+    def typed(self, file: FileTerms, ref: Ref) -> Values:
+        """What type inference knows of an expression."""
+        found: list[Value] = []
+        resolver = self.resolver
+        value = resolver.types.dereference(resolver.types.evaluate_cached(file.source, ref))
+        for each in types.options(value):
+            if (holder := resolver.members.holder(each)) and (type_ := self.type_of(each)):
+                found.append(Instance(type_) if holder.is_instance else Class(type_, False))
+        return tuple(found) or UNKNOWN
+
+    @memoized_query(False)
+    def is_outside(self, file: FileTerms, ref: Ref) -> bool:
+        """Whether an expression names something of a dependency or of the language."""
+        named = self.resolver.types.evaluate_cached(file.source, ref)
+        if type(named) is Declaration:
+            return not named.file.path
+        return type(named) is types.External and not named.opaque
 
     def address(self, type_: Object) -> Address | None:
         key = self.project.namespace(type_.file, type_.namespace).symbol
@@ -67,16 +99,35 @@ class Program(ResolverComponent):
             symbol = source.symbols[symbol].parent
         return None
 
-    def members(self, type_: Object, name: str) -> list[Declaration]:
+    @memoized_query(())
+    def members(self, type_: Object, name: str) -> Sequence[Declaration]:
         found = self.resolver.members.declared(types.instance_of(type_), name)
         return [each for each in types.declarations(found) if each.file.path]
 
     def own_members(self, type_: Object, name: str) -> list[Declaration]:
         return types.declarations(self.resolver.members.own(type_.file, type_.namespace, name))
 
-    def constructors(self, type_: Object) -> list[Declaration]:
+    def constructors(self, type_: Object) -> Sequence[Declaration]:
         name = type_.file.language.protocols.construct
         return self.members(type_, name) if name else []
+
+    @memoized_query(())
+    def redeclared(self, type_: Object, name: str) -> Sequence[Declaration]:
+        """The members of a name that a type's subtypes declare."""
+        return [each for sub in self.descendants(type_) for each in self.own_members(sub, name)]
+
+    @memoized_query(())
+    def writes(
+        self, type_: Object, name: str, with_subtypes: bool
+    ) -> Sequence[tuple[FileTerms, Write]]:
+        """The writes to a member of the receiver, in the methods of a type and of its bases."""
+        related = (*self.ancestors(type_), *(self.descendants(type_) if with_subtypes else ()))
+        return [
+            (file, write)
+            for file in map(self.terms, dict.fromkeys(each.file for each in related))
+            for write in file.writes_to.get(name, ())
+            if self.holder(file.source, write.owner) in related
+        ]
 
     @memoized_query(())
     def ancestors(self, type_: Object) -> tuple[Object, ...]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from codeweft_model import terms as tm
+from codeweft_model.graph import Address
 from codeweft_model.terms import Id
 from codeweft_sitter.resolve.core.values import Object
 from codeweft_sitter.resolve.flow.file_terms import FileTerms
@@ -68,7 +69,7 @@ class Function(Value, frozen=True):
     index: int
     outer: Frame | None = None
     receiver: Value | None = None
-    origin: tuple[FileTerms, int] | None = None  # the reference that made it a value
+    origin: Address | None = None  # the symbol that used it as a value
     is_override: bool = False  # a `dispatches` edge leads to it from another of the values
 
 
@@ -82,6 +83,10 @@ class Instance(Value, frozen=True):
 
     type: Object
     made: Place | None = None
+
+    @property
+    def is_exact(self) -> bool:
+        return self.made is not None
 
 
 class Literal(Value, frozen=True):
