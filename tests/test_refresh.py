@@ -175,3 +175,42 @@ def test_a_change_of_branch_extracts_only_what_differs(root):
     index.refresh()
     git(root, "switch", "-")
     assert sorted(index.refresh().changed) == ["m7.py", "new.py"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_edit_to_what_a_function_passes_on_reaches_other_files(seed, root, tmp_path):
+    versions = {
+        "runner.py": [
+            "def run(first, second):\n    first()\n",
+            "def run(first, second):\n    second()\n",
+            "def run(second, first):\n    second(); first.go()\n",
+        ],
+        "relay.py": [
+            "import runner\ndef relay(a, b):\n    runner.run(a, b)\n",
+            "import runner\ndef relay(a, b):\n    runner.run(b, a)\n",
+            "import table\ndef relay(a, b):\n    table.held.append(a)\n",
+            "def relay(a, b): ...\n",
+        ],
+        "table.py": [
+            "held = []\ndef drain():\n    for each in held: each()\n",
+            "held = []\ndef drain():\n    held.pop().go()\n",
+        ],
+        "jobs.py": [
+            "def one(): ...\ndef two(): ...\nclass Job:\n    def go(self): ...\n",
+            "def two(): ...\nclass Job: ...\ndef one(): ...\n",
+            "def one(): ...\ntwo = one\nclass Job:\n    go = one\n",
+        ],
+        "main.py": [
+            "import jobs, relay\nrelay.relay(jobs.one, jobs.two)\n",
+            "import jobs, relay\nrelay.relay(jobs.Job(), b=jobs.one)\n",
+            "import jobs, relay\nrelay.relay(jobs.two, jobs.Job())\n",
+        ],
+    }
+    dice, files = random.Random(seed), {path: texts[0] for path, texts in versions.items()}
+    records, _ = state(write(root, files))
+    assert any(record.get("kind") == "triggers" for record in records)
+    for step in range(12):
+        path = dice.choice(sorted(versions))
+        files[path] = dice.choice(versions[path])
+        twin = write(tmp_path / f"twin{step}", files)
+        assert state(write(root, {path: files[path]})) == state(twin), f"after edit {step}"

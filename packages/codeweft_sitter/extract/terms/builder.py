@@ -325,6 +325,9 @@ class TermBuilder:
         kind: tm.CallKind = "new" if form.rule.role == "new" else "call"
         if "arguments" not in form.parts and (rest := children(form.node)[-1:]):
             if kind == "new" and rest[0].type in self._syntax.collections:
+                if self._captures.form_of(callee) == "library":  # as in `[]T{a, b}`
+                    term = self._of_node[key] = self._term(rest[0])
+                    return term
                 kind, nodes = "fields", children(rest[0])
             elif kind == "call" and not nodes and rest[0] != callee:  # `f(x for x in xs)`
                 nodes = rest if self._captures.form_of(rest[0]) == "container" else []

@@ -75,6 +75,11 @@ class Callers:
     def _calls(self, call: Place, file: FileTerms, index: int) -> bool:
         return any(each.file is file and each.index == index for each in self.callees(call))
 
+    def runs(self, call: Place, file: FileTerms, index: int) -> list[Function]:
+        """A function as one of its calls sees it: with its receiver, and the run that made it."""
+        found = [each for each in self.callees(call) if each.file is file and each.index == index]
+        return found or [Function(file, index)]
+
     def callees(self, call: Place) -> list[Function]:
         values = self._evaluate(call.at(call.call.callee))
         return [function for value in values for function in self.invoked(value, call)]

@@ -8,6 +8,7 @@ from codeweft_model import terms as tm
 from codeweft_model.facts import Flows, FlowSummary
 from codeweft_model.graph import Address, Edge, EdgeKind
 from codeweft_model.terms import Id
+from codeweft_sitter.resolve.core.values import is_function, options
 from codeweft_sitter.resolve.flow.budget import MOST_STEPS, OutOfStepsError
 from codeweft_sitter.resolve.flow.evaluator import Evaluator
 from codeweft_sitter.resolve.flow.file_terms import FileTerms
@@ -69,7 +70,14 @@ class FlowSolver:
 
     def _may_have_target(self, file: FileTerms, term: tm.Term) -> bool:
         member, kind = _member_of(file, term), MEMBERS if type(term) is tm.Call else PROPERTIES
-        return not member or self._program.index.has(kind, member.name)
+        if member and not self._program.index.has(kind, member.name):
+            return False
+        named = file.table[term.callee] if type(term) is tm.Call else term
+        if not isinstance(named, tm.Named | tm.Attribute):
+            return True
+        # If the resolver found a function here, the linker had a reason to leave the site open.
+        value = self.resolver.types.evaluate_cached(file.source, named.ref)
+        return not any(map(is_function, options(value)))
 
     def _add_edges(self, file: FileTerms, found: dict[Id, list[_Target]], flows: Flows) -> None:
         triggering: dict[int, dict[Id, None]] = {}
@@ -109,7 +117,7 @@ class FlowSolver:
         yield from (_Target("calls", each) for each in methods)
         for value in self._evaluator.values(place.at(place.call.callee)):
             if type(value) is Class and (made := self._program.address(value.type)):
-                yield _Target("instantiates", made)
+                yield _Target("renders" if place.call.kind == "element" else "instantiates", made)
             for function in self._evaluator.callers.invoked(value, place):
                 symbol = function.file.functions[function.index].symbol
                 target = Address(function.file.source.path, symbol or 0)
@@ -132,8 +140,7 @@ class FlowSolver:
             targets = found.setdefault(
                 Address(call.file.source.path, call.call.owner), {itself: None}
             )
-            runs = [f for f in callers.callees(call) if f.file is file and f.index == index]
-            for function in runs or [Function(file, index)]:
+            for function in callers.runs(call, file, index):
                 for site in sites:
                     called = self._called(Place(file, site, frame_of(function, call)))
                     targets.update(

@@ -137,7 +137,7 @@ class Evaluator:
             held = self.fields.variable(self._program.terms(declaration.file), declaration.key)
             return self._or_typed(held, place.file, term.ref)
         type_ = self._program.type_of(self._types.dereference(declaration))
-        return (Class(type_),) if type_ else UNKNOWN
+        return (Class(type_),) if type_ and declaration.symbol.kind != "interface" else UNKNOWN
 
     def _or_typed(self, found: Values, file: FileTerms, ref: Ref) -> Values:
         return self._program.typed(file, ref) if found in ((), UNKNOWN) else found

@@ -56,7 +56,8 @@ class Fields:
         """The members of a name that a value may have, and whether each overrides another."""
         found = [(each, False) for each in self._program.members(owner.type, name)]
         redeclared = () if owner.is_exact else self._program.redeclared(owner.type, name)
-        return found + [(each, bool(found)) for each in redeclared]
+        found += [(each, bool(found)) for each in redeclared]
+        return [pair for pair in found if _applies(pair[0], owner)]
 
     def names(self, owner: Instance | Class, prefix: str) -> list[str]:
         subtypes = () if owner.is_exact else self._program.descendants(owner.type)
@@ -146,7 +147,10 @@ class Fields:
         calls = self._callers.of(file, index)
         if not calls:
             return [frame_of(function, None)]
-        if not (owner and made):
+        if not owner:  # a nested function also needs the run that made it
+            runs = ((f, call) for call in calls for f in self._callers.runs(call, file, index))
+            return [frame_of(*run) for run in runs]
+        if not made:
             return [frame_of(function, call) for call in calls]
         return [frame_of(function, at) for call in calls for at in self._on(call, owner, levels)]
 
@@ -187,3 +191,9 @@ def _are_one_call(one: Place | None, other: Place | None) -> bool:
     if one.file is not other.file or one.index != other.index:
         return False
     return not (one.frame and other.frame) or _are_one_call(one.frame.call, other.frame.call)
+
+
+def _applies(member: Declaration, owner: Instance | Class) -> bool:
+    """In some languages, a class and its instances have separate methods."""
+    is_separate = member.file.language.open_classes and member.symbol.kind == "method"
+    return not is_separate or member.symbol.static == isinstance(owner, Class)

@@ -1,0 +1,76 @@
+"""Walks keep each hook's callbacks apart, and replies say where a function escapes."""
+
+import pytest
+
+import codeweft
+from support import write
+
+HOOKS = """\
+import threading
+
+class Hook:
+    def __init__(self):
+        self.listeners = []
+
+    def add(self, listener):
+        self.listeners.append(listener)
+
+    def fire(self):
+        for listener in self.listeners:
+            listener()
+
+on_save, on_delete = Hook(), Hook()
+
+def index(): ...
+def unindex(): ...
+def tick(): ...
+
+def setup():
+    on_save.add(index)
+    on_delete.add(unindex)
+
+def later():
+    threading.Timer(1, tick)
+
+def save():
+    on_save.fire()
+
+def delete():
+    on_delete.fire()
+
+def move():
+    save()
+    delete()
+"""
+
+
+@pytest.fixture
+def repository(root):
+    return codeweft.open(write(root, {"hooks.py": HOOKS}))
+
+
+def names(reply):
+    return [step.relation.symbol.name for step in reply.result.steps]
+
+
+def test_a_hook_triggers_only_its_own_listeners(repository):
+    assert names(repository.trace("save")) == ["fire", "index"]
+    assert sorted(names(repository.trace("fire"))) == ["index", "unindex"]
+    assert names(repository.trace("save", to="unindex")) == []
+
+
+def test_a_path_goes_through_the_caller_that_leads_to_its_end(repository):
+    assert names(repository.trace("move", to="index")) == ["save", "fire", "index"]
+    assert names(repository.trace("move", to="unindex")) == ["delete", "fire", "unindex"]
+
+
+def test_a_listener_affects_only_the_callers_that_trigger_it(repository):
+    affected = names(repository.trace("unindex", direction="impact"))
+    assert "delete" in affected
+    assert "save" not in affected
+
+
+def test_a_reply_warns_only_of_a_function_that_escapes(repository):
+    [note] = repository.trace("tick", direction="reverse").audit.notes
+    assert "hooks.py:25" in note
+    assert repository.trace("index", direction="reverse").audit.notes == []
