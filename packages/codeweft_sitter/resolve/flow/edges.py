@@ -14,7 +14,7 @@ from codeweft_sitter.resolve.flow.evaluator import Evaluator
 from codeweft_sitter.resolve.flow.file_terms import FileTerms
 from codeweft_sitter.resolve.flow.program import Program
 from codeweft_sitter.resolve.flow.summary import MEMBERS, PROPERTIES
-from codeweft_sitter.resolve.flow.values import Class, Function, Instance, Place, frame_of
+from codeweft_sitter.resolve.flow.values import Class, Instance, Place, frame_of
 from codeweft_sitter.resolve.resolver import Resolver
 
 _FIRST_ATTEMPT = 8  # a site's steps, as a multiple of its share, until the others have had theirs
