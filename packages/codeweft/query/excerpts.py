@@ -17,7 +17,7 @@ NO_CODE = Next("outside", "code is turned off (--no-code); read these spans with
 
 _MAX_LINE = 2_000  # characters
 _MAX_HEAD = 6  # lines of a signature
-_FADE = 0.3  # the share of a line's worth that is lost at the edge of its window
+_FADE = 0.6  # the share of a line's worth that is lost at the edge of its window
 # What the layout adds, in bytes.
 _HEAD, _TITLE, _GAP = 190, 24, 4
 

@@ -38,7 +38,8 @@ def _hit(hit: Hit, position: int) -> Iterator[Line]:
     rank = position + 100 * (position > _CODE_RANK)
     if hit.code:
         yield Line(joined(f"## {shown(hit.label)}", extent(hit), project), rank)
-        texts = [text for text in numbered(hit.code) if not text.isdigit()]  # or it is blank
+        passages = [each for each in hit.code if each.text.strip()]
+        texts = [text for text in numbered(passages) if not text.isdigit()]  # a blank line
         texts += ["…"] * (hit.kind != "file" and hit.code[-1].end_line < (hit.end_line or 0))
         for at, text in enumerate(texts):
             yield Line(text, _CODE_RANK + position + at / len(texts))

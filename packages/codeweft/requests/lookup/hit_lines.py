@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from codeweft.query.context import QueryContext
 from codeweft.query.excerpts import Candidate, around, matching
-from codeweft.query.source_text import Texts
+from codeweft.query.source_text import Text, Texts
 from codeweft.store.graph.records import Node
 from codeweft.store.search.reader import TextIndex
 from codeweft_model.graph import CALLABLE_KINDS
@@ -15,11 +15,11 @@ ALWAYS = 100.0  # the worth of a line that comes before all others
 _RADIUS = 2
 _SHORT = 70  # lines; the best hits are shown whole up to this length
 _WHOLE_HITS = 2
-_WHOLE, _FILLER = 0.6, 0.2  # the worth of any line of such a hit, and of another function
-_MINOR = 0.3
+_WHOLE, _FILLER = 0.4, 0.2  # the worth of any line of such a hit, and of another function
+_MINOR = 0.3  # the share that a comment or bracket keeps, unless it has a word of the query
 _WORD = re.compile(r"\w")
 _LEADING, _TAIL = 5, 0.2  # the hits after these keep this share of their worth
-_DECAY = 0.8  # the exponent of the rank that divides a hit's worth
+_DECAY = 0.5  # the exponent of the rank that divides a hit's worth
 
 
 def hit_lines(
@@ -40,21 +40,18 @@ def hit_lines(
         worth = dict.fromkeys(lines if least else (), least)
         for number, score in around(scores, lines, _RADIUS).items():
             worth[number] = least + score
-        code = texts.of(hit).code
-        for number in worth:
-            # Comments and closing brackets give way, unless they have the words.
-            is_minor = (
-                number not in scores
-                and not _WORD.search(code[number - 1])
-                and bool(lines[number].strip())
-            )
-            worth[number] *= (
-                (_MINOR if is_minor else 1) / rank**_DECAY * (_TAIL if rank > _LEADING else 1)
-            )
+        share = (_TAIL if rank > _LEADING else 1) / rank**_DECAY
+        minor = _without_code(texts.of(hit), lines).difference(scores)
+        worth = {n: each * share * (_MINOR if n in minor else 1) for n, each in worth.items()}
         if hit.kind != "file" and hit.line in lines:
             worth[hit.line] = ALWAYS / rank
         candidates.append(Candidate(lines, worth))
     return candidates
+
+
+def _without_code(text: Text, lines: Mapping[int, str]) -> set[int]:
+    """The lines that are only a comment or brackets."""
+    return {n for n, line in lines.items() if line.strip() and not _WORD.search(text.code[n - 1])}
 
 
 def lines_of(context: QueryContext, texts: Texts, node: Node) -> dict[int, str]:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from codeweft.query.context import QueryContext
 from codeweft.query.records import Possible, cite
@@ -22,7 +22,7 @@ def text_users(context: QueryContext, texts: Texts, path: str, line: str) -> lis
     """The lines that spell the line's key or, if none does, the file's name."""
     scanner, found = TextScanner(context, texts), list[TextMatch]()
     for _ in range(0 if is_doc(path) else _MAX_HOPS):
-        matches = next(filter(None, (_uses(scanner, t, path) for t in _terms(path, line))), [])
+        matches = _uses(scanner, _key_terms(line), path) or _uses(scanner, _file_terms(path), path)
         found += matches
         if not matches or matches[0].within:
             break
@@ -39,13 +39,18 @@ def text_users(context: QueryContext, texts: Texts, path: str, line: str) -> lis
     ]
 
 
-def _terms(path: str, line: str) -> Iterator[Term]:
+def _key_terms(line: str) -> Iterator[Term]:
     if key := _KEY.match(line):
         name = key[1] or key[2]
         yield key_term(name) if is_key(name) else _word_term(name)
+
+
+def _file_terms(path: str) -> Iterator[Term]:
+    """Code names a template by its path, or by its name with no extension."""
     if term := path_term(path):
         yield term._replace(phrase=term.name)
-        yield _word_term(posixpath.splitext(term.name)[0])
+        if is_key(stem := posixpath.splitext(term.name)[0]):
+            yield quoted_term(stem)
 
 
 def _word_term(word: str) -> Term:
@@ -53,11 +58,12 @@ def _word_term(word: str) -> Term:
     return quoted_term(word)._replace(is_common=True)
 
 
-def _uses(scanner: TextScanner, term: Term, path: str) -> list[TextMatch]:
+def _uses(scanner: TextScanner, terms: Iterable[Term], path: str) -> list[TextMatch]:
     """Files of the same type are left out, since they are mostly other translations."""
     ending = posixpath.splitext(path)[1]
     return [
         each
+        for term in terms
         for each in scanner.find(term).matches
         if each.category == "code"
         or (each.category == "text" and posixpath.splitext(each.path)[1] != ending)
