@@ -16,6 +16,7 @@ from codeweft.query.excerpts import MIN_BUDGET, Source
 from codeweft.query.input import clean_handle, clean_text, clean_texts
 from codeweft.query.records import Aspect, Direction, Focus, Reply
 from codeweft.requests.changes.records import Changes
+from codeweft.requests.checks.records import Rename
 from codeweft.requests.details import Details, DetailsOptions, details
 from codeweft.requests.entrypoints import Entrypoints, entrypoints
 from codeweft.requests.escape import Escape, escape
@@ -177,9 +178,16 @@ class Repository:
         return self._ask(lambda context: details(context, asked, options))
 
     def overview(self, aspect: Aspect = "all") -> Reply[Overview]:
-        """Folders in layers, the most used symbols, and the public API."""
+        """Programs, routes, layers, hubs and the public API; or else unused code, or cycles."""
         _require_choice("aspect", aspect, Aspect)
         return self._ask(lambda context: overview(context, aspect))
+
+    def rename(self, symbol: str, new: str) -> Reply[Rename]:
+        """A patch for `git apply` that renames a symbol. Nothing is written."""
+        from codeweft.requests.checks.rename import rename
+
+        handle, name = clean_handle(symbol), clean_text(new)
+        return self._ask(lambda context: rename(context, handle, name))
 
     def grep(
         self, pattern: str, *, fixed: bool = False, ignore_case: bool = False, in_: str = ""

@@ -9,7 +9,7 @@ from codeweft.version import VERSION
 
 _SECTIONS = {
     "Ask about the code": ["queries"],
-    "Examine a change": ["changes"],
+    "Examine a change": ["changes", "checks"],
     "Keep the index": ["build", "status", "batch"],
     "Serve and set up": ["serve", "agents", "terminal"],
     "Remember and explore": ["notes", "view"],

@@ -54,7 +54,7 @@ def query(
             with shared.opened(shared.root_of(directory, snapshot)) as index:
                 given |= {o: _all_from_here(given[o], index.root) for o in _HANDLES if o in given}
                 reply = ask(Repository(index, refresh=not no_refresh, code=not no_code), **given)
-            text = _laid_out(reply, "json" if as_json else layout, max_bytes)
+            text = laid_out(reply, "json" if as_json else layout, max_bytes)
             if out:
                 out.write_text(f"{text}\n", encoding="utf-8", newline="\n")
             else:
@@ -74,7 +74,7 @@ def _has_sites(reply: Reply[Any], level: str) -> bool:
     return bool(reply.result.broken or (level == "possible" and reply.result.possible))
 
 
-def _laid_out(reply: Reply[Any], layout: str, max_bytes: int | None) -> str:
+def laid_out(reply: Reply[Any], layout: str, max_bytes: int | None) -> str:
     if layout == "json":
         data = as_data(reply)
         return json.dumps(data.pop("result") | data, ensure_ascii=False)

@@ -103,7 +103,7 @@ class Details(Model):
 
 
 class Overview(Model):
-    """Layers, hubs and public API."""
+    """Routes, layers, hubs, public API; unused code; import cycles."""
 
     type: Literal["overview"]
     aspect: Aspect | None = None

@@ -9,7 +9,7 @@ from codeweft_model.graph import Basis, EdgeKind, NodeKind
 
 Direction = Literal["forward", "reverse", "impact"]
 Focus = Literal["all", "execution", "types"]
-Aspect = Literal["all", "layers", "hotspots", "publicApi"]
+Aspect = Literal["all", "layers", "hotspots", "publicApi", "unused", "cycles"]
 
 
 class Data(Struct, frozen=True, rename="camel", omit_defaults=True):

@@ -11,7 +11,7 @@ from codeweft.query.excerpts import BYTES_PER_TOKEN, Source
 from codeweft.query.records import Audit, Cut, Next, Reply, Result
 from codeweft.render.budget import fit, shortened
 from codeweft.render.lines import counted
-from codeweft.render.results import changes, lookup, source, trace  # noqa: F401  (for their layouts)
+from codeweft.render.results import changes, lookup, rename, source, trace  # noqa: F401  (layouts)
 from codeweft.render.results.basic import blocks
 from codeweft.requests.changes.records import Changes
 from codeweft.requests.lookup.records import BUDGET, USUAL_HITS, Lookup

@@ -13,6 +13,8 @@ from codeweft.query.graph.public_api import public_api
 from codeweft.query.projects import Project, Projects
 from codeweft.query.records import Aspect, Data, Next, Reply, Result, Symbol, cite
 from codeweft.query.summaries import Summary, summaries_of
+from codeweft.requests.checks.cycles import Cycle, cycles
+from codeweft.requests.checks.unused import unused
 from codeweft.store.graph import aggregates
 from codeweft.store.graph.records import Node
 from codeweft.workspace.concept_pages import page_path
@@ -72,12 +74,24 @@ class Overview(Result, frozen=True, tag="overview"):
     summaries: list[Summary] = []  # of the parts that are files, and of the hotspots
     programs: list[Symbol] = []
     routes: list[RouteGroup] = []
+    unused: list[Symbol] = []
+    cycles: list[Cycle] = []
 
 
 def overview(context: QueryContext, aspect: Aspect) -> Reply[Overview]:
     graph, listed = context.graph, _LISTED[aspect == "all"]
     files = graph.files_under("")
     sources = [file for file in files if file.role == "source"] or files
+    roles = dict(Counter(file.role or "" for file in files).most_common())
+    if aspect == "cycles":
+        found = cycles(context)
+        reason = "imports for types alone are left out" if found else "no sources import each other"
+        return context.reply(Overview(roles, cycles=found), Next("answer", reason))
+    if aspect == "unused":
+        dead = unused(context, is_application=bool(_route_groups(context, len(sources))))
+        reason = "a name that is built at run time may still reach them"
+        reason = reason if dead else "no function or type is known to be unused"
+        return context.reply(Overview(roles, unused=dead), Next("answer", reason))
     used = list(aggregates.most_used(graph)) if aspect != "publicApi" else []
     layers = _layers(context, sources, used) if aspect in ("all", "layers") else []
     most_used = _hotspots(context, used if aspect in ("all", "hotspots") else [])
@@ -89,7 +103,7 @@ def overview(context: QueryContext, aspect: Aspect) -> Reply[Overview]:
     context.cut("public symbols", len(api) - listed, "ask for details of a file or folder")
     others = Counter({ending: n for ending, n in omissions(graph).unsupported.items() if ending})
     result = Overview(
-        dict(Counter(file.role or "" for file in files).most_common()),
+        roles,
         dict(others.most_common(_MAX_UNSUPPORTED)),
         layers,
         hotspots,

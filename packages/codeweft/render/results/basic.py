@@ -18,6 +18,7 @@ from codeweft.render.lines import (
     joined,
     listing,
 )
+from codeweft.render.results.checks import cycle_blocks, unused_blocks
 from codeweft.render.results.notes import recall_blocks, title_blocks
 from codeweft.render.results.summaries import concept_blocks, summary_blocks
 from codeweft.render.results.tour import tour_blocks
@@ -121,6 +122,8 @@ def _overview(result: Overview) -> Iterator[Block]:
     files = ", ".join(f"{count} {role}" for role, count in result.files.items()) or "none"
     others = ", ".join(f"{count} {ending}" for ending, count in result.unsupported.items())
     yield Block(f"files: {files}" + f"; not parsed: {others}" * bool(others))
+    yield from unused_blocks(result.unused)
+    yield from cycle_blocks(result.cycles)
     yield from listing("programs:", map(brief, result.programs), "ask for entrypoints", weight=0.5)
     routes = (joined(f"{each.prefix} ({each.routes})", each.file) for each in result.routes)
     yield from listing(

@@ -56,3 +56,42 @@ def manifest_names(graph: Graph) -> dict[str, str]:
     query = """SELECT path, package FROM files
                WHERE package IS NOT NULL AND (family IS NULL OR role = 'manifest') ORDER BY path"""
     return {path.rpartition("/")[0]: name for path, name in graph.rows(query)}
+
+
+def uses(graph: Graph) -> Iterator[tuple[int, int]]:
+    """Each symbol with those that it needs. An import or an export alone is no use."""
+    return graph.rows("""
+        SELECT DISTINCT source, target FROM edges
+        WHERE target > 0 AND kind NOT IN ('contains', 'imports', 'exports')""")
+
+
+def unresolved_names(graph: Graph) -> Iterator[tuple[int, str]]:
+    return graph.rows("SELECT DISTINCT source, name FROM unresolved WHERE spelling != 'local'")
+
+
+def used_files(graph: Graph) -> Iterator[int]:
+    """The nodes of the files that another source file refers to."""
+    query = f"""SELECT DISTINCT target >> {KEY_BITS} << {KEY_BITS} FROM edges
+                WHERE target > 0 AND target >> {KEY_BITS} != file AND file IN {_SOURCES}"""
+    return (number for (number,) in graph.rows(query))
+
+
+def with_outside_bases(graph: Graph) -> Iterator[int]:
+    """The types that have a base or an interface which is external or unresolved."""
+    inherits = "kind IN ('extends', 'implements')"
+    query = f"""SELECT source FROM edges WHERE target < 0 AND {inherits}
+                UNION SELECT source FROM unresolved WHERE {inherits}"""
+    return (number for (number,) in graph.rows(query))
+
+
+def uses_by_file(graph: Graph) -> Iterator[tuple[str, int, bool]]:
+    """Each source's path, a symbol or file that it uses, and whether it does so in types alone."""
+    return graph.rows(
+        " UNION ALL ".join(
+            f"""SELECT path, {target}, min(kind IN ('type_ref', 'implements'))
+                FROM edges JOIN files ON id = file
+                WHERE role = 'source' AND target > 0 AND kind NOT IN ('imports', 'contains')
+                GROUP BY file, 2"""
+            for target in ("target", f"target >> {KEY_BITS} << {KEY_BITS}")
+        )
+    )

@@ -23,6 +23,8 @@ class Command(NamedTuple):
 
 
 class Strategy(ABC):
+    folders_share_names = False  # the files of a folder see each other's top-level names
+
     default_export = ""
 
     @abstractmethod

@@ -18,6 +18,8 @@ _VERSION = re.compile(r"[/.]v\d+$")
 
 
 class GoStrategy(Strategy):
+    folders_share_names = True
+
     def locate(self, project: Project, language: Language, folder: str, specifier: str) -> Value:
         manifests = [join(each, language.manifests[0]) for each in upward(folder)]
         own = next((path for path in manifests if project.has_file(path)), None)

@@ -1,0 +1,149 @@
+"""`unused`, `cycles` and `rename`."""
+
+import subprocess
+
+import pytest
+
+import codeweft
+from support import commit, printed, run, write
+
+
+def unused(root, files):
+    return [
+        each.label for each in codeweft.open(write(root, files)).overview("unused").result.unused
+    ]
+
+
+def test_unused_follows_chains_and_spares_what_text_or_a_framework_reaches(root):
+    code = """\
+import lib
+def kept(): _helper()
+def _helper(): ...
+def _first(): _second()
+def _second(): _first()
+def _in_template(): ...
+def _by_guess(): ...
+def call(thing): thing._by_guess()
+@lib.register
+def _registered(): ...
+class _Hook(lib.Base):
+    def _run(self): ...
+class _Gone:
+    def _inner(self): ...
+"""
+    files = {"m.py": code, "page.html": "{{ _in_template }}"}
+    assert unused(root, files) == ["_first", "_second", "_Gone"]
+
+
+def test_in_an_application_public_is_not_enough(root):
+    routes = "".join(f'@app.get("/{n}")\ndef show_{n}(): used()\n' for n in "abc")
+    files = {
+        "app.py": "from flask import Flask\nfrom rows import used\n"
+        f"app = Flask(__name__)\n{routes}",
+        "rows.py": "def used(): ...\ndef old_report(): ...\n",
+        "plugin.py": "def loaded_by_path(): ...\n",
+        "menu.js": "start({ on_open() {} });\n",
+    }
+    assert unused(root, files) == ["old_report"]
+
+
+def cycles(root, files):
+    found = codeweft.open(write(root, files)).overview("cycles").result.cycles
+    return [[f"{each.file}:{each.line}" for each in cycle.imports] for cycle in found]
+
+
+def test_each_import_of_a_cycle_is_cited(root):
+    files = {
+        f"{a}.py": f"\nfrom {b} import {b}\ndef {a}(): {b}()\n" for a, b in ("ab", "bc", "ca", "da")
+    }
+    assert cycles(root, files) == [["a.py:2", "b.py:2", "c.py:2"]]
+    assert "b.py:2 imports c.py" in printed("cycles", root)
+
+
+def test_an_import_for_types_makes_no_cycle(root):
+    files = {
+        "a.py": "import typing\nif typing.TYPE_CHECKING:\n    from b import B, C\n"
+        "def a(x: 'B'): ...\n",
+        "b.py": "from a import a\nclass B: ...\nclass C: ...\na(1)\n",
+        "x.ts": 'import {\n  Y,\n} from "./y";\nexport function x(y: Y) {}\n',
+        "y.ts": 'import { x } from "./x";\nexport class Y { run() { x(this); } }\n',
+    }
+    assert cycles(root, files) == []
+
+
+def renamed(root, files, *arguments):
+    patch = codeweft.open(commit(root, files)).rename(*arguments).result.patch
+    data = patch.encode("utf-8", "surrogateescape")
+    subprocess.run(["git", "apply"], input=data, cwd=root, check=True)
+    return {path: (root / path).read_bytes() for path in files}
+
+
+def test_a_method_is_renamed_with_its_overrides_but_not_its_namesakes(root):
+    code = """\
+class Base:
+    def {0}(self): ...
+class Child(Base):
+    def {0}(self): super().{0}(); Other().save()
+class Other:
+    def save(self): ...
+Child().{0}()
+"""
+    assert renamed(root, {"m.py": code.format("save")}, "Child.save", "store") == {
+        "m.py": code.format("store").encode()
+    }
+
+
+def test_a_patch_keeps_encodings_line_ends_and_aliases(root):
+    files = {
+        "a.py": "\ufeffdef {}(): ...\r\n".encode(),
+        "my file.py": "from a import {} as sum_\nx = 'café crème été'; sum_()".encode("latin-1"),
+        "c.py": "import a\nx = 'é'; a.{}()".encode(),
+    }
+
+    def named(name):
+        return {path: data.replace(b"{}", name) for path, data in files.items()}
+
+    assert renamed(root, named(b"total"), "total", "amount") == named(b"amount")
+
+
+def test_a_shorthand_keeps_its_key_and_overloads_follow(root):
+    code = """\
+function {0}(a: string): void;
+function {0}(a: number): void;
+function {0}(a: any) {{}}
+export const all = {{ {1} }};
+"""
+    after = renamed(root, {"m.ts": code.format("show", "show")}, "show", "print")
+    assert after["m.ts"].decode() == code.format("print", "show: print")
+
+
+GO = {
+    "go.mod": "module m\n",
+    "a/a.go": "package a\nfunc Load() {}\n",
+    "a/b.go": "package a\nfunc Store() {}\n",
+    "main.go": 'package main\nimport "m/a"\nfunc main() { size := 1; a.Load(); run(); _ = size }\n'
+    "func run() {}\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("Load", "2fast", "valid name"),
+        ("Load", "range", "keyword"),
+        ("Load", "Store", "already declared at a/b.go:2"),
+        ("Load", "load", "would be private"),
+        ("run", "size", "already means something at main.go:3"),
+    ],
+)
+def test_a_name_that_is_invalid_or_would_clash_is_refused(root, old, new, cause):
+    with pytest.raises(codeweft.CodeweftError, match=cause):
+        codeweft.open(write(root, GO)).rename(old, new)
+
+
+def test_the_command_prints_only_the_patch_and_lists_the_unproven_apart(root):
+    write(root, {"m.py": "def tax_rate(): ...\n", "page.html": "{{ tax_rate }}\n"})
+    done = run("rename", "tax_rate", "vat_rate", root)
+    assert done.stdout.splitlines()[-2:] == ["-def tax_rate(): ...", "+def vat_rate(): ..."]
+    assert "page.html:1" in done.stderr
+    assert (root / "m.py").read_text() == "def tax_rate(): ...\n"
