@@ -33,6 +33,8 @@ from codeweft_sitter.resolve.resolver import Resolver
 # A resolver that has loaded this many files is replaced, to bound memory. No answer changes.
 _MAX_LOADED = 3_000
 
+_MANIFEST_HEAD = 4096  # bytes
+
 
 class Extracted(Struct):
     file: FileRow
@@ -78,7 +80,7 @@ class Extracting:
         known, file = file.digest, replace(file, digest=digest(data))
         if file.digest == known:
             return Extracted(file, is_unchanged=True)
-        if not _has_grammar(file.path, first_line_of(data)):
+        if not (_has_grammar(file.path, first_line_of(data)) or _is_manifest(file.path, data)):
             file = replace(file, role=TEXT)
             return _as_text(file, data) if len(data) <= MAX_TEXT_BYTES else Extracted(file)
         try:
@@ -105,7 +107,7 @@ class Extracting:
                 facts.manifest = manifest_facts(path, text, built).manifest  # a build script
             file = replace(file, family=language.family, role=role, has_errors=facts.has_errors)
             rows = declarations(file.id, path, facts.symbols, text)
-        elif language := manifest_language(path):
+        elif language := manifest_language(path, text):
             facts = manifest_facts(path, text, language)
             if facts.symbols:  # its commands
                 file = replace(file, family="manifest", role=facts.role)
@@ -122,6 +124,11 @@ class Extracting:
 
 def _has_grammar(path: str, first_line: str = "") -> bool:
     return bool(source_language(path, first_line) or manifest_language(path))
+
+
+def _is_manifest(path: str, data: bytes) -> bool:
+    """A manifest that may have any name is known by how it starts."""
+    return bool(manifest_language(path, data[:_MANIFEST_HEAD].decode("utf-8", "replace")))
 
 
 def _as_text(file: FileRow, data: bytes) -> Extracted:

@@ -209,7 +209,7 @@ class _Seeding:
                     continue
                 if language := source_language(path, text):
                     yield path, extract(path, text, language, role_of(path, text, language))
-                elif language := manifest_language(path):
+                elif language := manifest_language(path, text):
                     yield path, manifest_facts(path, text, language)
 
     def _text(self, path: str) -> str | None:

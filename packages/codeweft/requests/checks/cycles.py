@@ -15,7 +15,6 @@ class Import(Data, frozen=True):
     file: str
     line: int
     imports: str  # a file
-    text: str = ""
 
 
 class Cycle(Data, frozen=True):
@@ -60,7 +59,7 @@ def _runtime_imports(context: QueryContext) -> Iterator[Import]:
             uses = [
                 targets[name].kind in ("interface", "type")
                 or (name.source == file.number and name.target in deferred)
-                or as_type.get((file.id, name.target))
+                or as_type.get((file.id, name.target), targets[name].kind == "class" or None)
                 for name in names or [statement]
             ]
             is_for_types = any(uses) and all(each for each in uses if each is not None)
