@@ -54,8 +54,8 @@ Spelling = Literal["member", "name", "bare", "local"]
 
 # What a reference does, beyond its edge's kind: calls through `super`, bypassing overrides;
 # assigns; only compares; or is a case label or the subject of a switch that is not checked for
-# exhaustiveness.
-ReferenceRole = Literal["", "direct", "write", "compare", "case", "subject"]
+# exhaustiveness; or is a decorator's call of the function that it wraps.
+ReferenceRole = Literal["", "direct", "write", "compare", "case", "subject", "wrapped"]
 
 FILE_KEY = 0
 

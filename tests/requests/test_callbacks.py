@@ -74,3 +74,21 @@ def test_a_reply_warns_only_of_a_function_that_escapes(repository):
     [note] = repository.trace("tick", direction="reverse").audit.notes
     assert "hooks.py:25" in note
     assert repository.trace("index", direction="reverse").audit.notes == []
+
+
+def test_functions_that_share_a_decorator_do_not_affect_each_other(root):
+    views = """\
+def checked(view):
+    def wrapper():
+        return view()
+    return wrapper
+
+@checked
+def home(): ...
+
+@checked
+def about(): ...
+"""
+    repository = codeweft.open(write(root, {"views.py": views}))
+    assert names(repository.trace("home", direction="impact")) == ["wrapper"]
+    assert names(repository.trace("home", max_depth=4)) == ["checked", "wrapper"]

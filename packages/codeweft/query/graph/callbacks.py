@@ -14,19 +14,24 @@ class SharedCallers:
     def __init__(self, graph: Graph, forward: bool) -> None:
         self._forward = forward
         self._rows = graph.remembered(SharedCallers, graph.callers_of_triggers)
+        self._pairs = {(source, target) for source, target, _ in self._rows}
 
     def allows(self, arrival: Collection[Link], link: Link) -> bool:
         """Whether a walk that came by any link of `arrival` may go on by `link`."""
-        if not (self._rows and arrival):
+        if not arrival:
             return True
         pairs = ((each, link) if self._forward else (link, each) for each in arrival)
         return any(self._leads_on(call, trigger) for call, trigger in pairs)
 
     def _leads_on(self, call: Link, trigger: Link) -> bool:
         shared, rows = trigger.source, self._rows
-        if trigger.kind != "triggers" or (shared, shared, call.source) not in rows:
+        if trigger.manner == "wrapped":
+            # Functions do not run each other just because they share a decorator.
+            return call.kind != "references"
+        if trigger.kind != "triggers" or (shared, trigger.target) not in self._pairs:
             return True
-        return (shared, trigger.target, call.source) in rows
+        is_known = (shared, shared, call.source) in rows
+        return not is_known or (shared, trigger.target, call.source) in rows
 
 
 def escapes(context: QueryContext, nodes: Iterable[Node]) -> list[Link]:

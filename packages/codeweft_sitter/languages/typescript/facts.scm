@@ -69,6 +69,9 @@
 
 ; Expressions
 
+; The grammar reads `await f<T>()` as `(await f)<T>()`.
+(call_expression function: (await_expression (_) @callee) type_arguments: (_) @generics
+  arguments: (_) @arguments) @form.call
 (call_expression function: (_) @callee type_arguments: (_) @generics arguments: (_) @arguments) @form.call
 (new_expression constructor: (_) @callee type_arguments: (_) @generics arguments: (_)? @arguments) @form.new
 (as_expression . (_) @value "const") @form.same

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from codeweft_model import terms as tm
 from codeweft_model.facts import Flows, FlowSummary
-from codeweft_model.graph import Address, Edge, EdgeKind
+from codeweft_model.graph import Address, Edge, EdgeKind, ReferenceRole
 from codeweft_model.terms import Id
 from codeweft_sitter.resolve.core.values import is_function, options
 from codeweft_sitter.resolve.flow.budget import MOST_STEPS, OutOfStepsError
@@ -26,6 +26,7 @@ class _Target(NamedTuple):
     kind: EdgeKind
     address: Address
     origin: Address | None = None
+    manner: ReferenceRole = ""
 
 
 class FlowSolver:
@@ -86,8 +87,8 @@ class FlowSolver:
             assert isinstance(term, tm.Call | tm.Attribute)
             at = term if isinstance(term, tm.Call) else file.source.facts.sites[term.site]
             source = Address(file.source.path, at.owner)
-            for kind, target, origin in targets:
-                flows.edges.append(Edge(kind, source, target, at.line, at.column, "static"))
+            for kind, target, origin, manner in targets:
+                flows.edges.append(Edge(kind, source, target, at.line, at.column, "static", manner))
                 if origin:
                     flows.followed.append((target, origin))
                 if kind == "triggers":
@@ -114,6 +115,7 @@ class FlowSolver:
         """A method of a receiver is called by its name. Any other function is triggered."""
         member = _member_of(place.file, place.term)
         methods = list(self._members(place, member, "method")) if member else []
+        is_parameter = type(place.file.table[place.call.callee]) is tm.Parameter
         yield from (_Target("calls", each) for each in methods)
         for value in self._evaluator.values(place.at(place.call.callee)):
             if type(value) is Class and (made := self._program.address(value.type)):
@@ -122,7 +124,8 @@ class FlowSolver:
                 symbol = function.file.functions[function.index].symbol
                 target = Address(function.file.source.path, symbol or 0)
                 if symbol and not function.is_override and target not in methods:
-                    yield _Target("triggers", target, function.origin)
+                    wraps = function.is_decorated and is_parameter
+                    yield _Target("triggers", target, function.origin, "wrapped" if wraps else "")
 
     def _by_caller(
         self, file: FileTerms, owner: int, sites: list[Id]

@@ -55,7 +55,8 @@ class Evaluator:
             case tm.Text():
                 return (String(term.text),)
             case tm.Closure():
-                return (Function(place.file, term.function, place.frame),)
+                is_added = place.index >= len(place.file.source.terms.table)
+                return (Function(place.file, term.function, place.frame, is_decorated=is_added),)
             case tm.Receiver():
                 return self._receiver(place, term)
         if place.frame and not place.file.needs_context(place.index):

@@ -70,6 +70,7 @@ class Function(Value, frozen=True):
     outer: Frame | None = None
     receiver: Value | None = None
     origin: Address | None = None  # the symbol that used it as a value
+    is_decorated: bool = False  # it is being passed to its decorator
     is_override: bool = False  # a `dispatches` edge leads to it from another of the values
 
 
