@@ -147,3 +147,17 @@ def test_the_command_prints_only_the_patch_and_lists_the_unproven_apart(root):
     assert done.stdout.splitlines()[-2:] == ["-def tax_rate(): ...", "+def vat_rate(): ..."]
     assert "page.html:1" in done.stderr
     assert (root / "m.py").read_text() == "def tax_rate(): ...\n"
+
+
+@pytest.mark.parametrize(
+    ("handle", "code"),
+    [
+        ("Clock.old", "interface Clock { @(): 1 }\nclass A implements Clock { @ = () => 1; }\n"),
+        ("m.ts:1", "export interface @ {}\nexport const @ = 1;\nuse(@);\n"),
+        ("A.old", "class A {\n  constructor(public @: number) {\n    use(@, this.@);\n  }\n}\n"),
+    ],
+    ids=["a field that implements a method", "merged declarations", "a parameter property"],
+)
+def test_declarations_that_share_a_name_keep_sharing_it(root, handle, code):
+    after = renamed(root, {"m.ts": code.replace("@", "old")}, handle, "fresh")
+    assert after["m.ts"].decode() == code.replace("@", "fresh")

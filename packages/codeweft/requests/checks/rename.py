@@ -46,7 +46,8 @@ def rename(context: QueryContext, handle: str, new: str) -> Reply[Rename]:
         if _has_name(texts, link.path, Position(link.line, link.column), symbol.name):
             places[link.path].setdefault(Position(link.line, link.column), link)
     for node in nodes:
-        places[node.path or ""] |= dict.fromkeys(_declarations(texts, node))
+        own = (*_declarations(texts, node), *_uses_as_parameter(context, texts, node))
+        places[node.path or ""] |= dict.fromkeys(own)
     _require_valid(context, symbol, new)
     _require_free(context, texts, nodes, places, new)
     edits = {path: _edits(texts, symbol, path, places[path], new) for path in sorted(places)}
@@ -97,18 +98,29 @@ def _same_name(context: QueryContext, start: list[Node]) -> tuple[list[Node], li
                 or (node.kind == "constructor" and node.parent in numbers)
                 or (node.path, node.line, node.column) in sites  # as an embedded field is
                 or _variant_key(node) in variants
+                or any(_inherits(context, node, o) or _inherits(context, o, node) for o in level)
             )
         ]
         nodes |= dict.fromkeys(level)
     return list(nodes), links
 
 
+def _inherits(context: QueryContext, member: Node, other: Node) -> bool:
+    """Whether a member's type derives from the other's. A field may implement a method."""
+    bases = context.ancestors([member.parent] if member.parent and member.owner else [])
+    return any(n.number == other.parent for level in bases for n in level)
+
+
 def _variant_key(node: Node) -> tuple[str, str, str | None]:
-    """Equal for the declarations of one symbol on several platforms."""
+    """Equal for one symbol's variants by platform, and for a type and a value of one name."""
     path = node.path or ""
     language = source_language(path)
     shares_names = language and strategy_of(language).folders_share_names
-    return posixpath.dirname(path) if shares_names else path, node.owner, node.kind
+    return (
+        posixpath.dirname(path) if shares_names else path,
+        node.owner,
+        node.kind if node.owner else None,
+    )
 
 
 def _language(path: str) -> Language:
@@ -137,6 +149,20 @@ def _declarations(texts: Texts, node: Node) -> Iterator[Position]:
         for line in next(merged, ()):
             if found := _word(node.name).search(text.code[line - 1]):
                 yield Position(line, found.start() + 1)
+
+
+def _uses_as_parameter(context: QueryContext, texts: Texts, field: Node) -> Iterator[Position]:
+    """Where a constructor's parameter declares a field, its body may use the parameter."""
+    code, line = texts.of(field).code, field.line or 0
+    bare = re.compile(rf"""(?<![\w$."'`]){re.escape(field.name)}(?![\w$"'`:])""")
+    if field.kind != "field" or code[line - 1][: (field.column or 1) - 1].endswith("."):
+        return
+    for each in context.graph.in_file(context.node(field.file)):
+        if each.kind == "constructor" and each.parent == field.parent and line in each.span:
+            for number in range(line + 1, each.span.stop):
+                yield from (
+                    Position(number, m.start() + 1) for m in bare.finditer(code[number - 1])
+                )
 
 
 def _edits(
