@@ -140,6 +140,8 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
     ):
         context.notes.append(f"unresolved sites may also call {abbreviated(names)}")
     has_escaped = not is_place and note_escapes(context, start.nodes)
+    if unproven.matches and not steps and start.symbol.kind in ("method", "property"):
+        context.notes.append("no source calls it directly, so it may be looked up by its name")
     if start.nodes[0].is_implicit:
         step = Next("outside", "the language also calls it without naming it, which is not indexed")
     elif possible:

@@ -35,9 +35,10 @@ class SharedCallers:
 
 
 def escapes(context: QueryContext, nodes: Iterable[Node]) -> list[Link]:
-    """Where sources use these functions as values that were not followed to any call."""
+    """Where sources use these functions, or their bases, as values that no call was found for."""
     graph = context.graph
     functions = [node.number for node in nodes if node.kind in CALLABLE_KINDS]
+    functions += [link.source for link in graph.links_to(functions, ["dispatches"])]
     links = graph.links_to(functions, ["references", "handles", "exports", "dispatches"], "test")
     explained = {(e.target, e.path, e.line) for e in links if e.kind != "references"}
     followed = graph.followed_references(functions)

@@ -221,7 +221,9 @@ class TermBuilder:
     def _string(self, node: Node) -> Id:
         if node.end_byte - node.start_byte > MAX_LENGTH:
             return SCALAR
-        parts = string_parts(self._captures, node)
+        parts = list(string_parts(self._captures, node))
+        if len(parts) == 1 and isinstance(parts[0], str):
+            return self._text(parts[0])
         return self._joined(each if isinstance(each, str) else self._term(each) for each in parts)
 
     def _joined(self, parts: Iterable[str | Id]) -> Id:

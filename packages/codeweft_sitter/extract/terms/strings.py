@@ -10,6 +10,7 @@ from codeweft_sitter.extract.syntax.captures import Captures, children
 MAX_LENGTH = 2000  # long enough for an SQL statement
 
 _OPENING = re.compile(r"""[A-Za-z@$]{0,3}(#*)("{3}|'{3}|["'`])|:""")
+_HOLE = re.compile(rb"[{$]|\\\(")  # a quick test, since most strings have none
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-+#0-9.]*[a-z]|\{\w*(?:[:!][^{}]*)?\}")
 
 
@@ -19,7 +20,7 @@ def string_parts(captures: Captures, node: Node) -> Iterator[str | Node]:
     source, holes = captures.source, captures.language.values.holes
     if opening := _OPENING.match(source[start : start + 10].decode("latin-1")):
         start, end = start + opening.end(), end - len(opening[1] or "") - len(opening[2] or "")
-    for child in node.named_children if holes else ():
+    for child in node.named_children if holes and _HOLE.search(source, start, end) else ():
         if child.type in holes:
             before = source[start : child.start_byte].decode("utf-8", "replace")
             is_braced = before.endswith("{") and source.startswith(b"}", child.end_byte)

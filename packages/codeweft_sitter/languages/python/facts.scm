@@ -235,3 +235,8 @@
 (assignment left: [(attribute) (subscript)] @note.assigned right: (_) @value)
 (parameters [(keyword_separator) (positional_separator)] @note.separator) @within
 ((dictionary_splat_pattern (identifier) @note.parameter) (#set! kind "keywords"))
+((class_definition name: (_) @type body: (block (assignment left: (identifier) @name
+    right: (call function: (identifier) @_by arguments: (argument_list (identifier) @note.stored)))))
+  (#eq? @_by "property") (#set! needs "= property("))
+((assignment left: (identifier) @mark.property right: (call function: (identifier) @_by))
+  (#eq? @_by "property") (#set! needs "= property("))
