@@ -37,9 +37,11 @@ def test_a_query_answers_as_text_and_as_json(shop, line, kind, cited):
 
 @each_query
 def test_no_refresh_answers_from_the_index_as_it_is(shop, line, kind, cited):
-    fresh = data(*line, shop)
+    fresh = data(*line, "--no-code", shop)
     write(shop, dict.fromkeys(SHOP, ""))
-    stale = data(*line, "--no-refresh", shop)
+    stale = data(*line, "--no-code", "--no-refresh", shop)
+    if kind == "lookup":  # it reads the best hit's file
+        assert "has changed" in stale["audit"].pop("notes")[0]
     assert stale == fresh | {"audit": fresh["audit"] | {"index": "unchecked"}}
 
 
@@ -61,10 +63,11 @@ def test_ask_prints_ranked_hits(shop):
     assert hit["score"] > 0
 
 
-def test_only_tour_and_inspect_have_a_budget_by_default(root):
+def test_a_query_has_a_budget_by_default(root):
     callers = "".join(f"def caller_number_{n}(): helper()\n" for n in range(500))
     write(root, {"a.py": PAIR + callers})
-    assert len(printed("skeleton", "a.py", root).encode()) > 8000
+    assert 4000 < len(printed("skeleton", "a.py", root).encode()) <= 8001
+    assert len(printed("skeleton", "--max-bytes", 90000, "a.py", root).encode()) > 8001
     assert len(printed("skeleton", "--max-bytes", 2000, "a.py", root).encode()) <= 2001
     request = json.dumps(asking({"type": "details", "handles": ["a.py"]}))
     assert 4000 < len(printed("inspect", root, stdin=request).encode()) <= 8001

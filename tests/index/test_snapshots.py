@@ -42,7 +42,9 @@ def snapshot(shop):
     ids=" ".join,
 )
 def test_it_answers_as_the_checkout_did_without_the_sources(shop, snapshot, command):
-    expected = data(*command, shop)
+    expected = data(*command, *["--no-code"] * (command != ("stats",)), shop)
+    if "neighbors" in expected:  # finding them needs the sources
+        expected["neighbors"] = None
     shutil.rmtree(shop)
     answer = data(*command, "--snapshot", snapshot)
     assert answer.pop("audit", {"index": "snapshot"})["index"] == "snapshot"

@@ -194,3 +194,19 @@ def test_the_selector_takes_the_most_worth_and_leaves_no_stray_line():
     lines = {1: "a", 2: "b" * 90, 3: "c"}
     first, second = select([Candidate(lines, in_order(lines)), Candidate(lines, {3: 9.0})], 40)
     assert (numbers_in(first), numbers_in(second)) == ([1], [3])
+
+
+def test_hits_are_given_though_an_unrefreshed_file_is_gone(shop):
+    codeweft.open(shop).build()
+    (shop / "shop/prices.py").unlink()
+    reply = codeweft.open(shop, refresh=False).lookup("sales tax")
+    assert reply.result.hits[0].name == "add_tax"
+    assert "no code is shown" in reply.audit.notes[0]
+
+
+def test_a_commit_subject_leads_to_the_file_that_it_changed(root):
+    commit(root, dict.fromkeys(("a.py", "b.py"), "def send(): ...\n"))
+    for name, subject in (("b.py", "Send invoices twice"), ("a.py", "Tidy")):
+        write(root, {name: "def send(): pass\n"})
+        git(root, "commit", "-am", subject)
+    assert codeweft.open(root).lookup("send the invoices").result.hits[0].file == "b.py"

@@ -83,7 +83,8 @@ def find_hits(context: QueryContext, query: str, options: LookupOptions) -> Foun
     plain = plain_hits(context.graph, query, place)
     hits = _merged(hits, plain, query, limit, projects)
     if not context.shows_code:
-        hits = [replace(hit, passage=None) for hit in hits]
+        prose = {node.id for node, _ in ranked[:limit] if node.family == PROSE}
+        hits = [hit if hit.id in prose else replace(hit, passage=None) for hit in hits]
     is_in_text = bool(keyed) or any(each.leads for each in plain)
     nodes = {node.id: node for node, _ in ranked[:limit]}
     return Found(hits, nodes, ranking.weights, is_name, is_in_text)

@@ -24,6 +24,7 @@ from codeweft.requests.lookup.text_users import text_users
 from codeweft.store.graph.records import Node
 from codeweft.store.search.plain_text import PlainText
 from codeweft.store.search.reader import TextIndex
+from codeweft_model.errors import CodeweftError
 
 _MAX_PLACES = _MAX_SUGGESTIONS = 6
 _MAX_CALLERS, _MAX_SWITCHES = 3, 2
@@ -52,7 +53,10 @@ def lookup(context: QueryContext, query: str, options: LookupOptions) -> Reply[L
         step = absent_words_warning(context, query) or _prediction(found)
     result = Lookup(found.hits, _suggestions(context, query, name))
     if not (context.snapshot or name or step.action == "outside"):
-        result = _with_code(context, result, found, step)
+        try:
+            result = _with_code(context, result, found)
+        except CodeweftError as error:  # a file is gone, and the hits are still of use
+            context.notes.append(f"no code is shown: {error}")
     return context.reply(result, step)
 
 
@@ -65,7 +69,7 @@ def _prediction(found: Found) -> Next:
     return Next("clarify", "no hit stands out; if none fits, add names to `reinterpretations`")
 
 
-def _with_code(context: QueryContext, result: Lookup, found: Found, step: Next) -> Lookup:
+def _with_code(context: QueryContext, result: Lookup, found: Found) -> Lookup:
     texts = Texts(context)
     leading = (found.nodes.get(hit.id) for hit in result.hits[:USUAL_HITS])
     nodes = [node for node in leading if node and node.path and node.family != PROSE]
