@@ -47,6 +47,8 @@ def test_it_answers_as_the_checkout_did_without_the_sources(shop, snapshot, comm
         expected["neighbors"] = None
     shutil.rmtree(shop)
     answer = data(*command, "--snapshot", snapshot)
+    for hit in (*expected.get("hits", ()), *answer.get("hits", ())):
+        del hit["score"]  # it depends a little on the punctuation, which a snapshot lacks
     assert answer.pop("audit", {"index": "snapshot"})["index"] == "snapshot"
     assert answer == {key: value for key, value in expected.items() if key != "audit"}
 
