@@ -10,11 +10,12 @@ from msgspec import Struct
 from codeweft.index.index import Index
 from codeweft.index.lsp.gains import ServerGain
 from codeweft.index.opening import open_index, resolve_root
+from codeweft.index.stages import StagedBuild
 from codeweft.notes.records import Mode, Recall
 from codeweft.query.context import QueryContext, skipped_files
 from codeweft.query.excerpts import MIN_BUDGET, Source
 from codeweft.query.input import clean_handle, clean_text, clean_texts
-from codeweft.query.records import Aspect, Direction, Focus, Reply
+from codeweft.query.records import Aspect, Direction, Focus, Reply, Result
 from codeweft.requests.changes.records import Changes
 from codeweft.requests.checks.records import Rename
 from codeweft.requests.details import Details, DetailsOptions, details
@@ -28,12 +29,14 @@ from codeweft.requests.reports.graph_data import FileGraph, SymbolGraph, file_gr
 from codeweft.requests.source import source
 from codeweft.requests.tour.tour import Tour, tour
 from codeweft.requests.trace import Trace, TraceOptions, trace
+from codeweft.store.graph.reader import Graph
 from codeweft_model.errors import UsageError
 
 if TYPE_CHECKING:
     from codeweft.notes.api import Notes
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Result)
 
 
 class Built(Struct, frozen=True):
@@ -53,7 +56,14 @@ class Repository:
     may be used from several threads.
     """
 
-    def __init__(self, index: Index, refresh: bool = True, code: bool = True) -> None:
+    def __init__(
+        self,
+        index: Index,
+        refresh: bool = True,
+        code: bool = True,
+        stages: StagedBuild | None = None,
+    ) -> None:
+        self._stages = stages
         self._index = index
         self._refresh = refresh
         self._code = code
@@ -109,14 +119,16 @@ class Repository:
         """The runtime flow behind a question. `reinterpretations` are names expected to matter."""
         _require_positive(limit=limit)
         question, names = clean_text(question), clean_texts(reinterpretations)
-        return self._ask(lambda context: tour(context, question, names, limit, include_tests))
+        return self._ask_early(lambda context: tour(context, question, names, limit, include_tests))
 
     def entrypoints(
         self, query: str = "", *, limit: int = 12, neighbors: bool = False
     ) -> Reply[Entrypoints]:
         """Mains, scripts, handlers and public API; with `neighbors`, what each calls first."""
         _require_positive(limit=limit)
-        return self._ask(lambda context: entrypoints(context, clean_text(query), limit, neighbors))
+        return self._ask_early(
+            lambda context: entrypoints(context, clean_text(query), limit, neighbors)
+        )
 
     def lookup(
         self,
@@ -138,7 +150,7 @@ class Repository:
         _require_positive(limit=limit)
         names = clean_texts(reinterpretations)
         options = LookupOptions(names, limit, clean_text(in_), include_external, include_tests)
-        return self._ask(lambda context: lookup(context, clean_text(query), options))
+        return self._ask_early(lambda context: lookup(context, clean_text(query), options))
 
     def trace(
         self,
@@ -220,9 +232,9 @@ class Repository:
         if budget is not None and budget < MIN_BUDGET:
             raise UsageError(f"budget must be at least {MIN_BUDGET} tokens")
         if not handles:
-            return self._ask(lambda context: pack(context, clean_text(query), budget))
+            return self._ask_early(lambda context: pack(context, clean_text(query), budget))
         asked = [clean_handle(each) for each in clean_texts(handles)]
-        return self._ask(lambda context: source(context, asked, clean_text(question), budget))
+        return self._ask_early(lambda context: source(context, asked, clean_text(question), budget))
 
     def changes(
         self,
@@ -275,6 +287,16 @@ class Repository:
         """Say that the answer is not in the graph. It touches no index."""
         return escape(clean_text(reason), next_step and clean_text(next_step))
 
+    def _ask_early(self, query: Callable[[QueryContext], Reply[R]]) -> Reply[R]:
+        """During a server's first build, answer from the sources alone, unless that misses."""
+
+        def ask(graph: Graph, pending: str) -> Reply[R]:
+            notes = [*self._index.notes(), pending]
+            return query(QueryContext(graph, str(self.root), True, notes, self._code))
+
+        early = self._stages and self._stages.read(ask)
+        return early if early and not _is_miss(early) else self._ask(query)
+
     def _ask(self, query: Callable[[QueryContext], T]) -> T:
         index, root, refresh = self._index, str(self.root), self._refresh
         return index.read(
@@ -290,6 +312,15 @@ def open(
     With `code=False`, replies hold names, signatures and spans, but no lines of code.
     """
     return Repository(open_index(resolve_root(Path(path))), refresh, code)
+
+
+def _is_miss(reply: Reply[Result]) -> bool:
+    found = getattr(reply.result, "hits", True) and not getattr(reply.result, "unmatched", False)
+    return (
+        reply.next.action == "outside"
+        or not found
+        or bool(getattr(reply.result, "suggestions", ()))
+    )
 
 
 def _require_positive(**numbers: int | None) -> None:

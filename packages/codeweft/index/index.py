@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from codeweft.workspace.discovery.listing import Listed
 
 T = TypeVar("T")
+Postpone = Callable[[list[str]], frozenset[str]]  # which of these paths a later refresh will index
 
 # Metadata keys. The generation changes whenever a file is found to have been
 # written, even with the same content: a language server may have read it in between.
@@ -46,6 +47,7 @@ class Origin(NamedTuple):
 class Refreshed(NamedTuple):
     changed: tuple[str, ...] = ()
     resolved: tuple[str, ...] = ()
+    postponed: frozenset[str] = frozenset()
 
 
 class _UnlockedScan(NamedTuple):
@@ -89,6 +91,14 @@ class Index:
                 return self._update(token, jobs, rebuild, unlocked)
 
         return self.retry_if_corrupt(attempt)
+
+    def build_first_stage(self, jobs: int | None, postpone: Postpone) -> frozenset[str]:
+        """If there is no index yet, build one without some files. Return those."""
+        if self.parts() != [self] or self._has_graph():
+            return frozenset()
+        tighten_state(self.root)
+        with self._exclusively() as token:
+            return self._update(token, jobs, postpone=postpone).postponed
 
     def read(self, ask: Callable[[Graph], T], refresh: bool = True) -> T:
         """Run `ask` in one read transaction. It runs again if the cache turns out to be corrupt."""
@@ -175,9 +185,12 @@ class Index:
         jobs: int | None = None,
         rebuild: bool = False,
         unlocked: _UnlockedScan | None = None,
+        postpone: Postpone | None = None,
     ) -> Refreshed:
         """Another process may have done the work while we waited for the lock."""
         started = time.time_ns()
+        if not (rebuild or self.cache.graph(token).exists()):
+            self._copy_from_sibling(token)
         with writing(self.cache.graph(token), afresh=rebuild) as writer:
             stamps = writer.stamps()
             if unlocked and unlocked.revision == writer.get(REVISION, int):
@@ -188,6 +201,8 @@ class Index:
                 return Refreshed()
             from codeweft.index.build.refresh import Update
 
+            later = postpone([*found.suspects]) if postpone and writer.is_first else frozenset()
+            found = Scan({p: s for p, s in found.suspects.items() if p not in later}, found.removed)
             _require_facts(writer, self.cache.facts(token))
             update = Update(self.root, writer, self.cache.facts(token), jobs, self.report)
             update.apply(found)
@@ -197,7 +212,25 @@ class Index:
             summary = summarize(writer, started)
         write_summary(self.cache.folder, summary)
         update.forget_old_facts()
-        return Refreshed(tuple(update.changed), tuple(update.resolved))
+        return Refreshed(tuple(update.changed), tuple(update.resolved), later)
+
+    def _has_graph(self) -> bool:
+        with self.reading() as graph:
+            return graph is not None
+
+    def _copy_from_sibling(self, token: str) -> None:
+        """Start from another worktree's index. The refresh then compares each file's content."""
+        from codeweft.store.backup import copy_database
+        from codeweft.workspace.git.worktrees import sibling_worktrees
+
+        for sibling in map(Index, sibling_worktrees(self.root)):
+            # A sibling that is damaged or being written is no use, and not our problem.
+            with suppress(CodeweftError, OSError), ExitStack() as stack:
+                if sibling._has_graph() and stack.enter_context(sibling.lock("write", wait=False)):
+                    theirs = sibling.cache.token() or ""
+                    copy_database(sibling.cache.facts(theirs), self.cache.facts(token))
+                    copy_database(sibling.cache.graph(theirs), self.cache.graph(token))
+                    return
 
     def _kept_listing(self, metadata: IndexMetadata) -> Listing | None:
         listing = metadata.remembered(LISTING, lambda: metadata.get(LISTING, Listing))

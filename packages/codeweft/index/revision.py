@@ -1,9 +1,9 @@
-"""The graph as it is at a commit: a copy of the index, refreshed with the files that differ."""
+"""The graph as it is at a commit: the index, refreshed with the files that differ."""
 
 import posixpath
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from codeweft.index.index import OMISSIONS, Index
 from codeweft.store.backup import copy_database
 from codeweft.store.connection import transaction
 from codeweft.store.graph.reader import Graph
-from codeweft.store.graph.writer import writing
+from codeweft.store.graph.writer import Writer
 from codeweft.workspace.discovery.plain_text import text_files
 from codeweft.workspace.discovery.scan import Omissions, Scan, why_skipped
 from codeweft.workspace.files.reading import UNSURE, first_line_of
@@ -30,7 +30,11 @@ class Revision(NamedTuple):
 def revision(
     index: Index, original: Revision, differences: Differences, with_text: bool = False
 ) -> Iterator[Revision]:
-    """Prose and plain text have no edges, so they are left as they are unless `with_text`."""
+    """The changes are made in a transaction that is rolled back, so they cost what they touch.
+
+    Prose and plain text have no edges, so they are left as they are unless `with_text`. Such a
+    revision is a copy, so that another can be derived from it.
+    """
     paths = _paths_to_index(index.root, original.graph, differences, with_text)
     if not paths:
         yield original._replace(resolved=())
@@ -38,19 +42,32 @@ def revision(
     from codeweft.index.build.refresh import Update
 
     blobs = {path: blob for path, blob in paths.items() if blob}
-    with tempfile.TemporaryDirectory(prefix="codeweft-", ignore_cleanup_errors=True) as name:
-        graph, facts, tree = (Path(name).resolve() / each for each in ("graph", "facts", "tree"))
+    with ExitStack() as stack:
+        scratch = tempfile.TemporaryDirectory(prefix="codeweft-", ignore_cleanup_errors=True)
+        folder = Path(stack.enter_context(scratch)).resolve()
+        tree = folder / "tree"
         _write_out(History(index.root), blobs, tree)
-        with index.lock("write"):  # so that the two databases agree
+        with ExitStack() as locked:
+            if not original.databases:
+                locked.enter_context(index.lock("write"))
             token = index.cache.token() or ""
-            databases = original.databases or (index.cache.graph(token), index.cache.facts(token))
-            for database, copy in zip(databases, (graph, facts), strict=True):
-                copy_database(database, copy)
-        with writing(graph) as writer:
-            update = Update(tree, writer, facts, None, index.report)
+            graph, facts = original.databases or (
+                index.cache.graph(token),
+                index.cache.facts(token),
+            )
+            if with_text:
+                copy_database(graph, graph := folder / "graph")
+                copy_database(facts, facts := folder / "facts")
+            else:
+                stack.enter_context(locked.pop_all())
+        with transaction(graph, write=True, commit=with_text) as connection:
+            update = Update(tree, Writer(connection, afresh=False), facts, None, index.report)
             update.apply(Scan(dict.fromkeys(blobs, UNSURE), [p for p in paths if p not in blobs]))
-        with transaction(graph, write=False) as connection:
             folders, resolved = (tree, *original.folders), tuple(update.resolved)
+            if not with_text:
+                yield Revision(Graph(connection), folders, resolved, (graph, facts))
+                return
+        with transaction(graph, write=False) as connection:
             yield Revision(Graph(connection), folders, resolved, (graph, facts))
 
 

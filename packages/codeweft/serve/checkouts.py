@@ -15,6 +15,7 @@ from codeweft.api import Repository
 from codeweft.index.index import Index
 from codeweft.index.opening import open_index
 from codeweft.index.progress import Progress
+from codeweft.index.stages import StagedBuild
 from codeweft.query.records import Result
 from codeweft.requests.reports.stats import Stats, stats
 from codeweft.workspace.git.worktrees import sibling_worktrees
@@ -43,7 +44,8 @@ class Checkout:
     def __init__(self, root: Path, background: BackgroundOptions, code: bool = True) -> None:
         self.progress = Progress("starting")
         self._index = open_index(root, self._note)
-        self.repository = Repository(self._index, code=code)
+        self._stages = StagedBuild(self._index)
+        self.repository = Repository(self._index, code=code, stages=self._stages)
         self._was_asked = threading.Event()
         self._wanted: tuple[str, ...] = ()
         self._logged: set[str] = set()
@@ -64,7 +66,7 @@ class Checkout:
 
     def _index_in_background(self, background: BackgroundOptions) -> None:
         with self._logging_errors():
-            self._index.refresh(background.jobs)
+            self._stages.run(background.jobs)
         if not background.lsp or self._index.is_snapshot:
             return
         from codeweft.index.lsp.sync import LspSync

@@ -1,6 +1,5 @@
 """Serve the tool over MCP, on standard input and output."""
 
-import logging
 import os
 import signal
 
@@ -19,12 +18,10 @@ def serve(
     write_notes: bool = False,
 ) -> None:
     """Serve until standard input closes."""
-    logging.basicConfig(format="codeweft: %(message)s", level=logging.WARNING)
     server = Tool(checkouts, max_bytes, structured, patience, write_notes).mcp_server()
 
     async def run() -> None:
         async with stdio_server() as (incoming, outgoing):
-            checkouts.start()
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     # KeyboardInterrupt would wait for the thread that reads standard input.

@@ -7,11 +7,13 @@ from codeweft.store.connection import connect, explained
 
 
 def copy_database(original: Path, copy: Path) -> None:
+    """The copy appears whole or not at all."""
+    partial = copy.with_name(f"{copy.name}.part")
     with (
-        explained(copy),
+        explained(original),
         closing(connect(original)) as source,
-        closing(connect(copy, create=True)) as target,
+        closing(connect(partial, create=True)) as target,
     ):
-        # The copy is temporary, so it need not survive a crash.
         target.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         source.backup(target)
+    partial.replace(copy)

@@ -69,9 +69,9 @@ def explained(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
+def transaction(path: Path, write: bool, commit: bool = True) -> Iterator[sqlite3.Connection]:
     """Closing without the commit rolls back."""
     with explained(path), closing(connect(path, create=write)) as connection:
         connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         yield connection
-        connection.execute("COMMIT")
+        connection.execute("COMMIT" if commit else "ROLLBACK")

@@ -1,5 +1,6 @@
 """The commands that serve the tool: over stdio, and over HTTP."""
 
+import logging
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -55,7 +56,13 @@ def mcp(
 ) -> None:
     """Serve the MCP tool over stdio, until stdin closes."""
     from codeweft.serve.checkouts import BackgroundOptions, Checkouts, Listed
-    from codeweft.serve.stdio import serve
+
+    def serve(checkouts: Checkouts) -> None:
+        logging.basicConfig(format="codeweft: %(message)s", level=logging.WARNING)
+        checkouts.start()  # first, so that the build runs while the SDK is imported
+        from codeweft.serve import stdio
+
+        stdio.serve(checkouts, max_bytes, structured, wait, write_notes)
 
     background = _background(**of_servers)
     if snapshots:
@@ -64,13 +71,13 @@ def mcp(
         if write_notes:
             raise UsageError("a snapshot holds no notes")
         files = [shared.root_of(directory, each) for each in snapshots]
-        serve(Listed(files, BackgroundOptions()), max_bytes, structured, wait)
+        serve(Listed(files, BackgroundOptions()))
         return
     root = shared.root_if_any(directory)
     if trust is not None:
         server_options.record_trust(root or shared.root_of(directory), trust)
     checkouts = Checkouts(root, background, not no_code, follows_host=directory is None)
-    serve(checkouts, max_bytes, structured, wait, write_notes)
+    serve(checkouts)
 
 
 @click.command()
