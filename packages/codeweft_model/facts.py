@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Struct
 
+from codeweft_model.endpoints import Endpoint
 from codeweft_model.expressions import OPAQUE, Expression, Ref
 from codeweft_model.graph import (
     Address,
@@ -115,6 +116,7 @@ class Facts(Struct, array_like=True, gc=False):
     role: FileRole = "source"
     terms: FileLocal[bytes] = b""  # encoded `Terms`, since few readers of a file need them
     import_paths: tuple[ImportPath, ...] = ()
+    frameworks: tuple[str, ...] = ()  # those that its text mentions
 
 
 class FlowSummary(Record, frozen=True):
@@ -142,3 +144,4 @@ class Links(Record, frozen=True):
     symbols: list[Symbol] = []  # those whose nodes depend on other files
     joined: list[int] = []  # the keys of the prototypes that a definition replaces
     flow: FlowSummary | None = None
+    endpoints: list[Endpoint] = []

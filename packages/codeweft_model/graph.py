@@ -41,6 +41,7 @@ EdgeKind = Literal[
     "references",
     "handles",
     "triggers",
+    "requests",
 ]
 Basis = Literal["lsp", "static", "guess"]
 

@@ -30,6 +30,8 @@ class Untracked(Record, frozen=True, tag=0):
 class Scalar(Record, frozen=True, tag=1):
     """A number, a boolean, a null or a long string."""
 
+    is_true: bool = False  # only a labelled argument is told apart
+
 
 class Text(Record, frozen=True, tag=2):
     """A short string or symbol without its quotes. Escapes stay as they are written."""
@@ -153,6 +155,7 @@ class Function(Record, frozen=True):
     returns: Id
     line: int
     column: int
+    end: tuple[int, int]
     result: Ref = OPAQUE  # a value of the declared return type
     declares_receiver: bool = False  # an instance is its first parameter, as `self` is
 
@@ -180,3 +183,4 @@ class Terms(Struct, array_like=True, gc=False):
     stores: list[Store] = []
     decorations: list[Decoration] = []
     assigned: list[int] = []  # the `variables` whose only values are also in `stores`
+    blocks: dict[Id, tuple[int, int, int, int]] = {}  # by call: where its block starts and ends

@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from codeweft.index.index import GENERATION, LAYOUT, OMISSIONS, SERVER_PROBLEMS, Index, Refreshed
+from codeweft.index.join import join_repositories
 from codeweft.index.progress import Progress, Report
 from codeweft.store.cache import Cache
 from codeweft.store.graph.merging import MAX_SLOTS, Slot
@@ -94,6 +95,7 @@ class MultiRepoIndex(Index):
                     slot.mirror(graph)
                 if graph:
                     merged.add(folder, graph)
+        join_repositories(writer)
         merged.write(writer)
         writer.put(_MEMBERS, members)
         writer.put(GENERATION, time.time_ns())

@@ -8,7 +8,6 @@ from codeweft_sitter.extract.documents import document_facts
 from codeweft_sitter.extract.import_paths import import_paths
 from codeweft_sitter.extract.lower.lowering import Lowering
 from codeweft_sitter.extract.references import ReferenceFinder
-from codeweft_sitter.extract.routes import Routes
 from codeweft_sitter.extract.scopes.binder import bind_names
 from codeweft_sitter.extract.scopes.exports import listed_names, record_exports
 from codeweft_sitter.extract.scopes.macros import keep_test_macros
@@ -22,6 +21,7 @@ from codeweft_sitter.extract.syntax.embedded_code import page_captures
 from codeweft_sitter.extract.syntax.incomplete_line import without_unfinished_line
 from codeweft_sitter.extract.syntax.parsing import parse
 from codeweft_sitter.extract.terms.builder import TermBuilder
+from codeweft_sitter.frameworks import mentioned
 from codeweft_sitter.language import PROSE, Language
 from codeweft_sitter.recursion import allow_deep_recursion
 
@@ -43,14 +43,12 @@ def extract(path: str, text: str, language: Language, role: FileRole = "source")
     bind_names(captures, scopes)
     drafts = draft_symbols(captures, scopes)
     record_exports(captures, scopes)
-    routes = Routes(captures, scopes)
-    drafts += routes.drafts
     assign_ids(captures, scopes, drafts)
     builder = SymbolBuilder(captures, drafts, role)
     lowering = Lowering(captures, scopes)
     name = path.rpartition("/")[2]
     finder = ReferenceFinder(lowering, builder, name in language.reexport_files)
-    sites = [*finder.sites(), *routes.sites(lowering, builder)]
+    sites = list(finder.sites())
     terms = TermBuilder(lowering, builder, sites, finder.site_of).terms()
     facts = Facts(
         language.name,
@@ -64,6 +62,7 @@ def extract(path: str, text: str, language: Language, role: FileRole = "source")
         role=role,
         terms=msgpack.encode(terms),
         import_paths=import_paths(captures, scopes, path),
+        frameworks=mentioned(language.family, path, text),
     )
     for each in (captures, scopes, lowering):
         each.release()

@@ -10,6 +10,7 @@ from codeweft.index.build.jobs import Catalog, Extracted, Extracting, Linking
 from codeweft.index.build.lsp_invalidation import LspInvalidator
 from codeweft.index.build.pool import Workers, usable_cores
 from codeweft.index.build.value_flow import FlowSetting, Following, OutdatedFlows
+from codeweft.index.join import join_endpoints
 from codeweft.index.progress import Progress, Report
 from codeweft.store.facts import FactsReader, FactsWriter, decode_facts, folders_of, writing_facts
 from codeweft.store.graph.flow_rows import put_flows, summaries
@@ -48,6 +49,7 @@ class Update:
                 self._changes.folders(folders ^ self._folders())
                 self._resolve(workers)
                 self._follow_values(workers, flows)
+                join_endpoints(self._writer)
 
     def code_among(self, paths: Iterable[str]) -> list[str]:
         return [path for path in paths if not self._files[path].is_text]

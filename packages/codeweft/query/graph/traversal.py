@@ -15,7 +15,7 @@ from codeweft.store.graph.records import Link, Node
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS, EdgeKind
 
 _RUNS: frozenset[EdgeKind] = frozenset(
-    {"calls", "instantiates", "dispatches", "renders", "triggers"}
+    {"calls", "instantiates", "dispatches", "renders", "triggers", "requests"}
 )
 _MAY_RUN: frozenset[EdgeKind] = frozenset({"decorates", "handles", "references", "accesses"})
 _EXECUTION = _RUNS | _MAY_RUN

@@ -60,7 +60,7 @@ class Slot:
         self._writer.add_unowned(rows)
 
     def _moved(self, node: int | None) -> int | None:
-        if node is None or node < 0:
+        if node is None or node <= 0:
             return node and self._packages.get(node, node)
         return node + (self._first << KEY_BITS)
 

@@ -10,6 +10,7 @@ from msgspec import Struct, msgpack
 from codeweft.store.graph.schema import (
     ABSTRACT,
     EDGES,
+    ENDPOINTS,
     ENTRY,
     FLOW_SUMMARIES,
     IMPLICIT,
@@ -124,6 +125,19 @@ def relations(
     rows = {NODES.name: nodes, EDGES.name: edges, UNRESOLVED.name: unresolved}
     if links.flow:
         rows[FLOW_SUMMARIES.name] = [(file, msgpack.encode(links.flow))]
+    rows[ENDPOINTS.name] = [
+        (
+            file,
+            e.line,
+            e.column,
+            e.kind,
+            e.key,
+            e.role,
+            number(e.symbol) if e.symbol else 0,
+            e.detail,
+        )
+        for e in links.endpoints
+    ]
     return Relations(file, rows, list(unowned), reads, joined)
 
 

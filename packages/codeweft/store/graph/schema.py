@@ -161,6 +161,28 @@ FOLLOWED = _declare(
         on_conflict="IGNORE",
     )
 )
+ENDPOINTS = _declare(
+    Table(
+        "endpoints",
+        {
+            "file": FILE,
+            "line": "INTEGER",
+            "col": "INTEGER",
+            "kind": "TEXT",
+            "key": "TEXT",
+            "role": "TEXT",
+            "symbol": NODE,  # 0 if it has none
+            "detail": "BLOB",
+        },
+        key=["file", "line", "col", "kind", "key", "role", "symbol", "detail"],
+        stage="resolution",
+        on_conflict="IGNORE",
+    )
+)
+# The nodes that a join made. They last until their file changes or that step replaces them.
+DERIVED_NODES = _declare(
+    Table("derived_nodes", {"id": NODE, "step": "TEXT"}, key=["id"], stage="extraction")
+)
 ANSWERS = _declare(
     Table(
         "answers",

@@ -52,6 +52,12 @@ class SymbolBuilder:
             return row + 1, offset + 1
         return row + 1, column_from_bytes(self._captures.source, node.start_byte, offset)
 
+    def end_position(self, node: Node) -> tuple[int, int]:
+        row, offset = node.end_point
+        if self._captures.ascii:
+            return row + 1, offset + 1
+        return row + 1, column_from_bytes(self._captures.source, node.end_byte, offset)
+
     def owners(self) -> NestedRanges[int]:
         """Finds the symbol that a byte belongs to.
 
@@ -81,9 +87,7 @@ class SymbolBuilder:
     def _comment_spans(self) -> tuple[int, ...]:
         spans: list[int] = []
         for node in sorted([*self._comments, *self._docs.values()], key=_start):
-            row, offset = node.end_point
-            end = column_from_bytes(self._captures.source, node.end_byte, offset)
-            spans += (*self.position(node), row + 1, end)
+            spans += (*self.position(node), *self.end_position(node))
         return tuple(spans)
 
     def symbol(self, draft: SymbolDraft) -> Symbol:
@@ -108,7 +112,7 @@ class SymbolBuilder:
             public=self._is_public(draft),
             static=draft.is_static or "static" in self._marks[draft],
             test=self._is_test(draft),
-            entry=draft.kind == "route" or "entry" in self._marks[draft],
+            entry="entry" in self._marks[draft],
             implicit=is_function and bool(self._implicit.match(draft.name)),
             other_lines=tuple([part.name_node.start_point.row + 1 for part in draft.merged]),
             bodiless=is_function and self._is_bodiless(draft),
@@ -155,11 +159,7 @@ class SymbolBuilder:
         return self._public[draft]
 
     def _infer_public(self, draft: SymbolDraft) -> bool:
-        if (
-            draft.kind == "route"
-            or "private" in self._marks[draft]
-            or self._private.match(draft.name)
-        ):
+        if "private" in self._marks[draft] or self._private.match(draft.name):
             return False
         home, owner = draft.home, draft.home.owner()
         if home.sections and self._is_in_private_section(draft):
@@ -194,7 +194,6 @@ class SymbolBuilder:
         parts = [part for draft in self._drafts for part in (draft, *draft.merged)]
         parts.sort(key=lambda part: part.name_node.start_byte)
         starts = {part: part.extent for part in parts}
-        parts = [part for part in parts if part.kind != "route"]
         names = [part.name_node.start_byte for part in parts]
         for match in self._captures.table("note.decorator").values():
             following = bisect_left(names, match.node.end_byte)

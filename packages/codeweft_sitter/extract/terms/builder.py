@@ -49,6 +49,8 @@ class TermBuilder:
         functions = (scope for scope in self._scopes.all if scope.kind == "function")
         self._functions = {scope: index for index, scope in enumerate(functions)}
         self._depth = 0
+        self._end = builder.end_position
+        self._blocks: dict[Id, tuple[int, int, int, int]] = {}
 
     def terms(self) -> tm.Terms:
         for form in list(self._forms.values()):
@@ -65,7 +67,7 @@ class TermBuilder:
         ]
         functions = [self._function(scope) for scope in self._functions]
         variables, assigned = self._variables()
-        return tm.Terms(self._table, functions, variables, stores, decorations, assigned)
+        return tm.Terms(self._table, functions, variables, stores, decorations, assigned, self._blocks)
 
     def _add(self, term: tm.Term) -> Id:
         found = self._ids.get(term)
@@ -281,15 +283,18 @@ class TermBuilder:
                 is_label = key.type in syntax.labels or (
                     kind in syntax.labelled and key.type not in syntax.strings
                 )
-                return self._label(key) if is_label else self._term(key), self._term(parts[-1])
+                return self._label(key) if is_label else self._term(key), self._labelled(parts[-1])
             return self._item(parts[0]) if parts else ("", UNTRACKED)
         form = self._forms.get(node.id)
         if form and form.rule.role == "labelled":
-            return self._captures.text(form["name"]), self._term(form["value"])
+            return self._captures.text(form["name"]), self._labelled(form["value"])
         scope = self._scopes.of_node.get(node.id)
         if scope in self._functions and scope and scope.holder and scope.holder.kind == "object":
             return scope.held_as, self._term(node)
         return "", self._term(node)
+
+    def _labelled(self, node: Node) -> Id:
+        return self._add(tm.Scalar(True)) if node.type == "true" else self._term(node)
 
     def _unwrapped(self, node: Node) -> Node:
         is_wrapper = node.type in self._syntax.wrappers and node.named_child_count == 1
@@ -343,6 +348,13 @@ class TermBuilder:
             items.append((TRAILING, self._term(last)))
         function = self._lower(callee) if self._lowering.has_bare_calls else self._term(callee)
         term = self._invocation(function, items, self._captures.head(callee) or callee, kind)
+        block = (
+            self._scopes.of_node.get((form.node.child(form.node.child_count - 1) or callee).id)
+            if form.node.child_count
+            else None
+        )
+        if block and block.kind == "block":
+            self._blocks[term] = *self._position(block.node), *self._end(block.node)
         term = self._of_node[key] = self._format_call(function, items) or term
         return term
 
@@ -425,6 +437,7 @@ class TermBuilder:
             tuple(self._term(node) if node else SCALAR for node in defaults),
             self._one_of(returned),
             *self._position(name),
+            self._end(scope.node),
             self._lowering.annotation(result) if (result := scope.part("returns")) else OPAQUE,
             bool(scope.receives and "type" not in scope.receives.rule.settings),
         )

@@ -119,3 +119,5 @@
 (comment) @note.comment
 (assignment_statement left: (expression_list . [(selector_expression) (index_expression)] @note.assigned .)
   right: (_) @value)
+
+(return_statement (expression_list . (_) @note.return))

@@ -171,6 +171,7 @@
 (tuple_struct_pattern type: (identifier) @site.use)
 
 (closure_expression body: (_) @note.return)
+(function_item return_type: (_) body: (block [(call_expression) (identifier)] @note.return .))
 (assignment_expression left: (_) @note.write)
 (compound_assignment_expr left: (_) @note.write)
 (field_initializer field: (_) @note.write)

@@ -38,6 +38,7 @@ from codeweft_sitter.resolve.link.overrides import Hierarchy
 from codeweft_sitter.resolve.link.server_answers import AnswerCheck
 from codeweft_sitter.resolve.link.targets import EdgeTarget, TargetFinder
 from codeweft_sitter.resolve.resolver import Resolver
+from codeweft_sitter.resolve.rules.apply import with_endpoints
 
 # By index in a file's references: the symbols that it names, or none if it is external.
 Answers = Mapping[int, Sequence[Address]]
@@ -111,7 +112,8 @@ class Linker(ResolverComponent):
             return ([*found.targets, *found.guesses], found.is_complete) if found else ([], True)
 
         flow = summarize(self.project, file, outcome)
-        return Links(edges, unresolved, self.memo.keys_read(), nodes, sorted(joined), flow=flow)
+        links = Links(edges, unresolved, set(), nodes, sorted(joined), flow=flow)
+        return replace(with_endpoints(self.resolver, file, links), reads=self.memo.keys_read())
 
     def outcome(self, file: SourceFile, site: Reference) -> tuple[list[EdgeTarget], bool]:
         """A reference's static edges, and whether they are complete."""

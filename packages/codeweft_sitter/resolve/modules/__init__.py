@@ -5,6 +5,7 @@ from functools import cache
 from importlib import import_module
 
 from codeweft_model.facts import Facts
+from codeweft_sitter.frameworks import framework_key
 from codeweft_sitter.language import Language, language_named
 from codeweft_sitter.resolve.core.lookup_keys import declaration_lookup_keys
 from codeweft_sitter.resolve.modules.strategy import Strategy
@@ -23,3 +24,4 @@ def lookup_keys(path: str, facts: Facts) -> Iterator[str]:
     language = language_named(facts.language)
     yield from strategy_of(language).lookup_keys(path, facts)
     yield from dict.fromkeys(declaration_lookup_keys(language, facts))
+    yield from (framework_key(language.family, name) for name in facts.frameworks)

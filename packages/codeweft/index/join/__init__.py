@@ -1,0 +1,39 @@
+"""Join the endpoints that framework rules found, and store the result as nodes and edges.
+
+Each join reads all endpoints and replaces what it stored before, so a refreshed graph equals a
+cold one.
+"""
+
+from collections import defaultdict
+
+from codeweft.index.join.keys import keyed_edges
+from codeweft.index.join.requests import request_edges
+from codeweft.index.join.routes import RouteTable
+from codeweft.store.graph.endpoints import EndpointRow, derived_nodes, endpoints, put_nodes
+from codeweft.store.graph.writer import Writer
+from codeweft_model.endpoints import HTTP, MOUNT, ROUTE
+
+
+def join_endpoints(writer: Writer) -> None:
+    by_kind = _by_kind(writer)
+    table = RouteTable(by_kind[ROUTE], by_kind[MOUNT])
+    put_nodes(writer, ROUTE, table.nodes)
+    writer.put_derived(ROUTE, table.edges)
+    _join_uses(writer, by_kind)
+
+
+def join_repositories(writer: Writer) -> None:
+    """Link the repositories of a merged index. Each has already joined its own routes."""
+    _join_uses(writer, _by_kind(writer))
+
+
+def _join_uses(writer: Writer, by_kind: dict[str, list[EndpointRow]]) -> None:
+    writer.put_derived(HTTP, request_edges(by_kind[HTTP], derived_nodes(writer, "route")))
+    writer.put_derived("keys", keyed_edges(by_kind))
+
+
+def _by_kind(writer: Writer) -> dict[str, list[EndpointRow]]:
+    found: dict[str, list[EndpointRow]] = defaultdict(list)
+    for row in endpoints(writer):
+        found[row.kind].append(row)
+    return found

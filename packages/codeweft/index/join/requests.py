@@ -1,0 +1,130 @@
+"""Link each HTTP request to the route that serves its method and path."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import msgpack
+
+from codeweft.store.graph.endpoints import EndpointRow
+from codeweft.store.graph.table import Row
+from codeweft_model.endpoints import ANY_METHOD, UNKNOWN_PART, Request
+from codeweft_model.graph import Basis
+from codeweft_model.urls import PathIndex, is_literal, segments
+
+_REQUEST = msgpack.Decoder(Request)
+_ORIGIN = re.compile(rf"(?:[\w{UNKNOWN_PART}]+:)?//([^/]*)")
+# A host with no dot is a service's name. Any other public name belongs to a third party.
+_OUR_HOST = re.compile(
+    rf"[^.]*|[\d.:]+|.*{UNKNOWN_PART}(:\d+)?|.*\.(local|localhost|internal|svc|test)(:\d+)?"
+)
+_MAX_TARGETS = 4
+
+
+class _Route(NamedTuple):
+    number: int
+    method: str
+    path: str
+    file: str
+    role: str
+
+
+def request_edges(
+    uses: list[EndpointRow], routes: list[tuple[int, str, str, str]]
+) -> Iterator[Row]:
+    matcher = _Matcher(routes) if uses else None
+    found: dict[tuple[int, int, int, int, int], Basis] = {}
+    for use in uses:
+        targets, basis = matcher.match(use) if matcher else ([], "guess")
+        for route in targets:
+            edge = use.file, use.line, use.column, use.symbol, route.number
+            found[edge] = "static" if found.get(edge) == "static" else basis
+    for (file, line, column, source, target), basis in found.items():
+        yield file, line, column, "requests", source, target, basis, ""
+
+
+class _Matcher:
+    def __init__(self, routes: list[tuple[int, str, str, str]]) -> None:
+        self._whole: PathIndex[_Route] = PathIndex()
+        self._tails: PathIndex[_Route] = PathIndex()  # each route without its first segments
+        for number, name, file, role in routes:
+            method, _, path = name.partition(" ")
+            route = _Route(number, method, path, file, role)
+            # A setting that puts a whole application under a prefix is empty by default.
+            parts = segments(path.removeprefix(f"/{UNKNOWN_PART}"))
+            self._whole.add("/".join(parts), route)
+            for start in range(1, min(len(parts), 4)):
+                if is_literal(parts[start - 1]) and is_literal(parts[start]):
+                    self._tails.add("/".join(parts[start:]), route)
+
+    def match(self, use: EndpointRow) -> tuple[list[_Route], Basis]:
+        method, url = _REQUEST.decode(use.detail).method, re.split("[?#]", use.key)[0]
+        origin = _ORIGIN.match(url)
+        if origin and not _OUR_HOST.fullmatch(origin[1]):
+            return [], "guess"
+        path = url[origin.end() :] if origin else url
+        has_unknown_base = path.startswith(UNKNOWN_PART) or bool(
+            origin and origin[1] == UNKNOWN_PART
+        )
+        is_relative = not (origin or has_unknown_base or path.startswith("/"))
+        path = re.sub(rf"^[{UNKNOWN_PART}/]*{UNKNOWN_PART}", "", path)
+        parts = segments(path)
+        literals = sum(map(is_literal, parts))
+        if not literals and (has_unknown_base or is_relative or parts):
+            return [], "guess"
+        found = self._best(self._whole, parts, method, use)
+        if not found and parts and parts[-1].endswith(UNKNOWN_PART):  # perhaps a query string
+            parts = [*parts[:-1], *filter(None, [parts[-1].rstrip(UNKNOWN_PART)])]
+            found = self._best(self._whole, parts, method, use) if path[-2:-1] != "/" else []
+        is_sure = method != UNKNOWN_PART and len({route.file for route in found}) == 1
+        if has_unknown_base and literals < 2 and use.file_role != "test":
+            # One word under an unknown host may be anyone's, and a server rarely calls itself.
+            is_sure &= all(_shared_folders(use.path, route.file) == 0 for route in found)
+        if not found and (has_unknown_base or is_relative):
+            found, is_sure = self._best(self._tails, parts, method, use), False
+        return (found if len(found) <= _MAX_TARGETS else []), "static" if is_sure else "guess"
+
+    def _best(
+        self, index: PathIndex[_Route], parts: list[str], method: str, use: EndpointRow
+    ) -> list[_Route]:
+        """Prefer the closest path, then the nearest file, the same method and the same last slash."""
+        has_slash = re.split("[?#]", use.key)[0].endswith("/")
+        ranked = [
+            (
+                (
+                    route.file != use.path,
+                    rank,
+                    -_shared_folders(use.path, route.file),
+                    route.role != "source",
+                    route.path.endswith("/") != has_slash,
+                    route.method != method,
+                ),
+                route,
+            )
+            for rank, route in index.find(parts)
+            if _allows(route.method, method) and _is_visible(route, use)
+            if 0 in rank or not rank or use.file_role == "test"
+        ]
+        best = min((order for order, _ in ranked), default=None)
+        return [route for order, route in ranked if order == best]
+
+
+def _allows(served: str, sent: str) -> bool:
+    is_open = served in (ANY_METHOD, UNKNOWN_PART) or sent in (ANY_METHOD, UNKNOWN_PART)
+    return is_open or served == sent or (served, sent) == ("GET", "HEAD")
+
+
+def _is_visible(route: _Route, use: EndpointRow) -> bool:
+    """A test's or an example's route serves only code of the same role near it."""
+    if route.role not in ("test", "example") or route.file == use.path:
+        return True
+    folder = posixpath.dirname(route.file)
+    if route.role == "example":
+        return _shared_folders(use.path, route.file) > 1 or use.path.startswith(folder)
+    is_test_case = re.search(r"(^|/)test_|[._](test|spec)\.", route.file)
+    return use.file_role == "test" and use.path.startswith(folder) and not is_test_case
+
+
+def _shared_folders(one: str, other: str) -> int:
+    return len(posixpath.commonprefix([one.split("/")[:-1], other.split("/")[:-1]]))

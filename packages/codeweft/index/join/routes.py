@@ -1,0 +1,107 @@
+"""Add up the prefixes of each route's mounts, and make a node for each method and full path."""
+
+import re
+import zlib
+from collections import Counter, defaultdict
+
+from msgspec import msgpack
+
+from codeweft.store.graph.endpoints import DerivedNode, EndpointRow
+from codeweft.store.graph.schema import ENTRY, node_number
+from codeweft.store.graph.table import Row
+from codeweft_model.endpoints import UNKNOWN_PART, Mount, Route, is_parameter
+
+_MAX_PATHS = 16  # of one router
+_MAX_NAME = 200
+_ROUTE, _MOUNT = msgpack.Decoder(Route), msgpack.Decoder(Mount)
+
+_Prefixed = tuple[str, str]  # the outermost router, and the prefix below it
+
+
+class _Mounts:
+    def __init__(self, rows: list[EndpointRow]) -> None:
+        self._of: dict[str, list[tuple[Mount, str]]] = defaultdict(list)
+        self.with_unknown: set[str] = set()  # the frameworks that mount something unknown
+        for row in rows:
+            mount = _MOUNT.decode(row.detail)
+            if mount.child:
+                self._of[mount.child].append((mount, row.key))
+            else:
+                self.with_unknown.add(mount.framework)
+
+    def prefixes(self, router: str, inner: tuple[str, ...] = ()) -> list[_Prefixed]:
+        every = self._of.get(router, [])
+        own = [prefix for mount, prefix in every if mount.mode == "own"] or [""]
+        outer = [e for e in every if e[0].mode != "own" and e[0].parent not in (*inner, router)]
+        outer = [e for e in outer if e[0].mode != "default"] or outer
+        found = [
+            (root, above + prefix + last)
+            for mount, prefix in outer[:_MAX_PATHS]
+            for root, above in self.prefixes(mount.parent, (*inner, router))
+            for last in ([""] if mount.mode == "replaces" else own)
+        ]
+        found = list(dict.fromkeys(found))[:_MAX_PATHS]
+        known = [each for each in found if not is_parameter(each[0])]
+        return known or found or [(router, last) for last in own]
+
+
+class RouteTable:
+    def __init__(self, routes: list[EndpointRow], mounts: list[EndpointRow]) -> None:
+        self.nodes: list[DerivedNode] = []
+        self.edges: list[Row] = []
+        self._mounts = _Mounts(mounts)
+        self._prefixes: dict[str, list[_Prefixed]] = {}
+        self._numbers: dict[tuple[int, str, str], int] = {}  # by file, application and name
+        self._names: Counter[tuple[int, str]] = Counter()
+        self._anchors: set[int] = set()
+        decoded = [(row, _ROUTE.decode(row.detail)) for row in routes]
+        for row, route in decoded:
+            for name, root in self._names_of(row, route).items():
+                self._add(row, route, root, name)
+        for row, route in decoded:
+            if route.anchor and node_number(row.file, route.anchor) not in self._anchors:
+                self._add_function(row, route)
+
+    def _names_of(self, row: EndpointRow, route: Route) -> dict[str, str]:
+        """Each name that a route has, with the outermost router that serves it."""
+        if route.router not in self._prefixes:
+            self._prefixes[route.router] = self._mounts.prefixes(route.router)
+        found = {}
+        for root, prefix in self._prefixes[route.router]:
+            if is_parameter(root) and route.router_kind == "untyped":
+                continue
+            may_be_mounted = root == route.router and route.framework in self._mounts.with_unknown
+            if route.router_kind == "router" and (is_parameter(root) or may_be_mounted):
+                prefix = f"{UNKNOWN_PART}/{prefix}"
+            path = re.sub("//+", "/", f"/{prefix}{row.key}")
+            found[f"{route.method} {path}"[:_MAX_NAME]] = root
+        return found
+
+    def _add(self, row: EndpointRow, route: Route, root: str, name: str) -> None:
+        """The first route of an inline handler owns its calls. Any other leads to that route."""
+        anchor = node_number(row.file, route.anchor) if route.anchor else 0
+        owns = bool(anchor) and anchor not in self._anchors
+        number = self._numbers.get((row.file, root, name))
+        if number is None or owns:
+            qualified = self._unique(row.file, name)
+            number = anchor if owns else node_number(row.file, zlib.crc32(qualified.encode()))
+            self._numbers[row.file, root, name] = number
+            self._anchors.add(anchor)
+            place = row.line, row.column, route.end_line if owns else row.line
+            self.nodes.append(DerivedNode(number, "route", name, qualified, *place, ENTRY))
+        if (handler := row.symbol or anchor) and handler != number:
+            at = row.file, row.line, row.column
+            self.edges.append((*at, "handles", number, handler, "static", ""))
+
+    def _add_function(self, row: EndpointRow, route: Route) -> None:
+        """No router is passed to its parameter, but the function's calls still need an owner."""
+        number, name = node_number(row.file, route.anchor), f"callback for {row.key or '/'}"
+        self._anchors.add(number)
+        place = row.line, row.column, route.end_line
+        self.nodes.append(
+            DerivedNode(number, "function", name, self._unique(row.file, name), *place)
+        )
+
+    def _unique(self, file: int, name: str) -> str:
+        self._names[file, name] += 1
+        return name if (count := self._names[file, name]) == 1 else f"{name}~{count}"

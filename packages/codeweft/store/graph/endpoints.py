@@ -1,0 +1,94 @@
+"""Reading endpoints, and storing the nodes that their join derives."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from codeweft.store.graph.schema import (
+    DERIVED_NODES,
+    ENDPOINTS,
+    KEY_BITS,
+    NODES,
+    SYMBOL_TEXT,
+)
+from codeweft.store.graph.table import Row
+from codeweft.store.graph.writer import Writer
+from codeweft.store.tokenizer import name_words
+from codeweft_model.endpoints import Role
+from codeweft_model.graph import NodeKind
+
+
+class EndpointRow(NamedTuple):
+    file: int
+    line: int
+    column: int
+    kind: str
+    key: str
+    role: Role
+    symbol: int  # 0 if it has none
+    detail: bytes
+    path: str
+    file_role: str
+
+
+class DerivedNode(NamedTuple):
+    number: int
+    kind: NodeKind
+    name: str
+    qualified: str
+    line: int
+    column: int
+    end_line: int
+    flags: int = 0
+    parent: int = 0  # its file, if 0
+
+
+def endpoints(writer: Writer) -> list[EndpointRow]:
+    """All endpoints, in an order that does not depend on the numbers of files."""
+    columns = ", ".join(f"e.{name}" for name in ENDPOINTS.columns)
+    query = f"""SELECT {columns}, path, f.role FROM endpoints e JOIN files f ON f.id = e.file
+                ORDER BY path, line, col, kind, key, detail"""
+    return [EndpointRow(*row) for row in writer.connection.execute(query)]
+
+
+def derived_nodes(writer: Writer, kind: NodeKind) -> list[tuple[int, str, str, str]]:
+    """The number, name, file and file's role of each derived node of a kind."""
+    query = f"""SELECT n.id, name, path, role FROM derived_nodes d JOIN nodes n ON n.id = d.id
+                JOIN files f ON f.id = n.id >> {KEY_BITS} WHERE kind = ? ORDER BY path, line, name"""
+    return writer.connection.execute(query, (kind,)).fetchall()
+
+
+def put_nodes(writer: Writer, step: str, nodes: Iterable[DerivedNode]) -> None:
+    """Replace the nodes that a step derived."""
+    wanted = {_row(node) for node in nodes}
+    query = f"{NODES.select} WHERE id IN (SELECT id FROM derived_nodes WHERE step = ?)"
+    held = set(writer.connection.execute(query, (step,)))
+    for table in (NODES, DERIVED_NODES, SYMBOL_TEXT):
+        delete = f"DELETE FROM {table.name} WHERE {table.owner} = ?"
+        writer.connection.executemany(delete, (row[:1] for row in held - wanted))
+    added = sorted(wanted - held)
+    writer.insert(
+        {
+            NODES.name: added,
+            DERIVED_NODES.name: [(row[0], step) for row in added],
+            SYMBOL_TEXT.name: [(row[0], name_words(row[3]), "", "", row[5]) for row in added],
+        }
+    )
+    for file in {row[0] >> KEY_BITS for row in held ^ wanted}:
+        writer.touch(file)
+
+
+def _row(node: DerivedNode) -> Row:
+    parent = node.parent or node.number >> KEY_BITS << KEY_BITS
+    lines = node.line, node.column, node.line, node.end_line
+    return (
+        node.number,
+        parent,
+        node.kind,
+        node.name,
+        node.qualified,
+        *lines,
+        "",
+        "",
+        node.flags,
+        None,
+    )

@@ -1,0 +1,68 @@
+"""What framework rules find in a file. A join over all files turns these into nodes and edges."""
+
+from typing import Literal
+
+from codeweft_model.graph import Address, Record
+
+UNKNOWN_PART = "…"  # stands in a key for text that is not constant
+ANY_METHOD = "ANY"
+
+# The kinds with a join of their own. Every other kind is joined by equal keys.
+ROUTE, MOUNT, HTTP = "route", "mount", "http"
+
+Role = Literal["provides", "uses"]
+
+# An `application` is served at the root unless it is mounted. An `untyped` router is a parameter,
+# which counts only if a router is passed to it.
+RouterKind = Literal["application", "router", "untyped"]
+
+
+class Endpoint(Record, frozen=True):
+    """One end of a link that the code makes by a key, such as a path or an event's name."""
+
+    kind: str
+    key: str
+    role: Role
+    symbol: Address | None
+    line: int
+    column: int
+    detail: bytes = b""  # an encoded record, for the kinds that need more than a key
+
+
+class Route(Record, frozen=True):
+    """The detail of a `ROUTE`, whose key is its path within `router`."""
+
+    method: str
+    router: str
+    router_kind: RouterKind
+    framework: str
+    anchor: int  # the key of the node that owns an inline handler's calls, or 0
+    end_line: int
+
+
+# An `own` prefix comes after that of any mount, unless that mount `replaces` it. A `default` mount
+# counts only if the router has no other.
+MountMode = Literal["adds", "own", "replaces", "default"]
+
+
+class Mount(Record, frozen=True):
+    """The detail of a `MOUNT`, whose key is the prefix. `child` is empty if it is unknown."""
+
+    parent: str
+    child: str
+    mode: MountMode
+    framework: str
+
+
+class Request(Record, frozen=True):
+    """The detail of an `HTTP` use, whose key is the URL."""
+
+    method: str
+
+
+def is_parameter(router: str) -> bool:
+    return router.startswith("(")
+
+
+def parameter_id(path: str, line: int, column: int, position: int) -> str:
+    return f"({position}){path}:{line}:{column}"

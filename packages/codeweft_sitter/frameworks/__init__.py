@@ -1,0 +1,114 @@
+"""The frameworks we know: one file of rules each, in the folder of its language family.
+
+docs/frameworks.md describes the format.
+"""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, field
+
+from codeweft_model.endpoints import MountMode
+
+FOLDER = Path(__file__).parent
+
+FORMS = "call", "decorator", "base", "member", "variable"
+
+Names = str | tuple[str, ...]
+Selector = str  # picks values at the matched place, as in `0|path|'/'`
+
+
+class Rule(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_only=True):
+    # What it matches. A rule has one of these.
+    call: Names = ()
+    decorator: Names = ()
+    base: Names = ()
+    member: Names = ()
+    variable: Names = ()
+    file: str = ""
+    # Further conditions: a regular expression for the text of each selector.
+    when: dict[Selector, str] = {}
+    unless: dict[Selector, str] = {}
+
+    # The endpoint that it finds.
+    provides: str = ""
+    uses: str = ""
+    key: Selector | tuple[Selector, ...] = "''"
+    symbol: Selector = ""
+    method: Selector = ""
+    prefix: Selector | tuple[Selector, ...] = ""
+
+    # For routes.
+    router: Selector = ""
+    mounts: Selector = ""
+    mode: MountMode = "adds"
+    is_regex: bool = False
+    omits: str = ""  # matches what is not part of the path
+    controller: tuple[Selector, ...] = ()  # the parts of the name of the handler's class
+    action: Selector = ""  # the name of the handler in its class
+    actions: dict[str, Names] = {}  # by a handler class's method: `METHOD /path`
+    inherited: dict[str, tuple[str, ...]] = {}  # by a library's base class: its actions
+    only: Selector = ""
+    without: Selector = ""
+    tokens: dict[str, Names] = {}
+
+    # What a call gives.
+    returns: Names = ""  # a type of the framework, a selector, or the parts of a string
+    fields: dict[str, Selector | tuple[Selector, ...]] = {}
+    block: Selector = ""  # the calls in this function have the result as their `$scope`
+
+
+class Framework(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_only=True):
+    name: str
+    mentions: tuple[str, ...]  # the rules apply if some file's text has one of these
+    modules: tuple[str, ...] = ()
+    implicit: bool = False  # a file that mentions it can use its names without their module
+    untyped: str = ""  # the type that a parameter without one may have
+    concatenates: bool = False  # the parts of a path are joined as written, with no slash added
+    generated: str = ""  # matches the paths of the files that stand for its modules
+    manifest: str = ""  # the file that marks the folder of a `$project`
+    types: dict[str, tuple[str, ...]] = {}
+    rules: tuple[Rule, ...] = field(default=(), name="rule")
+
+
+@cache
+def frameworks_of(family: str) -> tuple[Framework, ...]:
+    return tuple(map(_load, sorted((FOLDER / family).glob("*.toml"))))
+
+
+def _load(path: Path) -> Framework:
+    """A rule that is `like` another has the settings of the first rule that matches that name."""
+    data = tomllib.loads(path.read_text(encoding="utf-8"))
+    rules = data["rule"]
+    for rule in rules:
+        if name := rule.pop("like", None):
+            model = next(each for each in rules if name in map(each.get, FORMS))
+            rule |= {key: model[key] for key in model.keys() - rule.keys() - set(FORMS)}
+    return msgspec.convert(data | {"name": path.stem}, Framework)
+
+
+def mentioned(family: str, path: str, text: str) -> tuple[str, ...]:
+    """The names of the frameworks that a file's text mentions, or whose rules match its path."""
+    return tuple(
+        each.name
+        for each in frameworks_of(family)
+        if any(word in text or word in path for word in each.mentions)
+        or any(pattern.search(path) for pattern in _file_patterns(each))
+    )
+
+
+@cache
+def _file_patterns(framework: Framework) -> list[re.Pattern[str]]:
+    return [re.compile(rule.file) for rule in framework.rules if rule.file]
+
+
+def framework_key(family: str, name: str) -> str:
+    """The lookup key of the files that mention a framework."""
+    return f"framework {family} {name}"
+
+
+def each_of(names: Names) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else names

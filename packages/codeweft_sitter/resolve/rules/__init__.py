@@ -1,0 +1,1 @@
+"""Apply the rules of frameworks to a file whose names are resolved."""

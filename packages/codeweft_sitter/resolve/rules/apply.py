@@ -1,0 +1,241 @@
+"""Find the places in a file that rules match, and record their endpoints."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from codeweft_model import terms as tm
+from codeweft_model.endpoints import HTTP, MOUNT, ROUTE, UNKNOWN_PART, Mount, Request, Role
+from codeweft_model.facts import Links
+from codeweft_model.graph import TYPE_KINDS, Address, Target
+from codeweft_sitter.frameworks import framework_key, frameworks_of
+from codeweft_sitter.resolve.core.source_file import SourceFile
+from codeweft_sitter.resolve.core.values import declarations
+from codeweft_sitter.resolve.interface import ResolverInterface
+from codeweft_sitter.resolve.rules import routes
+from codeweft_sitter.resolve.rules.handlers import handlers
+from codeweft_sitter.resolve.rules.match import Match, Matcher
+from codeweft_sitter.resolve.rules.output import Output
+from codeweft_sitter.resolve.rules.requests import Sent, Wrappers, may_pass_url, sent_by
+from codeweft_sitter.resolve.rules.rulebook import Entry, rulebook
+from codeweft_sitter.resolve.rules.steps import ancestors
+from codeweft_sitter.resolve.rules.values import (
+    Code,
+    Expression,
+    Thing,
+    Value,
+    address_of,
+    id_of,
+)
+
+_MAY_BE_ROUTER = tm.Call, tm.Named, tm.Attribute, tm.Parameter, tm.OneOf
+
+
+def with_endpoints(resolver: ResolverInterface, file: SourceFile, links: Links) -> Links:
+    """Add a file's endpoints, and give the references in each inline handler to its route."""
+    family, has_key = file.language.family, resolver.project.has_key
+    used = tuple(f for f in frameworks_of(family) if has_key(framework_key(family, f.name)))
+    if not used or not file.facts.terms:
+        return links
+    output = _Finder(Matcher(resolver, file, rulebook(used))).run()
+    links = replace(links, endpoints=list(output.endpoints))
+    if not output.has_anchors:
+        return links
+
+    def owner(source: Target | None, line: int, column: int) -> Target | None:
+        if not isinstance(source, Address) or source.path != file.path:
+            return source
+        return Address(file.path, output.owner(source.key, line, column))
+
+    return replace(
+        links,
+        edges=[replace(e, source=owner(e.source, e.line, e.column)) for e in links.edges],
+        unresolved=[
+            replace(u, owner=output.owner(u.owner, u.line, u.column)) for u in links.unresolved
+        ],
+        endpoints=[
+            replace(e, symbol=owner(e.symbol, e.line, e.column)) if e.role == "uses" else e
+            for e in links.endpoints
+        ],
+    )
+
+
+class _Finder:
+    def __init__(self, matcher: Matcher) -> None:
+        self._matcher = matcher
+        self._file = matcher.file
+        self._rules = matcher.rules
+        self._output = Output(matcher.file)
+        self._wrappers = Wrappers(matcher)
+        self._has_routers = False
+
+    def run(self) -> Output:
+        for match in self._matches():
+            self._record(match)
+        if self._has_routers or self._rules.serves(self._file.facts.frameworks):
+            self._passed_routers()
+        return self._output
+
+    # The forms that rules match
+
+    def _matches(self) -> Iterator[Match]:
+        yield from self._calls_and_members()
+        yield from self._decorators()
+        yield from self._declarations()
+        yield from self._exports()
+
+    def _may_match(self, form: str, term: tm.Term) -> bool:
+        """A name without an owner may be an alias, so only a member is ruled out by its name."""
+        if form in self._rules.open_forms:
+            return True
+        if type(term) is tm.Attribute:
+            return term.name in self._rules.last_names[form]
+        return bool(self._rules.last_names[form]) and type(term) in (tm.Named, tm.Call)
+
+    def _named(self, index: int) -> list[Value]:
+        return self._matcher.values(Expression(self._file, index))
+
+    def _calls_and_members(self) -> Iterator[Match]:
+        file, matcher, table = self._file, self._matcher, self._file.terms.table
+        owners = self._rules.last_names["member"]
+        for index, term in enumerate(table):
+            if type(term) is tm.Call and term.kind != "decorator":
+                callee = table[term.callee]
+                name = file.facts.sites[term.site].name if term.site != tm.NO_SITE else ""
+                may_wrap = self._rules.sends_requests and may_pass_url(table, term, name)
+                if not may_wrap and not self._may_call(callee, name):
+                    continue
+                call, callees = Expression(file, index), self._named(term.callee)
+                things = (each for each in callees if isinstance(each, Thing))
+                found = [match for t in things for match in matcher.matches("call", call, t)]
+                yield from found
+                if may_wrap and not any(match.rule.uses or match.rule.provides for match in found):
+                    sent = self._wrappers.sent_through(call, callees, name)
+                    self._record_requests(sent, (term.owner, term.line, term.column))
+            elif owners and isinstance(term, tm.Attribute | tm.Element):
+                if self._may_match("member", table[term.of]):
+                    yield from self._members(index, term)
+
+    def _may_call(self, callee: tm.Term, name: str) -> bool:
+        if type(callee) is tm.Named and not self._file.facts.frameworks:
+            return name in self._rules.last_names["call"]
+        return self._may_match("call", callee)
+
+    def _members(self, index: int, term: tm.Attribute | tm.Element) -> Iterator[Match]:
+        for owner in self._named(term.of):
+            if isinstance(owner, Thing):
+                at, name = Expression(self._file, index), getattr(term, "name", "")
+                for match in self._matcher.matches("member", at, owner):
+                    match.named = Thing(f"{owner.name}.{name}", receiver=owner)
+                    yield match
+
+    def _code(self, key: int) -> Code:
+        return Code(self._file, self._matcher.declaration(self._file, key))
+
+    def _decorators(self) -> Iterator[Match]:
+        table = self._file.terms.table
+        for each in self._file.terms.decorations:
+            term = table[each.value]
+            head = term.callee if isinstance(term, tm.Call) else each.value
+            if self._may_match("decorator", table[head]):
+                at = Expression(self._file, each.value)
+                for named in self._named(head):
+                    if isinstance(named, Thing):
+                        symbol = self._code(each.symbol)
+                        yield from self._matcher.matches("decorator", at, named, symbol)
+
+    def _declarations(self) -> Iterator[Match]:
+        file, rules = self._file, self._rules
+        has_bases = rules.last_names["base"] or "base" in rules.open_forms
+        for symbol in file.facts.symbols:
+            if symbol.name in rules.last_names["variable"] and symbol.key in file.terms.variables:
+                at = Expression(file, file.terms.variables[symbol.key])
+                code = self._code(symbol.key)
+                yield from self._matcher.matches("variable", at, Thing(symbol.name), code)
+            elif has_bases and symbol.kind in TYPE_KINDS:
+                at, code = Expression(file, tm.UNTRACKED), self._code(symbol.key)
+                for base in ancestors(self._matcher, code):
+                    if isinstance(base, Thing):
+                        yield from self._matcher.matches("base", at, base, code)
+
+    def _exports(self) -> Iterator[Match]:
+        """A rule for a file's path matches each of its exports, whose name is the `$name`."""
+        file, matcher = self._file, self._matcher
+        for framework in self._rules.frameworks if file.facts.frameworks else ():
+            for rule in framework.rules:
+                if rule.file and (found := re.search(rule.file, file.path)):
+                    entry = Entry(framework, rule, False, found.groups(""))
+                    for name, code in matcher.exports(file):
+                        match = Match(matcher, entry, Expression(file, 0), Thing(name), code)
+                        yield from [match] * match.holds()
+
+    # What a match records
+
+    def _record(self, match: Match) -> None:
+        rule = match.rule
+        if rule.provides == ROUTE or rule.mounts:
+            self._has_routers = True
+            routes.declare(match, self._output)
+        elif rule.uses == HTTP:
+            self._record_requests(list(sent_by(match)), match.place)
+        elif rule.provides or rule.uses:
+            self._record_keys(match)
+
+    def _record_requests(self, sent: list[Sent], place: tuple[int, int, int]) -> None:
+        owner = Address(self._file.path, place[0])
+        for method, url in sent:
+            self._output.add(HTTP, url, "uses", owner, place[1:], Request(method))
+
+    def _record_keys(self, match: Match) -> None:
+        """An inline function's calls belong to the symbol around it, which so stands for it."""
+        rule, (owner, line, column) = match.rule, match.place
+        role: Role = "provides" if rule.provides else "uses"
+        for handler in handlers(self._matcher, match.select(rule.symbol or "$symbol")):
+            symbol = Address(self._file.path, owner)
+            if isinstance(handler, Code) and handler.symbol:
+                symbol = address_of(handler.symbol)
+            match.handler = handler
+            for key in match.texts(rule.key):
+                if UNKNOWN_PART not in key:
+                    self._output.add(rule.provides or rule.uses, key, role, symbol, (line, column))
+
+    def _passed_routers(self) -> None:
+        """A parameter or a field that is given a router is mounted on that router."""
+        file, matcher = self._file, self._matcher
+        for index, term in enumerate(file.terms.table):
+            if type(term) is not tm.Call or term.kind == "decorator":
+                continue
+            for position, argument in enumerate(term.arguments):
+                for router in self._router_ids(argument):
+                    label = term.labels[position] if term.labels else ""
+                    for holder in self._holders(Expression(file, index), position, label):
+                        self._mount(router, holder, (term.line, term.column))
+        for store in file.terms.stores:
+            if isinstance(target := file.terms.table[store.target], tm.Attribute):
+                for router in self._router_ids(store.value):
+                    named = matcher.resolved(file, target.ref)
+                    for field in declarations(named):
+                        self._mount(router, id_of(field), (1, 1))
+
+    def _router_ids(self, index: int) -> list[str]:
+        if type(self._file.terms.table[index]) not in _MAY_BE_ROUTER:
+            return []
+        things = (each for each in self._named(index) if isinstance(each, Thing))
+        return [each.id for each in things if each.id and each.name in self._rules.router_kinds]
+
+    def _holders(self, call: Expression, position: int, label: str) -> Iterator[str]:
+        matcher, term = self._matcher, call.term
+        for callee in matcher.values(call.at(term.callee)) if isinstance(term, tm.Call) else ():
+            if isinstance(callee, Code) and callee.is_class:
+                yield from (v.id for v in matcher.field(callee, label) if isinstance(v, Thing))
+            elif isinstance(callee, Code) and (function := matcher.function_of(callee)) is not None:
+                names = [formal.name for formal in callee.file.terms.functions[function].formals]
+                at = names.index(label) if label and label in names else position
+                yield matcher.parameter(callee.file, function, at).id
+
+    def _mount(self, parent: str, child: str, position: tuple[int, int]) -> None:
+        if child and child != parent:
+            self._output.add(
+                MOUNT, "", "provides", None, position, Mount(parent, child, "adds", "")
+            )

@@ -1,0 +1,361 @@
+"""Evaluate terms to strings, literals, functions and library objects, through any file."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from itertools import islice, product
+
+from msgspec.structs import replace
+
+from codeweft_model import expressions as ex
+from codeweft_model import terms as tm
+from codeweft_model.endpoints import UNKNOWN_PART, parameter_id
+from codeweft_model.facts import EXPORTS, TOP_LEVEL, WHOLE_MODULE
+from codeweft_model.graph import DATA_KINDS, Address
+from codeweft_sitter.resolve.core import values as types
+from codeweft_sitter.resolve.core.source_file import SourceFile
+from codeweft_sitter.resolve.core.values import Declaration, External, Module, options
+from codeweft_sitter.resolve.interface import ResolverComponent, ResolverInterface
+from codeweft_sitter.resolve.rules.rulebook import Rulebook, plain_name
+from codeweft_sitter.resolve.rules.values import (
+    UNKNOWN,
+    UNTYPED,
+    Code,
+    Expression,
+    Literal,
+    Thing,
+    Value,
+    id_of,
+)
+
+MAX_OPTIONS = 16
+_MAX_DEPTH = 60
+_MAX_CALL_DEPTH = 6
+_MAX_TEXT = 2_000
+_KEEPS_TEXT = frozenset(
+    {"format", "replace", "replaceAll", "strip", "lstrip", "rstrip", "trim", "toString"}
+    | {"to_string", "as_str", "upper", "toUpperCase"}
+)
+
+
+class Evaluator(ResolverComponent, ABC):
+    """Each evaluation gives the values that are possible, and none for something absent.
+
+    An evaluator serves one file, so that no result depends on the order of files.
+    """
+
+    def __init__(self, resolver: ResolverInterface, file: SourceFile, rules: Rulebook) -> None:
+        super().__init__(resolver)
+        self.file = file
+        self.rules = rules
+        self._values: dict[Expression, list[Value]] = {}
+        self._depth = 0
+
+    @abstractmethod
+    def library_result(self, call: Expression, callee: Thing) -> list[Value]: ...
+
+    def values(self, value: Value) -> list[Value]:
+        if not isinstance(value, Expression):
+            return [value]
+        if value not in self._values:
+            if self._depth >= _MAX_DEPTH:
+                return [UNKNOWN]
+            self._values[value] = [UNKNOWN]  # for a value that depends on itself
+            self._depth += 1
+            self._values[value] = list(dict.fromkeys(self._evaluate(value)))[:MAX_OPTIONS]
+            self._depth -= 1
+        return self._values[value]
+
+    def all(self, values: Iterable[Value]) -> list[Value]:
+        return [each for value in values for each in self.values(value)]
+
+    def flattened(self, values: Iterable[Value], depth: int = 4) -> list[Value]:
+        """The values, with the items of each list in its place."""
+        found: list[Value] = []
+        for each in self.all(values):
+            is_list = isinstance(each, Literal) and depth
+            found += self.flattened(self.items(each), depth - 1) if is_list else [each]
+        return found
+
+    def texts(self, values: Iterable[Value]) -> list[str]:
+        found = (each if isinstance(each, str) else UNKNOWN_PART for each in self.all(values))
+        return list(dict.fromkeys(found))
+
+    def _evaluate(self, at: Expression) -> list[Value]:
+        match at.term:
+            case tm.Text(text):
+                return [text]
+            case tm.Scalar(is_true):
+                return [Thing("true" if is_true else "scalar")]
+            case tm.Joined(parts):
+                return [*joined(self.texts([at.at(part)]) or [""] for part in parts)]
+            case tm.OneOf(choices):
+                return self.all(map(at.at, choices))
+            case tm.Named(ref):
+                return self._imported(at.file, ref) or self.of_type(self.resolved(at.file, ref))
+            case tm.Receiver(ref):
+                return self.of_type(self.resolved(at.file, ref))
+            case tm.Attribute() as attribute:
+                return self._attribute(at, attribute)
+            case tm.Element(of, None):
+                literals = (each for each in self.values(at.at(of)) if isinstance(each, Literal))
+                return self.all(item for each in literals for item in self.items(each)) or [UNKNOWN]
+            case tm.Element(of, int(key)):
+                keys, owners = self.texts([at.at(key)]), self.values(at.at(of))
+                return self.all(v for o in owners for k in keys for v in self.field(o, k))
+            case tm.Part(of, position):
+                return self._part(self.values(at.at(of)), position)
+            case tm.Parameter(function, position):
+                return self._parameter(at, function, position)
+            case tm.Closure(function):
+                key = at.file.terms.functions[function].symbol
+                symbol = None if key is None else self.declaration(at.file, key)
+                return [Code(at.file, symbol, function, at.calls)]
+            case tm.Collection() | tm.Call(kind="fields"):
+                return [Literal(at)]
+            case tm.Call(callee):
+                if texts := self._same_texts(at.at(callee)):
+                    return texts
+                return [v for each in self.values(at.at(callee)) for v in self._result(at, each)]
+        return [UNKNOWN]
+
+    # Names
+
+    def resolved(self, file: SourceFile, ref: ex.Ref) -> types.Value:
+        if file is self.file:  # the linker has evaluated most of these
+            return self.resolver.types.named(file, ref)
+        return self.resolver.types.evaluate_cached(file, ref)
+
+    def declaration(self, file: SourceFile, key: int) -> Declaration:
+        return self.project.declaration(Address(file.path, key))
+
+    def _imported(self, file: SourceFile, ref: ex.Ref) -> list[Value]:
+        """A name from a framework's module, even where the repository holds that framework."""
+        names: list[str] = []
+        for _ in range(4 * bool(file.facts.frameworks)):
+            match file.facts.expressions[ref]:
+                case ex.Name(name):
+                    ref = self.project.entry(file, TOP_LEVEL, name) or ex.OPAQUE
+                case ex.Member(of, name):
+                    ref, names = of, [name, *names]
+                case ex.Module(specifier) if plain_name(specifier) in self.rules.modules:
+                    return [Thing(plain_name(".".join([specifier, *names])))]
+        return []
+
+    def of_type(self, value: types.Value) -> list[Value]:
+        """What the resolver's value is to a rule."""
+        found: list[Value] = []
+        for each in options(value):
+            if isinstance(each, External):
+                found.append(Thing(plain_name(each.name)))
+            elif isinstance(each, Module):
+                whole = self.resolver.imports.exported(each, WHOLE_MODULE)
+                found += self.of_type(whole) if isinstance(whole, Declaration) else [each]
+            elif isinstance(each, Declaration) and not each.file.path:
+                found.append(Thing(each.symbol.qualified.partition("(")[0]))
+            elif isinstance(each, Declaration) and self.rules.generated.search(each.file.path):
+                found.append(Thing(f"{each.file.path.rpartition('.')[0]}.{each.symbol.qualified}"))
+            elif isinstance(each, Declaration):
+                is_data = each.symbol.kind in DATA_KINDS
+                found += self._variable(each) if is_data else [Code(each.file, each)]
+            elif isinstance(each, types.Object) and (code := self.class_of(each)):
+                found.append(Thing("", of_class=code) if each.is_instance else code)
+            else:
+                found.append(UNKNOWN)
+        return found
+
+    def class_of(self, value: types.Object) -> Code | None:
+        key = self.project.namespace(value.file, value.namespace).symbol
+        if key is None or not value.file.path:
+            return None
+        return Code(value.file, self.declaration(value.file, key))
+
+    def exports(self, file: SourceFile) -> list[tuple[str, Code]]:
+        """The symbols that a file exports, each with its exported name."""
+        names = self.project.names(file, EXPORTS) if EXPORTS in file.facts.namespaces else []
+        found = ((name, self.resolver.names.entry(file, EXPORTS, name)) for name in names)
+        return [(name, Code(d.file, d)) for name, each in found for d in types.declarations(each)]
+
+    def _variable(self, variable: Declaration) -> list[Value]:
+        """What it is declared with, or else a value of its type that is known by the variable."""
+        term = self.project.terms(variable.file).variables.get(variable.key)
+        given = self.values(Expression(variable.file, term)) if term else []
+        if known := [each for each in given if not _is_vague(each)]:
+            return known
+        typed = self.of_type(self.resolver.types.dereference(variable))
+        return [replace(t, id=id_of(variable)) if isinstance(t, Thing) else t for t in typed]
+
+    def _attribute(self, at: Expression, attribute: tm.Attribute) -> list[Value]:
+        named = self.resolved(at.file, attribute.ref)
+        is_declared = isinstance(named, Declaration) and bool(named.file.path)
+        if is_declared and not at.file.facts.frameworks and not at.calls:
+            return self.of_type(named)
+        found: list[Value] = []
+        for owner in self.values(at.at(attribute.of)):
+            if isinstance(owner, Thing) and owner.name not in ("", UNTYPED, "scalar"):
+                is_ours = is_declared and not self.rules.is_of_framework(owner.name)
+                found += self.of_type(named) if is_ours else self.field(owner, attribute.name)
+            elif isinstance(owner, Literal) and (field := self.field(owner, attribute.name)):
+                found += self.all(field)
+            elif isinstance(owner, Literal) and not isinstance(named, External) and at.calls:
+                continue  # an option that the caller left out
+            elif isinstance(named, External) and isinstance(owner, Thing):
+                name = plain_name(named.name)
+                found.append(Thing(name, receiver=replace(owner, name=name.rpartition(".")[0])))
+            elif named is not types.UNKNOWN:
+                found += self.of_type(named)
+            else:
+                found += self.all(self.field(owner, attribute.name)) or [UNKNOWN]
+        return self.all(found)
+
+    # Literals
+
+    def items(self, literal: Value) -> list[Value]:
+        if not isinstance(literal, Literal):
+            return []
+        at, term = literal.expression, literal.expression.term
+        return [*map(at.at, term.values)] if isinstance(term, tm.Collection) else []
+
+    def field(self, owner: Value, name: str) -> list[Value]:
+        match owner:
+            case Literal(at):
+                return self.labelled(at, name)
+            case Thing(fields=fields) if name in dict(fields):
+                return list(dict(fields)[name])
+            case Thing(of_class=Code() as code) | (Code() as code) if code.symbol:
+                held = self.resolver.types.dereference(code.symbol)
+                found = self.resolver.members.declared(types.instance_of(held), name)
+                return self.of_type(found) if found else []
+            case Thing(""):
+                return [UNKNOWN]
+            case Thing():
+                return [Thing(f"{owner.name}.{name}", receiver=owner)]
+            case Module():
+                found = self.resolver.imports.exported(owner, name)
+                return self.of_type(found) if found else []
+        return []
+
+    def labelled(self, at: Expression, name: str) -> list[Value]:
+        """A literal's field, or a call's labelled argument. The last one that is known counts."""
+        term, table = at.term, at.file.terms.table
+        if isinstance(term, tm.Collection):
+            keys = [getattr(table[key], "text", "") for key in term.keys]
+            pairs = list(zip(keys, term.values, strict=False))
+        else:
+            pairs = (
+                list(zip(term.labels, term.arguments, strict=False))
+                if type(term) is tm.Call
+                else []
+            )
+        vague: list[Value] = []
+        for key, value in reversed(pairs):
+            if key == name:
+                return [at.at(value)]
+            if key in (tm.SPREAD, tm.SPREAD_FIELDS) and self._depth < _MAX_DEPTH:
+                self._depth += 8
+                spread = [v for each in self.values(at.at(value)) for v in self.field(each, name)]
+                self._depth -= 8
+                if any(not isinstance(each, Thing) for each in spread):
+                    return spread
+                vague = vague or spread
+        return vague
+
+    def _part(self, wholes: list[Value], position: int) -> list[Value]:
+        """The first part of anything but a tuple is the result, as in `value, err := f()`."""
+        found: list[Value] = []
+        for whole in wholes:
+            if isinstance(whole, Literal) and type(whole.expression.term) is tm.Collection:
+                found += self.all(self.items(whole)[position : position + 1])
+            else:
+                found.append(UNKNOWN if position else whole)
+        return found
+
+    # Calls
+
+    def function_of(self, code: Code) -> int | None:
+        """The index of a function's terms."""
+        functions = self.project.terms(code.file).functions
+        if code.function is not None or code.symbol is None:
+            return code.function
+        return next((i for i, f in enumerate(functions) if f.symbol == code.symbol.key), None)
+
+    def parameter(self, file: SourceFile, function: int, position: int) -> Thing:
+        held = file.terms.functions[function]
+        return Thing(UNTYPED, parameter_id(file.path, held.line, held.column, position))
+
+    def _parameter(self, at: Expression, function: int, position: int) -> list[Value]:
+        held = at.file.terms.functions[function]
+        call = dict(at.calls).get(function)
+        if call is None or position >= len(held.formals):
+            return [self.parameter(at.file, function, position)]
+        formal = held.formals[position]
+        if formal.kind == "keywords":
+            return [Literal(call)]
+        given = self.argument(call, position) if formal.kind in ("positional", "either") else []
+        given = given or (self.labelled(call, formal.name) if formal.name else [])
+        if formal.kind == "rest":
+            return [UNKNOWN]
+        default = held.defaults[position]
+        return self.all(given or ([] if default == tm.SCALAR else [at.at(default)]))
+
+    def argument(self, call: Expression, position: int) -> list[Value]:
+        """The argument at a position. A negative one counts from the last."""
+        term = call.term
+        if not isinstance(term, tm.Call):
+            return []
+        labels = term.labels or ("",) * len(term.arguments)
+        pairs = zip(labels, term.arguments, strict=True)
+        plain = [(k, v) for k, v in pairs if k in ("", tm.SPREAD, ex.TRAILING)]
+        if position >= 0 and any(label == tm.SPREAD for label, _ in plain[: position + 1]):
+            return [UNKNOWN]
+        return [call.at(plain[position][1])] if -len(plain) <= position < len(plain) else []
+
+    def arguments(self, call: Expression) -> list[Value]:
+        """The arguments that have no name."""
+        term = call.term
+        if not isinstance(term, tm.Call):
+            return []
+        pairs = zip(term.labels or ("",) * len(term.arguments), term.arguments, strict=True)
+        return [call.at(value) for label, value in pairs if label in ("", tm.SPREAD)]
+
+    def entered(self, call: Expression, callee: Code) -> Expression | None:
+        """What a function returns, with its parameters bound to the arguments of a call."""
+        function = self.function_of(callee)
+        if function is None or _nesting(call) >= _MAX_CALL_DEPTH:
+            return None
+        outer = tuple(each for each in callee.calls if each[0] != function)
+        returns = callee.file.terms.functions[function].returns
+        return Expression(callee.file, returns, (*outer, (function, call)))
+
+    def _same_texts(self, callee: Expression) -> list[Value]:
+        """A method that only trims a string or fills it in leaves what matters of it."""
+        term = callee.term
+        if not isinstance(term, tm.Attribute) or term.name not in _KEEPS_TEXT:
+            return []
+        return [each for each in self.values(callee.at(term.of)) if isinstance(each, str)]
+
+    def _result(self, call: Expression, callee: Value) -> list[Value]:
+        if isinstance(callee, Thing):
+            return self.library_result(call, callee) if callee.name else [UNKNOWN]
+        if not isinstance(callee, Code):
+            return [UNKNOWN]
+        if callee.is_class:
+            return [Thing("", made_at(call), of_class=callee)]
+        returned = self.entered(call, callee)
+        return (self.values(returned) if returned else []) or [UNKNOWN]
+
+
+def made_at(call: Expression) -> str:
+    return f"{call.file.path}:{call.id}"
+
+
+def joined(parts: Iterable[list[str]]) -> list[str]:
+    """Each way to join one text of each part."""
+    return ["".join(each)[:_MAX_TEXT] for each in islice(product(*parts), MAX_OPTIONS)]
+
+
+def _nesting(call: Expression) -> int:
+    return 1 + max((_nesting(outer) for _, outer in call.calls), default=0)
+
+
+def _is_vague(value: Value) -> bool:
+    return isinstance(value, Thing) and value.name in ("", UNTYPED, "scalar") and not value.of_class
