@@ -66,6 +66,7 @@ class Framework(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_on
     mentions: tuple[str, ...]  # the rules apply if some file's text has one of these
     modules: tuple[str, ...] = ()
     implicit: bool = False  # a file that mentions it can use its names without their module
+    is_fallback: bool = False  # its rules match only names that no other framework has
     untyped: str = ""  # the type that a parameter without one may have
     concatenates: bool = False  # the parts of a path are joined as written, with no slash added
     generated: str = ""  # matches the paths of the files that stand for its modules

@@ -88,7 +88,7 @@ class _Matcher:
     def _best(
         self, index: PathIndex[_Route], parts: list[str], method: str, use: EndpointRow
     ) -> list[_Route]:
-        """Prefer the closest path, then the nearest file, the same method and the same last slash."""
+        """Prefer the closest path, then the nearest file, the same last slash and method."""
         has_slash = re.split("[?#]", use.key)[0].endswith("/")
         ranked = [
             (

@@ -71,9 +71,8 @@ class RouteTable:
             if is_parameter(root) and route.router_kind == "untyped":
                 continue
             may_be_mounted = root == route.router and route.framework in self._mounts.with_unknown
-            if route.router_kind == "router" and (is_parameter(root) or may_be_mounted):
-                prefix = f"{UNKNOWN_PART}/{prefix}"
-            path = re.sub("//+", "/", f"/{prefix}{row.key}")
+            is_partial = route.router_kind == "router" and (is_parameter(root) or may_be_mounted)
+            path = re.sub("//+", "/", f"/{UNKNOWN_PART * is_partial}/{prefix}{row.key}")
             found[f"{route.method} {path}"[:_MAX_NAME]] = root
         return found
 

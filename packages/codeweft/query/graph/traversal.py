@@ -18,6 +18,7 @@ _RUNS: frozenset[EdgeKind] = frozenset(
     {"calls", "instantiates", "dispatches", "renders", "triggers", "requests"}
 )
 _MAY_RUN: frozenset[EdgeKind] = frozenset({"decorates", "handles", "references", "accesses"})
+_ROUTE_LINES = 6  # the call that declares a route names its handler within this many
 _EXECUTION = _RUNS | _MAY_RUN
 MODULES: frozenset[EdgeKind] = frozenset({"imports", "exports"})
 HIERARCHY: frozenset[EdgeKind] = frozenset({"extends", "implements", "overrides"})
@@ -195,11 +196,16 @@ class Walk:
 
         A function's reference is otherwise kept, since tests reach the handler through it.
         """
-        routed = {link.site for link in links if link.kind == "handles"}
+        routed = {
+            (link.path, link.target, line)
+            for link in links
+            if link.kind == "handles"
+            for line in range(link.line, link.line + _ROUTE_LINES)
+        }
         return [
             link
             for link in links
-            if not (link.kind == "references" and link.site in routed)
+            if not (link.kind == "references" and (link.path, link.target, link.line) in routed)
             or (not self._routes_once and self._context.node(link.source).kind != "file")
         ]
 

@@ -53,7 +53,8 @@ def endpoints(writer: Writer) -> list[EndpointRow]:
 def derived_nodes(writer: Writer, kind: NodeKind) -> list[tuple[int, str, str, str]]:
     """The number, name, file and file's role of each derived node of a kind."""
     query = f"""SELECT n.id, name, path, role FROM derived_nodes d JOIN nodes n ON n.id = d.id
-                JOIN files f ON f.id = n.id >> {KEY_BITS} WHERE kind = ? ORDER BY path, line, name"""
+                JOIN files f ON f.id = n.id >> {KEY_BITS} WHERE kind = ?
+                ORDER BY path, line, name"""
     return writer.connection.execute(query, (kind,)).fetchall()
 
 

@@ -67,7 +67,9 @@ class TermBuilder:
         ]
         functions = [self._function(scope) for scope in self._functions]
         variables, assigned = self._variables()
-        return tm.Terms(self._table, functions, variables, stores, decorations, assigned, self._blocks)
+        return tm.Terms(
+            self._table, functions, variables, stores, decorations, assigned, self._blocks
+        )
 
     def _add(self, term: tm.Term) -> Id:
         found = self._ids.get(term)

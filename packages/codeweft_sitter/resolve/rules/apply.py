@@ -114,8 +114,7 @@ class _Finder:
                     sent = self._wrappers.sent_through(call, callees, name)
                     self._record_requests(sent, (term.owner, term.line, term.column))
             elif owners and isinstance(term, tm.Attribute | tm.Element):
-                if self._may_match("member", table[term.of]):
-                    yield from self._members(index, term)
+                yield from self._members(index, term)
 
     def _may_call(self, callee: tm.Term, name: str) -> bool:
         if type(callee) is tm.Named and not self._file.facts.frameworks:
@@ -123,6 +122,8 @@ class _Finder:
         return self._may_match("call", callee)
 
     def _members(self, index: int, term: tm.Attribute | tm.Element) -> Iterator[Match]:
+        if not self._may_match("member", self._file.terms.table[term.of]):
+            return
         for owner in self._named(term.of):
             if isinstance(owner, Thing):
                 at, name = Expression(self._file, index), getattr(term, "name", "")

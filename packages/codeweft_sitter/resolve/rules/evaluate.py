@@ -107,8 +107,8 @@ class Evaluator(ResolverComponent, ABC):
             case tm.Parameter(function, position):
                 return self._parameter(at, function, position)
             case tm.Closure(function):
-                key = at.file.terms.functions[function].symbol
-                symbol = None if key is None else self.declaration(at.file, key)
+                named = at.file.terms.functions[function].symbol
+                symbol = None if named is None else self.declaration(at.file, named)
                 return [Code(at.file, symbol, function, at.calls)]
             case tm.Collection() | tm.Call(kind="fields"):
                 return [Literal(at)]

@@ -66,24 +66,15 @@ def _of_call(evaluator: Evaluator, at: Expression, call: tm.Call, depth: int) ->
     if any(isinstance(each, Code) and each.is_class for each in ours):
         return ours
     callee = at.at(call.callee).term
-    if isinstance(callee, tm.Attribute) and not _is_instance(evaluator, at.at(callee.of)):
-        if owner := handlers(evaluator, [at.at(callee.of)], depth):  # as in `View.as_view()`
-            is_factory = ours and isinstance(owner[0], Code) and callee.name != "as_view"
-            return ours if is_factory else owner
-    for argument in reversed(call.arguments):
-        if not _is_instance(evaluator, at.at(argument)):
-            if wrapped := handlers(evaluator, [at.at(argument)], depth):
-                return wrapped
-    return ours
+    if isinstance(callee, tm.Attribute) and (owner := _given(evaluator, at.at(callee.of), depth)):
+        return ours if ours and callee.name != "as_view" else owner  # or `handler.bind(this)`
+    wrapped = (_given(evaluator, at.at(each), depth) for each in reversed(call.arguments))
+    return next(filter(None, wrapped), ours)
 
 
-def _is_instance(evaluator: Evaluator, at: Expression) -> bool:
-    """Whether a value is data, such as a store that is given to a function that makes a handler."""
+def _given(evaluator: Evaluator, at: Expression, depth: int) -> list[Handler]:
+    """The handlers in an argument, unless it is data such as a store or a list of options."""
     values = evaluator.values(at)
-    if isinstance(at.term, tm.Call) and at.term.kind == "call":
-        return any(isinstance(v, Literal | str) or getattr(v, "of_class", None) for v in values)
-    return (
-        not any(isinstance(each, Code) for each in values)
-        and not isinstance(at.term, tm.Named | tm.Attribute)
-        or any(isinstance(v, Literal | Module) or getattr(v, "of_class", None) for v in values)
-    )
+    if any(isinstance(v, Literal | Module | str) or getattr(v, "of_class", None) for v in values):
+        return []
+    return handlers(evaluator, [at], depth)

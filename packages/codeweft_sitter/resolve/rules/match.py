@@ -135,7 +135,8 @@ class Match:
 
     def select(self, selector: str) -> list[Value]:
         """The values of the first alternative that has any."""
-        for start, *following in _parsed(selector):
+        for alternative in _parsed(selector):
+            start, *following = alternative
             found = self._start(start)
             if start in _HOLDERS and following and following[0].isidentifier():
                 name, *following = following
@@ -215,7 +216,7 @@ class Match:
                 pairs = zip(
                     getattr(term, "labels", ()), getattr(term, "arguments", ()), strict=False
                 )
-                return [at.at(value) for label, value in pairs if label][:1]
+                return next(([at.at(value)] for label, value in pairs if label), [])
             case "symbol":
                 return [self.symbol] if self.symbol else self._start("$owner")
             case "handler":

@@ -39,7 +39,7 @@ def sent_by(match: Match) -> Iterator[Sent]:
 
 
 def described_by(matcher: Matcher, call: Expression, name: str) -> Iterator[Sent]:
-    """A generated client passes an object with a `url`, and names the method there or by its call."""
+    """A generated client passes an object with a `url`, and has a `method` or is named for one."""
     for each in matcher.all(matcher.arguments(call)):
         if isinstance(each, Literal) and not matcher.field(each, "handler"):
             methods = matcher.texts(matcher.field(each, "method")) or [name]

@@ -161,10 +161,9 @@ def _route(match: Match, router: str, kind: RouterKind, output: Output) -> None:
         keys = [key for key in keys if found and key[:1] in ("/", "*", "")]
         if rule.decorator or match.framework.name in output.file.facts.frameworks:
             kind = "router"
-    for prefix, written in product(prefixes, keys):
-        methods = methods_of(match)
-        if spelled := _WITH_METHOD.fullmatch(written):
-            methods, written = [spelled[1]], spelled[2]
+    for prefix, key in product(prefixes, keys):
+        spelled = _WITH_METHOD.fullmatch(key)
+        methods, written = ([spelled[1]], spelled[2]) if spelled else (methods_of(match), key)
         for method, suffix, handler in _actions(match, methods, found):
             path = prefix + _path(match, written + suffix)
             for token, text in tokens:
@@ -192,8 +191,8 @@ def _handlers(match: Match) -> list[Handler]:
 def _actions(
     match: Match, methods: list[str], found: list[Handler]
 ) -> Iterator[tuple[str, str, Handler | None]]:
-    """Each method, with what it adds to the path and its handler. A class has one for each action."""
-    for handler in found or [None]:
+    """Each method, what it adds to the path, and its handler. A class has one for each action."""
+    for handler in found or (None,):
         is_class = isinstance(handler, Code) and handler.is_class and match.rule.actions
         actions = (
             list(_class_actions(match, handler)) if is_class and isinstance(handler, Code) else []

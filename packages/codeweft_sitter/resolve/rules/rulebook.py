@@ -89,7 +89,8 @@ class Rulebook:
             self._found[form, name] = exact + [
                 entry._replace(captures=match.groups())
                 for pattern, entry in self._patterns[form]
-                if entry.framework not in taken and (match := pattern.fullmatch(name))
+                if entry.framework not in taken and not (exact and entry.framework.is_fallback)
+                if (match := pattern.fullmatch(name))
             ]
         return self._found[form, name]
 

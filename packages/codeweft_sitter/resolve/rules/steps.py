@@ -16,6 +16,7 @@ Step = Callable[[Evaluator, Value], list[Value]]
 
 _SINGULAR = (
     ("ies$", "y"),
+    ("([lr])ves$", r"\1f"),
     ("(ss|sh|ch|x|tus|ias)es$", r"\1"),
     ("people$", "person"),
     ("(?<!s)s$", ""),
@@ -139,7 +140,7 @@ def class_named(evaluator: Evaluator, value: str) -> list[Value]:
     for part in filter(None, re.split(r"[/\\]+|::", value)):
         name = part.title().replace("_", "") if part.islower() else part
         found = evaluator.resolver.members.member(found, name, evaluator.file)
-    return [each for each in evaluator.of_type(found) if isinstance(each, Code)][:1]
+    return [each for each in evaluator.of_type(found)[:1] if isinstance(each, Code)]
 
 
 def _singular(_: Evaluator, value: Value) -> list[Value]:
