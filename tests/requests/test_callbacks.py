@@ -92,3 +92,10 @@ def about(): ...
     repository = codeweft.open(write(root, {"views.py": views}))
     assert names(repository.trace("home", direction="impact")) == ["wrapper"]
     assert names(repository.trace("home", max_depth=4)) == ["checked", "wrapper"]
+
+
+def test_a_call_that_a_value_proves_is_not_also_possible(root):
+    code = "class Disk:\n    def save(self): ...\ndef close(x):\n    x.save()\nclose(Disk())\n"
+    reply = codeweft.open(write(root, {"disk.py": code})).trace("save", direction="reverse")
+    assert names(reply)[0] == "close"
+    assert reply.result.possible == []

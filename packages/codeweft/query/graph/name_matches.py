@@ -8,10 +8,12 @@ from codeweft.query.context import QueryContext
 from codeweft.query.records import Possible, cite
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.records import Link, Node, OpenSite
-from codeweft_model.graph import CALLABLE_KINDS
+from codeweft_model.graph import CALLABLE_KINDS, EdgeKind
 from codeweft_sitter.language import source_language
 
 _WHY_OPEN = {"member": "receiver unknown", "name": "name not resolved", "bare": "name not resolved"}
+# The edges that a site may have while it is still unresolved, since other values may reach it.
+_FOUND_BY_VALUE: list[EdgeKind] = ["calls", "triggers", "accesses"]
 
 
 class Guesser:
@@ -76,7 +78,9 @@ def open_tags_for(graph: Graph, files: Iterable[Node]) -> list[OpenSite]:
 def possible_users(context: QueryContext, node: Node) -> list[Possible]:
     if node.kind == "file":
         return as_possible(context, open_tags_for(context.graph, [node]))
-    sites = open_sites_for(context, [node])
+    links = context.graph.links_to([node.number], _FOUND_BY_VALUE)
+    proven = {link.site for link in links if link.basis != "guess"}
+    sites = [s for s in open_sites_for(context, [node]) if (s.path, s.line, s.column) not in proven]
     reasons = dict.fromkeys(_structural_calls(context, node), "through an interface")
     reasons |= dict.fromkeys(_calls_through_outside(context, node), "through an outside type")
     return as_possible(context, sites, reasons)

@@ -32,7 +32,9 @@ _EDGES = """
     FROM edges e JOIN files f ON f.id = e.file"""
 _SITES = """
     SELECT u.kind, u.source, u.name, u.spelling, f.path, u.line, u.col, f.role, f.family,
-           u.may_guess
+           u.may_guess AND NOT EXISTS (
+               SELECT 1 FROM edges e WHERE (e.file, e.line, e.col) = (u.file, u.line, u.col)
+               AND +e.step IS NOT NULL AND +e.kind = 'calls')
     FROM unresolved u JOIN files f ON f.id = u.file"""
 
 

@@ -13,7 +13,7 @@ from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import Declaration, Object
 from codeweft_sitter.resolve.flow.budget import Budget, OutOfStepsError
 from codeweft_sitter.resolve.flow.file_terms import FileTerms, Write
-from codeweft_sitter.resolve.flow.summary import SUBTYPES, Index, about
+from codeweft_sitter.resolve.flow.summary import OWN_WRITES, SUBTYPES, Index, about
 from codeweft_sitter.resolve.flow.values import (
     UNKNOWN,
     Class,
@@ -122,9 +122,11 @@ class Program(ResolverComponent):
     ) -> Sequence[tuple[FileTerms, Write]]:
         """The writes to a member of the receiver, in the methods of a type and of its bases."""
         related = (*self.ancestors(type_), *(self.descendants(type_) if with_subtypes else ()))
+        files = dict.fromkeys(each.file for each in related)
+        writing = (each for each in files if self.index.has(OWN_WRITES, f"{each.path}#{name}"))
         return [
             (file, write)
-            for file in map(self.terms, dict.fromkeys(each.file for each in related))
+            for file in map(self.terms, writing)
             for write in file.writes_to.get(name, ())
             if self.holder(file.source, write.owner) in related
         ]

@@ -15,9 +15,10 @@ from codeweft_sitter.resolve.flow.file_terms import FileTerms
 
 # Listed by symbol: its calls, the calls of its result, the writes to it, and its subtypes.
 CALLS, RESULT_CALLS, WRITES, SUBTYPES = "/calls", "/result calls", "/writes", "/subtypes"
-# Listed by name: open calls, and writes to a member. The last two list nothing, and only exist.
+# Listed by name: open calls, and writes to a member of anything but the receiver.
 OPEN_CALLS, MEMBER_WRITES = "/open calls", "/member writes"
-MEMBERS, PROPERTIES = "/members", "/properties"
+# These list nothing: the names that exist, and those of the receiver that each file writes to.
+MEMBERS, PROPERTIES, OWN_WRITES = "/members", "/properties", "/own writes"
 
 # By a reference's index: its static edges, and whether they are complete.
 Outcomes = Callable[[int], tuple[list[tuple[EdgeKind, Target]], bool]]
@@ -52,8 +53,8 @@ class Index:
 
 
 def summarize(project: Project, source: SourceFile, outcome: Outcomes) -> FlowSummary | None:
-    """Tests take no part: their mocks are not what the sources call."""
-    if source.facts.role == "test" or not source.facts.terms:
+    """Vendored code takes no part. Nor do tests, whose mocks are not what the sources call."""
+    if source.facts.role in ("test", "vendored") or not source.facts.terms:
         return None
     return _Summarizer(project, FileTerms(source), outcome).summary()
 
@@ -78,10 +79,13 @@ class _Summarizer:
                     self._open.append(at)
         for at, write in enumerate(file.writes):
             root = file.table[write.root]
-            if type(root) is tm.Attribute and not file.own_field(write.root):
+            if name := file.own_field(write.root):
+                self._declare(OWN_WRITES, f"{file.source.path}#{name}")
+                continue
+            if type(root) is tm.Attribute:
                 self._list(MEMBER_WRITES, root.name, at)
                 self._declare(MEMBERS, root.name)
-            if isinstance(root, tm.Named | tm.Attribute) and not file.own_field(write.root):
+            if isinstance(root, tm.Named | tm.Attribute):
                 for target in self._targets(root.site):
                     self._list(WRITES, about(target), at)
         for at, site in enumerate(self._sites):
