@@ -99,3 +99,23 @@ def test_a_call_that_a_value_proves_is_not_also_possible(root):
     reply = codeweft.open(write(root, {"disk.py": code})).trace("save", direction="reverse")
     assert names(reply)[0] == "close"
     assert reply.result.possible == []
+
+
+def test_a_component_triggers_only_the_prop_of_the_page_that_renders_it(root):
+    pages = """\
+function Form({ onSave }) {
+  const submit = () => onSave();
+  return <form onSubmit={submit} />;
+}
+function addUser() {}
+function addTeam() {}
+function Users() { return <Form onSave={addUser} />; }
+function Teams() { return <Form onSave={addTeam} />; }
+function App() { return [<Users />, <Teams />]; }
+"""
+    repository = codeweft.open(write(root, {"pages.jsx": pages}))
+    assert "addTeam" not in names(repository.trace("Users", max_depth=4))
+    assert "Teams" not in names(repository.trace("addUser", direction="impact"))
+    steps = repository.trace("App", max_depth=5).result.steps
+    triggered = {step.relation.symbol.name for step in steps if step.relation.kind == "triggers"}
+    assert triggered == {"addUser", "addTeam"}

@@ -24,7 +24,7 @@ class SharedCallers:
         return any(self._leads_on(call, trigger) for call, trigger in pairs)
 
     def _leads_on(self, call: Link, trigger: Link) -> bool:
-        shared, rows = trigger.source, self._rows
+        shared, rows = call.target, self._rows
         if trigger.manner == "wrapped":
             # Functions do not run each other just because they share a decorator.
             return call.kind != "references"

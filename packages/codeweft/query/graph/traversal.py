@@ -88,6 +88,7 @@ class Walk:
         level = {node.number: Reached(node, [], None, 0) for node in start}
         withheld: dict[int, set[Link]] = {}  # by node: the links that no arrival has allowed yet
         repeats: list[Reached] = []
+        nested: dict[int, list[Reached]] = defaultdict(list)  # by node: its steps within a function
         while level:
             following = {}
             for near, far, links in self._steps(level, roots, max_depth, withheld):
@@ -101,23 +102,46 @@ class Walk:
                 # Do not expand a file: its importers are not affected by everything that it uses.
                 if far.number not in seen and far.path and far.kind != "file":
                     following[far.number] = reached
+                    nested[near.node.number] += [reached] * self._is_within_function(reached)
                 elif reached.is_repeat:
                     repeats.append(reached)
                 seen.add(far.number)
-            repeats = self._resume(repeats, following, withheld)
+            repeats = self._resume(repeats, following, withheld, nested)
             level = following
 
     def _resume(
-        self, repeats: list[Reached], level: dict[int, Reached], withheld: dict[int, set[Link]]
+        self,
+        repeats: list[Reached],
+        level: dict[int, Reached],
+        withheld: dict[int, set[Link]],
+        nested: dict[int, list[Reached]],
     ) -> list[Reached]:
         """Add to a level the repeats that allow a withheld link. Return those that must wait."""
         waiting = []
-        for each in repeats:
+        while repeats:
+            each = repeats.pop()
             if (number := each.node.number) in level:
                 waiting.append(each)
-            elif any(self._shared.allows(each.links, link) for link in withheld.get(number, ())):
+                continue
+            repeats += (step._replace(previous=each) for step in nested.get(number, ()))
+            if any(self._allows(each, link) for link in withheld.get(number, ())):
                 level[number] = each
         return waiting
+
+    def _allows(self, reached: Reached, link: Link) -> bool:
+        """A nested function shares the callbacks of the function around it."""
+        while self._shared.allows(reached.links, link):
+            if not (reached.previous and self._is_within_function(reached)):
+                return True
+            reached = reached.previous
+        return False
+
+    def _is_within_function(self, step: Reached) -> bool:
+        if not step.previous:
+            return False
+        ends = step.previous.node, step.node
+        outer, inner = ends if self._forward else ends[::-1]
+        return inner.parent == outer.number and outer.kind in CALLABLE_KINDS
 
     def _steps(
         self,
@@ -134,7 +158,7 @@ class Walk:
             near, far = (link.source, link.target) if self._forward else (link.target, link.source)
             if near in resumed and link not in resumed[near]:
                 continue
-            if not self._shared.allows(level[near].links, link):
+            if not self._allows(level[near], link):
                 withheld.setdefault(near, set()).add(link)
                 continue
             has_room = level[near].depth < max_depth or link.kind == "dispatches"

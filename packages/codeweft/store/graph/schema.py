@@ -140,8 +140,8 @@ FLOW_READS = _declare(
         merged_as={"keys": b""},
     )
 )
-# `source` triggers `target` when `caller` calls it. Each known caller has a row with `source` as
-# its target. A source whose callers all lead to the same targets has no rows.
+# When `caller` calls `source`, that or a function in it triggers `target`. Each known caller has a
+# row with `source` as its target. A source whose callers all lead to the same targets has no rows.
 CALLERS = _declare(
     Table(
         "callers",

@@ -91,8 +91,10 @@ class FlowSolver:
                 flows.edges.append(Edge(kind, source, target, at.line, at.column, "static", manner))
                 if origin:
                     flows.followed.append((target, origin))
-                if kind == "triggers":
-                    triggering.setdefault(at.owner, {})[index] = None
+            owner = at.owner if any(each.kind == "triggers" for each in targets) else 0
+            while owner in file.function_of:  # the callback may be given to a function around it
+                triggering.setdefault(owner, {})[index] = None
+                owner = file.source.symbols[owner].parent
         for owner, calls in triggering.items():
             self._budget.steps = MOST_STEPS + self._steps * _MIN_SITES
             with suppress(OutOfStepsError):
