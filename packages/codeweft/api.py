@@ -33,6 +33,7 @@ from codeweft.store.graph.reader import Graph
 from codeweft_model.errors import UsageError
 
 if TYPE_CHECKING:
+    from codeweft.index.lsp.type_errors import TypeChecker
     from codeweft.notes.api import Notes
 
 T = TypeVar("T")
@@ -62,8 +63,10 @@ class Repository:
         refresh: bool = True,
         code: bool = True,
         stages: StagedBuild | None = None,
+        checker: "Callable[[], TypeChecker] | None" = None,
     ) -> None:
         self._stages = stages
+        self._checker = checker
         self._index = index
         self._refresh = refresh
         self._code = code
@@ -243,10 +246,14 @@ class Repository:
         head: str | None = None,
         max_depth: int = 2,
         owners: bool = False,
+        diagnostics: bool = False,
+        servers: Mapping[str, str | Sequence[str]] | None = None,
     ) -> Reply[Changes]:
         """What differs from HEAD, or from the merge base with `base`, and what that affects.
 
         `head` replaces the working tree. At depth 0, what depends on a change is only counted.
+        With `diagnostics`, language servers add the type errors that the change causes; `servers`
+        chooses them, as in `build`.
         """
         from codeweft.requests.changes.changes import ChangesOptions, changes
 
@@ -255,7 +262,19 @@ class Repository:
         options = ChangesOptions(
             base and clean_text(base), head and clean_text(head), max_depth, owners
         )
-        return self._ask(lambda context: changes(context, self._index, options))
+        if not diagnostics:
+            return self._ask(lambda context: changes(context, self._index, options))
+        if head:
+            raise UsageError("language servers check the working tree, so leave out `head`")
+        from codeweft.index.lsp.type_errors import TypeChecker
+        from codeweft.requests.changes.diagnostics import with_diagnostics
+
+        checker = self._checker() if self._checker else TypeChecker(self.root, servers or {})
+        return self._ask(
+            lambda context: with_diagnostics(
+                context, changes(context, self._index, options), checker
+            )
+        )
 
     def file_graph(self, *, everything: bool = False) -> Reply[FileGraph]:
         """Every file, and the edges between the sources or, with `everything`, between all."""

@@ -13,10 +13,7 @@ def _commands(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> 
     return dict(each.split("=", 1) for each in given)
 
 
-options = shared.together(
-    click.option(
-        "--lsp-all", is_flag=True, help="Ask the servers at every site, not only at those in doubt."
-    ),
+choice = shared.together(
     click.option(
         "--server",
         "servers",
@@ -30,6 +27,12 @@ options = shared.together(
         default=None,
         help="From now on, let servers run this repository's build and tools, or no longer.",
     ),
+)
+options = shared.together(
+    click.option(
+        "--lsp-all", is_flag=True, help="Ask the servers at every site, not only at those in doubt."
+    ),
+    choice,
     click.option(
         "--jobs",
         type=shared.COUNT,

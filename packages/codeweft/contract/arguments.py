@@ -136,6 +136,7 @@ class Changes(Model):
     head: str | None = Field(None, description="A revision, in place of the working tree")
     max_depth: Limit | None = None
     owners: bool | None = None
+    diagnostics: bool | None = Field(None, description="Add new type errors; slow")
 
 
 class Recall(Model):

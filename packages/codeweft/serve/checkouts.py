@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
@@ -23,10 +23,14 @@ from codeweft.workspace.root import checkout_at, name_of, select_root
 from codeweft.workspace.state import count_call
 from codeweft_model.errors import CodeweftError, UsageError
 
+if TYPE_CHECKING:
+    from codeweft.index.lsp.type_errors import TypeChecker
+
 _log = logging.getLogger("codeweft")
 
 _QUIET_SECONDS = 1.0  # the pause after a call before servers run, since edits come in bursts
 _RETRY_SECONDS = 2.0  # while another process has the servers, since it may end at any time
+_CHECK_SECONDS = 25.0  # for `diagnostics`, within the time that a call may take
 _IDLE_SECONDS = 120.0
 _MAX_WANTED = 64  # files that were lately cited, and that servers take first
 
@@ -45,7 +49,11 @@ class Checkout:
         self.progress = Progress("starting")
         self._index = open_index(root, self._note)
         self._stages = StagedBuild(self._index)
-        self.repository = Repository(self._index, code=code, stages=self._stages)
+        self.repository = Repository(
+            self._index, code=code, stages=self._stages, checker=self._type_checker
+        )
+        self._background = background
+        self._checker: TypeChecker | None = None
         self._was_asked = threading.Event()
         self._wanted: tuple[str, ...] = ()
         self._logged: set[str] = set()
@@ -60,6 +68,15 @@ class Checkout:
 
     def stats(self) -> Stats:
         return self._index.read(stats)
+
+    def _type_checker(self) -> "TypeChecker":
+        from codeweft.index.lsp.type_errors import TypeChecker
+
+        if not self._background.lsp:
+            raise UsageError("this server runs no language server, so leave out `diagnostics`")
+        commands = self._background.servers
+        self._checker = self._checker or TypeChecker(self._index.root, commands, _CHECK_SECONDS)
+        return self._checker
 
     def _note(self, progress: Progress) -> None:
         self.progress = progress
@@ -88,6 +105,8 @@ class Checkout:
             if not self._was_asked.wait(_RETRY_SECONDS if was_preempted else _IDLE_SECONDS):
                 for each in syncs.values():
                     each.rest()
+                if self._checker:
+                    self._checker.rest()
                 if was_preempted:
                     continue
                 self._was_asked.wait()

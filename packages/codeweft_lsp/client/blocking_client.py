@@ -6,8 +6,9 @@ import re
 import sys
 import tempfile
 import threading
+import time
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TypeVar
@@ -15,6 +16,7 @@ from typing import TypeVar
 from anyio.from_thread import start_blocking_portal
 
 from codeweft_lsp.client.connection import Connection
+from codeweft_lsp.client.diagnostics import Diagnostic
 from codeweft_lsp.client.locations import Location
 from codeweft_lsp.client.session import Document, Found, Session
 from codeweft_lsp.process.launch import Launch, running
@@ -42,7 +44,8 @@ class StoppedError(Exception):
 class LspClient:
     """Starts a server without waiting for it. `close` ends it, with all its children.
 
-    The server works on the finder's repository, unless `root` names another folder.
+    The server works on the finder's repository, unless `root` names another folder. It computes
+    diagnostics only with `checks`.
     """
 
     def __init__(
@@ -52,7 +55,9 @@ class LspClient:
         sources: Mapping[str, Source],
         stop: threading.Event | None = None,
         root: Path | None = None,
+        checks: bool = False,
     ) -> None:
+        self._checks = checks
         self._root = (root or finder.root).resolve()
         self._stop = stop or threading.Event()
         self._ahead = program.server.open_files + _PREFETCH
@@ -107,6 +112,16 @@ class LspClient:
             for _, future in asked:
                 future.cancel()
 
+    def errors(
+        self, documents: Sequence[Document], deadline: float | None
+    ) -> dict[str, list[Diagnostic]]:
+        """The errors in files with these texts. Raises TimeoutError at a `time.monotonic` time."""
+        future = self._portal.start_task_soon(self._session.errors, documents)
+        try:
+            return future.result(deadline and deadline - time.monotonic())
+        finally:
+            future.cancel()
+
     async def _ask(self, document: Document) -> Found:
         if _UNDECODABLE.search(document.path):
             return [[] for _ in (*document.sites, *document.declarations)]
@@ -120,7 +135,9 @@ class LspClient:
         scratch, environment = Path(stack.enter_context(folder)).resolve(), finder.environment()
         sources = {path: each for path, each in sources.items() if not _UNDECODABLE.search(path)}
         places = program.executable, program.companion, environment
-        setup = server.setup(Scope(root, sources, scratch, finder.is_trusted, *places))
+        setup = server.setup(
+            Scope(root, sources, scratch, finder.is_trusted, *places, self._checks)
+        )
         self.follows_edits = setup.follows_edits and server.is_tried
         launch = Launch(
             [str(program.executable), *program.arguments, *setup.arguments],
@@ -133,7 +150,7 @@ class LspClient:
         # Cancelling its tasks ends the server, which the portal then waits for.
         stack.callback(portal.call, portal.stop, True)
         connection = self._connection = portal.call(Connection, server.name, bounds.seconds)
-        self._session = portal.call(Session, connection, server, setup, root)
+        self._session = portal.call(Session, connection, server, setup, root, self._checks)
         portal.start_task_soon(connection.serve, functools.partial(running, launch))
         portal.start_task_soon(self._session.start)
         stack.callback(portal.call, self._session.end)

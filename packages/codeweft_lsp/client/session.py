@@ -13,6 +13,7 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException, JsonRpcMethodNotFound
 
 from codeweft_lsp.client.connection import Connection
+from codeweft_lsp.client.diagnostics import Diagnostic, Diagnostics
 from codeweft_lsp.client.lines import Lines
 from codeweft_lsp.client.locations import Location, locations_in, path_of, relative_path
 from codeweft_lsp.servers.registry import LANGUAGE_IDS
@@ -52,7 +53,10 @@ class Document(NamedTuple):
 class Session:
     """An LSP session. Create and use it on the event loop's thread."""
 
-    def __init__(self, connection: Connection, server: Server, setup: Setup, root: Path) -> None:
+    def __init__(
+        self, connection: Connection, server: Server, setup: Setup, root: Path, checks: bool = False
+    ) -> None:
+        self._checks = checks
         self._connection = connection
         self._server = server
         self._setup = setup
@@ -72,6 +76,8 @@ class Session:
         self._versions = itertools.count(2)
         self._buffers: dict[SharedBuffer, anyio.Lock] = {}  # those that are open
         self._finds_implementations = False
+        self._diagnostics = Diagnostics(connection, self._locate)
+        self._is_pulled = server.pulls_diagnostics
         self._valid_reply_balance = 0  # valid replies minus malformed ones
 
     async def start(self) -> None:
@@ -111,6 +117,25 @@ class Session:
                 if document.path not in self._kept_open:
                     self._close(document)
 
+    async def errors(self, documents: Sequence[Document]) -> dict[str, list[Diagnostic]]:
+        """The errors in some files, with all of them open. A file with no answer is left out."""
+        await self._startup_done.wait()
+        if not self.has_started:
+            raise self._connection.error("did not start")
+        if not self._is_pulled:
+            await self._diagnostics.forget_pushed()
+        try:
+            for document in documents:
+                self._open(document)
+            if not self._is_pulled:
+                return await self._diagnostics.pushed([each.path for each in documents])
+            for document in documents:
+                self._change(document)  # as in `hold`
+            return await self._diagnostics.pull({each.path: self._uri(each) for each in documents})
+        finally:
+            for document in documents:
+                self._close(document)
+
     async def _ask(self, document: Document) -> Found:
         found = await self._locations(self._server.question, document, document.sites)
         if not self._finds_implementations:
@@ -144,13 +169,14 @@ class Session:
             client_info=lsp.ClientInfo(name="codeweft"),
             root_uri=self._folders[0].as_uri(),
             workspace_folders=self._workspace_folders(),
-            capabilities=_capabilities(self._server),
+            capabilities=_capabilities(self._server, self._checks),
             initialization_options=self._setup.options,
         )
         match await connection.ask(lsp.INITIALIZE, [params]):
             case [{"capabilities": dict(offered)}]:
                 provider = offered.get("implementationProvider")  # its options may be empty
                 self._finds_implementations = provider not in (None, False)
+                self._is_pulled |= offered.get("diagnosticProvider") not in (None, False)
                 connection.protocol.notify(lsp.INITIALIZED, lsp.InitializedParams())
             case [JsonRpcException() as refusal]:
                 raise connection.error(f"did not start: {refusal.message}")
@@ -272,7 +298,7 @@ class Session:
         return value
 
 
-def _capabilities(server: Server) -> lsp.ClientCapabilities:
+def _capabilities(server: Server, checks: bool) -> lsp.ClientCapabilities:
     # Offering no position encoding means UTF-16, the only one that every server has.
     pull = lsp.DiagnosticClientCapabilities(dynamic_registration=True)
     retried = [server.question, lsp.TEXT_DOCUMENT_IMPLEMENTATION]
@@ -285,6 +311,7 @@ def _capabilities(server: Server) -> lsp.ClientCapabilities:
             definition=lsp.DefinitionClientCapabilities(link_support=True),
             implementation=lsp.ImplementationClientCapabilities(link_support=True),
             diagnostic=pull if server.pulls_diagnostics else None,
+            publish_diagnostics=lsp.PublishDiagnosticsClientCapabilities() if checks else None,
         ),
         window=lsp.WindowClientCapabilities(work_done_progress=bool(server.ready)),
         experimental={"serverStatusNotification": True} if server.ready else None,

@@ -221,7 +221,10 @@ SERVERS: tuple[Server, ...] = (
         setup=lambda scope: Setup(
             options=dict.fromkeys(("storagePath", "globalStoragePath"), str(scope.scratch)),
             settings=lambda folder: {
-                "intelephense": {"telemetry": {"enabled": False}, "diagnostics": {"enable": False}}
+                "intelephense": {
+                    "telemetry": {"enabled": False},
+                    "diagnostics": {"enable": scope.checks},
+                }
             },
         ),
         ready=_end_of_progress(),
@@ -236,7 +239,10 @@ SERVERS: tuple[Server, ...] = (
             # Without this it asks before it runs a project's plugin, and we never agree.
             options={"trustByClient": scope.is_trusted},
             settings=lambda folder: {
-                "Lua": {"diagnostics": {"enable": False}, "workspace": {"checkThirdParty": False}}
+                "Lua": {
+                    "diagnostics": {"enable": scope.checks},
+                    "workspace": {"checkThirdParty": False},
+                }
             },
         ),
     ),

@@ -24,6 +24,8 @@ class Scope(NamedTuple):
     executable: Path
     companion: Path | None
     environment: Mapping[str, str]
+    checks: bool = False
+    """Whether its diagnostics are wanted. Otherwise they are turned off, to save time."""
 
     def folders(self) -> list[Path]:
         """The folders that contain a source file, at any depth."""

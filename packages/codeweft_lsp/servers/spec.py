@@ -71,7 +71,7 @@ class Server:
     ready: Signal | None = None
     """Until this comes, it would answer from half a project."""
     pulls_diagnostics: bool = False
-    """Whether to claim that we pull diagnostics. We never do, so it computes none."""
+    """Whether to claim that we pull diagnostics, so that it computes none unasked."""
     question: str = "textDocument/definition"
     reads_disk: bool = False
     """Whether it answers about a file that is not open. Opening one would only get it checked."""

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from codeweft.api import Repository
-from codeweft.cli import model_options, shared
+from codeweft.cli import model_options, server_options, shared
 from codeweft.cli.query_options import formats, query
 from codeweft.query.records import Reply, Result
 from codeweft_model.errors import UsageError
@@ -49,6 +49,8 @@ def _depth(text: str) -> int:
         type=click.Choice(["broken", "possible"]),
         help="Exit 1 if a site is broken; with `possible`, also if one may be.",
     ),
+    click.option("--lsp", "diagnostics", is_flag=True, help="Add the type errors that it causes."),
+    server_options.choice,
     click.option("--no-owners", is_flag=True, help="Leave out who has changed these files."),
     click.option("--name", is_flag=True, help="Have a model name the areas that it reaches."),
     *model_options.MODEL,
@@ -58,6 +60,7 @@ def blast(
     no_owners: bool,
     with_source: bool,
     name: bool,
+    trust: bool | None = None,
     export_viz: Path | None = None,
     provider: str | None = None,
     model: str | None = None,
@@ -69,6 +72,9 @@ def blast(
         raise UsageError("--with-source needs --export-viz, and the working tree as the head")
     if not name:
         model_options.refuse_without("--name")
+    if (options["servers"] or trust is not None) and not options["diagnostics"]:
+        raise UsageError("--server and --trust need --lsp")
+    server_options.record_trust(repository.root, trust)
     reply = repository.changes(owners=not no_owners, **options)
     if name:
         reply = model_options.with_areas(

@@ -30,6 +30,7 @@ class Break(Data, frozen=True):
 
     symbol: Symbol
     users: list[Relation]
+    why: str = ""
 
 
 class Area(Data, frozen=True):

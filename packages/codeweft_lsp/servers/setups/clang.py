@@ -57,6 +57,8 @@ def clangd(scope: Scope) -> Setup:
             "compilationCommand": command,
         }
     options = {"compilationDatabaseChanges": commands}
+    # Otherwise it reads a header from the disk, even if the header is open with other text.
+    arguments = [*arguments, "--use-dirty-headers"] if scope.checks else arguments
     return Setup(arguments=arguments, options=options, buffers=buffers)
 
 

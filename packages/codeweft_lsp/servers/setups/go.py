@@ -41,11 +41,13 @@ def inputs(scope: Scope) -> Iterator[Path]:
 
 def gopls(scope: Scope) -> Setup:
     modules = scope.projects("go.mod")
+    options = {"pullDiagnostics": True} if scope.checks else {}
     if scope.is_trusted:
-        return Setup(environment=_OFFLINE, folders=modules)
+        return Setup(environment=_OFFLINE, folders=modules, options=options)
     return Setup(
         environment=_OFFLINE | _RUNNING_NOTHING,
         folders=modules,
+        options=options,
         settings=lambda folder: {"gopls": {"env": {"GOWORK": _workspace(scope, folder)}}},
     )
 

@@ -25,15 +25,16 @@ def inputs(scope: Scope) -> list[Path]:
 
 def ty(scope: Scope) -> Setup:
     projects = scope.projects(*_MANIFESTS)
+    mode = "openFilesOnly" if scope.checks else "off"
 
     def settings(folder: Path) -> Json:
         environment: dict[str, object] = {"root": _import_roots(folder, projects)}
         if site_packages(home := environment_of(scope, folder)):
             environment["python"] = str(home)
-        return {"ty": {"diagnosticMode": "off", "configuration": {"environment": environment}}}
+        return {"ty": {"diagnosticMode": mode, "configuration": {"environment": environment}}}
 
     # In a trusted workspace ty may run uv. It can read an environment without running it.
-    options = {"untrustedWorkspace": True, "diagnosticMode": "off"}
+    options = {"untrustedWorkspace": True, "diagnosticMode": mode}
     return _setup(projects, options=options, settings=settings)
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from codeweft_lsp.servers.setup_context import Scope, read_manifest
 from codeweft_lsp.servers.spec import Json, Setup
 
-_QUIET = {"checkOnSave": False, "diagnostics": {"enable": False}, "cachePriming": {"enable": False}}
+_QUIET = {"checkOnSave": False, "cachePriming": {"enable": False}}
 _LIBRARY = "lib/rustlib/src/rust/library"
 _TARGET_FOLDERS = {"bin": "src/bin", "test": "tests", "bench": "benches", "example": "examples"}
 _RUSTC_SECONDS = 20
@@ -38,7 +38,12 @@ def rust_analyzer(scope: Scope) -> Setup:
     if scope.is_trusted and manifests:
         tops = [m for m in manifests if not any(o.parent in m.parent.parents for o in manifests)]
         cargo = {"features": "all", "sysrootSrc": library and str(library)}
-        options: Json = {**_QUIET, "linkedProjects": list(map(str, tops)), "cargo": cargo}
+        options: Json = {
+            **_QUIET,
+            "diagnostics": {"enable": scope.checks},
+            "linkedProjects": list(map(str, tops)),
+            "cargo": cargo,
+        }
         return Setup(
             environment={"CARGO_TARGET_DIR": str(scope.scratch / "target")},
             options=options,
@@ -49,6 +54,7 @@ def rust_analyzer(scope: Scope) -> Setup:
         project |= {"sysroot_src": str(library), "sysroot_project": _standard_crates(library)}
     options = {
         **_QUIET,
+        "diagnostics": {"enable": scope.checks},
         "linkedProjects": [project],
         "cargo": {"buildScripts": {"enable": False}, "sysroot": None},
         "procMacro": {"enable": False},
