@@ -50,7 +50,8 @@ def _of_command(name, command):
     arguments = [each for each in command.params if isinstance(each, click.Argument)]
     words = [each.make_metavar(click.Context(command)) for each in arguments]
     needed = [each.opts[0] for each in command.params if each.required and each not in arguments]
-    yield " ".join(["command", name, *words, *needed])
+    usage = " ".join(["command", name, *words, *needed])
+    yield from (usage, usage.replace("HANDLE...", "HANDLE"))  # what takes several takes one
     for option in (each for each in command.params if each not in arguments):
         values = getattr(option.type, "choices", [""] if option.is_flag else ["VALUE"])
         for flag in (*option.opts, *option.secondary_opts):
