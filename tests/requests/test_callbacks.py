@@ -119,3 +119,17 @@ function App() { return [<Users />, <Teams />]; }
     steps = repository.trace("App", max_depth=5).result.steps
     triggered = {step.relation.symbol.name for step in steps if step.relation.kind == "triggers"}
     assert triggered == {"addUser", "addTeam"}
+
+
+def test_a_method_that_only_a_template_names_may_be_looked_up(root):
+    files = {"loop.py": "class Loop:\n    def rewind(self): ...\n", "a.html": "{{ loop.rewind() }}"}
+    reply = codeweft.open(write(root, files)).trace("rewind", direction="reverse")
+    assert any("looked up by its name" in note for note in reply.audit.notes)
+
+
+def test_a_site_that_too_many_values_reach_gets_no_edge(root):
+    code = "def run(job):\n    job()\n"
+    code += "".join(f"def job{n}(): ...\nrun(job{n})\n" for n in range(200))
+    repository = codeweft.open(write(root, {"jobs.py": code}))
+    assert names(repository.trace("run")) == []
+    assert "jobs.py:4" in repository.trace("job0", direction="reverse").audit.notes[0]
