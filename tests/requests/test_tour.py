@@ -82,7 +82,8 @@ def test_a_full_tour_stays_small_by_dropping_doc_lines(root):
     text = as_text(reply)
     assert sum(len(flow.steps) + 1 for flow in reply.result.flows) == 55
     assert 0 < text.count("Looks after") < 54
-    assert len(text.encode()) < 6_000
+    assert "cut to fit" not in text
+    assert len(text.encode()) <= 8_000
 
 
 def test_properties_that_only_hold_a_value_are_no_steps(root):
@@ -128,3 +129,45 @@ def test_a_crowd_of_handlers_leaves_room_for_the_way_to_them(root):
     code += f"def look_up():\n    return [{', '.join(names)}]\n"
     result = tour_of(root, {"a.py": code}, "How is an order taken?", limit=10).result
     assert outline(result.flows[0]).items() >= {"check": "take_order"}.items()
+
+
+SIGN_UP = {
+    "package.json": "{}",
+    "web/form.jsx": """\
+import { Frame } from "./frame";
+export function SignupForm() {
+  return <Frame onSubmit={sendSignup()} />;
+}
+function sendSignup() {
+  logEvent("signup");
+  return fetch("/members", { method: "POST" });
+}
+function logEvent(name) { console.log(name); }
+""",
+    "web/frame.jsx": "export function Frame() { return <div>signup</div>; }\n",
+    "api/app.py": """\
+from flask import Flask
+app = Flask(__name__)
+@app.post("/members")
+def join():
+    insert_member()
+def insert_member():
+    return "database"
+""",
+}
+
+
+def test_a_tour_crosses_a_request_with_its_lines_and_without_widgets_or_logging(root):
+    question = "How does a signup get from the form into the database, and to the zebra?"
+    result = codeweft.open(write(root, SIGN_UP)).tour(question).result
+    [flow] = result.flows
+    steps = {step.relation.symbol.name: step.relation for step in flow.steps}
+    assert {flow.entry.name, *steps} == {
+        "SignupForm",
+        "sendSignup",
+        "POST /members",
+        "join",
+        "insert_member",
+    }
+    assert steps["insert_member"].sites[0].text == "insert_member()"
+    assert result.uncovered == ["the zebra"]

@@ -152,4 +152,21 @@ class CallGraph:
     def may_run(self, node: Node) -> bool:
         """Tests may stand in a source file, and so may a namespace of them."""
         is_code = node.kind not in TYPE_KINDS and node.kind != "namespace"
-        return is_code and node.role in self._roles and not node.is_test
+        is_ours = node.role in self._roles or (node.role == "generated" and self._is_client(node))
+        return is_code and is_ours and not node.is_test
+
+    def _is_client(self, node: Node) -> bool:
+        """A generated function that sends a request joins a front end to its back end."""
+        return bool(self._context.graph.links_from([node.number], ["requests"]))
+
+    def leads_out(self, numbers: Iterable[int]) -> set[int]:
+        """The functions that send a request within a few calls, not counting what they render."""
+        reached = {number: {number} for number in numbers}
+        found = set()
+        for _ in range(_DEPTH):
+            callees = self.callees({each for level in reached.values() for each in level})
+            for number, level in reached.items():
+                links = [each[0] for n in level for each in callees[n].values()]
+                found |= {number} if any(link.kind == "requests" for link in links) else set()
+                reached[number] = {link.target for link in links if link.kind != "renders"}
+        return found

@@ -8,23 +8,22 @@ from itertools import chain, zip_longest
 from codeweft.query.records import Relation, Step, Symbol
 from codeweft.query.search.query_text import significant, words_of
 from codeweft.render import lines
-from codeweft.render.budget import Block
+from codeweft.render.budget import Block, quote
 from codeweft.render.lines import brief, gist, joined, listing, place, remark
 from codeweft.render.results.notes import title_blocks
 from codeweft.render.results.summaries import MARK, UNCHECKED
 from codeweft.requests.tour.tour import Flow, Tour
 
-_BYTES = 5_400
-_BYTES_PER_LINE = 90  # the allowance for a tour that is longer than the default
+_BYTES = 7_400  # what the default budget leaves after the audit
 
 
 def tour_blocks(tour: Tour) -> Iterator[Block]:
     bare = [
         text
         for block in _blocks(tour, {})
-        for text in (block.title, *(line.text for line in block.lines))
+        for text in (block.title, *(f"{line.text}  {line.code}" for line in block.lines))
     ]
-    room = max(_BYTES, _BYTES_PER_LINE * len(bare)) - len("\n".join(bare).encode())
+    room = _BYTES - len("\n".join(bare).encode())
     docs, summaries = {}, {each.id: f"{MARK} {each.text}" for each in tour.summaries}
     for symbol in _most_important_first(tour):
         doc = _doc(symbol) or summaries.get(symbol.id, "")  # prefer the author's doc to a summary
@@ -40,6 +39,7 @@ def _blocks(tour: Tour, docs: dict[str, str]) -> Iterator[Block]:
     numbers = {flow.entry.id: number for number, flow in enumerate(tour.flows, 1)}
     for number, flow in enumerate(tour.flows, 1):
         yield _flow(flow, number, numbers, docs)
+    yield from listing("not covered:", map(quote, tour.uncovered), "ask about each", weight=0.1)
     side_paths = (joined(brief(symbol), docs.get(symbol.id, "")) for symbol in tour.side_paths)
     yield from listing("side paths:", side_paths, "use lookup", weight=4)
     tests = (brief(test.symbol) for test in tour.tests)

@@ -105,7 +105,9 @@ class _EntryCandidates:
         while len(path) <= _MAX_PATH and path[0] not in taken:
             callers = self._callers({path[0]}).difference(path)
             routes = {node.number for node in self._context.nodes(callers) if node.kind == "route"}
-            if not routes and (not callers or self._is_common_entry(path[0], len(callers))):
+            is_route = self._context.node(path[0]).kind == "route"
+            is_top = not is_route and self._is_common_entry(path[0], len(callers))
+            if not routes and (not callers or is_top):
                 break
             entry_scores = self._relevance.as_entries(routes or callers & taken or callers)
             path.insert(0, max(entry_scores, key=entry_scores.__getitem__))

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
@@ -23,7 +24,10 @@ _CALLBACK = 1.5
 _BREVITY, _WORK, _USING_FILES = 0.6, 0.7, 0.2
 _MERIT, _TRAFFIC, _ENTRY_FIT = 0.5, 0.6, 0.4
 
-_GROUP_DECAY = 0.5
+_STAGE_CANDIDATES, _STAGE = 40, 0.3  # a stage's best seed has this share of the best one's merit
+_BY_EDGE = {"renders": 0.3, "requests": 3}
+_LOGGING = re.compile(r"(?i:\b_?(log|debug|warn|trace)\b|logg(er|ing)|toast)|\b_?log[A-Z_]")
+_GROUP_DECAY, _FILE_DECAY, _MAX_DECAYS = 0.5, 0.85, 12
 _ENOUGH_USERS = 4
 _DECAY, _ITERATIONS = 0.85, 7
 _AT_SEED, _ANYWHERE = 0.3, 0.001  # base traffic, at a seed and at any function
@@ -31,19 +35,25 @@ _ASKED_FOR = 0.7  # the least relevance of a function that the question names
 
 
 class Relevance:
-    def __init__(self, context: QueryContext, calls: CallGraph, ranking: Ranking) -> None:
+    def __init__(
+        self, context: QueryContext, calls: CallGraph, ranking: Ranking, stages: list[Ranking]
+    ) -> None:
         self._context = context
         self._calls = calls
         self._ranking = ranking
         self._asked = {stem for stemmed in stems(ranking.asked.words).values() for stem in stemmed}
         found = [node for node in ranking.scores if node.kind in _KINDS and calls.may_run(node)]
         merit = self._diversified(self._merit([node.number for node in found[:_CANDIDATES]]))
+        for stage in stages:
+            merit = self._with_stage(merit, stage)
         traffic = _best(self._traffic(_best(merit, _SEEDS)), _KEPT)
         merit |= self._merit([number for number in traffic if number not in merit])
         values = {
             number: each**_MERIT * (_ANYWHERE + traffic.get(number, 0)) ** _TRAFFIC
             for number, each in merit.items()
         }
+        if (background := self._background(values)) < values.keys():
+            values = {n: value for n, value in values.items() if n not in background}
         top = max(values.values(), default=1)
         for node in found:
             if ranking.mentioned.get(node, 0) >= _ASKED_FOR:
@@ -61,19 +71,38 @@ class Relevance:
             for number, fit in self._fit(sorted(numbers)).items()
         }
 
-    def _fit(self, numbers: list[int]) -> dict[int, float]:
+    def _with_stage(self, merit: dict[int, float], stage: Ranking) -> dict[int, float]:
+        """Add the seeds of one stage, which the question's other words would drown."""
+        found = [n.number for n in stage.scores if n.kind in _KINDS and self._calls.may_run(n)]
+        own = self._diversified(self._merit(found[:_STAGE_CANDIDATES], stage))
+        scale = _STAGE * max(merit.values(), default=1) / max(own.values(), default=1)
+        return merit | {n: merit.get(n, 0) + scale * each for n, each in own.items()}
+
+    def _background(self, numbers: Collection[int]) -> set[int]:
+        """Logging, and components that only draw, with what only they call."""
+        graph, nodes = self._context.graph, self._context.nodes(numbers)
+        stemmed = stems(node.name for node in nodes)
+        unnamed = (node for node in nodes if self._asked.isdisjoint(stemmed[node.name]))
+        found = {node.number for node in unnamed if _LOGGING.search(node.qualified)}
+        drawn = {link.target for link in graph.links_to(numbers, ["renders"])}
+        drawn = {node.number for node in self._context.nodes(drawn) if node.kind != "file"}
+        found |= drawn - self._calls.leads_out(drawn)
+        callers = self._calls.callers(numbers).items() if found else ()
+        return found | {number for number, each in callers if each and found.issuperset(each)}
+
+    def _fit(self, numbers: list[int], ranking: Ranking | None = None) -> dict[int, float]:
         """Score functions by text and name. A short name is more likely to be a key step."""
         nodes = self._context.nodes(numbers)
         stemmed = stems(node.name for node in nodes)
         return {
-            node.number: math.exp(_STEEPNESS * self._ranking.score(node))
+            node.number: math.exp(_STEEPNESS * (ranking or self._ranking).score(node))
             * (1 if self._asked.isdisjoint(stemmed[node.name]) else _NAMED)
             / (1 + len(stemmed[node.name])) ** _BREVITY
             * _KINDS.get(node.kind, _OTHER_KIND)
             for node in nodes
         }
 
-    def _merit(self, numbers: list[int]) -> dict[int, float]:
+    def _merit(self, numbers: list[int], ranking: Ranking | None = None) -> dict[int, float]:
         """The odds that each is a key step: one that matches, runs much code and is much used."""
         calls = self._calls
         work, users, using_files = (
@@ -86,7 +115,7 @@ class Relevance:
             * work[number] ** _WORK
             * (1 + min(max(users[number], using_files[number]), _ENOUGH_USERS))
             * (1 + using_files[number]) ** _USING_FILES
-            for number, fit in self._fit(numbers).items()
+            for number, fit in self._fit(numbers, ranking).items()
         }
 
     def _diversified(self, merit: dict[int, float]) -> dict[int, float]:
@@ -97,6 +126,11 @@ class Relevance:
         for number in sorted(dispatch_groups, key=lambda number: (-merit[number], number)):
             adjusted[number] *= _GROUP_DECAY ** taken[dispatch_groups[number]]
             taken[dispatch_groups[number]] += 1
+        in_file: Counter[int] = Counter()
+        for number in sorted(adjusted, key=lambda number: (-adjusted[number], number)):
+            file = self._context.node(number).file
+            adjusted[number] *= _FILE_DECAY ** min(in_file[file], _MAX_DECAYS)
+            in_file[file] += 1
         return adjusted
 
     def _traffic(self, seeds: dict[int, float]) -> dict[int, float]:
@@ -122,7 +156,10 @@ class Relevance:
             }
             gained: dict[int, float] = defaultdict(float)
             for number, below in callees.items():
-                ways = {callee: pull[callee] * confidence(e) ** 2 for callee, e in below.items()}
+                ways = {
+                    callee: pull[callee] * confidence(e) ** 2 * _BY_EDGE.get(e[0].kind, 1)
+                    for callee, e in below.items()
+                }
                 total_weight = sum(ways.values())
                 for callee, weight in ways.items():
                     gained[callee] += _DECAY * frontier[number] * weight / total_weight

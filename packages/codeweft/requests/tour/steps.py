@@ -10,8 +10,9 @@ from codeweft.query.graph.call_graph import CallGraph, confidence
 from codeweft.requests.tour.entry_selection import Entry
 from codeweft.store.graph.records import Link
 
-_WORTH_A_STOP = 0.003
+_WORTH_A_STOP = 0.001
 _BRIDGE = 0.3  # the relevance of the only caller of a flow's entry
+_CROSSINGS, _MAX_CROSSINGS = ("requests", "handles"), 2
 _MAX_DETOUR = 2  # the most functions visited only to connect two stops
 # A goal's discount for each detour function, and for each earlier stop of the same name after the
 # first, since a few overrides show the pattern.
@@ -82,6 +83,15 @@ def _stops(
             }
             paths |= level
         room = limit - len(stops)
+        # A request leads on to its route, and a route to its handler, whatever their names.
+        ends = (
+            n
+            for each in calls.callees(added).values()
+            for n, e in each.items()
+            if e[0].kind in _CROSSINGS
+        )
+        if added := [n for n in dict.fromkeys(ends) if n not in stops][: min(room, _MAX_CROSSINGS)]:
+            continue
         goals = (n for n in values if n in paths and n not in stops and len(paths[n]) <= room)
         goal = max(goals, key=worth, default=None)
         added = paths[goal] if goal is not None and worth(goal) > _WORTH_A_STOP else []

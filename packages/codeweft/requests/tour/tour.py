@@ -15,9 +15,11 @@ from codeweft.query.context import QueryContext
 from codeweft.query.graph.call_graph import CallGraph
 from codeweft.query.records import Data, Next, Relation, Reply, Result, Step, Symbol, cite
 from codeweft.query.search.ranking import PROSE, Ranking, absent_words_warning
+from codeweft.query.site_lines import with_site_lines
 from codeweft.query.summaries import Summary, summaries_of
 from codeweft.requests.tour.entry_selection import select_entries
 from codeweft.requests.tour.relevance import Relevance
+from codeweft.requests.tour.stages import stages_of, uncovered
 from codeweft.requests.tour.steps import Stop, Tree, select_steps
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.graph import DATA_KINDS
@@ -37,6 +39,7 @@ class Tour(Result, frozen=True, tag="tour"):
     tests: list[Relation] = []
     notes: list[NoteTitle] = []
     summaries: list[Summary] = []
+    uncovered: list[str] = []  # the stages of the question that no step has the words of
 
 
 def tour(
@@ -48,7 +51,8 @@ def tour(
     # Examples, or generated code, are toured only if they fit best.
     roles = {"source", "manifest", *(node.role for node in found[:1])}
     calls = CallGraph(context, roles)
-    relevance = Relevance(context, calls, ranking)
+    stages = stages_of(question)
+    relevance = Relevance(context, calls, ranking, [Ranking(context, each) for each in stages])
     values = relevance.values
     entries = select_entries(
         context, calls, relevance, min(_MAX_FLOWS, 1 + limit // _STEPS_PER_FLOW)
@@ -62,10 +66,15 @@ def tour(
     others.sort(key=lambda node: node.kind in DATA_KINDS or node.kind == "file")
     side_paths = others[: _MAX_SIDE_PATHS if toured else limit]
     context.audit_open_calls(visited)
+    missing = uncovered(context, stages, visited) if toured and not context.snapshot else []
     if not (toured or side_paths):
         step = Next("outside", "no indexed source has the question's words")
     elif warning := absent_words_warning(context, " ".join([question, *names])):
         step = warning
+    elif missing:
+        step = Next(
+            "clarify", "a stage is missing; add the names it may have to `reinterpretations`"
+        )
     elif toured:
         step = Next("answer", "the calls that best fit the question, not all of them")
     else:
@@ -74,7 +83,9 @@ def tour(
     tests = _tests(context, visited, values) if with_tests else []
     notes = titles_about(context, visited + side_paths)
     summaries = summaries_of(context, (node.id for node in visited + side_paths))
-    return context.reply(Tour(flows, [*map(cite, side_paths)], tests, notes, summaries), step)
+    flows = [with_site_lines(context, flow) for flow in flows]
+    result = Tour(flows, [*map(cite, side_paths)], tests, notes, summaries, missing)
+    return context.reply(result, step)
 
 
 def _without_project_name(question: str, root: str) -> str:
