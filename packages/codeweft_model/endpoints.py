@@ -6,6 +6,7 @@ from codeweft_model.graph import Address, Record
 
 UNKNOWN_PART = "…"  # stands in a key for text that is not constant
 ANY_METHOD = "ANY"
+BY_NAME = "route:"  # starts a URL that is made from a route's name
 
 # The kinds with a join of their own. Every other kind is joined by equal keys.
 ROUTE, MOUNT, HTTP = "route", "mount", "http"
@@ -38,6 +39,7 @@ class Route(Record, frozen=True):
     framework: str
     anchor: int  # the key of the node that owns an inline handler's calls, or 0
     end_line: int
+    name: str = ""
 
 
 # An `own` prefix comes after that of any mount, unless that mount `replaces` it. A `default` mount

@@ -129,6 +129,12 @@ class Call(Record, frozen=True, tag=13):
     kind: CallKind = "call"
 
 
+class Entered(Record, frozen=True, tag=14):
+    """What a `with` statement binds. For most libraries' objects, that is `of` itself."""
+
+    of: Id
+
+
 Term = (
     Untracked
     | Scalar
@@ -144,6 +150,7 @@ Term = (
     | OneOf
     | Collection
     | Call
+    | Entered
 )
 
 

@@ -59,6 +59,13 @@ class PathIndex(Generic[T]):
                 yield from node.find(others, (*rank, 2 if pattern == ".+" else 1))
         yield from (((*rank, 3), route) for route in self._rest)
 
+    def siblings(self, parts: list[str]) -> list[T]:
+        """The routes that have one more literal segment than a literal path."""
+        node = self
+        for part in parts:
+            node = node._literals.get(part.lower()) or PathIndex()
+        return [route for child in node._literals.values() for route in child._here]
+
 
 def _pattern(segment: str) -> str:
     if _DIGITS.search(segment):

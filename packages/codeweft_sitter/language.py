@@ -97,6 +97,7 @@ class ValueSyntax(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     annotation_arguments: frozenset[str] = frozenset()
     # The `via` settings that iterate, and whether each gives a key along with the item.
     loops: dict[str, bool] = {}
+    contexts: frozenset[str] = frozenset()  # the `via` settings that enter a context manager
     loops_give_keys: bool = False  # a loop over a dict gives its keys
     items_are_members: bool = False  # `a.b` is `a["b"]`
     # What the methods of standard collections do: add, merge, set, get, get_or_set, copy, values,
@@ -156,6 +157,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
     branches: frozenset[str] = frozenset()  # nodes that may not run
     always_runs: frozenset[str] = frozenset()  # nodes whose block always runs
     exits: frozenset[str] = frozenset()  # statements that never reach the next one
+    trailing_commas: str = ""  # a comma is added after each match, which must end its line's code
     noise: tuple[str, ...] = ()  # text that the grammar misreads, blanked before parsing
     repairs: tuple[str, ...] = ()  # text that is blanked if that fixes a syntax error
     # Text whose last byte becomes `;` if that fixes syntax errors.

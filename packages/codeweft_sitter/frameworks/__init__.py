@@ -43,6 +43,7 @@ class Rule(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_only=Tr
 
     # For routes.
     router: Selector = ""
+    name: Selector = ""  # by which a request can ask for it, as `route:NAME`
     mounts: Selector = ""
     mode: MountMode = "adds"
     is_regex: bool = False

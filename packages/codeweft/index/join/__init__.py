@@ -7,7 +7,7 @@ cold one.
 from collections import defaultdict
 
 from codeweft.index.join.keys import keyed_edges
-from codeweft.index.join.requests import request_edges
+from codeweft.index.join.requests import named_request_edges, request_edges
 from codeweft.index.join.routes import RouteTable
 from codeweft.store.graph.endpoints import EndpointRow, derived_nodes, endpoints, put_nodes
 from codeweft.store.graph.writer import Writer
@@ -19,6 +19,7 @@ def join_endpoints(writer: Writer) -> None:
     table = RouteTable(by_kind[ROUTE], by_kind[MOUNT])
     put_nodes(writer, ROUTE, table.nodes)
     writer.put_derived(ROUTE, table.edges)
+    writer.put_derived("names", named_request_edges(by_kind[HTTP], table.named))
     _join_uses(writer, by_kind)
 
 

@@ -2,14 +2,15 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import starmap
 from typing import NamedTuple
 
 from msgspec import msgpack
 
 from codeweft.store.graph.endpoints import EndpointRow
 from codeweft.store.graph.table import Row
-from codeweft_model.endpoints import ANY_METHOD, UNKNOWN_PART, Request
+from codeweft_model.endpoints import ANY_METHOD, BY_NAME, UNKNOWN_PART, Request
 from codeweft_model.graph import Basis
 from codeweft_model.urls import PathIndex, is_literal, segments
 
@@ -19,7 +20,9 @@ _ORIGIN = re.compile(rf"(?:[\w{UNKNOWN_PART}]+:)?//([^/]*)")
 _OUR_HOST = re.compile(
     rf"[^.]*|[\d.:]+|.*{UNKNOWN_PART}(:\d+)?|.*\.(local|localhost|internal|svc|test)(:\d+)?"
 )
+_NAME = re.compile(rf"{BY_NAME}((?:([\w-]+)[:.])*([\w-]+))")
 _MAX_TARGETS = 4
+_MAX_RIVALS = 5
 
 
 class _Route(NamedTuple):
@@ -44,15 +47,52 @@ def request_edges(
         yield file, line, column, "requests", source, target, basis, ""
 
 
+def named_request_edges(
+    uses: list[EndpointRow], named: Mapping[str, list[tuple[int, str, str, str]]]
+) -> Iterator[Row]:
+    """A name such as `shop:cart` or `shop.cart` starts with what its file is likely to be called."""
+    for use in uses:
+        if spelled := _NAME.match(use.key):
+            whole, space, last = spelled.groups("")
+            method = _REQUEST.decode(use.detail).method
+            every = (_route(*each) for each in named.get(whole) or named.get(last, ()))
+            found = _least(
+                ((space not in r.file, -_shared_folders(use.path, r.file)), r)
+                for r in every
+                if _allows(r.method, method) and _is_visible(r, use)
+            )
+            basis = "static" if len({route.file for route in found}) == 1 else "guess"
+            for route in found if len(found) <= _MAX_TARGETS else ():
+                yield (
+                    use.file,
+                    use.line,
+                    use.column,
+                    "requests",
+                    use.symbol,
+                    route.number,
+                    basis,
+                    "",
+                )
+
+
+def _route(number: int, name: str, file: str, role: str) -> _Route:
+    method, _, path = name.partition(" ")
+    return _Route(number, method, path, file, role)
+
+
+def _least(ranked: Iterable[tuple[tuple[object, ...], _Route]]) -> list[_Route]:
+    every = list(ranked)
+    best = min((order for order, _ in every), default=None)
+    return [route for order, route in every if order == best]
+
+
 class _Matcher:
     def __init__(self, routes: list[tuple[int, str, str, str]]) -> None:
         self._whole: PathIndex[_Route] = PathIndex()
         self._tails: PathIndex[_Route] = PathIndex()  # each route without its first segments
-        for number, name, file, role in routes:
-            method, _, path = name.partition(" ")
-            route = _Route(number, method, path, file, role)
+        for route in starmap(_route, routes):
             # A setting that puts a whole application under a prefix is empty by default.
-            parts = segments(path.removeprefix(f"/{UNKNOWN_PART}"))
+            parts = segments(route.path.removeprefix(f"/{UNKNOWN_PART}"))
             self._whole.add("/".join(parts), route)
             for start in range(1, min(len(parts), 4)):
                 if is_literal(parts[start - 1]) and is_literal(parts[start]):
@@ -61,7 +101,7 @@ class _Matcher:
     def match(self, use: EndpointRow) -> tuple[list[_Route], Basis]:
         method, url = _REQUEST.decode(use.detail).method, re.split("[?#]", use.key)[0]
         origin = _ORIGIN.match(url)
-        if origin and not _OUR_HOST.fullmatch(origin[1]):
+        if BY_NAME in url or (origin and not _OUR_HOST.fullmatch(origin[1])):
             return [], "guess"
         path = url[origin.end() :] if origin else url
         has_unknown_base = path.startswith(UNKNOWN_PART) or bool(
@@ -78,6 +118,9 @@ class _Matcher:
             parts = [*parts[:-1], *filter(None, [parts[-1].rstrip(UNKNOWN_PART)])]
             found = self._best(self._whole, parts, method, use) if path[-2:-1] != "/" else []
         is_sure = method != UNKNOWN_PART and len({route.file for route in found}) == 1
+        if UNKNOWN_PART in parts[-1:]:  # it may as well be the name of one of many routes
+            rivals = (r for r in self._whole.siblings(parts[:-1]) if _allows(r.method, method))
+            is_sure &= len(list(rivals)) <= _MAX_RIVALS
         if has_unknown_base and literals < 2 and use.file_role != "test":
             # One word under an unknown host may be anyone's, and a server rarely calls itself.
             is_sure &= all(_shared_folders(use.path, route.file) == 0 for route in found)
@@ -106,8 +149,7 @@ class _Matcher:
             if _allows(route.method, method) and _is_visible(route, use)
             if 0 in rank or not rank or use.file_role == "test"
         ]
-        best = min((order for order, _ in ranked), default=None)
-        return [route for order, route in ranked if order == best]
+        return _least(ranked)
 
 
 def _allows(served: str, sent: str) -> bool:

@@ -41,14 +41,16 @@ class _Mounts:
             for last in ([""] if mount.mode == "replaces" else own)
         ]
         found = list(dict.fromkeys(found))[:_MAX_PATHS]
-        known = [each for each in found if not is_parameter(each[0])]
-        return known or found or [(router, last) for last in own]
+        rooted = [each for each in found if not is_parameter(each[0])]
+        known = [each for each in rooted if UNKNOWN_PART not in each[1]]  # a setting's default
+        return known or rooted or found or [(router, last) for last in own]
 
 
 class RouteTable:
     def __init__(self, routes: list[EndpointRow], mounts: list[EndpointRow]) -> None:
         self.nodes: list[DerivedNode] = []
         self.edges: list[Row] = []
+        self.named: dict[str, list[tuple[int, str, str, str]]] = defaultdict(list)
         self._mounts = _Mounts(mounts)
         self._prefixes: dict[str, list[_Prefixed]] = {}
         self._numbers: dict[tuple[int, str, str], int] = {}  # by file, application and name
@@ -88,6 +90,8 @@ class RouteTable:
             self._anchors.add(anchor)
             place = row.line, row.column, route.end_line if owns else row.line
             self.nodes.append(DerivedNode(number, "route", name, qualified, *place, ENTRY))
+        if route.name:
+            self.named[route.name].append((number, name, row.path, row.file_role))
         if (handler := row.symbol or anchor) and handler != number:
             at = row.file, row.line, row.column
             self.edges.append((*at, "handles", number, handler, "static", ""))

@@ -22,6 +22,8 @@ _BLANK = bytes(byte if byte == ord("\n") or byte > 127 else ord(" ") for byte in
 def without_noise(source: bytes, language: Language) -> bytes:
     for pattern in language.noise:
         source = _compiled(pattern).sub(_blanked, source)
+    if language.trailing_commas:
+        source = _compiled(language.trailing_commas).sub(rb"\g<0>,", source)
     return source
 
 

@@ -155,12 +155,17 @@ class TermBuilder:
     # Names
 
     def _name(self, node: Node) -> Id:
-        if bindings := self._lowering.variables.locals(node):
+        if bindings := self._lowering.variables.locals(node) or self._unlisted(node):
             if len(bindings) == 1:
                 return self._binding(bindings[0])
             return self._one_of(map(self._binding, bindings))
         site = self._site_of.get(node.id, NO_SITE)
         return self._add(tm.Named(self._lowering.named(node), site))
+
+    def _unlisted(self, node: Node) -> list[Binding]:
+        """The bindings of a top-level variable that is no symbol, as in a script."""
+        found = self._scopes.file.names.get(self._captures.text(node), [])
+        return found if all(b.role == "variable" and not b.symbol for b in found) else []
 
     def _binding(self, binding: Binding) -> Id:
         term = self._of_binding.get(binding)
@@ -197,6 +202,8 @@ class TermBuilder:
         value, via = self._term(match["value"]), match.rule.settings.get("via")
         if not via:
             return value
+        if via in self._syntax.contexts:
+            return self._add(tm.Entered(value))
         if via not in self._syntax.loops:
             return UNTRACKED
         element = self._add(tm.Element(value))

@@ -68,7 +68,8 @@
 ((enum_variant body: (_ (field_declaration name: (_) @bind.member type: (_) @type))) (#set! unlisted))
 (enum_variant name: (_) @bind.member body: (field_declaration_list) @type) @statement
 (enum_variant name: (_) @bind.member) @statement
-([(const_item name: (_) @bind.variable type: (_) @type) (static_item name: (_) @bind.variable type: (_) @type)]
+([(const_item name: (_) @bind.variable type: (_) @type value: (_)? @value)
+  (static_item name: (_) @bind.variable type: (_) @type)]
   @statement (#set! hoisted))
 
 ; A macro's one parameter takes all the tokens. So a function of its name is seldom a rival.

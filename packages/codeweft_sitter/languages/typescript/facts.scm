@@ -52,7 +52,7 @@
 (public_field_definition name: (_) @bind.member type: (_)? @type value: (_)? @value) @statement
 (property_signature name: (_) @bind.member type: (_)? @type) @statement
 (enum_body name: (_) @bind.member @statement)
-(enum_assignment name: (_) @bind.member) @statement
+(enum_assignment name: (_) @bind.member value: (_) @value) @statement
 ((variable_declaration (variable_declarator name: (_) @bind.variable type: (_) @type value: (_)? @value) @statement)
   (#set! function_scoped))
 (variable_declarator name: (_) @bind.variable type: (_) @type value: (_)? @value) @statement

@@ -48,7 +48,7 @@ class Evaluator:
     def values(self, place: Place) -> Values:
         term = place.file.table[place.index]
         match term:
-            case tm.Untracked():
+            case tm.Untracked() | tm.Entered():
                 return UNKNOWN
             case tm.Scalar():
                 return ()

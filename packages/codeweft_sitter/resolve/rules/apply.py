@@ -29,7 +29,7 @@ from codeweft_sitter.resolve.rules.values import (
     id_of,
 )
 
-_MAY_BE_ROUTER = tm.Call, tm.Named, tm.Attribute, tm.Parameter, tm.OneOf
+_NO_ROUTER = tm.Untracked, tm.Scalar, tm.Text, tm.Joined, tm.Closure, tm.Collection
 
 
 def with_endpoints(resolver: ResolverInterface, file: SourceFile, links: Links) -> Links:
@@ -87,23 +87,21 @@ class _Finder:
 
     def _may_match(self, form: str, term: tm.Term) -> bool:
         """A name without an owner may be an alias, so only a member is ruled out by its name."""
-        if form in self._rules.open_forms:
-            return True
         if type(term) is tm.Attribute:
-            return term.name in self._rules.last_names[form]
-        return bool(self._rules.last_names[form]) and type(term) in (tm.Named, tm.Call)
+            return self._rules.may_match(form, term.name)
+        return self._rules.has(form) and type(term) in (tm.Named, tm.Call)
 
     def _named(self, index: int) -> list[Value]:
         return self._matcher.values(Expression(self._file, index))
 
     def _calls_and_members(self) -> Iterator[Match]:
         file, matcher, table = self._file, self._matcher, self._file.terms.table
-        owners = self._rules.last_names["member"]
+        owners = self._rules.has("member")
         for index, term in enumerate(table):
             if type(term) is tm.Call and term.kind != "decorator":
                 callee = table[term.callee]
                 name = file.facts.sites[term.site].name if term.site != tm.NO_SITE else ""
-                may_wrap = self._rules.sends_requests and may_pass_url(table, term, name)
+                may_wrap = self._rules.sends_requests and may_pass_url(file, term, name)
                 if not may_wrap and not self._may_call(callee, name):
                     continue
                 call, callees = Expression(file, index), self._named(term.callee)
@@ -118,7 +116,7 @@ class _Finder:
 
     def _may_call(self, callee: tm.Term, name: str) -> bool:
         if type(callee) is tm.Named and not self._file.facts.frameworks:
-            return name in self._rules.last_names["call"]
+            return self._rules.may_match("call", name)
         return self._may_match("call", callee)
 
     def _members(self, index: int, term: tm.Attribute | tm.Element) -> Iterator[Match]:
@@ -148,7 +146,7 @@ class _Finder:
 
     def _declarations(self) -> Iterator[Match]:
         file, rules = self._file, self._rules
-        has_bases = rules.last_names["base"] or "base" in rules.open_forms
+        has_bases = rules.has("base")
         for symbol in file.facts.symbols:
             if symbol.name in rules.last_names["variable"] and symbol.key in file.terms.variables:
                 at = Expression(file, file.terms.variables[symbol.key])
@@ -220,7 +218,7 @@ class _Finder:
                         self._mount(router, id_of(field), (1, 1))
 
     def _router_ids(self, index: int) -> list[str]:
-        if type(self._file.terms.table[index]) not in _MAY_BE_ROUTER:
+        if type(self._file.terms.table[index]) in _NO_ROUTER:
             return []
         things = (each for each in self._named(index) if isinstance(each, Thing))
         return [each.id for each in things if each.id and each.name in self._rules.router_kinds]

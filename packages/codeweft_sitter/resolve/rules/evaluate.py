@@ -33,7 +33,7 @@ _MAX_CALL_DEPTH = 6
 _MAX_TEXT = 2_000
 _KEEPS_TEXT = frozenset(
     {"format", "replace", "replaceAll", "strip", "lstrip", "rstrip", "trim", "toString"}
-    | {"to_string", "as_str", "upper", "toUpperCase"}
+    | {"to_string", "as_str", "String", "upper", "toUpperCase"}
 )
 
 
@@ -90,8 +90,11 @@ class Evaluator(ResolverComponent, ABC):
                 return [*joined(self.texts([at.at(part)]) or [""] for part in parts)]
             case tm.OneOf(choices):
                 return self.all(map(at.at, choices))
+            case tm.Entered(of):
+                return self.values(at.at(of))
             case tm.Named(ref):
-                return self._imported(at.file, ref) or self.of_type(self.resolved(at.file, ref))
+                named = self.resolved(at.file, ref)
+                return self._imported(at.file, ref, named) or self.of_type(named)
             case tm.Receiver(ref):
                 return self.of_type(self.resolved(at.file, ref))
             case tm.Attribute() as attribute:
@@ -128,16 +131,18 @@ class Evaluator(ResolverComponent, ABC):
     def declaration(self, file: SourceFile, key: int) -> Declaration:
         return self.project.declaration(Address(file.path, key))
 
-    def _imported(self, file: SourceFile, ref: ex.Ref) -> list[Value]:
-        """A name from a framework's module, even where the repository holds that framework."""
+    def _imported(self, file: SourceFile, ref: ex.Ref, named: types.Value) -> list[Value]:
+        """A name from a module that no manifest lists, or from a framework that is in the repository."""
         names: list[str] = []
-        for _ in range(4 * bool(file.facts.frameworks)):
+        for _ in range(4 if file.facts.frameworks or named is types.UNKNOWN else 0):
             match file.facts.expressions[ref]:
                 case ex.Name(name):
                     ref = self.project.entry(file, TOP_LEVEL, name) or ex.OPAQUE
                 case ex.Member(of, name):
                     ref, names = of, [name, *names]
-                case ex.Module(specifier) if plain_name(specifier) in self.rules.modules:
+                case ex.Module(specifier) if plain_name(specifier) in self.rules.modules or (
+                    named is types.UNKNOWN and specifier[:1].isalpha()
+                ):
                     return [Thing(plain_name(".".join([specifier, *names])))]
         return []
 
@@ -158,7 +163,17 @@ class Evaluator(ResolverComponent, ABC):
                 is_data = each.symbol.kind in DATA_KINDS
                 found += self._variable(each) if is_data else [Code(each.file, each)]
             elif isinstance(each, types.Object) and (code := self.class_of(each)):
-                found.append(Thing("", of_class=code) if each.is_instance else code)
+                is_ours = not self.rules.generated.search(code.file.path)
+                if each.is_instance and is_ours:
+                    found.append(Thing("", of_class=code))
+                else:
+                    found += self.of_type(code.symbol or types.UNKNOWN)
+            elif isinstance(each, types.Object) and not each.file.path:
+                modules = [
+                    held for held in each.arguments if isinstance(held, Module)
+                ]  # `import()`
+                name = each.file.facts.namespaces[each.namespace].name
+                found += self.of_type(modules[0]) if modules else [Thing(name)]
             else:
                 found.append(UNKNOWN)
         return found
@@ -286,7 +301,7 @@ class Evaluator(ResolverComponent, ABC):
         held = at.file.terms.functions[function]
         call = dict(at.calls).get(function)
         if call is None or position >= len(held.formals):
-            return [self.parameter(at.file, function, position)]
+            return self._unbound(at.file, function, position)
         formal = held.formals[position]
         if formal.kind == "keywords":
             return [Literal(call)]
@@ -296,6 +311,34 @@ class Evaluator(ResolverComponent, ABC):
             return [UNKNOWN]
         default = held.defaults[position]
         return self.all(given or ([] if default == tm.SCALAR else [at.at(default)]))
+
+    def _unbound(self, file: SourceFile, function: int, position: int) -> list[Value]:
+        """A parameter is known by its declared type, or by the test fixture of its name."""
+        parameter, held = self.parameter(file, function, position), file.terms.functions[function]
+        declared = file.facts.expressions[file.values.get(held.symbol or -1, ex.OPAQUE)]
+        signature = file.facts.expressions[getattr(declared, "signatures", [ex.OPAQUE])[-1]]
+        if not isinstance(signature, ex.Signature) or position >= len(signature.parameters):
+            return [parameter]
+        if given := self._fixture(file, held, position):
+            return given
+        typed = self.resolver.types.dereference(self.resolved(file, signature.parameters[position]))
+        if typed is types.UNKNOWN or (isinstance(typed, External) and typed.opaque):
+            return [parameter]
+        return [
+            replace(t, id=parameter.id) for t in self.of_type(typed) if isinstance(t, Thing)
+        ] or [UNKNOWN]
+
+    def _fixture(self, file: SourceFile, function: tm.Function, position: int) -> list[Value]:
+        symbol = file.symbols[function.symbol or 0]
+        if not (symbol.test or symbol.fixture) or position >= len(function.formals):
+            return []
+        name = function.formals[position].name
+        found = self.resolver.names.fixture(file, ex.Fixture(name, name == symbol.name))
+        results: list[Value] = []
+        for code in self.of_type(found):
+            if isinstance(code, Code) and (index := self.function_of(code)) is not None:
+                results.append(Expression(code.file, code.file.terms.functions[index].returns))
+        return [each for each in self.flattened(results, 1) if not _is_vague(each)]
 
     def argument(self, call: Expression, position: int) -> list[Value]:
         """The argument at a position. A negative one counts from the last."""

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from msgspec.structs import replace
 
 from codeweft_model import terms as tm
+from codeweft_model.endpoints import parameter_id
 from codeweft_model.graph import FILE_KEY
 from codeweft_sitter.frameworks import Names, each_of
 from codeweft_sitter.resolve.core.source_file import SourceFile
@@ -43,6 +44,10 @@ def _parsed(selector: str) -> list[list[str]]:
         else:
             found[-1].append(token)
     return [each for each in found if each]
+
+
+def _extended_by(method: str) -> str:
+    return parameter_id(method, 0, 0, 0)
 
 
 class Matcher(Evaluator):
@@ -125,6 +130,8 @@ class Match:
 
     def holds(self) -> bool:
         def has(selector: str, pattern: str) -> bool:
+            if not pattern:
+                return bool(self.select(selector))
             values = self.matcher.flattened(self.select(selector))
             texts = (each.name if isinstance(each, Thing) else each for each in values)
             return any(re.search(pattern, t if isinstance(t, str) else "") for t in texts)
@@ -196,7 +203,9 @@ class Match:
             case "name":
                 return [self.named.name.rpartition(".")[2]]
             case "receiver":
-                return [self.named.receiver] if self.named.receiver else []
+                return self._receiver()
+            case "extension":
+                return [Thing(UNTYPED, _extended_by(self.named.name.rpartition(".")[2]))]
             case "result":
                 return self.result()
             case "value":
@@ -233,6 +242,17 @@ class Match:
             case "project":
                 return [Thing("project", f"{self.framework.name} in {self._project_folder()}")]
         raise ValueError(f"{self.framework.name}.toml has the unknown selector {start}")
+
+    def _receiver(self) -> list[Value]:
+        """`this` is a library's object only in an extension method, which so identifies it."""
+        receiver, term = self.named.receiver, self.at.term
+        callee = self.at.at(term.callee).term if isinstance(term, tm.Call) else None
+        is_own = (
+            isinstance(callee, tm.Attribute) and type(self.at.at(callee.of).term) is tm.Receiver
+        )
+        if receiver and is_own and not (receiver.id or receiver.of_class):
+            return [replace(receiver, id=_extended_by(self.at.file.symbols[self.place[0]].name))]
+        return [receiver] if receiver else []
 
     def _chained(self, name: str) -> list[Value]:
         """The arguments of the call of a method that follows this call in a chain."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from codeweft_model import terms as tm
 from codeweft_model.endpoints import HTTP, UNKNOWN_PART
 from codeweft_sitter.resolve.core.source_file import SourceFile
+from codeweft_sitter.resolve.rules.handlers import handlers
 from codeweft_sitter.resolve.rules.match import Match, Matcher
 from codeweft_sitter.resolve.rules.routes import methods_of
 from codeweft_sitter.resolve.rules.values import (
@@ -18,7 +19,10 @@ from codeweft_sitter.resolve.rules.values import (
     span_of,
 )
 
-_URL = re.compile(r"/[\w{]|https?://")
+_URL = re.compile(r"/[\w{]|https?://|[\w-]+/[\w/-]*$")
+_NAMES_URL = re.compile(
+    r"PATH|URL|URI|ROUTE|ENDPOINT|^API|(?i:^(api)?(paths|urls|routes|endpoints)$)"
+)
 _SENDS = re.compile(
     r"(?i)^_*(get|post|put|patch|del|delete)(json)?$|request$|fetch(er|json)?$|api$"
 )
@@ -41,22 +45,30 @@ def sent_by(match: Match) -> Iterator[Sent]:
 def described_by(matcher: Matcher, call: Expression, name: str) -> Iterator[Sent]:
     """A generated client passes an object with a `url`, and has a `method` or is named for one."""
     for each in matcher.all(matcher.arguments(call)):
-        if isinstance(each, Literal) and not matcher.field(each, "handler"):
-            methods = matcher.texts(matcher.field(each, "method")) or [name]
+        if isinstance(each, Literal) and not handlers(matcher, matcher.field(each, "handler")):
+            methods = [m for m in matcher.all(matcher.field(each, "method")) if isinstance(m, str)]
             for url in matcher.texts(matcher.field(each, "url")):
-                verbs = (m.upper() for m in methods if m.upper() in _METHODS)
+                verbs = (m.upper() for m in methods or [name] if m.upper() in _METHODS)
                 yield from ((verb, UNKNOWN_PART + url) for verb in verbs if url.startswith("/"))
 
 
-def may_pass_url(table: list[tm.Term], call: tm.Call, name: str) -> bool:
+def may_pass_url(file: SourceFile, call: tm.Call, name: str) -> bool:
     """A quick test that spares most calls the search for a wrapper."""
-    return any(_spells_url(table, each, _MAX_NESTING) for each in call.arguments) or bool(
+    return any(_spells_url(file, each, _MAX_NESTING) for each in call.arguments) or bool(
         call.arguments and _SENDS.search(name)
     )
 
 
-def _spells_url(table: list[tm.Term], index: int, depth: int) -> bool:
-    term = table[index]
+def _spells_url(file: SourceFile, index: int, depth: int) -> bool:
+    term = file.terms.table[index]
+    if type(term) is tm.Named and term.site != tm.NO_SITE:
+        return _NAMES_URL.search(file.facts.sites[term.site].name) is not None
+    if type(term) is tm.Attribute:
+        return (
+            bool(_NAMES_URL.search(term.name))
+            or (_spells_url(file, term.of, 0)
+            and type(file.terms.table[term.of]) is not tm.Text)
+        )
     if type(term) is tm.Text:
         return _URL.match(term.text) is not None
     if type(term) is tm.Joined:
@@ -65,7 +77,7 @@ def _spells_url(table: list[tm.Term], index: int, depth: int) -> bool:
         inner = term.values if term.keys else ()
     else:
         inner = term.options if type(term) is tm.OneOf else ()
-    return depth > 0 and any(_spells_url(table, each, depth - 1) for each in inner)
+    return depth > 0 and any(_spells_url(file, each, depth - 1) for each in inner)
 
 
 class Wrappers:

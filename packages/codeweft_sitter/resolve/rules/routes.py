@@ -35,7 +35,7 @@ from codeweft_sitter.resolve.rules.values import (
 _VERB = re.compile("get|post|put|patch|delete|head|options", re.IGNORECASE)
 _WITH_METHOD = re.compile(r"([A-Z]+) +(.*)")
 _GROUP = re.compile(r"\((?:\?P?<(\w+)>)?(?:[^()]|\([^()]*\))*\)")
-_MAX_DEPTH = 5
+_MAX_DEPTH = 7
 
 
 def methods_of(match: Match) -> list[str]:
@@ -56,7 +56,6 @@ def routers(matcher: Matcher, values: list[Value], depth: int = 0) -> list[str]:
     """
     found: list[str] = []
     for value in values if depth < _MAX_DEPTH else ():
-        term = value.term if isinstance(value, Expression) else None
         own: list[str] = []
         for each in matcher.values(value):
             if isinstance(each, Literal):
@@ -67,12 +66,23 @@ def routers(matcher: Matcher, values: list[Value], depth: int = 0) -> list[str]:
                 own += _router_id(matcher, each)
             elif isinstance(each, Code) and each is value and each.symbol and each.is_class:
                 own.append(id_of(each.symbol))
-        if not own and isinstance(value, Expression) and isinstance(term, tm.Call | tm.Joined):
-            inner = term.arguments if isinstance(term, tm.Call) else term.parts
-            wrapped = (e for e in map(value.at, inner) if not _is_untyped(matcher, e))
-            own = routers(matcher, list(wrapped), depth + 1)
+        if not own and isinstance(value, Expression):
+            own = routers(matcher, _within(matcher, value), depth + 1)
         found += own
     return list(dict.fromkeys(found))
+
+
+def _within(matcher: Matcher, at: Expression) -> list[Value]:
+    """The expressions whose routers a sum of lists, a middleware or a function may pass on."""
+    found: list[Value] = []
+    match at.term:
+        case tm.Joined(parts) | tm.OneOf(parts):
+            found += map(at.at, parts)
+        case tm.Call(callee, arguments):
+            found += map(at.at, arguments)
+            functions = (each for each in matcher.values(at.at(callee)) if isinstance(each, Code))
+            found += filter(None, (matcher.entered(at, each) for each in functions))
+    return [each for each in found if not _is_untyped(matcher, each)]
 
 
 def _is_untyped(matcher: Matcher, value: Value) -> bool:
@@ -157,6 +167,7 @@ def _route(match: Match, router: str, kind: RouterKind, output: Output) -> None:
     found = _handlers(match)
     tokens = tuple((token, t) for token, s in rule.tokens.items() for t in match.texts(s)[:1])
     keys, prefixes = match.texts(rule.key), ([] if rule.mounts else _prefixes(match)) or [""]
+    name = "".join(match.texts(rule.name)[:1])
     if kind == "untyped":
         keys = [key for key in keys if found and key[:1] in ("/", "*", "")]
         if rule.decorator or match.framework.name in output.file.facts.frameworks:
@@ -173,7 +184,7 @@ def _route(match: Match, router: str, kind: RouterKind, output: Output) -> None:
                 symbol = address_of(handler.symbol)
             elif isinstance(handler, Block) and handler.file is output.file:
                 anchor, end = output.anchor(handler.span, f"{method} {path}"), handler.span[2]
-            route = Route(method, router, kind, match.framework.name, anchor, max(end, line))
+            route = Route(method, router, kind, match.framework.name, anchor, max(end, line), name)
             output.add(ROUTE, path, "provides", symbol, (line, column), route)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
 
@@ -38,7 +39,8 @@ class Rulebook:
         self.modules = {module for each in frameworks for module in _choices(each.modules)}
         self._packages = {module.partition(".")[0] for module in self.modules}
         self.last_names: dict[str, set[str]] = {form: set() for form in FORMS}
-        self.open_forms: set[str] = set()  # those with a rule for names that end in `*`
+        self._last_patterns: dict[str, list[str]] = {form: [] for form in FORMS}
+        self._is_candidate: dict[tuple[str, str], bool] = {}
         self.router_kinds: dict[str, RouterKind] = {UNTYPED: "untyped"}
         self._exact: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         self._patterns: dict[str, list[tuple[re.Pattern[str], Entry]]] = defaultdict(list)
@@ -71,15 +73,26 @@ class Rulebook:
                 self._exact[form, name].append(entry)
             if "*" not in last:
                 self.last_names[form].add(last)
-            elif rule.provides or rule.uses:
-                self.open_forms.add(form)
+            elif rule.provides or rule.uses or rule.mounts:
+                self._last_patterns[form].append(last)
+
+    def has(self, form: str) -> bool:
+        return bool(self.last_names[form] or self._last_patterns[form])
+
+    def may_match(self, form: str, last: str) -> bool:
+        """Whether any rule's name can end with this one."""
+        if (form, last) not in self._is_candidate:
+            self._is_candidate[form, last] = last in self.last_names[form] or any(
+                fnmatchcase(last, pattern) for pattern in self._last_patterns[form]
+            )
+        return self._is_candidate[form, last]
 
     def serves(self, frameworks: tuple[str, ...]) -> bool:
         """Whether any of these frameworks has routers."""
         return not self._serving.isdisjoint(frameworks)
 
     def is_of_framework(self, name: str) -> bool:
-        return ":" in name or name.partition(".")[0] in self._packages
+        return ":" in name or name in self.router_kinds or name.partition(".")[0] in self._packages
 
     def entries(self, form: str, name: str) -> list[Entry]:
         """A name with a rule of its own does not match a pattern of the same framework."""
