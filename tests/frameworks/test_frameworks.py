@@ -1,7 +1,8 @@
 """Runs the Markdown suites beside this file.
 
 A `##` heading starts a small application, as in `tests/languages/`. Its block named `expected`
-lists every route as `ROUTE -> HANDLER`, and every request as `SENDER => ROUTE`. A guess ends in `?`.
+lists every route as `ROUTE -> HANDLER`, and every request as `SENDER => ROUTE`. A guess
+ends in `?`.
 """
 
 from pathlib import Path
@@ -27,7 +28,8 @@ def links(root):
     return sorted(
         {names[route] for route in routes - handled}
         | {
-            f"{names[e['from']]} {arrows[e['kind']]} {names[e['to']]}{'?' * (e['basis'] == 'guess')}"
+            f"{names[e['from']]} {arrows[e['kind']]} {names[e['to']]}"
+            + "?" * (e["basis"] == "guess")
             for e in edges
         }
     )

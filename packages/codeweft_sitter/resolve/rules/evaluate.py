@@ -132,7 +132,7 @@ class Evaluator(ResolverComponent, ABC):
         return self.project.declaration(Address(file.path, key))
 
     def _imported(self, file: SourceFile, ref: ex.Ref, named: types.Value) -> list[Value]:
-        """A name from a module that no manifest lists, or from a framework that is in the repository."""
+        """A name from a module that no manifest lists, or from a framework in the repository."""
         names: list[str] = []
         for _ in range(4 if file.facts.frameworks or named is types.UNKNOWN else 0):
             match file.facts.expressions[ref]:

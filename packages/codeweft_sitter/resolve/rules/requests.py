@@ -64,10 +64,8 @@ def _spells_url(file: SourceFile, index: int, depth: int) -> bool:
     if type(term) is tm.Named and term.site != tm.NO_SITE:
         return _NAMES_URL.search(file.facts.sites[term.site].name) is not None
     if type(term) is tm.Attribute:
-        return (
-            bool(_NAMES_URL.search(term.name))
-            or (_spells_url(file, term.of, 0)
-            and type(file.terms.table[term.of]) is not tm.Text)
+        return bool(_NAMES_URL.search(term.name)) or (
+            _spells_url(file, term.of, 0) and type(file.terms.table[term.of]) is not tm.Text
         )
     if type(term) is tm.Text:
         return _URL.match(term.text) is not None

@@ -144,8 +144,12 @@ def _is_lost(match: Match, given: list[Value]) -> bool:
 
 def _prefixes(match: Match) -> list[str]:
     given = match.texts(match.rule.prefix) if match.rule.prefix else []
-    known = [text for text in given if UNKNOWN_PART not in text]  # the default of a setting
-    return [_path(match, text, is_prefix=True) for text in known or given]
+    return [_path(match, text, is_prefix=True) for text in _known(given)]
+
+
+def _known(texts: list[str]) -> list[str]:
+    """Of a constant and a setting that may replace it, keep the constant."""
+    return [text for text in texts if UNKNOWN_PART not in text] or texts
 
 
 def _mount(
@@ -166,7 +170,10 @@ def _route(match: Match, router: str, kind: RouterKind, output: Output) -> None:
     rule, (_, line, column) = match.rule, match.place
     found = _handlers(match)
     tokens = tuple((token, t) for token, s in rule.tokens.items() for t in match.texts(s)[:1])
-    keys, prefixes = match.texts(rule.key), ([] if rule.mounts else _prefixes(match)) or [""]
+    keys, prefixes = (
+        _known(match.texts(rule.key)),
+        ([] if rule.mounts else _prefixes(match)) or [""],
+    )
     name = "".join(match.texts(rule.name)[:1])
     if kind == "untyped":
         keys = [key for key in keys if found and key[:1] in ("/", "*", "")]
