@@ -17,6 +17,9 @@ Role = Literal["provides", "uses"]
 # which counts only if a router is passed to it.
 RouterKind = Literal["application", "router", "untyped"]
 
+Span = tuple[int, int, int, int]  # the line and column of a start, then of an end
+Anchors = list[tuple[Span, int]]  # each inline handler of a file, with the key of its route
+
 
 class Endpoint(Record, frozen=True):
     """One end of a link that the code makes by a key, such as a path or an event's name."""

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Struct
 
-from codeweft_model.endpoints import Endpoint
+from codeweft_model.endpoints import Anchors, Endpoint
 from codeweft_model.expressions import OPAQUE, Expression, Ref
 from codeweft_model.graph import (
     Address,
@@ -124,6 +124,7 @@ class FlowSummary(Record, frozen=True):
 
     lists: dict[int, list[int]] = {}  # by dependency key
     open: list[int] = []  # the calls and members whose targets depend on values
+    anchors: Anchors = []
 
 
 class Flows(Record, frozen=True):

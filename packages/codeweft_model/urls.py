@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Generic, TypeVar
 
-from codeweft_model.endpoints import UNKNOWN_PART
+from codeweft_model.endpoints import ANY_METHOD, UNKNOWN_PART
 
 T = TypeVar("T")
 
@@ -14,6 +14,12 @@ _DIGITS = re.compile(r"<int:|:(int|long|\[0-9\]|\\+d)")
 _UUID = re.compile(r"<uuid:|:(uuid|guid)")
 
 Rank = tuple[int, ...]  # a lower one is a closer match
+
+
+def allows(served: str, sent: str) -> bool:
+    """Whether a route of one method can serve a request of another."""
+    is_open = served in (ANY_METHOD, UNKNOWN_PART) or sent in (ANY_METHOD, UNKNOWN_PART)
+    return is_open or served == sent or (served, sent) == ("GET", "HEAD")
 
 
 def segments(path: str) -> list[str]:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import islice
 
+from codeweft.query import routes
 from codeweft.query.context import QueryContext, skipped_files
 from codeweft.query.paths import (
     Folder,
@@ -47,6 +48,7 @@ def resolve(
     found = (
         _by_place(context, text)
         or _by_exact_name(context, text, named)
+        or (routes.serving(context, text) if _may_be_url(context, text) else None)
         or folder_at(context, path)
         or (named if len(_parts(text)) == 1 else None)  # for a dotted name, try modules first
         or _by_module(context, text)
@@ -79,6 +81,11 @@ def next_after(unmatched: Unmatched) -> Next:
     return Next("inspect", "nothing in the index has that name", request)
 
 
+def _may_be_url(context: QueryContext, text: str) -> bool:
+    """A text such as `/api/users` is a URL, unless a file or folder has that path."""
+    return not os.path.lexists(os.path.join(context.root, text))
+
+
 def _by_exact_name(context: QueryContext, text: str, named: list[Node]) -> list[Node]:
     """Exact name matches. If all are tests, add the symbol that they are probably titled after."""
     exact = [node for node in named if text in (node.name, node.qualified)]
@@ -97,6 +104,7 @@ def _by_place(context: QueryContext, text: str) -> list[Node]:
         return [at_line(graph.in_file(file), int(at[2])) or file for file in files]
     if (within := _IN_FILE.fullmatch(text)) and (files := files_at(context, within[1])):
         exact = [n for file in files for n in graph.in_file(file) if n.qualified == within[2]]
+        exact = exact or [n for f in files for n in routes.extending(context, f, within[2])[:1]]
         paths = {file.path for file in files}
         return exact or [node for node in _named(context, within[2], False) if node.path in paths]
     return []

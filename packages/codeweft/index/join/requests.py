@@ -10,9 +10,9 @@ from msgspec import msgpack
 
 from codeweft.store.graph.endpoints import EndpointRow
 from codeweft.store.graph.table import Row
-from codeweft_model.endpoints import ANY_METHOD, BY_NAME, UNKNOWN_PART, Request
+from codeweft_model.endpoints import BY_NAME, UNKNOWN_PART, Request
 from codeweft_model.graph import Basis
-from codeweft_model.urls import PathIndex, is_literal, segments
+from codeweft_model.urls import PathIndex, allows, is_literal, segments
 
 _REQUEST = msgpack.Decoder(Request)
 _ORIGIN = re.compile(rf"(?:[\w{UNKNOWN_PART}]+:)?//([^/]*)")
@@ -50,7 +50,7 @@ def request_edges(
 def named_request_edges(
     uses: list[EndpointRow], named: Mapping[str, list[tuple[int, str, str, str]]]
 ) -> Iterator[Row]:
-    """A name such as `shop:cart` or `shop.cart` starts with what its file is likely to be called."""
+    """A name such as `shop:cart` or `shop.cart` starts with the likely name of its folder."""
     for use in uses:
         if spelled := _NAME.match(use.key):
             whole, space, last = spelled.groups("")
@@ -59,7 +59,7 @@ def named_request_edges(
             found = _least(
                 ((space not in r.file, -_shared_folders(use.path, r.file)), r)
                 for r in every
-                if _allows(r.method, method) and _is_visible(r, use)
+                if allows(r.method, method) and _is_visible(r, use)
             )
             basis = "static" if len({route.file for route in found}) == 1 else "guess"
             for route in found if len(found) <= _MAX_TARGETS else ():
@@ -119,7 +119,7 @@ class _Matcher:
             found = self._best(self._whole, parts, method, use) if path[-2:-1] != "/" else []
         is_sure = method != UNKNOWN_PART and len({route.file for route in found}) == 1
         if UNKNOWN_PART in parts[-1:]:  # it may as well be the name of one of many routes
-            rivals = (r for r in self._whole.siblings(parts[:-1]) if _allows(r.method, method))
+            rivals = (r for r in self._whole.siblings(parts[:-1]) if allows(r.method, method))
             is_sure &= len(list(rivals)) <= _MAX_RIVALS
         if has_unknown_base and literals < 2 and use.file_role != "test":
             # One word under an unknown host may be anyone's, and a server rarely calls itself.
@@ -146,15 +146,10 @@ class _Matcher:
                 route,
             )
             for rank, route in index.find(parts)
-            if _allows(route.method, method) and _is_visible(route, use)
+            if allows(route.method, method) and _is_visible(route, use)
             if 0 in rank or not rank or use.file_role == "test"
         ]
         return _least(ranked)
-
-
-def _allows(served: str, sent: str) -> bool:
-    is_open = served in (ANY_METHOD, UNKNOWN_PART) or sent in (ANY_METHOD, UNKNOWN_PART)
-    return is_open or served == sent or (served, sent) == ("GET", "HEAD")
 
 
 def _is_visible(route: _Route, use: EndpointRow) -> bool:

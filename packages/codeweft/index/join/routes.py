@@ -21,6 +21,7 @@ _Prefixed = tuple[str, str]  # the outermost router, and the prefix below it
 class _Mounts:
     def __init__(self, rows: list[EndpointRow]) -> None:
         self._of: dict[str, list[tuple[Mount, str]]] = defaultdict(list)
+        self._prefixes: dict[str, list[_Prefixed]] = {}
         self.with_unknown: set[str] = set()  # the frameworks that mount something unknown
         for row in rows:
             mount = _MOUNT.decode(row.detail)
@@ -29,15 +30,21 @@ class _Mounts:
             else:
                 self.with_unknown.add(mount.framework)
 
-    def prefixes(self, router: str, inner: tuple[str, ...] = ()) -> list[_Prefixed]:
+    def prefixes(self, router: str) -> list[_Prefixed]:
+        if router not in self._prefixes:
+            self._prefixes[router] = []  # a router that is mounted within itself adds nothing
+            self._prefixes[router] = self._find_prefixes(router)
+        return self._prefixes[router]
+
+    def _find_prefixes(self, router: str) -> list[_Prefixed]:
         every = self._of.get(router, [])
         own = [prefix for mount, prefix in every if mount.mode == "own"] or [""]
-        outer = [e for e in every if e[0].mode != "own" and e[0].parent not in (*inner, router)]
+        outer = [e for e in every if e[0].mode != "own" and e[0].parent != router]
         outer = [e for e in outer if e[0].mode != "default"] or outer
         found = [
             (root, above + prefix + last)
             for mount, prefix in outer[:_MAX_PATHS]
-            for root, above in self.prefixes(mount.parent, (*inner, router))
+            for root, above in self.prefixes(mount.parent)
             for last in ([""] if mount.mode == "replaces" else own)
         ]
         found = list(dict.fromkeys(found))[:_MAX_PATHS]
@@ -51,8 +58,9 @@ class RouteTable:
         self.nodes: list[DerivedNode] = []
         self.edges: list[Row] = []
         self.named: dict[str, list[tuple[int, str, str, str]]] = defaultdict(list)
-        self._mounts = _Mounts(mounts)
-        self._prefixes: dict[str, list[_Prefixed]] = {}
+        # Where a test mounts a router is no part of the application's paths.
+        self._in_tests = _Mounts(mounts)
+        self._in_sources = _Mounts([row for row in mounts if row.file_role != "test"])
         self._numbers: dict[tuple[int, str, str], int] = {}  # by file, application and name
         self._names: Counter[tuple[int, str]] = Counter()
         self._anchors: set[int] = set()
@@ -66,13 +74,12 @@ class RouteTable:
 
     def _names_of(self, row: EndpointRow, route: Route) -> dict[str, str]:
         """Each name that a route has, with the outermost router that serves it."""
-        if route.router not in self._prefixes:
-            self._prefixes[route.router] = self._mounts.prefixes(route.router)
+        mounts = self._in_tests if row.file_role == "test" else self._in_sources
         found = {}
-        for root, prefix in self._prefixes[route.router]:
+        for root, prefix in mounts.prefixes(route.router):
             if is_parameter(root) and route.router_kind == "untyped":
                 continue
-            may_be_mounted = root == route.router and route.framework in self._mounts.with_unknown
+            may_be_mounted = root == route.router and route.framework in mounts.with_unknown
             is_partial = route.router_kind == "router" and (is_parameter(root) or may_be_mounted)
             path = re.sub("//+", "/", f"/{UNKNOWN_PART * is_partial}/{prefix}{row.key}")
             found[f"{route.method} {path}"[:_MAX_NAME]] = root

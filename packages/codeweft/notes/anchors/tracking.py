@@ -14,7 +14,7 @@ from codeweft.notes.anchors.fingerprints import Fingerprint, hashes_in, short_ha
 from codeweft.notes.anchors.tokens import tokens_of
 from codeweft.notes.note import Pin
 from codeweft.notes.records import State, Tie
-from codeweft.query import handles
+from codeweft.query import handles, routes
 from codeweft.query.context import QueryContext
 from codeweft.query.paths import Folder
 from codeweft.query.records import Unmatched, cite, cite_folder
@@ -85,7 +85,9 @@ class AnchorTracker:
 
     def could_be(self, handle: str, pin: Pin | None, nodes: Collection[Node]) -> bool:
         """Whether a handle may lead to one of these nodes. This is cheaper than `follow`."""
-        return not pin or any(n.id == handle or self._fit(handle, pin, n) for n in nodes)
+        if not pin or (pin.kind == "route" and any(node.kind == "route" for node in nodes)):
+            return True
+        return any(n.id == handle or self._fit(handle, pin, n) for n in nodes)
 
     def _follow(self, handle: str, pin: Pin | None) -> TrackedAnchor:
         if not pin:
@@ -98,7 +100,7 @@ class AnchorTracker:
         number = numbers_of(self._graph, [handle]).get(handle)
         node = self._context.node(number) if number else None
         if not node:
-            node = self._successor(handle, pin)
+            node = self._whole_route(handle, pin) or self._successor(handle, pin)
         elif not self._is_same(pin, node):
             # Another symbol may have taken the id, since namesakes are numbered in source order.
             successor = self._successor(handle, pin)
@@ -109,6 +111,16 @@ class AnchorTracker:
         if not node:
             return TrackedAnchor(handle, "gone")
         return TrackedAnchor(handle, "current" if self._is_same(pin, node) else "stale", node)
+
+    def _whole_route(self, handle: str, pin: Pin) -> Node | None:
+        """A route keeps its notes when its path gains a prefix."""
+        path, _, name = handle.partition("#")
+        files = self._graph.files_at([path] * (pin.kind == "route")).values()
+        found = [node for file in files for node in routes.extending(self._context, file, name)]
+        fits = {node: self._fingerprint(node, pin.name).similarity(pin) for node in found}
+        best = max(fits, key=fits.__getitem__, default=None)
+        # Every path ends with `/`, so only the code can tell which route that one was.
+        return best if best and (fits[best] >= _SAME_NAME or not name.endswith(" /")) else None
 
     def _successor(self, handle: str, pin: Pin) -> Node | None:
         """The single best match, ignoring symbols that already matched when the pin was made."""

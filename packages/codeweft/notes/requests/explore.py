@@ -18,6 +18,7 @@ _FAN_OUT = 50  # notes with one keyword, or edges of one symbol
 _PHRASES: dict[EdgeKind, tuple[str, str]] = {  # for the target, and for the source
     "calls": ("is called by", "calls"),
     "triggers": ("is triggered by", "triggers"),
+    "requests": ("is requested by", "requests"),
     "instantiates": ("is made by", "makes"),
     "accesses": ("is used by", "uses"),
     "extends": ("is extended by", "extends"),

@@ -44,7 +44,7 @@ def _structure(symbols: list[Node]) -> Iterator[Link]:
 def _tests(context: QueryContext, links: list[Link]) -> Iterator[Link]:
     for link in links:
         if (
-            link.kind in ("calls", "instantiates", "renders", "triggers")
+            link.kind in ("calls", "instantiates", "renders", "triggers", "requests")
             and context.node(link.source).is_test
         ):
             target = context.node(link.target)

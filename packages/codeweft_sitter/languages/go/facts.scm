@@ -57,7 +57,7 @@
   (qualified_type name: (_) @bind.member)
   (generic_type type: (type_identifier) @bind.member)] @type) (#set! unlisted))
 
-(var_spec name: (_) @bind.variable type: (_) @type) @statement
+((var_spec name: (_) @bind.variable type: (_) @type value: (_)? @value) @statement (#set! among "name"))
 ((var_spec name: (_) @bind.variable value: (_) @value) @statement (#set! among "name"))
 (const_spec name: (identifier) @bind.variable type: (_) @type) @statement
 ((const_spec name: (identifier) @bind.variable value: (_)? @value) @statement (#set! among "name"))

@@ -8,6 +8,7 @@ from codeweft_model import terms as tm
 from codeweft_model.facts import Flows, FlowSummary
 from codeweft_model.graph import Address, Edge, EdgeKind, ReferenceRole
 from codeweft_model.terms import Id
+from codeweft_sitter.resolve.core.inline_handlers import owner_at
 from codeweft_sitter.resolve.core.values import is_function, options
 from codeweft_sitter.resolve.flow.budget import MOST_STEPS, OutOfStepsError
 from codeweft_sitter.resolve.flow.evaluator import Evaluator
@@ -82,11 +83,13 @@ class FlowSolver:
 
     def _add_edges(self, file: FileTerms, found: dict[Id, list[_Target]], flows: Flows) -> None:
         triggering: dict[int, dict[Id, None]] = {}
+        anchors = self._summaries[file.source.path].anchors
         for index, targets in found.items():
             term = file.table[index]
             assert isinstance(term, tm.Call | tm.Attribute)
             at = term if isinstance(term, tm.Call) else file.source.facts.sites[term.site]
-            source = Address(file.source.path, at.owner)
+            key = owner_at(file.source, anchors, at.owner, at.line, at.column)
+            source = Address(file.source.path, key)
             for kind, target, origin, manner in targets:
                 flows.edges.append(Edge(kind, source, target, at.line, at.column, "static", manner))
                 if origin:

@@ -10,6 +10,7 @@ from codeweft_model.endpoints import HTTP, MOUNT, ROUTE, UNKNOWN_PART, Mount, Re
 from codeweft_model.facts import Links
 from codeweft_model.graph import TYPE_KINDS, Address, Target
 from codeweft_sitter.frameworks import framework_key, frameworks_of
+from codeweft_sitter.resolve.core.inline_handlers import owner_at
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import declarations
 from codeweft_sitter.resolve.interface import ResolverInterface
@@ -40,19 +41,21 @@ def with_endpoints(resolver: ResolverInterface, file: SourceFile, links: Links) 
         return links
     output = _Finder(Matcher(resolver, file, rulebook(used))).run()
     links = replace(links, endpoints=list(output.endpoints))
-    if not output.has_anchors:
+    if not (anchors := output.anchors):
         return links
 
     def owner(source: Target | None, line: int, column: int) -> Target | None:
         if not isinstance(source, Address) or source.path != file.path:
             return source
-        return Address(file.path, output.owner(source.key, line, column))
+        return Address(file.path, owner_at(file, anchors, source.key, line, column))
 
     return replace(
         links,
+        flow=links.flow and replace(links.flow, anchors=anchors),
         edges=[replace(e, source=owner(e.source, e.line, e.column)) for e in links.edges],
         unresolved=[
-            replace(u, owner=output.owner(u.owner, u.line, u.column)) for u in links.unresolved
+            replace(u, owner=owner_at(file, anchors, u.owner, u.line, u.column))
+            for u in links.unresolved
         ],
         endpoints=[
             replace(e, symbol=owner(e.symbol, e.line, e.column)) if e.role == "uses" else e

@@ -8,9 +8,10 @@ from functools import cache, cached_property
 from msgspec.structs import replace
 
 from codeweft_model import terms as tm
-from codeweft_model.endpoints import parameter_id
+from codeweft_model.endpoints import Span, parameter_id
 from codeweft_model.graph import FILE_KEY
 from codeweft_sitter.frameworks import Names, each_of
+from codeweft_sitter.resolve.core.inline_handlers import holds
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.rules import steps
 from codeweft_sitter.resolve.rules.evaluate import Evaluator, joined, made_at
@@ -21,10 +22,8 @@ from codeweft_sitter.resolve.rules.values import (
     Block,
     Code,
     Expression,
-    Span,
     Thing,
     Value,
-    holds,
     span_of,
 )
 

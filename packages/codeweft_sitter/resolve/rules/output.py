@@ -5,11 +5,10 @@ from collections import Counter
 
 from msgspec import Struct, msgpack
 
-from codeweft_model.endpoints import Endpoint, Role
+from codeweft_model.endpoints import Anchors, Endpoint, Role, Span
 from codeweft_model.facts import EXPORTS
 from codeweft_model.graph import Address
 from codeweft_sitter.resolve.core.source_file import SourceFile
-from codeweft_sitter.resolve.rules.values import Span, holds
 
 
 class Output:
@@ -42,13 +41,5 @@ class Output:
         return self._anchors[span]
 
     @property
-    def has_anchors(self) -> bool:
-        return bool(self._anchors)
-
-    def owner(self, key: int, line: int, column: int) -> int:
-        """The innermost anchor around a position, unless the symbol `key` lies within that."""
-        around = [span for span in self._anchors if holds(span, line, column)]
-        symbol = self.file.symbols.get(key)
-        if not around or not symbol or (key and holds(max(around), symbol.line, symbol.column)):
-            return key
-        return self._anchors[max(around)]
+    def anchors(self) -> Anchors:
+        return list(self._anchors.items())

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from codeweft_model import terms as tm
 from codeweft_model.endpoints import HTTP, UNKNOWN_PART
+from codeweft_sitter.resolve.core.inline_handlers import holds
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.rules.handlers import handlers
 from codeweft_sitter.resolve.rules.match import Match, Matcher
@@ -15,7 +16,6 @@ from codeweft_sitter.resolve.rules.values import (
     Literal,
     Thing,
     Value,
-    holds,
     span_of,
 )
 

@@ -5,14 +5,12 @@ from __future__ import annotations
 from msgspec import Struct
 
 from codeweft_model import terms as tm
-from codeweft_model.endpoints import RouterKind
+from codeweft_model.endpoints import RouterKind, Span
 from codeweft_model.graph import TYPE_KINDS, Address
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import Declaration, Module
 
 UNTYPED = "?"  # the name of a parameter's value, if no call is known
-
-Span = tuple[int, int, int, int]  # the line and column of a start, then of an end
 
 
 class Expression(Struct, frozen=True, cache_hash=True):
@@ -85,7 +83,3 @@ def id_of(declaration: Declaration) -> str:
 
 def span_of(function: tm.Function) -> Span:
     return function.line, function.column, *function.end
-
-
-def holds(span: Span, line: int, column: int) -> bool:
-    return span[:2] <= (line, column) < span[2:]

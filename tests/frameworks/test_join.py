@@ -1,0 +1,123 @@
+"""What the join of routes and requests gives to edits, folders, notes and replies."""
+
+import pytest
+
+import codeweft
+from languages.suites import exported
+from support import git, write
+
+API = {
+    "api/config.py": 'PREFIX = "/api"\n',
+    "api/users.py": """\
+from fastapi import APIRouter
+router = APIRouter()
+@router.post("/{n}")
+def rename(n):
+    return {"renamed": n}
+@router.get("/")
+def every():
+    return []
+""",
+    "api/main.py": """\
+from fastapi import FastAPI
+from api import config, users
+app = FastAPI()
+app.include_router(users.router, prefix=config.PREFIX + "/users")
+""",
+    "api/test_users.py": """\
+from fastapi.testclient import TestClient
+from api.main import app
+def test_renames():
+    TestClient(app).post("/api/users/7")
+""",
+}
+WEB = {
+    "web/http.js": 'export const post = (path) => fetch("/api" + path, { method: "POST" });\n',
+    "web/users.js": 'import { post } from "./http";\n'
+    "export const save = (n) => post(`/users/${n}`);\n",
+}
+INLINE = {
+    "plugin.js": """\
+function load() {}
+const hooks = [load];
+module.exports = (server) => {
+  server.get("/books", () => { load(); hooks[0](); });
+};
+""",
+    "main.js": 'const app = require("fastify")();\n'
+    'app.register(require("./plugin"), { prefix: "/v1" });\n',
+}
+
+
+def edges(root, *kinds):
+    records, _ = exported(root)
+    found = (r for r in records if r["record"] == "edge" and r["kind"] in kinds)
+    return {(r["from"], r["to"]) for r in found}
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("api/config.py", 'PREFIX = "/v2"\n'),
+        ("api/main.py", None),
+        ("api/users.py", "\n\n" + API["api/users.py"].replace("rename", "edit")),
+        ("web/http.js", WEB["web/http.js"].replace("POST", "GET")),
+        ("main.js", "// nothing is registered\n"),
+        ("main.js", INLINE["main.js"].replace('"fastify"', '"other"')),
+        ("main.js", INLINE["main.js"].replace("/v1", "/v2")),
+    ],
+)
+def test_a_refreshed_join_equals_a_cold_one(tmp_path, path, text):
+    files = API | WEB | INLINE
+    warm = write(tmp_path / "warm", files)
+    before = exported(warm)[0]
+    edited = {name: held for name, held in (files | {path: text}).items() if held is not None}
+    write(warm, {path: text}) if text else (warm / path).unlink()
+    assert exported(warm)[0][1:] == exported(write(tmp_path / "cold", edited))[0][1:] != before[1:]
+    write(warm, files)
+    assert exported(warm)[0][1:] == before[1:]
+
+
+def test_a_route_owns_the_calls_of_its_inline_handler(tmp_path):
+    root = write(tmp_path, INLINE)
+    callers = {source for source, target in edges(root, "calls", "triggers") if "load" in target}
+    assert callers == {"plugin.js#GET /v1/books"}
+
+
+def test_a_request_reaches_a_route_of_another_repository(tmp_path):
+    for name, files in (("back", API), ("front", WEB)):
+        git(write(tmp_path / name, files), "init", "-q")
+
+    def callers():
+        steps = codeweft.open(tmp_path).trace("rename", direction="impact").result.steps
+        return {step.relation.symbol.name for step in steps}
+
+    assert {"POST /api/users/{n}", "save"} <= callers()
+    write(tmp_path / "back", {"api/config.py": 'PREFIX = "/v2"\n'})
+    assert "save" not in callers()
+
+
+@pytest.mark.parametrize(
+    "handle",
+    [
+        "POST /api/users/7",
+        "post http://localhost/api/users/:id?a=b",
+        "/api/users/7",
+        "users.py#POST /{n}",
+    ],
+)
+def test_a_request_is_a_handle(tmp_path, handle):
+    result = codeweft.open(write(tmp_path, API | WEB)).trace(handle, direction="impact").result
+    assert result.symbol.id == "api/users.py#POST /api/users/{n}"
+    assert [each.symbol.name for each in result.tests] == ["test_renames"]
+
+
+def test_notes_stay_with_routes_that_gain_a_prefix(tmp_path):
+    root = write(tmp_path, {"api/users.py": API["api/users.py"]})
+    notes = codeweft.open(root).notes
+    note = notes.add("Users", about=["api/users.py#POST /{n}", "api/users.py#GET /"]).note
+    write(root, API)
+    assert {(each.state, each.symbol.name) for each in notes.get(note.id).about} == {
+        ("current", "POST /api/users/{n}"),
+        ("current", "GET /api/users/"),
+    }
