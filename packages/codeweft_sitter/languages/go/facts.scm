@@ -59,7 +59,7 @@
 
 ((var_spec name: (_) @bind.variable type: (_) @type value: (_)? @value) @statement (#set! among "name"))
 ((var_spec name: (_) @bind.variable value: (_) @value) @statement (#set! among "name"))
-(const_spec name: (identifier) @bind.variable type: (_) @type) @statement
+((const_spec name: (identifier) @bind.variable type: (_) @type value: (_)? @value) @statement (#set! among "name"))
 ((const_spec name: (identifier) @bind.variable value: (_)? @value) @statement (#set! among "name"))
 (short_var_declaration left: (_) @bind.variable right: (_) @value)
 (receive_statement left: (_) @bind.variable ":=" right: (_) @value)
