@@ -75,13 +75,13 @@ def test_it_passes_through_a_table_of_functions(root):
 
 
 def test_a_full_tour_stays_small_by_dropping_doc_lines(root):
-    names = [f"handle_part_{n}" for n in range(60)]
+    names = [f"handle_part_{n}" for n in range(80)]
     doc = '    """Looks after one of the many parts, with all the care that it deserves."""\n'
     code = function("handle", *names) + "".join(f"def {name}():\n{doc}" for name in names)
-    reply = tour_of(root, {"some/deep/folder/parts.py": code}, "How are parts handled?", limit=55)
+    reply = tour_of(root, {"some/deep/folder/parts.py": code}, "How are parts handled?", limit=75)
     text = as_text(reply)
-    assert sum(len(flow.steps) + 1 for flow in reply.result.flows) == 55
-    assert 0 < text.count("Looks after") < 54
+    assert sum(len(flow.steps) + 1 for flow in reply.result.flows) == 75
+    assert 0 < text.count("Looks after") < 74
     assert "cut to fit" not in text
     assert len(text.encode()) <= 8_000
 
