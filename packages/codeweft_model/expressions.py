@@ -95,6 +95,7 @@ class Tuple(Record, frozen=True, tag=10):
 
 class Either(Record, frozen=True, tag=11):
     options: tuple[Ref, ...]
+    is_all: bool = False  # an intersection type
 
 
 class First(Record, frozen=True, tag=12):

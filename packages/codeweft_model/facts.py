@@ -75,6 +75,8 @@ class Namespace(Record, frozen=True):
     extends: Ref | None = None  # the type, declared elsewhere, that these members belong to
     space: str | None = None  # the dotted name under which other files add to it
     yields: bool = False  # the type's other members of the same name take precedence
+    optional: tuple[str, ...] = ()  # the members that are marked so
+    required: tuple[str, ...] = ()
 
 
 class Reference(Record, frozen=True):

@@ -109,6 +109,7 @@ class Collection(Record, frozen=True, tag=12):
     line: int
     column: int
     expected: Ref = OPAQUE  # a value of the type that it is returned, assigned or passed as
+    places: tuple[int, ...] = ()  # each item's line and column, if the literal can have a type
 
 
 # `fields` is a typed literal such as `T{a: 1}`, and `element` is `<T a={1} />`. Their fields are
@@ -127,6 +128,7 @@ class Call(Record, frozen=True, tag=13):
     column: int
     labels: tuple[str, ...] = ()  # one for each argument, or empty if none has a label
     kind: CallKind = "call"
+    places: tuple[int, ...] = ()  # each argument's line and column, if any has a label
 
 
 class Entered(Record, frozen=True, tag=14):
@@ -183,6 +185,16 @@ class Decoration(Record, frozen=True):
     site: int
 
 
+class Conversion(Record, frozen=True):
+    """A value that is returned or declared as a type, in a language that then converts it."""
+
+    value: Id
+    expected: Ref
+    owner: int
+    line: int
+    column: int
+
+
 class Terms(Struct, array_like=True, gc=False):
     table: list[Term] = []
     functions: list[Function] = []
@@ -191,3 +203,4 @@ class Terms(Struct, array_like=True, gc=False):
     decorations: list[Decoration] = []
     assigned: list[int] = []  # the `variables` whose only values are also in `stores`
     blocks: dict[Id, tuple[int, int, int, int]] = {}  # by call: where its block starts and ends
+    conversions: list[Conversion] = []

@@ -109,6 +109,37 @@ class ValueSyntax(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     named_arguments: bool = False  # a call can name any parameter
 
 
+class Checks(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What the compiler or the runtime rejects. The defaults reject nothing."""
+
+    # `enough` allows extra arguments, and `exact` does not.
+    arguments: Literal["", "enough", "exact"] = ""
+    explicit_receiver: bool = False  # a method that is called on its type takes the instance first
+    spreads_results: bool = False  # `f(g())` passes each result of `g`
+    keywords_are_a_hash: bool = False  # a positional parameter can take all keyword arguments
+    omissible_type: str = ""  # an argument of this type may be left out
+    # If set, any other decorator may replace the function that it decorates.
+    plain_decorators: frozenset[str] | None = None
+    # Where a type that lacks a required method is rejected: where it is declared, where it is
+    # instantiated, or where its value is converted to an interface.
+    conformance: Literal["", "declaration", "instantiation", "conversion"] = ""
+    interfaces_give_members: bool = True  # a class has the members of what it `implements`
+    members: bool = False  # a type has only the members that it or its ancestors declare,
+    catch_all: tuple[str, ...] = ()  # unless it has one of these methods
+    separate_statics: bool = False  # a class itself does not have the members of its instances
+    reflection: frozenset[str] = frozenset()  # a file that uses these may add any name
+    names: bool = False  # a plain name is declared, imported or built in
+    # Which fields a typed literal must set: those not marked `optional`, those marked `required`,
+    # or all if it names none.
+    literals: Literal["", "unless_optional", "required", "positional"] = ""
+    transparent_types: frozenset[str] = frozenset()  # a literal of `T` fits these of `T`
+    component_types: frozenset[str] = frozenset()  # their type argument is a component's props
+    implicit_props: frozenset[str] = frozenset()  # an element may give or omit these freely
+    # The decorators and bases that give a class a constructor of its fields, each with whether
+    # that ignores unknown keywords.
+    records: dict[str, bool] = {}
+
+
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False):
     name: str
     family: str  # languages of one family import each other
@@ -164,6 +195,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
     implicit_semicolons: str = ""
 
     values: ValueSyntax = ValueSyntax()
+    checks: Checks = Checks()
 
     # Name lookup
     class_body_sees_members: bool = False

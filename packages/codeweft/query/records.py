@@ -8,7 +8,7 @@ from codeweft.store.graph.records import Node
 from codeweft_model.graph import Basis, EdgeKind, NodeKind
 
 Direction = Literal["forward", "reverse", "impact"]
-Focus = Literal["all", "execution", "types"]
+Focus = Literal["all", "execution", "types", "writes"]
 Aspect = Literal["all", "layers", "hotspots", "publicApi", "unused", "cycles"]
 
 

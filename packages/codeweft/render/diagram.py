@@ -70,7 +70,7 @@ def _reach(result: Changes) -> Iterator[_Part]:
         yield Box(change.symbol, ", ".join(change.how) + (f", was {was.name}" if was else ""))
     for each in result.broken:
         symbol = now.get(each.symbol.id, each.symbol)
-        yield Box(symbol, "gone")
+        yield Box(symbol, "gone" if each.gone else each.why)
         yield from (Box(user.symbol, "broken") for user in each.users)
         yield from _tree(symbol, list(map(Step, each.users)), forward=False)
     for change in result.changes:

@@ -1,5 +1,6 @@
 """`trace`: callees, callers, all that a change affects, or the path between two symbols."""
 
+import re
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from codeweft.query import handles
 from codeweft.query.context import QueryContext, abbreviated
 from codeweft.query.graph.callbacks import note_escapes
 from codeweft.query.graph.co_change import Companion, companions, recent_commits
+from codeweft.query.graph.definitions import other_definitions
 from codeweft.query.graph.name_matches import open_sites_for, possible_users
 from codeweft.query.graph.reachability import Tree, TreeBuilder, reached_tests_and_routes, relations
 from codeweft.query.graph.switches import Switch, switches
@@ -38,6 +40,7 @@ from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS
 
 _DEFAULT_DEPTH: dict[Direction, int] = {"forward": 2, "reverse": 2, "impact": 4}
 _PATH_DEPTH = 12
+_ASSIGNS = re.compile(r"""["']|\s*(?:[-+*/|&?]{0,2}=(?![=>])|:|\+\+|--)""")  # what follows a name
 
 
 class Trace(Result, frozen=True, tag="trace"):
@@ -49,7 +52,9 @@ class Trace(Result, frozen=True, tag="trace"):
     possible: list[Possible] = []
     open_calls: list[str] = []  # the names of the symbol's own calls that were not resolved
     unmatched: list[Unmatched] = []
+    writes: bool = False  # only the edges that assign were followed
     # Only for an impact:
+    definitions: list[Symbol] = []  # the symbol's other declarations, as for other platforms
     routes: list[Relation] = []
     switches: list[Switch] = []
     companions: list[Companion] = []
@@ -123,12 +128,17 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
     runs = start.symbol.kind in CALLABLE_KINDS and options.direction == "reverse"
     walk = Walk(context, False, options.focus or ("execution" if runs else "all"))
     steps, near_tests, shown = _tree(context, walk, start, options)
-    result = Trace(options.direction, start.symbol, steps=steps)
+    result = Trace(options.direction, start.symbol, steps=steps, writes=options.focus == "writes")
     is_folder = start.symbol.kind == "package"
     possible = [] if is_folder else possible_users(context, start.nodes[0])
+    if options.focus == "writes":
+        possible = [site for site in possible if _may_write(context, site, start.symbol.name)]
     terms = [] if is_folder else [name_term(context, start.nodes[0])]
     unproven = UnprovenUses(context, terms, {(site.file, site.line) for site in possible})
-    if options.direction == "impact":
+    if options.direction == "impact" and options.focus != "writes":
+        result = replace(
+            result, definitions=list(map(cite, other_definitions(context, start.nodes[0])))
+        )
         result = _with_impact(context, result, walk, start.nodes, unproven, options.max_nodes)
         result = replace(result, notes=titles_about(context, [*start.nodes, *shown]))
     else:
@@ -158,7 +168,16 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
         step = Next("inspect", "no use is within this focus", request | {"focus": "all"})
     else:
         step = Next("outside", "no use is indexed; a framework or an outside user may reach it")
-    return context.reply(replace(result, possible=possible + unproven.possible()), step)
+    mentions = unproven.possible()
+    if options.focus == "writes":
+        mentions = [site for site in mentions if _may_write(context, site, start.symbol.name)]
+    return context.reply(replace(result, possible=possible + mentions), step)
+
+
+def _may_write(context: QueryContext, site: Possible, name: str) -> bool:
+    """Whether an unproven line assigns the name, or has it as a key. Without its text, it may."""
+    text = with_site_lines(context, site).text
+    return name not in text or any(_ASSIGNS.match(rest) for rest in text.split(name)[1:])
 
 
 def _with_impact(

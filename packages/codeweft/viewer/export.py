@@ -54,7 +54,7 @@ def export_reach(
     target, reach = _target(folder), diagram(reply.result)
     symbols = _symbols(reach)
     gone = {each.symbol.id for each in reply.result.changes if "removed" in each.how}
-    gone |= {each.symbol.id for each in reply.result.broken}
+    gone |= {each.symbol.id for each in reply.result.broken if each.gone}
     present = [box.symbol.id for box in reach.boxes if box.symbol.id not in gone]
     data = {
         "reach": shown(reply, reach) | {"lists": _lists(reply.result)},

@@ -158,7 +158,8 @@ def test_a_function_that_moves_to_another_file(shop):
     assert [(c.how, c.symbol.file, c.was.file) for c in result.changes if c.was] == [
         (["moved"], "shop/tax.py", "shop/prices.py")
     ]
-    assert result.broken == []
+    [namesake] = result.broken  # the other function of that name takes no amount
+    assert (namesake.symbol.file, namesake.why) == ("other.py", "takes 0 arguments, not 1")
 
 
 def test_a_name_that_is_no_longer_passed_on_breaks_its_importers(shop):

@@ -113,9 +113,9 @@ def dependants(hook: HookEvent) -> Iterator[Topic]:
         yield Topic("codeweft: other files use the edited ones:", dict(_of_files(context, files)))
         return
     broken = {
-        f"{each.symbol.id} gone": f"{each.symbol.label}: {_some(each.users)}"
+        f"{each.symbol.id} {each.why}": f"{each.symbol.label} ({each.why}): {_some(each.users)}"
         for each in found.broken
-        if each.symbol.file in hook.edited
+        if {each.symbol.file, *(user.symbol.file for user in each.users)} & {*hook.edited}
     }
     yield Topic("codeweft: broken since the last commit:", broken)
     commands = (command_line(each) for each in found.test_commands)

@@ -96,9 +96,22 @@ callees = query("callees", _FROM, *_TRACING, _NODES)(_trace("forward", "Show wha
 callers = query("callers", _FROM, *_TRACING, _NODES)(
     _trace("reverse", "Show what calls or uses a symbol.")
 )
-impact = query("impact", _FROM, *_TRACING, _NODES)(
-    _trace("impact", "Show all that a change to a symbol affects.")
+
+
+@query(
+    "impact",
+    _FROM,
+    *_TRACING,
+    _NODES,
+    click.option("--writes", is_flag=True, help="Show only what sets a field or variable."),
 )
+def impact(repository: Repository, writes: bool, **options: Any) -> Reply[Result]:
+    """Show all that a change to a symbol affects."""
+    if writes:
+        options["focus"] = "writes"
+    return repository.trace(direction="impact", **options)
+
+
 path = query("path", click.argument("from_", metavar="FROM"), click.argument("to"), *_TRACING)(
     _trace("forward", "Show how one symbol reaches another.")
 )

@@ -27,6 +27,7 @@ KINDS: dict[Focus, frozenset[EdgeKind]] = {
     "execution": _EXECUTION,
     "types": _TYPES | {"instantiates"},
     "all": _EXECUTION | _TYPES | MODULES,
+    "writes": frozenset({"accesses"}),
 }
 
 
@@ -61,7 +62,7 @@ class Walk:
         if not self._forward:
             return self._filtered(self._without_route_tables(graph.links_to(numbers, kinds)))
         links = graph.links_from(numbers, kinds)
-        if self._focus != "types":
+        if self._focus not in ("types", "writes"):
             links += self.guesser.links(graph.open_sites_from(numbers, guessable=True))
         return sorted(
             self._filtered(links), key=lambda link: (link.kind == "dispatches", link.line)
@@ -208,6 +209,8 @@ class Walk:
         pairs = list(zip(links, self._context.nodes(link.target for link in links), strict=True))
         if self._focus == "execution":
             pairs = [(link, target) for link, target in pairs if _runs(link, target)]
+        if self._focus == "writes":
+            pairs = [(link, target) for link, target in pairs if link.manner == "write"]
         if self._forward:
             # Show the constructor, and not its class as well.
             built = {link.site for link, target in pairs if target.kind == "constructor"}

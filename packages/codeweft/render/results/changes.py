@@ -43,7 +43,7 @@ def _changes(result: Changes) -> Iterator[Block]:
 def markdown(result: Changes, audit: str) -> str:
     """A diff as Markdown. Repository text is put in code spans, so it cannot add markup."""
     broken = (
-        f"{_span(caller(user))} needs {_span(each.symbol.label)}"
+        f"{_span(caller(user))}: {_span(reason(each))}"
         for each in result.broken
         for user in each.users
     )
@@ -103,9 +103,14 @@ def _file(file: ChangedFile) -> str:
     return joined(file.status, file.path, f"(only {prototypes}comments or layout)" * is_minor)
 
 
+def reason(each: Break) -> str:
+    return f"{each.symbol.label}: {each.why}"
+
+
 def _break(each: Break, rank: int) -> Iterator[Line]:
-    was = place(each.symbol)
-    yield Line(f"  {joined(each.symbol.label, was and f'was at {was}')}", rank / 10)
+    at = place(each.symbol) * (each.gone or each.symbol.kind != "file")
+    subject = joined(each.symbol.label, at and f"{'was at ' * each.gone}{at}")
+    yield Line(f"  {subject}: {each.why}", rank / 10)
     for position, user in enumerate(each.users):
         own = rank / 10 + position / 2
         yield Line(f"    {caller(user)}", own, site_code(user.sites), 2 * own)

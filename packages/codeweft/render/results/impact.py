@@ -39,6 +39,8 @@ class Section(NamedTuple):
 
 
 def impact_sections(result: Trace | Changes) -> Iterator[Section]:
+    if isinstance(result, Trace):
+        yield Section("also declared or defined at", list(map(brief, result.definitions)), 0.2)
     new = "a new variant" if isinstance(result, Trace) else "the added variant"
     yield Section(f"switches that would miss {new}", list(map(switch_line, result.switches)), 0.5)
     yield _routes(result)

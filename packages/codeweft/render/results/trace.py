@@ -45,6 +45,8 @@ def _trace_title(result: Trace, symbol: Symbol) -> str:
         return f"{'path' if result.steps else 'no path'} from {brief(symbol)} to {brief(result.to)}"
     users = "callers" if symbol.kind in CALLABLE_KINDS else "users"
     what = {"forward": "callees of", "reverse": f"{users} of", "impact": "affected by"}
+    if result.writes:
+        what |= {"forward": "written by", "reverse": "writers of", "impact": "writers of"}
     return f"{what[result.direction]} {joined(declared(symbol), place(symbol))}"
 
 

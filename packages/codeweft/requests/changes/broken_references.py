@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from codeweft.query.graph.traversal import KINDS, MODULES
+from codeweft.query.graph.traversal import HIERARCHY, KINDS, MODULES
 from codeweft.query.source_text import Text
 from codeweft.requests.changes.declarations import Side
 from codeweft.store.graph.records import Link, Node, OpenSite
-from codeweft_model.graph import EdgeKind
+from codeweft_model.graph import TYPE_KINDS, EdgeKind
 
 _MAX_QUALIFIER = 80  # characters
 _QUALIFIER = re.compile(r"[\w$.:>-]*$")
@@ -62,11 +62,24 @@ def breakage(
                 # A symbol that was only renamed or moved is unlikely to be replaced by a library's.
                 target = before.context.node(link.target)
                 if link.site not in seen:
-                    is_sure = target in successors and not target.owner
+                    is_sure = target in successors and not _may_be_inherited(before, target)
                     is_sure = is_sure and (link.kind == "calls" or target.name not in new_words)
                     (found.broken if is_sure else found.outside).append(link)
                     seen.add(link.site)
     return found
+
+
+def _may_be_inherited(side: Side, member: Node) -> bool:
+    """Whether an external base class may have a member of the same name."""
+    if not member.owner:
+        return False
+    graph, owner = side.graph, side.graph.nodes([member.parent or 0]).get(member.parent or 0)
+    if not owner or owner.kind not in TYPE_KINDS or graph.links_from([member.number], HIERARCHY):
+        return True
+    types = [owner, *(node for level in side.context.ancestors([owner.number]) for node in level)]
+    bases = (link.target for link in graph.links_from((n.number for n in types), ["extends"]))
+    is_private = member.name.startswith("_") and not member.is_implicit
+    return not is_private and any(node.is_external for node in side.context.nodes(bases))
 
 
 def _new_words(old: Text, new: Text) -> set[str]:

@@ -28,7 +28,10 @@ from codeweft.query.text_matches.scan import TextScanner
 from codeweft.query.text_matches.terms import Term, name_term
 from codeweft.requests.changes.comparison import Comparison, whole
 from codeweft.requests.changes.declarations import Entity, Side
-from codeweft.requests.changes.records import Break, Change, ChangedFile, Changes, How
+from codeweft.requests.changes.faults import Fault, breaks, distinct, unresolved
+from codeweft.requests.changes.left_behind import callers_of_async, clients, overrides
+from codeweft.requests.changes.misfits import misfits
+from codeweft.requests.changes.records import Change, ChangedFile, Changes, How
 from codeweft.requests.changes.removed_names import terms_gone, undeclared_fields
 from codeweft.requests.changes.renamed_in_text import renamed_in_text
 from codeweft.requests.changes.symbol_matching import Difference
@@ -79,7 +82,8 @@ def changes(context: QueryContext, index: Index, options: ChangesOptions) -> Rep
         comparison = Comparison(context, old, new, differences)
         files = [_file(path, differences[path], path in comparison.compared) for path in paths]
         keys = renamed_in_text(index.root, new, differences)
-        result, warning = _filled(Changes(base, head, files), comparison, keys, options.max_depth)
+        result, faults = Changes(base, head, files), _faults(comparison, old)
+        result, warning = _filled(result, comparison, faults, keys, options.max_depth)
         after = comparison.after.context
         if options.max_depth or options.owners:
             commits = recent_commits(after, paths, base)
@@ -97,19 +101,25 @@ def _file(path: str, old: Old, is_indexed: bool) -> ChangedFile:
 
 
 def _filled(
-    result: Changes, comparison: Comparison, keys: list[Term], depth: int
+    result: Changes, comparison: Comparison, faults: list[Fault], keys: list[Term], depth: int
 ) -> tuple[Changes, Next | None]:
     """Fill in the result. Also return a warning for `next`, if the result may be incomplete."""
     context, start = comparison.after.context, comparison.start
     affected = reached_tests_and_routes(context, comparison.walk, start)
     added = [each.nodes[0] for each in comparison.origins if not each.difference.old]
-    possible = _possible(comparison)
+    sure = [fault for fault in faults if fault.is_sure]
+    broken = {fault.link.site for fault in sure}
+    possible = [s for s in _possible(comparison) if (s.path, s.line, s.column) not in broken]
     outside = dict.fromkeys(comparison.outside + _now_outside(comparison), _UNLESS_OUTSIDE)
     fields = (node.number for node in undeclared_fields(comparison))
     undeclared = context.graph.links_to(fields, KINDS["all"])
     outside |= dict.fromkeys(undeclared, _ONLY_ASSIGNED)
-    suspects = context.nodes([*(s.source for s in possible), *(e.source for e in outside)])
-    listed = {(site.path, site.line) for site in (*comparison.broken, *outside)}
+    outside |= {f.link: f"{f.subject.name}: {f.why}" for f in faults if not f.is_sure}
+    outside = {link: reason for link, reason in outside.items() if link.site not in broken}
+    lost = set(comparison.broken)  # the walk already passes these
+    unfit = [fault.link for fault in sure if fault.link not in lost]
+    suspects = context.nodes(site.source for site in (*possible, *outside, *unfit))
+    listed = {site[:2] for site in broken} | {(site.path, site.line) for site in outside}
     listed |= {(site.path, site.line) for site in possible}
     terms = terms_gone(comparison, result.files, _names_gone(comparison)) + keys
     unproven = UnprovenUses(context, terms, listed, comparison.after.texts)
@@ -119,7 +129,7 @@ def _filled(
     result = replace(
         result,
         changes=_changes(comparison, depth),
-        broken=_breaks(comparison),
+        broken=breaks(comparison, sure),
         possible=as_possible(context, possible, outside) + unproven.possible(),
         switches=switches_missing(context, added),
         test_commands=test_commands(context, start + suspects + unproven.tests(), affected),
@@ -185,13 +195,19 @@ def _order(change: Change) -> tuple[bool, int, int, str, int]:
     return change.test, severity, -change.dependants, symbol.file or "", symbol.line or 0
 
 
-def _breaks(comparison: Comparison) -> list[Break]:
-    context, found = comparison.after.context, []
-    for target, links in comparison.before.context.by_end(comparison.broken, forward=True).items():
-        users = context.by_end(links, forward=False)
-        ranked = sorted(users, key=lambda user: (user.role != "source", user.kind == "file"))
-        found.append(Break(cite(target), [context.relation(user, users[user]) for user in ranked]))
-    return sorted(found, key=lambda each: each.symbol.kind in ("file", "package"))
+def _faults(comparison: Comparison, old: Revision) -> list[Fault]:
+    """Where two checks find one site, the earlier one's reason is the more exact."""
+    found, lost = misfits(comparison, old), list(unresolved(comparison))
+    return distinct(
+        [
+            *(each for each in found if each.link.kind == "calls" and "argument" in each.why),
+            *lost,
+            *overrides(comparison),
+            *found,
+            *clients(comparison),
+            *callers_of_async(comparison),
+        ]
+    )
 
 
 def _names_gone(comparison: Comparison) -> list[Node]:
@@ -248,7 +264,7 @@ def _unsure(comparison: Comparison, sites: list[OpenSite]) -> list[OpenSite]:
 
 def _next(result: Changes, warning: Next | None) -> Next:
     if result.broken:
-        return Next("answer", "the broken sites referred to these symbols, and no longer resolve")
+        return Next("answer", "the broken sites need mending, for the reasons given")
     if any(not site.reason.startswith(IN_DOCS) for site in result.possible):
         return Next("answer", "the possible sites are unproven; read them to be complete")
     if warning:
@@ -256,5 +272,5 @@ def _next(result: Changes, warning: Next | None) -> Next:
     if not result.changes and not any(file.indexed for file in result.files):
         return Next("outside", "no indexed code differs; `git diff` shows the rest")
     if any("signature" in change.how and not change.test for change in result.changes):
-        return Next("answer", "whether callers fit the new signatures is not checked")
+        return Next("answer", "no known call has the wrong arguments; their types are not checked")
     return Next("answer", "no known use is broken")

@@ -50,8 +50,8 @@ class Comparison:
         gone = [node for each in differences if each.is_of_whole for node in whole(each.old)]
         reshaped = (old.node for how, old, _ in differences if old and "signature" in how)
         gone += filter(_is_chosen_by_arguments, reshaped)
-        successors = {was.node: now.node for was, now in matcher.successors.items()}
-        broken, self.outside = breakage(before, after, gone, successors, old.resolved)
+        self.successors = {was.node: now.node for was, now in matcher.successors.items()}
+        broken, self.outside = breakage(before, after, gone, self.successors, old.resolved)
         self.broken = [as_shown(before.context, link) for link in broken]
         self._broken_by_target: dict[int, list[Link]] = defaultdict(list)
         for link in self.broken:

@@ -26,11 +26,12 @@ class Change(Data, frozen=True):
 
 
 class Break(Data, frozen=True):
-    """The sites that still refer to a symbol's old name, place or signature."""
+    """The sites that still refer to a symbol's old name or place, or that no longer fit it."""
 
     symbol: Symbol
     users: list[Relation]
     why: str = ""
+    gone: bool = False  # `symbol` is as it was before the change
 
 
 class Area(Data, frozen=True):

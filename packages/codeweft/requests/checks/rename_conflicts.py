@@ -4,12 +4,12 @@ import posixpath
 import re
 
 from codeweft.query.context import QueryContext
+from codeweft.query.graph.definitions import variant_key
 from codeweft.query.graph.traversal import with_members
 from codeweft.query.source_text import Texts
 from codeweft.requests.checks.rename_targets import (
     language_of,
     replaced,
-    variant_key,
 )
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.errors import CodeweftError, UsageError

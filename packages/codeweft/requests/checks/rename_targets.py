@@ -1,11 +1,11 @@
 """The declarations that a rename has to change together."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from typing import get_args
 
 from codeweft.query.context import QueryContext
+from codeweft.query.graph.definitions import variant_key
 from codeweft.query.source_text import Texts
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.errors import CodeweftError
@@ -13,7 +13,6 @@ from codeweft_model.graph import EdgeKind
 from codeweft_model.positions import Position
 from codeweft_sitter.extract import extract
 from codeweft_sitter.language import Language, source_language
-from codeweft_sitter.resolve.modules import strategy_of
 
 _OVERRIDES: tuple[EdgeKind, ...] = ("overrides", "implements", "dispatches")
 _USES: tuple[EdgeKind, ...] = ("calls", "accesses", "references")
@@ -61,18 +60,6 @@ def _inherits(context: QueryContext, member: Node, other: Node) -> bool:
     """Whether a member's type derives from the other's. A field may implement a method."""
     bases = context.ancestors([member.parent] if member.parent and member.owner else [])
     return any(n.number == other.parent for level in bases for n in level)
-
-
-def variant_key(node: Node) -> tuple[str, str, str | None]:
-    """Equal for one symbol's variants by platform, and for a type and a value of one name."""
-    path = node.path or ""
-    language = source_language(path)
-    shares_names = language and strategy_of(language).folders_share_names
-    return (
-        posixpath.dirname(path) if shares_names else path,
-        node.owner,
-        node.kind if node.owner else None,
-    )
 
 
 def language_of(path: str) -> Language:

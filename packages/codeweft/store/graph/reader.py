@@ -65,6 +65,9 @@ class Graph(IndexMetadata):
                 SELECT 1 FROM edges WHERE source = n.id AND +kind IN ('overrides', 'implements'))"""
         return self._nodes(condition, names, names, set(kinds))
 
+    def of_kinds(self, kinds: Collection[str]) -> list[Node]:
+        return self._nodes(f"n.kind {_ANY}", set(kinds))
+
     def in_file(self, file: Node) -> list[Node]:
         """The file's symbols in source order, without the file's own node."""
         low, high = node_range(file.number >> KEY_BITS)

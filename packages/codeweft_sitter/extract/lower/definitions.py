@@ -200,7 +200,13 @@ class Definitions:
             extends=lowering.type(extended) if extended else None,
             space=scope.space,
             yields=scope.has("yields"),
+            optional=self._marked(table, "optional"),
+            required=self._marked(table, "required"),
         )
+
+    def _marked(self, table: dict[str, list[Binding]], mark: str) -> tuple[str, ...]:
+        marked = self._captures.table(f"mark.{mark}")
+        return tuple(name for name in table if table[name][0].node.id in marked) if marked else ()
 
     def _base(self, node: Node) -> Ref:
         ref, match = self._lowering.type(node, False), self._captures.table("base").get(node.id)

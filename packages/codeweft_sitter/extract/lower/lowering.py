@@ -258,6 +258,8 @@ class Lowering:
 
     def _either(self, form: Match) -> Ref:
         options = form.parts.get("value") or self.captures.items(form.node)
+        if "all" in form.rule.settings:
+            return self._add(ex.Either(tuple(map(self.value, options)), is_all=True))
         return self.table.either(map(self.value, options))
 
     def _tuple(self, form: Match) -> Ref:

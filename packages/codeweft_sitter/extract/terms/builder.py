@@ -67,9 +67,24 @@ class TermBuilder:
         ]
         functions = [self._function(scope) for scope in self._functions]
         variables, assigned = self._variables()
+        conversions = list(self._conversions())
         return tm.Terms(
-            self._table, functions, variables, stores, decorations, assigned, self._blocks
+            self._table, functions, variables, stores, decorations, assigned, self._blocks, conversions
         )
+
+    def _conversions(self) -> Iterable[tm.Conversion]:
+        """A value with no `type` is returned."""
+        for match in self._captures.in_order("note.converted"):
+            node = match.node
+            function = self._scopes.at(node.start_byte).nearest("function")
+            annotation = match.part("type") or function.part("returns")
+            if annotation and (value := self._term(node)) not in (SCALAR, UNTRACKED):
+                expected = self._lowering.annotation(annotation)
+                owner = self._owner_at(node.start_byte)
+                yield tm.Conversion(value, expected, owner, *self._position(node))
+
+    def _places(self, nodes: Iterable[Node]) -> tuple[int, ...]:
+        return tuple(chain.from_iterable(map(self._position, nodes)))
 
     def _add(self, term: tm.Term) -> Id:
         found = self._ids.get(term)
@@ -320,6 +335,7 @@ class TermBuilder:
             items = [self._item(each) for each in nodes[:_MAX_ITEMS]]
             items += [(tm.SPREAD, UNTRACKED)] * (len(nodes) > _MAX_ITEMS)
         keys: tuple[Id, ...] = ()
+        places: tuple[int, ...] = ()
         expected = OPAQUE
         if any(key != "" for key, _ in items):
             keys = tuple(
@@ -328,8 +344,9 @@ class TermBuilder:
             )
         if node.type in self._syntax.typed_collections:
             expected = self._lowering.expected_types.expected_at(node) or OPAQUE
+            places = self._places(nodes[:_MAX_ITEMS]) if keys and not values else ()
         owner, held = self._owner_at(node.start_byte), tuple(value for _, value in items)
-        return self._add(tm.Collection(held, keys, owner, *self._position(node), expected))
+        return self._add(tm.Collection(held, keys, owner, *self._position(node), expected, places))
 
     def _call(self, form: Match) -> Id:
         """Memoized apart from `_term`, since a callee and its call may be one node."""
@@ -356,7 +373,7 @@ class TermBuilder:
         ):
             items.append((TRAILING, self._term(last)))
         function = self._lower(callee) if self._lowering.has_bare_calls else self._term(callee)
-        term = self._invocation(function, items, self._captures.head(callee) or callee, kind)
+        term = self._invocation(function, items, self._captures.head(callee) or callee, kind, nodes)
         block = (
             self._scopes.of_node.get((form.node.child(form.node.child_count - 1) or callee).id)
             if form.node.child_count
@@ -375,7 +392,14 @@ class TermBuilder:
         on_text = self._formatted(callee.of, values)
         return on_text or (self._formatted(values[0], values[1:]) if values else None)
 
-    def _invocation(self, callee: Id, items: list[_Item], head: Node, kind: tm.CallKind) -> Id:
+    def _invocation(
+        self,
+        callee: Id,
+        items: list[_Item],
+        head: Node,
+        kind: tm.CallKind,
+        nodes: Iterable[Node] = (),
+    ) -> Id:
         index = self._site_of.get(head.id, NO_SITE)
         if index == NO_SITE:
             owner, (line, column) = self._owner_at(head.start_byte), self._position(head)
@@ -385,7 +409,10 @@ class TermBuilder:
         labels = tuple([key if isinstance(key, str) else self._key(key) for key, _ in items])
         arguments = tuple([value for _, value in items])
         labels = labels if any(labels) else ()
-        self._table.append(tm.Call(callee, arguments, index, owner, line, column, labels, kind))
+        places = self._places(nodes) if labels else ()
+        self._table.append(
+            tm.Call(callee, arguments, index, owner, line, column, labels, kind, places)
+        )
         return Id(len(self._table) - 1)
 
     def _key(self, key: Id) -> str:
@@ -418,11 +445,9 @@ class TermBuilder:
 
     def _element(self, name: Node) -> None:
         attributes = [each for each in children(name.parent) if each.start_byte > name.start_byte]
-        items = [self._item(each) for each in attributes]
-        items = [
-            (tm.SPREAD_FIELDS if key == tm.SPREAD else key, v) for key, v in items if key != ""
-        ]
-        self._invocation(self._term(name), items, name, "element")
+        props = {each: item for each in attributes if (item := self._item(each))[0] != ""}
+        items = [(tm.SPREAD_FIELDS if key == tm.SPREAD else key, v) for key, v in props.values()]
+        self._invocation(self._term(name), items, name, "element", props)
 
     def _annotation_arguments(self, name: Node) -> list[_Item]:
         following = name.next_named_sibling

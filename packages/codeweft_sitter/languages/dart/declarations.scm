@@ -60,6 +60,7 @@
  (factory_constructor_signature "." . (identifier) @mark.static)]
 ((expression_statement . (identifier) @_runner . (selector (argument_part (arguments . (argument . (string_literal) @mark.test .)))))
   (#any-of? @_runner "test" "testWidgets") (#set! needs "test"))
+[(class_definition [(abstract) (sealed)] name: (_) @mark.abstract) (mixin_declaration (identifier) @mark.abstract)]
 (class_definition (interface) name: (_) @mark.interface)
 ((program (function_signature name: (_) @mark.entry)) (#eq? @mark.entry "main") (#set! needs "main"))
 (program [(class_definition) (mixin_declaration) (enum_declaration) (extension_declaration) (extension_type_declaration)

@@ -115,6 +115,8 @@
 (keyed_element key: (literal_element (identifier) @note.write))
 (expression_case value: (expression_list (_) @note.case))
 (type_case type: (_) @note.case)
+(var_spec type: (_) @type value: (expression_list . (_) @note.converted .))
+(return_statement (expression_list) @note.converted)
 (package_clause (_) @note.package)
 (comment) @note.comment
 (assignment_statement left: (expression_list . [(selector_expression) (index_expression)] @note.assigned .)

@@ -4,6 +4,7 @@
 (namespace_definition name: (_) @name body: (_) @body) @scope.namespace
 (class_declaration name: (_) @name body: (_) @body) @scope.class
 (trait_declaration name: (_) @name body: (_) @body) @scope.class
+[(class_declaration (abstract_modifier) name: (_) @mark.abstract) (trait_declaration name: (_) @mark.abstract)]
 (interface_declaration name: (_) @name body: (_) @body) @scope.interface
 (enum_declaration name: (_) @name body: (_) @body) @scope.enum
 (anonymous_class body: (_) @body) @scope.object

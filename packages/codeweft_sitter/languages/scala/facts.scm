@@ -68,6 +68,7 @@
 ; Fields and parameters. No call has to fill a list that is `implicit` or `using`.
 
 (class_parameter ["val" "var"] name: (_) @mark.field)
+((class_definition (modifiers "abstract") name: (_) @mark.abstract) (#set! needs "abstract"))
 (class_definition "case" (class_parameters (class_parameter name: (_) @mark.field)))
 (full_enum_case (class_parameters (class_parameter name: (_) @mark.field)))
 ((class_parameters) . (class_parameters (class_parameter ["val" "var"] name: (_) @bind.member type: (_) @type) @statement))

@@ -57,6 +57,9 @@
   (#set! function_scoped))
 (variable_declarator name: (_) @bind.variable type: (_) @type value: (_)? @value) @statement
 
+((abstract_class_declaration name: (_) @mark.abstract) (#set! needs "abstract"))
+(property_signature name: (_) @mark.optional "?")
+(method_signature name: (_) @mark.optional "?")
 (public_field_definition "static" name: (_) @mark.static)
 (method_signature "static" name: (_) @mark.static)
 (method_signature ["get" "set"] name: (_) @mark.property)
@@ -93,7 +96,8 @@
 (tuple_type (required_parameter type: (_) @value) @form.same)
 (literal_type (_) @value) @form.same
 (type_query (_) @value) @form.typeof
-[(union_type) (intersection_type)] @form.either
+(union_type) @form.either
+((intersection_type) @form.either (#set! all))
 (tuple_type) @form.tuple
 ((array_type (_) @type) @form.library (#set! name "Array"))
 ((predefined_type "string") @form.library (#set! name "String"))

@@ -34,6 +34,7 @@ from codeweft_sitter.resolve.core.values import (
 )
 from codeweft_sitter.resolve.flow.summary import summarize
 from codeweft_sitter.resolve.interface import ResolverComponent
+from codeweft_sitter.resolve.link.field_writes import FieldWrites
 from codeweft_sitter.resolve.link.overrides import Hierarchy
 from codeweft_sitter.resolve.link.server_answers import AnswerCheck
 from codeweft_sitter.resolve.link.targets import EdgeTarget, TargetFinder
@@ -103,6 +104,10 @@ class Linker(ResolverComponent):
                 edges.append(Edge(kind, source, target, site.line, site.column, "guess"))
             if not (is_complete or guesses):
                 unresolved.append(_unresolved(site))
+        made = {(e.line, e.column) for e in edges if e.kind in ("instantiates", "renders")}
+        written = {edge for edge in edges if edge.manner == "write"}
+        writes = dict.fromkeys(FieldWrites(self.resolver).edges(file, made))
+        edges += (edge for edge in writes if edge not in written)
         edges += Hierarchy(self.resolver).edges(file)
         edges += self.resolver.prototypes.edges(file)
 

@@ -1,0 +1,128 @@
+"""The places that stop fitting a signature or a type, as the resolver's checks find them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+
+from codeweft.index.revision import Revision
+from codeweft.query.graph.traversal import KINDS, MODULES
+from codeweft.requests.changes.comparison import Comparison
+from codeweft.requests.changes.declarations import Side
+from codeweft.requests.changes.faults import Fault
+from codeweft.store.facts import FactsReader
+from codeweft.store.graph.records import Link, Node
+from codeweft_model.graph import TYPE_KINDS, Address
+from codeweft_sitter.resolve.checks.base import Problem
+from codeweft_sitter.resolve.checks.problems import problems_in
+from codeweft_sitter.resolve.resolver import Resolver
+
+_HEADER_LINES = 20
+_USE_DEPTH = 3  # a literal is passed to a function whose parameter's type holds the changed type
+# Code that is wrong on purpose, or whose author knows more than a type checker.
+_SILENCED = re.compile(r"(?:type|pyright|ty): *ignore|noqa: *F821|@ts-(?:ignore|expect-error)")
+_GUARDED = re.compile(
+    r"@ts-(?:ignore|expect-error)|[Rr]aises|raise_error|hasattr\(|method_exists\("
+)
+
+
+def misfits(comparison: Comparison, old: Revision) -> list[Fault]:
+    """A problem counts only if the old revision has none like it, here or in a changed file."""
+    if not old.databases:
+        return []
+    before, after = comparison.before, comparison.after
+    half_typed = set(after.graph.with_errors()) - set(before.graph.with_errors())
+    paths = {*old.resolved, *comparison.compared, *_users_of_types(comparison)} - half_typed
+    now = [each for each in _problems(after, old, paths) if each[1].subject.path not in half_typed]
+    if not now:
+        return []
+    earlier = _problems(before, old, {path for path, _ in now} | comparison.compared)
+    known = {(_name(before, problem.subject), problem.why) for _, problem in earlier}
+    renamed = {new.name: was.name for was, new in comparison.successors.items()}
+    faults = []
+    for path, problem in now:
+        subject, name = _node(after, problem.subject), _name(after, problem.subject)
+        if {(name, problem.why), (renamed.get(name, name), problem.why)} & known:
+            continue
+        if problem.unless_declared and _is_declared(after, problem.unless_declared):
+            continue
+        if _is_intended(after, path, problem.line):
+            continue
+        source = _node(after, Address(path, problem.owner))
+        place = path, problem.line, problem.column
+        link = Link(problem.kind, source.number, subject.number, *place, "static")
+        faults.append(Fault(subject, problem.why, link, problem.is_sure))
+    return faults
+
+
+def _problems(side: Side, old: Revision, paths: Iterable[str]) -> list[tuple[str, Problem]]:
+    """The old revision's copy of the facts holds those of both revisions."""
+    assert old.databases
+    files = side.graph.files()
+    digests = {path: file.digest or "" for path, file in files.items() if file.has_facts}
+    checked = (
+        p for p in sorted(paths) if p in digests and files[p].role not in ("manifest", "vendored")
+    )
+    with closing(FactsReader(old.databases[1], digests)) as reader:
+        resolver = Resolver(reader)
+        found = [(path, problem) for path in checked for problem in problems_in(resolver, path)]
+        resolver.release()
+    return found
+
+
+def _users_of_types(comparison: Comparison) -> Iterator[str]:
+    """Resolving a file does not read the members that a literal leaves out, so follow the edges."""
+    context, graph = comparison.after.context, comparison.after.graph
+    level: set[int] = set()
+    for how, old, new in (origin.difference for origin in comparison.origins):
+        if new and (how != ["body"] or new.node.kind in TYPE_KINDS):
+            level.add(new.node.number)
+        if how != ["body"]:
+            level.update(_types_of(comparison, (new or old).node if new or old else None))
+    seen = level.copy()
+    for _ in range(_USE_DEPTH):
+        subtypes = level
+        while (
+            subtypes := {e.source for e in graph.links_to(subtypes, ["extends", "implements"])}
+            - seen
+        ):
+            seen |= subtypes
+            level |= subtypes
+        yield from (node.path for node in context.nodes(level) if node.path)
+        links = graph.links_to(level, KINDS["all"] - MODULES)
+        yield from (link.path for link in links)
+        typed = context.nodes(link.source for link in links if link.kind == "type_ref")
+        level = {n.number for n in typed} | {
+            n.parent for n in typed if n.parent and n.kind == "field"
+        }
+        level -= seen
+        seen |= level
+
+
+def _types_of(comparison: Comparison, member: Node | None) -> Iterator[int]:
+    """The type that has or had a member, which may be declared in another file."""
+    if member and member.owner:
+        for node in comparison.after.graph.named(member.owner.rpartition(".")[2]):
+            if node.kind in TYPE_KINDS:
+                yield node.number
+
+
+def _node(side: Side, address: Address) -> Node:
+    file = side.graph.files_at([address.path])[address.path]
+    number = file.number | address.key
+    return side.graph.nodes([number]).get(number, file)
+
+
+def _name(side: Side, address: Address) -> str:
+    node = _node(side, address)
+    return "" if node.kind == "file" else node.name
+
+
+def _is_declared(side: Side, name: str) -> bool:
+    return any(node.name == name for node in side.graph.named(name))
+
+
+def _is_intended(side: Side, path: str, line: int) -> bool:
+    lines = side.texts.at(path).lines
+    above = " ".join(lines[max(line - 2, 0) : line])
+    is_unchecked = any("@ts-nocheck" in each for each in lines[:_HEADER_LINES])
+    return is_unchecked or bool(_SILENCED.search(lines[line - 1]) or _GUARDED.search(above))
