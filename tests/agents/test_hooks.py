@@ -166,7 +166,7 @@ def test_an_edit_tells_what_it_broke_and_nothing_of_other_files(built):
     assert says(built, "edit", tool_name="Read", tool_input=FILE) == ""
     assert says(built, "edit", **EDITS["claude"]).splitlines() == [
         "codeweft: broken since the last commit:",
-        "  add_tax: Cart.total  shop/cart.py:6; shop/cart.py:1  (imports)",
+        "  add_tax (removed): Cart.total  shop/cart.py:6; shop/cart.py:1  (imports)",
     ]
 
 

@@ -1,4 +1,4 @@
-"""Each case is a project, and one replacement in it. `BROKEN` and `MAYBE` mark what must be found."""
+"""Each case is a project and a replacement. `BROKEN` and `MAYBE` mark what must be found."""
 
 import pytest
 
@@ -96,7 +96,10 @@ class Wide(lib.Base): ...
     ),
     "a function that turns async": (
         {
-            "a.js": "function load() {}\nload().length; // MAYBE\nasync function g() { await load(); }\n"
+            "a.js": """function load() {}
+load().length; // MAYBE
+async function g() { await load(); }
+"""
         },
         ("function load", "async function load"),
         None,
@@ -108,7 +111,10 @@ class Wide(lib.Base): ...
     ),
     "a function with a declared type": (
         {
-            "a.ts": "type F = (a: number, b: number) => void;\nconst f: F = (a, b) => {};\nf(1, 2);\n"
+            "a.ts": """type F = (a: number, b: number) => void;
+const f: F = (a, b) => {};
+f(1, 2);
+"""
         },
         ("(a, b) =>", "(a) =>"),
         None,
@@ -118,7 +124,10 @@ class Wide(lib.Base): ...
             "a.ts": "export interface User { id: number; age?: number }\n"
             "export function save(user: User & { x?: 1 }) {}\n"
             "export function patch(user: Partial<User>) {}\n",
-            "b.ts": 'import { save, patch } from "./a";\nsave({ id: 1 }); // BROKEN\npatch({ id: 1 });\n',
+            "b.ts": """import { save, patch } from "./a";
+save({ id: 1 }); // BROKEN
+patch({ id: 1 });
+""",
             "c.ts": """import { User } from "./a";
 const all: User[] = [
   { id: 1 }, // BROKEN
@@ -155,6 +164,24 @@ class Busy implements Job { run() {} stop = () => {} }
         },
         ("stop?", "stop"),
         "Idle lacks stop",
+    ),
+    "a route's client": (
+        {
+            "app.py": """from flask import Flask
+app = Flask(__name__)
+@app.get("/api/orders")
+def orders(): ...
+@app.get("/api/users")
+def users(): ...
+""",
+            "web.js": """function load() {
+  fetch("/api/orders"); // BROKEN
+  fetch("/api/users");
+}
+""",
+        },
+        ('get("/api/orders")', 'get("/api/sales")'),
+        "renamed to GET /api/sales",
     ),
     "a Go value that is used as an interface": (
         GO
@@ -213,7 +240,10 @@ func run() {
     ),
     "a Rust trait": (
         {
-            "lib.rs": "trait T { fn a(&self); fn b(&self) {} }\nstruct S;\nimpl T for S { fn a(&self) {} } // BROKEN\n"
+            "lib.rs": """trait T { fn a(&self); fn b(&self) {} }
+struct S;
+impl T for S { fn a(&self) {} } // BROKEN
+"""
         },
         ("b(&self) {}", "b(&self);"),
         "S lacks b",
@@ -233,7 +263,12 @@ func run() {
     ),
     "a required C# property": (
         {
-            "a.cs": "class A { public int N { get; set; } }\nclass B {\n  A a = new A(); // BROKEN\n  A b = new A { N = 1 };\n}\n"
+            "a.cs": """class A { public int N { get; set; } }
+class B {
+  A a = new A(); // BROKEN
+  A b = new A { N = 1 };
+}
+"""
         },
         ("public int", "public required int"),
         "needs the field N",
@@ -260,14 +295,24 @@ func run() {
     ),
     "a Dart interface": (
         {
-            "a.dart": "abstract class J {\n  void a() {}\n}\nclass K extends J {} // BROKEN\nabstract class L extends J {}\n"
+            "a.dart": """abstract class J {
+  void a() {}
+}
+class K extends J {} // BROKEN
+abstract class L extends J {}
+"""
         },
         ("a() {}", "a();"),
         "K lacks a",
     ),
     "a Scala trait": (
         {
-            "a.scala": "trait J {\n  def a(): Int = 1\n}\nclass K extends J // BROKEN\nabstract class L extends J\n"
+            "a.scala": """trait J {
+  def a(): Int = 1
+}
+class K extends J // BROKEN
+abstract class L extends J
+"""
         },
         (" = 1", ""),
         "K lacks a",

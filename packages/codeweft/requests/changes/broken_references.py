@@ -143,6 +143,7 @@ def _gone_outside(
     links = [
         link
         for link in links
+        if not _is_override(before, link)
         if link.kind not in MODULES and (_is_of_member(before, link) or not has_new_import)
     ]
     called = {_reference_text(before, link): link for link in links if link.kind == "calls"}
@@ -167,6 +168,10 @@ def _gone_outside(
 def _place(side: Side, link: Link) -> tuple[str, str, int]:
     """A site's position, in a form that survives edits elsewhere in its file."""
     return side.context.node(link.source).qualified, _line(side, link), link.column
+
+
+def _is_override(side: Side, link: Link) -> bool:
+    return link.kind in HIERARCHY and side.context.node(link.target).kind not in TYPE_KINDS
 
 
 def _is_of_member(side: Side, link: Link) -> bool:

@@ -118,7 +118,9 @@ def _filled(
     outside = {link: reason for link, reason in outside.items() if link.site not in broken}
     lost = set(comparison.broken)  # the walk already passes these
     unfit = [fault.link for fault in sure if fault.link not in lost]
-    suspects = context.nodes(site.source for site in (*possible, *outside, *unfit))
+    suspects = context.nodes(
+        [*(s.source for s in possible), *(e.source for e in (*outside, *unfit))]
+    )
     listed = {site[:2] for site in broken} | {(site.path, site.line) for site in outside}
     listed |= {(site.path, site.line) for site in possible}
     terms = terms_gone(comparison, result.files, _names_gone(comparison)) + keys

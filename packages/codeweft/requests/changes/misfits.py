@@ -76,8 +76,8 @@ def _users_of_types(comparison: Comparison) -> Iterator[str]:
     for how, old, new in (origin.difference for origin in comparison.origins):
         if new and (how != ["body"] or new.node.kind in TYPE_KINDS):
             level.add(new.node.number)
-        if how != ["body"]:
-            level.update(_types_of(comparison, (new or old).node if new or old else None))
+        if how != ["body"] and (member := new or old):
+            level.update(_types_of(comparison, member.node))
     seen = level.copy()
     for _ in range(_USE_DEPTH):
         subtypes = level
@@ -98,9 +98,9 @@ def _users_of_types(comparison: Comparison) -> Iterator[str]:
         seen |= level
 
 
-def _types_of(comparison: Comparison, member: Node | None) -> Iterator[int]:
+def _types_of(comparison: Comparison, member: Node) -> Iterator[int]:
     """The type that has or had a member, which may be declared in another file."""
-    if member and member.owner:
+    if member.owner:
         for node in comparison.after.graph.named(member.owner.rpartition(".")[2]):
             if node.kind in TYPE_KINDS:
                 yield node.number

@@ -69,7 +69,14 @@ class TermBuilder:
         variables, assigned = self._variables()
         conversions = list(self._conversions())
         return tm.Terms(
-            self._table, functions, variables, stores, decorations, assigned, self._blocks, conversions
+            self._table,
+            functions,
+            variables,
+            stores,
+            decorations,
+            assigned,
+            self._blocks,
+            conversions,
         )
 
     def _conversions(self) -> Iterable[tm.Conversion]:
