@@ -40,9 +40,9 @@ class PathIndex(Generic[T]):
         self._here: list[T] = []
 
     def add(self, path: str, route: T) -> None:
-        node = self
-        for segment in segments(path):
-            if _REST.fullmatch(segment):
+        node, parts = self, segments(path)
+        for count, segment in enumerate(parts, 1):
+            if count == len(parts) and _REST.fullmatch(segment):
                 node._rest.append(route)
                 return
             if is_literal(segment):

@@ -4,7 +4,7 @@ import pytest
 
 import codeweft
 from languages.suites import exported
-from support import git, write
+from support import commit, git, write
 
 API = {
     "api/config.py": 'PREFIX = "/api"\n',
@@ -121,3 +121,16 @@ def test_notes_stay_with_routes_that_gain_a_prefix(tmp_path):
         ("current", "POST /api/users/{n}"),
         ("current", "GET /api/users/"),
     }
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [("api/users.py", "/{n}", "/{n}/name"), ("api/config.py", "/api", "/v2")],
+)
+def test_a_changed_path_breaks_its_requests(tmp_path, path, old, new):
+    git(tmp_path, "init", "-q")
+    commit(tmp_path, API | WEB)
+    write(tmp_path, {path: API[path].replace(old, new)})
+    [broken] = codeweft.open(tmp_path).changes().result.broken
+    assert broken.symbol.name == "POST /api/users/{n}"
+    assert {user.symbol.name for user in broken.users} == {"save", "test_renames"}

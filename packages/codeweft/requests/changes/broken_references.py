@@ -42,7 +42,8 @@ def breakage(
     An import also breaks when a file stops re-exporting a symbol. That is checked only in the files
     that were `resolved` again.
     """
-    links = before.graph.links_to((node.number for node in gone), KINDS["all"] - {"dispatches"})
+    by_name = KINDS["all"] - {"dispatches", "requests"}
+    links = before.graph.links_to((node.number for node in gone), by_name)
     for file in before.graph.files_at(resolved).values():
         links += before.graph.links_in(file, MODULES)
     targets = before.context.nodes(link.target for link in links)

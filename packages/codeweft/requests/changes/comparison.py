@@ -11,6 +11,7 @@ from codeweft.query.context import QueryContext, abbreviated
 from codeweft.query.graph.traversal import Walk, as_shown
 from codeweft.query.search.ranking import PROSE
 from codeweft.requests.changes.broken_references import breakage
+from codeweft.requests.changes.broken_requests import rerouted_files, unserved
 from codeweft.requests.changes.declarations import Entity, Side
 from codeweft.requests.changes.symbol_matching import Difference, SymbolMatcher
 from codeweft.store.graph.records import Link, Node
@@ -34,7 +35,8 @@ class Comparison:
         self.after = after = Side(context, new)
         # A file that either side skipped cannot be compared.
         skipped = {path for path in new.graph.skipped() if path in files and files[path].remains}
-        readable = files.keys() - old.graph.skipped().keys() - skipped
+        differing = files.keys() | rerouted_files(old.graph, new.graph)
+        readable = differing - old.graph.skipped().keys() - skipped
         olds, news = (_code(side.graph.files_at(readable)) for side in (old, new))
         # The graph has only a manifest's commands, so manifests are not compared.
         self.compared = {path for path, file in (olds | news).items() if file.role != "manifest"}
@@ -52,6 +54,9 @@ class Comparison:
         gone += filter(_is_chosen_by_arguments, reshaped)
         self.successors = {was.node: now.node for was, now in matcher.successors.items()}
         broken, self.outside = breakage(before, after, gone, self.successors, old.resolved)
+        successors = {was.node: now.node for was, now in matcher.successors.items()}
+        broken, self.outside = breakage(before, after, gone, successors, old.resolved)
+        broken += unserved(old.graph, new.graph)
         self.broken = [as_shown(before.context, link) for link in broken]
         self._broken_by_target: dict[int, list[Link]] = defaultdict(list)
         for link in self.broken:

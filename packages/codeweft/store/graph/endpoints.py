@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from codeweft.store.graph.records import Link
 from codeweft.store.graph.schema import (
     DERIVED_NODES,
     ENDPOINTS,
@@ -11,9 +12,9 @@ from codeweft.store.graph.schema import (
     SYMBOL_TEXT,
 )
 from codeweft.store.graph.table import Row
-from codeweft.store.graph.writer import Writer
+from codeweft.store.graph.writer import IndexMetadata, Writer
 from codeweft.store.tokenizer import name_words
-from codeweft_model.endpoints import Role
+from codeweft_model.endpoints import HTTP, Role
 from codeweft_model.graph import NodeKind
 
 
@@ -56,6 +57,17 @@ def derived_nodes(writer: Writer, kind: NodeKind) -> list[tuple[int, str, str, s
                 JOIN files f ON f.id = n.id >> {KEY_BITS} WHERE kind = ?
                 ORDER BY path, line, name"""
     return writer.connection.execute(query, (kind,)).fetchall()
+
+
+def requests(graph: IndexMetadata) -> list[tuple[tuple[str, bytes], Link]]:
+    """The URL and method of each HTTP request, with its edge. An unserved one has the target 0."""
+    query = """
+        SELECT key, detail, symbol, coalesce(target, 0), path, p.line, p.col,
+               coalesce(basis, 'guess')
+        FROM endpoints p JOIN files f ON f.id = p.file LEFT JOIN edges e
+        ON (e.file, e.line, e.col, e.kind) = (p.file, p.line, p.col, 'requests') WHERE p.kind = ?"""
+    rows = graph.connection.execute(query, (HTTP,))
+    return [((url, detail), Link("requests", *link)) for url, detail, *link in rows]
 
 
 def put_nodes(writer: Writer, step: str, nodes: Iterable[DerivedNode]) -> None:

@@ -138,6 +138,8 @@ class Evaluator(ResolverComponent, ABC):
             match file.facts.expressions[ref]:
                 case ex.Name(name):
                     ref = self.project.entry(file, TOP_LEVEL, name) or ex.OPAQUE
+                    if not ref and named is types.UNKNOWN and file.facts.frameworks:
+                        return [Thing(".".join([name, *names]))]  # as in a block of a DSL
                 case ex.Member(of, name):
                     ref, names = of, [name, *names]
                 case ex.Module(specifier) if plain_name(specifier) in self.rules.modules or (
