@@ -9,7 +9,7 @@ ANY_METHOD = "ANY"
 BY_NAME = "route:"  # starts a URL that is made from a route's name
 
 # The kinds with a join of their own. Every other kind is joined by equal keys.
-ROUTE, MOUNT, HTTP = "route", "mount", "http"
+ROUTE, MOUNT, HTTP, BASE = "route", "mount", "http", "base"
 
 Role = Literal["provides", "uses"]
 
@@ -60,9 +60,10 @@ class Mount(Record, frozen=True):
 
 
 class Request(Record, frozen=True):
-    """The detail of an `HTTP` use, whose key is the URL."""
+    """The detail of an `HTTP` use, whose key is the URL, or of a client's `BASE` URL."""
 
     method: str
+    client: str = ""  # if a `BASE` may come before the URL
 
 
 def is_parameter(router: str) -> bool:

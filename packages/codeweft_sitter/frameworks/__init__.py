@@ -15,7 +15,7 @@ from codeweft_model.endpoints import MountMode
 
 FOLDER = Path(__file__).parent
 
-FORMS = "call", "decorator", "base", "member", "variable"
+FORMS = "call", "decorator", "base", "member", "assigned", "variable"
 
 Names = str | tuple[str, ...]
 Selector = str  # picks values at the matched place, as in `0|path|'/'`
@@ -27,6 +27,7 @@ class Rule(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_only=Tr
     decorator: Names = ()
     base: Names = ()
     member: Names = ()
+    assigned: Names = ()
     variable: Names = ()
     file: str = ""
     # Further conditions: a regular expression for the text of each selector.
@@ -40,12 +41,14 @@ class Rule(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_only=Tr
     symbol: Selector = ""
     method: Selector = ""
     prefix: Selector | tuple[Selector, ...] = ""
+    client: Selector = ""  # what identifies an HTTP client, whose base may be set in another file
 
     # For routes.
     router: Selector = ""
     name: Selector = ""  # by which a request can ask for it, as `route:NAME`
     mounts: Selector = ""
     mode: MountMode = "adds"
+    repeats: bool = False  # it applies to each argument in turn, as if that were the first
     is_regex: bool = False
     omits: str = ""  # matches what is not part of the path
     controller: tuple[Selector, ...] = ()  # the parts of the name of the handler's class
@@ -73,6 +76,7 @@ class Framework(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_on
     generated: str = ""  # matches the paths of the files that stand for its modules
     manifest: str = ""  # the file that marks the folder of a `$project`
     types: dict[str, tuple[str, ...]] = {}
+    constants: dict[str, str] = {}
     rules: tuple[Rule, ...] = field(default=(), name="rule")
 
 

@@ -7,11 +7,11 @@ cold one.
 from collections import defaultdict
 
 from codeweft.index.join.keys import keyed_edges
-from codeweft.index.join.requests import named_request_edges, request_edges
+from codeweft.index.join.requests import named_request_edges, request_edges, with_bases
 from codeweft.index.join.routes import RouteTable
 from codeweft.store.graph.endpoints import EndpointRow, derived_nodes, endpoints, put_nodes
 from codeweft.store.graph.writer import Writer
-from codeweft_model.endpoints import HTTP, MOUNT, ROUTE
+from codeweft_model.endpoints import BASE, HTTP, MOUNT, ROUTE
 
 
 def join_endpoints(writer: Writer) -> None:
@@ -29,7 +29,8 @@ def join_repositories(writer: Writer) -> None:
 
 
 def _join_uses(writer: Writer, by_kind: dict[str, list[EndpointRow]]) -> None:
-    writer.put_derived(HTTP, request_edges(by_kind[HTTP], derived_nodes(writer, "route")))
+    uses = list(with_bases(by_kind[HTTP], by_kind[BASE]))
+    writer.put_derived(HTTP, request_edges(uses, derived_nodes(writer, "route")))
     writer.put_derived("keys", keyed_edges(by_kind))
 
 

@@ -2,9 +2,10 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import starmap
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec import msgpack
 
@@ -14,6 +15,7 @@ from codeweft_model.endpoints import BY_NAME, UNKNOWN_PART, Request
 from codeweft_model.graph import Basis
 from codeweft_model.urls import PathIndex, allows, is_literal, segments
 
+_T = TypeVar("_T")
 _REQUEST = msgpack.Decoder(Request)
 _ORIGIN = re.compile(rf"(?:[\w{UNKNOWN_PART}]+:)?//([^/]*)")
 # A host with no dot is a service's name. Any other public name belongs to a third party.
@@ -45,6 +47,18 @@ def request_edges(
             found[edge] = "static" if found.get(edge) == "static" else basis
     for (file, line, column, source, target), basis in found.items():
         yield file, line, column, "requests", source, target, basis, ""
+
+
+def with_bases(uses: list[EndpointRow], bases: list[EndpointRow]) -> Iterator[EndpointRow]:
+    """Put the nearest base that its client is given before each URL."""
+    of_client: dict[str, list[EndpointRow]] = defaultdict(list)
+    for base in bases:
+        of_client[_REQUEST.decode(base.detail).client].append(base)
+    for use in uses:
+        client = _REQUEST.decode(use.detail).client if bases and "//" not in use.key else ""
+        given = of_client[client] if client else []
+        nearest = _least(((-_shared_folders(use.path, base.path),), base) for base in given)
+        yield from [use._replace(key=f"{base.key}/{use.key}") for base in nearest] or [use]
 
 
 def named_request_edges(
@@ -80,7 +94,7 @@ def _route(number: int, name: str, file: str, role: str) -> _Route:
     return _Route(number, method, path, file, role)
 
 
-def _least(ranked: Iterable[tuple[tuple[object, ...], _Route]]) -> list[_Route]:
+def _least(ranked: Iterable[tuple[tuple[object, ...], _T]]) -> list[_T]:
     every = list(ranked)
     best = min((order for order, _ in every), default=None)
     return [route for order, route in every if order == best]
@@ -115,8 +129,8 @@ class _Matcher:
             return [], "guess"
         found = self._best(self._whole, parts, method, use)
         if not found and parts and parts[-1].endswith(UNKNOWN_PART):  # perhaps a query string
-            parts = [*parts[:-1], *filter(None, [parts[-1].rstrip(UNKNOWN_PART)])]
-            found = self._best(self._whole, parts, method, use) if path[-2:-1] != "/" else []
+            last = parts[-1].rstrip(UNKNOWN_PART)
+            found = self._best(self._whole, [*parts[:-1], last], method, use) if last else []
         is_sure = method != UNKNOWN_PART and len({route.file for route in found}) == 1
         if UNKNOWN_PART in parts[-1:]:  # it may as well be the name of one of many routes
             rivals = (r for r in self._whole.siblings(parts[:-1]) if allows(r.method, method))

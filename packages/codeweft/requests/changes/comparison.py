@@ -54,8 +54,6 @@ class Comparison:
         gone += filter(_is_chosen_by_arguments, reshaped)
         self.successors = {was.node: now.node for was, now in matcher.successors.items()}
         broken, self.outside = breakage(before, after, gone, self.successors, old.resolved)
-        successors = {was.node: now.node for was, now in matcher.successors.items()}
-        broken, self.outside = breakage(before, after, gone, successors, old.resolved)
         broken += unserved(old.graph, new.graph)
         self.broken = [as_shown(before.context, link) for link in broken]
         self._broken_by_target: dict[int, list[Link]] = defaultdict(list)

@@ -46,7 +46,7 @@
 ((record_declaration parameters: (formal_parameters (formal_parameter type: (_) @type name: (_) @bind.member)))
   (#set! unlisted))
 (field_declaration type: (_) @type declarator: (variable_declarator name: (_) @bind.member value: (_)? @value)) @statement
-(constant_declaration type: (_) @type declarator: (variable_declarator name: (_) @bind.member)) @statement
+(constant_declaration type: (_) @type declarator: (variable_declarator name: (_) @bind.member value: (_)? @value)) @statement
 (enum_constant name: (_) @bind.member body: (_)? @value) @statement
 
 ; The getters that Lombok generates

@@ -2,17 +2,30 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from msgspec.structs import replace
 
 from codeweft_model import terms as tm
-from codeweft_model.endpoints import HTTP, MOUNT, ROUTE, UNKNOWN_PART, Mount, Request, Role
+from codeweft_model.endpoints import (
+    BASE,
+    HTTP,
+    MOUNT,
+    ROUTE,
+    UNKNOWN_PART,
+    Mount,
+    MountMode,
+    Request,
+    Role,
+)
 from codeweft_model.facts import Links
 from codeweft_model.graph import TYPE_KINDS, Address, Target
-from codeweft_sitter.frameworks import framework_key, frameworks_of
+from codeweft_sitter.frameworks import Framework, framework_key, frameworks_of
 from codeweft_sitter.resolve.core.inline_handlers import owner_at
+from codeweft_sitter.resolve.core.memo import memoized_query
+from codeweft_sitter.resolve.core.project import Project
 from codeweft_sitter.resolve.core.source_file import SourceFile
-from codeweft_sitter.resolve.core.values import declarations
+from codeweft_sitter.resolve.core.values import Module, declarations
 from codeweft_sitter.resolve.interface import ResolverInterface
 from codeweft_sitter.resolve.rules import routes
 from codeweft_sitter.resolve.rules.handlers import handlers
@@ -33,10 +46,14 @@ from codeweft_sitter.resolve.rules.values import (
 _NO_ROUTER = tm.Untracked, tm.Scalar, tm.Text, tm.Joined, tm.Closure, tm.Collection
 
 
+@memoized_query(())
+def _frameworks_in_use(project: Project, family: str) -> tuple[Framework, ...]:
+    return tuple(f for f in frameworks_of(family) if project.has_key(framework_key(family, f.name)))
+
+
 def with_endpoints(resolver: ResolverInterface, file: SourceFile, links: Links) -> Links:
     """Add a file's endpoints, and give the references in each inline handler to its route."""
-    family, has_key = file.language.family, resolver.project.has_key
-    used = tuple(f for f in frameworks_of(family) if has_key(framework_key(family, f.name)))
+    used = _frameworks_in_use(resolver.project, file.language.family)
     if not used or not file.facts.terms:
         return links
     output = _Finder(Matcher(resolver, file, rulebook(used))).run()
@@ -86,6 +103,7 @@ class _Finder:
         yield from self._calls_and_members()
         yield from self._decorators()
         yield from self._declarations()
+        yield from self._assignments()
         yield from self._exports()
 
     def _may_match(self, form: str, term: tm.Term) -> bool:
@@ -108,7 +126,7 @@ class _Finder:
                 if not may_wrap and not self._may_call(callee, name):
                     continue
                 call, callees = Expression(file, index), self._named(term.callee)
-                things = (each for each in callees if isinstance(each, Thing))
+                things = (thing for each in callees for thing in self._libraries(each, term))
                 found = [match for t in things for match in matcher.matches("call", call, t)]
                 yield from found
                 if may_wrap and not any(match.rule.uses or match.rule.provides for match in found):
@@ -116,6 +134,13 @@ class _Finder:
                     self._record_requests(sent, (term.owner, term.line, term.column))
             elif owners and isinstance(term, tm.Attribute | tm.Element):
                 yield from self._members(index, term)
+
+    def _libraries(self, callee: Value, call: tm.Call) -> list[Thing]:
+        """A router's subclass is made with the options of its base."""
+        if isinstance(callee, Code) and callee.is_class and call.labels:
+            bases = (each for each in ancestors(self._matcher, callee) if isinstance(each, Thing))
+            return [each for each in bases if each.name in self._rules.router_kinds]
+        return [callee] if isinstance(callee, Thing) else []
 
     def _may_call(self, callee: tm.Term, name: str) -> bool:
         if type(callee) is tm.Named and not self._file.facts.frameworks:
@@ -161,6 +186,14 @@ class _Finder:
                     if isinstance(base, Thing):
                         yield from self._matcher.matches("base", at, base, code)
 
+    def _assignments(self) -> Iterator[Match]:
+        for store in self._file.terms.stores if self._rules.has("assigned") else ():
+            if self._may_match("assigned", self._file.terms.table[store.target]):
+                for named in self._named(store.target):
+                    if isinstance(named, Thing):
+                        at = Expression(self._file, store.value)
+                        yield from self._matcher.matches("assigned", at, named)
+
     def _exports(self) -> Iterator[Match]:
         """A rule for a file's path matches each of its exports, whose name is the `$name`."""
         file, matcher = self._file, self._matcher
@@ -177,17 +210,21 @@ class _Finder:
     def _record(self, match: Match) -> None:
         rule = match.rule
         if rule.provides == ROUTE or rule.mounts:
-            self._has_routers = True
-            routes.declare(match, self._output)
+            self._has_routers |= self._rules.serves((match.framework.name,))
+            for each in match.repeated():
+                routes.declare(each, self._output)
+        elif rule.provides == BASE:
+            for client, base in product(match.texts(rule.client), match.texts(rule.key)):
+                self._output.add(BASE, base, "provides", None, match.place[1:], Request("", client))
         elif rule.uses == HTTP:
-            self._record_requests(list(sent_by(match)), match.place)
+            self._record_requests([s for m in match.repeated() for s in sent_by(m)], match.place)
         elif rule.provides or rule.uses:
             self._record_keys(match)
 
     def _record_requests(self, sent: list[Sent], place: tuple[int, int, int]) -> None:
         owner = Address(self._file.path, place[0])
-        for method, url in sent:
-            self._output.add(HTTP, url, "uses", owner, place[1:], Request(method))
+        for url, request in sent:
+            self._output.add(HTTP, url, "uses", owner, place[1:], request)
 
     def _record_keys(self, match: Match) -> None:
         """An inline function's calls belong to the symbol around it, which so stands for it."""
@@ -206,7 +243,7 @@ class _Finder:
         """A parameter or a field that is given a router is mounted on that router."""
         file, matcher = self._file, self._matcher
         for index, term in enumerate(file.terms.table):
-            if type(term) is not tm.Call or term.kind == "decorator":
+            if type(term) is not tm.Call or not self._may_be_ours(file.terms.table[term.callee]):
                 continue
             for position, argument in enumerate(term.arguments):
                 for router in self._router_ids(argument):
@@ -218,7 +255,13 @@ class _Finder:
                 for router in self._router_ids(store.value):
                     named = matcher.resolved(file, target.ref)
                     for field in declarations(named):
-                        self._mount(router, id_of(field), (1, 1))
+                        self._mount(router, id_of(field), (1, 1), "default")
+
+    def _may_be_ours(self, callee: tm.Term) -> bool:
+        if not isinstance(callee, tm.Named | tm.Attribute):
+            return not isinstance(callee, tm.Parameter)
+        named = self._matcher.resolved(self._file, callee.ref)
+        return isinstance(named, Module) or any(each.file.path for each in declarations(named))
 
     def _router_ids(self, index: int) -> list[str]:
         if type(self._file.terms.table[index]) in _NO_ROUTER:
@@ -236,8 +279,8 @@ class _Finder:
                 at = names.index(label) if label and label in names else position
                 yield matcher.parameter(callee.file, function, at).id
 
-    def _mount(self, parent: str, child: str, position: tuple[int, int]) -> None:
+    def _mount(
+        self, parent: str, child: str, position: tuple[int, int], mode: MountMode = "adds"
+    ) -> None:
         if child and child != parent:
-            self._output.add(
-                MOUNT, "", "provides", None, position, Mount(parent, child, "adds", "")
-            )
+            self._output.add(MOUNT, "", "provides", None, position, Mount(parent, child, mode, ""))

@@ -29,7 +29,8 @@ from codeweft_sitter.resolve.rules.values import (
 
 MAX_OPTIONS = 16
 _MAX_DEPTH = 60
-_MAX_CALL_DEPTH = 6
+_MAX_CALL_DEPTH = 8
+_MAX_NAME = 200
 _MAX_TEXT = 2_000
 _KEEPS_TEXT = frozenset(
     {"format", "replace", "replaceAll", "strip", "lstrip", "rstrip", "trim", "toString"}
@@ -77,10 +78,17 @@ class Evaluator(ResolverComponent, ABC):
         return found
 
     def texts(self, values: Iterable[Value]) -> list[str]:
-        found = (each if isinstance(each, str) else UNKNOWN_PART for each in self.all(values))
+        found = (
+            each
+            if isinstance(each, str)
+            else self.rules.constants.get(getattr(each, "name", ""), UNKNOWN_PART)
+            for each in self.all(values)
+        )
         return list(dict.fromkeys(found))
 
     def _evaluate(self, at: Expression) -> list[Value]:
+        if at.calls and (item := dict(at.calls).get(-at.id)) and at.id:
+            return self.values(item)
         match at.term:
             case tm.Text(text):
                 return [text]
@@ -206,6 +214,12 @@ class Evaluator(ResolverComponent, ABC):
         is_declared = isinstance(named, Declaration) and bool(named.file.path)
         if is_declared and not at.file.facts.frameworks and not at.calls:
             return self.of_type(named)
+        if (
+            at.calls
+            and type(at.at(attribute.of).term) is tm.Receiver
+            and (own := self._own_member(at, named))
+        ):
+            return own
         found: list[Value] = []
         for owner in self.values(at.at(attribute.of)):
             if isinstance(owner, Thing) and owner.name not in ("", UNTYPED, "scalar"):
@@ -223,6 +237,15 @@ class Evaluator(ResolverComponent, ABC):
             else:
                 found += self.all(self.field(owner, attribute.name)) or [UNKNOWN]
         return self.all(found)
+
+    def _own_member(self, at: Expression, member: types.Value) -> list[Value]:
+        """A method or a string of `this`, which may depend on the arguments of the constructor."""
+        if not isinstance(member, Declaration) or member.file is not at.file:
+            return []
+        if member.symbol.kind not in DATA_KINDS:
+            return [Code(at.file, member, None, at.calls)]
+        held = self.values(at.at(at.file.terms.variables.get(member.key, tm.UNTRACKED)))
+        return [each for each in held if not _is_vague(each)]
 
     # Literals
 
@@ -242,7 +265,7 @@ class Evaluator(ResolverComponent, ABC):
                 held = self.resolver.types.dereference(code.symbol)
                 found = self.resolver.members.declared(types.instance_of(held), name)
                 return self.of_type(found) if found else []
-            case Thing(""):
+            case Thing() if not owner.name or len(owner.name) > _MAX_NAME:
                 return [UNKNOWN]
             case Thing():
                 return [Thing(f"{owner.name}.{name}", receiver=owner)]
@@ -365,11 +388,12 @@ class Evaluator(ResolverComponent, ABC):
     def entered(self, call: Expression, callee: Code) -> Expression | None:
         """What a function returns, with its parameters bound to the arguments of a call."""
         function = self.function_of(callee)
-        if function is None or _nesting(call) >= _MAX_CALL_DEPTH:
+        depth = 1 + max([call.depth, *(outer.depth + 1 for _, outer in callee.calls)])
+        if function is None or depth > _MAX_CALL_DEPTH:
             return None
         outer = tuple(each for each in callee.calls if each[0] != function)
         returns = callee.file.terms.functions[function].returns
-        return Expression(callee.file, returns, (*outer, (function, call)))
+        return Expression(callee.file, returns, (*outer, (function, call)), depth)
 
     def _same_texts(self, callee: Expression) -> list[Value]:
         """A method that only trims a string or fills it in leaves what matters of it."""
@@ -384,7 +408,7 @@ class Evaluator(ResolverComponent, ABC):
         if not isinstance(callee, Code):
             return [UNKNOWN]
         if callee.is_class:
-            return [Thing("", made_at(call), of_class=callee)]
+            return [Thing("", made_at(call), of_class=callee, made=call)]
         returned = self.entered(call, callee)
         return (self.values(returned) if returned else []) or [UNKNOWN]
 
@@ -396,10 +420,6 @@ def made_at(call: Expression) -> str:
 def joined(parts: Iterable[list[str]]) -> list[str]:
     """Each way to join one text of each part."""
     return ["".join(each)[:_MAX_TEXT] for each in islice(product(*parts), MAX_OPTIONS)]
-
-
-def _nesting(call: Expression) -> int:
-    return 1 + max((_nesting(outer) for _, outer in call.calls), default=0)
 
 
 def _is_vague(value: Value) -> bool:

@@ -3,7 +3,9 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from copy import copy
 from functools import cache, cached_property
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -24,9 +26,11 @@ from codeweft_sitter.resolve.rules.values import (
     Expression,
     Thing,
     Value,
+    parts_of,
     span_of,
 )
 
+_MAX_NESTING = 3
 _MAX_CHAIN = 60  # terms
 _TOKEN = re.compile(r"'[^']*'|[^.|']+|\|")
 
@@ -73,6 +77,31 @@ class Matcher(Evaluator):
             return [UNKNOWN]
         return [Thing(callee.name, made_at(call))]
 
+    def iterations(self, call: Expression) -> list[Expression]:
+        """A call in a loop over a literal, with the loop's variable bound to each item in turn."""
+        level = list(getattr(call.term, "arguments", ()))
+        for _ in range(_MAX_NESTING):
+            for index in level:
+                looped = self._looped_over(call.at(index))
+                if items := [i for each in self.all(looped) for i in self.items(each)]:
+                    bound = (i for i in items if isinstance(i, Expression))
+                    return [replace(call, calls=(*call.calls, (-index, i))) for i in bound]
+            level = [part for index in level for part in parts_of(call.at(index).term)]
+        return [call]
+
+    def _looped_over(self, variable: Expression) -> list[Value]:
+        term, table = variable.term, variable.file.terms.table
+        if type(term) is tm.Element and term.key is None:
+            return [variable.at(term.of)]
+        if type(term) is tm.Parameter and not term.position:  # as in `items.forEach(item => …)`
+            visits = variable.file.language.values.methods
+            for call in (each for each in table if type(each) is tm.Call and each.arguments):
+                callee = table[call.callee]
+                is_visit = type(callee) is tm.Attribute and visits.get(callee.name) == "visit"
+                if is_visit and table[call.arguments[0]] == tm.Closure(term.function):
+                    return [variable.at(getattr(callee, "of", tm.UNTRACKED))]
+        return []
+
     def scope_of(self, at: Expression, line: int, column: int) -> list[Value]:
         """The result of the innermost call around a position whose rule has a `block`."""
         for span, call in self._blocks_of(at.file):
@@ -110,6 +139,7 @@ class Match:
         self.at = at
         self.named = named
         self.symbol = symbol
+        self._first = 0  # the position of the argument that `0` picks
         self.handler: Value = UNKNOWN  # while a key is made for each value of `Rule.symbol`
 
     @cached_property
@@ -126,6 +156,14 @@ class Match:
         if isinstance(term, tm.Attribute | tm.Named) and term.site != tm.NO_SITE:
             return sites[term.site].owner, sites[term.site].line, sites[term.site].column
         return FILE_KEY, 1, 1
+
+    def repeated(self) -> Iterator["Match"]:
+        """The match once for each item of a loop that it is in, and for each repeated argument."""
+        count = len(self.matcher.arguments(self.at)) if self.rule.repeats else 1
+        for at, first in product(self.matcher.iterations(self.at), range(count or 1)):
+            each = copy(self)
+            each.at, each._first = at, first
+            yield each
 
     def holds(self) -> bool:
         def has(selector: str, pattern: str) -> bool:
@@ -169,7 +207,7 @@ class Match:
             if rule.returns in self.framework.types
             else self.named.name
         )
-        made = Thing(name, made_at(self.at))
+        made = Thing(name, made_at(self.at) + "+" * self._first)
         parents = self.matcher.all(self.select(rule.router.replace("$result", "")))
         parent = next((p for p in parents if isinstance(p, Thing)), self.named.receiver or UNKNOWN)
         kind = parent.router_kind or self.matcher.rules.router_kinds.get(parent.name)
@@ -190,7 +228,7 @@ class Match:
         if start.startswith("'"):
             return [start[1:-1]]
         if start.lstrip("-").isdigit():
-            return matcher.argument(at, int(start))
+            return matcher.argument(at, int(start) or self._first)
         if start.startswith(">"):
             return self._chained(start[1:])
         if not start.startswith("$"):

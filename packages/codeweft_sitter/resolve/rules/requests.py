@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from codeweft_model import terms as tm
-from codeweft_model.endpoints import HTTP, UNKNOWN_PART
-from codeweft_sitter.resolve.core.inline_handlers import holds
+from codeweft_model.endpoints import HTTP, UNKNOWN_PART, Request
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.rules.handlers import handlers
 from codeweft_sitter.resolve.rules.match import Match, Matcher
@@ -16,7 +17,7 @@ from codeweft_sitter.resolve.rules.values import (
     Literal,
     Thing,
     Value,
-    span_of,
+    parts_of,
 )
 
 _URL = re.compile(r"/[\w{]|https?://|[\w-]+/[\w/-]*$")
@@ -28,35 +29,46 @@ _SENDS = re.compile(
 )
 _METHODS = "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"
 _MAX_NESTING = 3
-_MAX_CALLS = 400  # that are examined for one call of a wrapper
+_MAX_TERMS = 400  # of a wrapper
+_MAX_CALLS = 100  # that are examined for one call of a wrapper
 
-Sent = tuple[str, str]  # a method and a URL
+Sent = tuple[str, Request]  # with its URL first
 
 
 def sent_by(match: Match) -> Iterator[Sent]:
     bases = (match.texts(match.rule.prefix) if match.rule.prefix else []) or [""]
+    client = "".join(match.texts(match.rule.client)[:1]) if bases == [""] else ""
     for url in match.texts(match.rule.key):
         for base in [""] if "://" in url else bases:
             whole = f"{base.rstrip('/')}/{url.lstrip('/')}" if base else url
             if whole.strip(f"/{UNKNOWN_PART}") or whole == "/":
-                yield from ((method, whole) for method in methods_of(match))
+                yield from ((whole, Request(method, client)) for method in methods_of(match))
 
 
 def described_by(matcher: Matcher, call: Expression, name: str) -> Iterator[Sent]:
     """A generated client passes an object with a `url`, and has a `method` or is named for one."""
-    for each in matcher.all(matcher.arguments(call)):
+    written = (
+        v for v in matcher.arguments(call) if type(getattr(v, "term", None)) is tm.Collection
+    )
+    for each in matcher.all(written):
         if isinstance(each, Literal) and not handlers(matcher, matcher.field(each, "handler")):
             methods = [m for m in matcher.all(matcher.field(each, "method")) if isinstance(m, str)]
             for url in matcher.texts(matcher.field(each, "url")):
                 verbs = (m.upper() for m in methods or [name] if m.upper() in _METHODS)
-                yield from ((verb, UNKNOWN_PART + url) for verb in verbs if url.startswith("/"))
+                yield from (
+                    (UNKNOWN_PART + url, Request(verb)) for verb in verbs if url.startswith("/")
+                )
 
 
 def may_pass_url(file: SourceFile, call: tm.Call, name: str) -> bool:
     """A quick test that spares most calls the search for a wrapper."""
-    return any(_spells_url(file, each, _MAX_NESTING) for each in call.arguments) or bool(
-        call.arguments and _SENDS.search(name)
+    if any(_spells_url(file, each, _MAX_NESTING) for each in call.arguments):
+        return True
+    first = file.terms.table[call.arguments[0]] if call.arguments else None
+    is_text = type(first) in (tm.Text, tm.Joined, tm.Call, tm.Named) and not "".join(
+        call.labels[:1]
     )
+    return is_text and _SENDS.search(name) is not None
 
 
 def _spells_url(file: SourceFile, index: int, depth: int) -> bool:
@@ -83,16 +95,35 @@ class Wrappers:
         self._matcher = matcher
         self._calls: dict[tuple[SourceFile, int], list[int]] = {}
         self._budget = 0
+        self._senders = 0  # how many calls of a library that sends requests were met
+        self._silent: set[Code] = set()
 
     def sent_through(self, call: Expression, callees: list[Value], name: str) -> list[Sent]:
         functions = (each for each in callees if isinstance(each, Code) and not each.is_class)
-        sent = [each for function in functions for each in self._sent_for(call, function)]
+        bound = (each for function in functions for each in self._bound(call, function))
+        sent = [each for function in bound for each in self._sent_for(call, function)]
         return sent or list(described_by(self._matcher, call, name))
+
+    def _bound(self, call: Expression, method: Code) -> list[Code]:
+        """A method, with the arguments that its object was made with. None if it never sends."""
+        matcher, term = self._matcher, call.term
+        callee = call.at(term.callee).term if isinstance(term, tm.Call) else None
+        if method in self._silent:
+            return []
+        for owner in matcher.values(call.at(callee.of)) if isinstance(callee, tm.Attribute) else ():
+            if isinstance(owner, Thing) and owner.made:
+                for made in matcher.field(owner, method.file.language.protocols.construct):
+                    function = matcher.function_of(made) if isinstance(made, Code) else None
+                    if function is not None and getattr(made, "file", None) is method.file:
+                        return [replace(method, calls=((function, owner.made),))]
+        return [method]
 
     def _sent_for(self, call: Expression, callee: Code) -> list[Sent]:
         """The requests of a function that depend on the arguments of this call."""
-        self._budget = _MAX_CALLS
+        self._budget, self._senders = _MAX_CALLS, 0
         given = list(self._sent_in(callee, self._matcher.entered(call, callee)))
+        if not self._senders:
+            self._silent.add(replace(callee, calls=()))
         if not given:
             return []
         self._budget = _MAX_CALLS
@@ -113,6 +144,7 @@ class Wrappers:
             for inner in matcher.values(call.at(term.callee)):
                 if isinstance(inner, Thing):
                     for match in matcher.matches("call", call, inner):
+                        self._senders += match.rule.uses == HTTP
                         yield from sent_by(match) if match.rule.uses == HTTP else ()
                 elif isinstance(inner, Code) and not inner.is_class and self._passes_url(call):
                     yield from self._sent_in(inner, matcher.entered(call, inner))
@@ -122,12 +154,23 @@ class Wrappers:
         return any(isinstance(each, str) and each.strip(UNKNOWN_PART) for each in given)
 
     def _calls_in(self, file: SourceFile, function: int) -> list[int]:
-        """The calls with arguments in a function, and in the functions within it."""
+        """The calls in a function that are given something of its parameters."""
         if (file, function) not in self._calls:
-            span = span_of(file.terms.functions[function])
+            table, given = file.terms.table, set[int]()
+            start = next(
+                (
+                    i
+                    for i, t in enumerate(table)
+                    if getattr(t, "function", None) == function and type(t) is tm.Parameter
+                ),
+                len(table),
+            )
+            for index, term in enumerate(table[start : start + _MAX_TERMS], start):
+                is_own = type(term) is tm.Parameter and term.function == function
+                if is_own or not given.isdisjoint(parts_of(term)):
+                    given.add(index)
+            calls = ((index, table[index]) for index in sorted(given))
             self._calls[file, function] = [
-                index
-                for index, term in enumerate(file.terms.table)
-                if type(term) is tm.Call and term.arguments and holds(span, term.line, term.column)
+                i for i, t in calls if type(t) is tm.Call and not given.isdisjoint(t.arguments)
             ]
         return self._calls[file, function]

@@ -47,9 +47,15 @@ class Rulebook:
         self._found: dict[tuple[str, str], list[Entry]] = {}
         rules = [(each, rule) for each in frameworks for rule in each.rules]
         self.sends_requests = any(rule.uses == HTTP for _, rule in rules)
+        self.constants = {
+            full: text
+            for each in frameworks
+            for name, text in each.constants.items()
+            for full, _ in _qualified(each, name)
+        }
         generated = (each.generated for each in frameworks if each.generated)
         self.generated = re.compile("|".join(generated) or "(?!)")
-        self._serving = {each.name for each in frameworks if "router" in each.types}
+        self._serving = {each.name for each, rule in rules if rule.router.startswith("$receiver")}
         for framework in frameworks:
             for kind in _ROUTER_TYPES:
                 for name, _ in _members_of(framework, kind) if kind in framework.types else ():
@@ -88,7 +94,7 @@ class Rulebook:
         return self._is_candidate[form, last]
 
     def serves(self, frameworks: tuple[str, ...]) -> bool:
-        """Whether any of these frameworks has routers."""
+        """Whether any of these frameworks adds routes to a router that may be passed around."""
         return not self._serving.isdisjoint(frameworks)
 
     def is_of_framework(self, name: str) -> bool:

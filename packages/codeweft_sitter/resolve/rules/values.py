@@ -14,18 +14,22 @@ UNTYPED = "?"  # the name of a parameter's value, if no call is known
 
 
 class Expression(Struct, frozen=True, cache_hash=True):
-    """A term that is not evaluated yet. `calls` has the call of each function around it."""
+    """A term that is not evaluated yet. `calls` has the call of each function around it.
+
+    Under the negative id of a loop's variable, `calls` has the item that it stands for.
+    """
 
     file: SourceFile
     id: int
     calls: tuple[tuple[int, Expression], ...] = ()
+    depth: int = 0  # of the nesting in `calls`
 
     @property
     def term(self) -> tm.Term:
         return self.file.terms.table[self.id]
 
     def at(self, other: int) -> Expression:
-        return Expression(self.file, other, self.calls)
+        return Expression(self.file, other, self.calls, self.depth)
 
 
 class Literal(Struct, frozen=True):
@@ -66,6 +70,7 @@ class Thing(Struct, frozen=True):
     fields: tuple[tuple[str, tuple[Value, ...]], ...] = ()
     router_kind: RouterKind | None = None  # that of the router which it was made from
     of_class: Code | None = None
+    made: Expression | None = None  # the call of its constructor, if it has a class
 
 
 UNKNOWN = Thing("")
@@ -79,6 +84,18 @@ def address_of(declaration: Declaration) -> Address:
 
 def id_of(declaration: Declaration) -> str:
     return f"{declaration.file.path}#{declaration.symbol.qualified}"
+
+
+def parts_of(term: tm.Term) -> tuple[int, ...]:
+    """The terms that a term is made of."""
+    match term:
+        case tm.Call(callee, arguments):
+            return callee, *arguments
+        case tm.Attribute(of) | tm.Element(of) | tm.Part(of) | tm.Entered(of):
+            return (of,)
+        case tm.Joined(parts) | tm.OneOf(parts) | tm.Collection(parts):
+            return parts
+    return ()
 
 
 def span_of(function: tm.Function) -> Span:
