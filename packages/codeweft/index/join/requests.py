@@ -69,7 +69,7 @@ def named_request_edges(
         if spelled := _NAME.match(use.key):
             whole, space, last = spelled.groups("")
             method = _REQUEST.decode(use.detail).method
-            every = (_route(*each) for each in named.get(whole) or named.get(last, ()))
+            every = (_route(*each) for each in named.get(whole) or named.get(last) or ())
             found = _least(
                 ((space not in r.file, -_shared_folders(use.path, r.file)), r)
                 for r in every

@@ -118,8 +118,8 @@ class Evaluator(ResolverComponent, ABC):
             case tm.Parameter(function, position):
                 return self._parameter(at, function, position)
             case tm.Closure(function):
-                named = at.file.terms.functions[function].symbol
-                symbol = None if named is None else self.declaration(at.file, named)
+                declared = at.file.terms.functions[function].symbol
+                symbol = None if declared is None else self.declaration(at.file, declared)
                 return [Code(at.file, symbol, function, at.calls)]
             case tm.Collection() | tm.Call(kind="fields"):
                 return [Literal(at)]
