@@ -122,7 +122,7 @@ class Facts(Struct, array_like=True, gc=False):
 
 
 class FlowSummary(Record, frozen=True):
-    """What linking a file tells the flow of values. The numbers are terms, writes or symbols."""
+    """What linking a file tells the flow of values. A list holds calls, writes or symbols."""
 
     lists: dict[int, list[int]] = {}  # by dependency key
     open: list[int] = []  # the calls and members whose targets depend on values

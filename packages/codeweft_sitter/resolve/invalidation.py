@@ -1,15 +1,16 @@
 """Which keys an edit changes: the counterpart of the reads that `project` records."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache
-from typing import get_args
+from typing import TypeVar, get_args
 
 from msgspec import Struct
 from msgspec.structs import fields
 
 from codeweft_model.expressions import Declared, Ref
 from codeweft_model.facts import EXPORTS, FILE_LOCAL, TOP_LEVEL, Facts, Namespace
+from codeweft_sitter.language import language_named
 from codeweft_sitter.resolve.core.project import (
     ALL_NAMES,
     FILES_WITH_KEY,
@@ -19,8 +20,15 @@ from codeweft_sitter.resolve.core.project import (
     TERMS,
     Repository,
     key,
+    terms_of,
 )
+from codeweft_sitter.resolve.core.source_file import SourceFile
+from codeweft_sitter.resolve.flow.changes import TermShapes
+from codeweft_sitter.resolve.flow.file_terms import FileTerms
+from codeweft_sitter.resolve.flow.summary import has_flows
 from codeweft_sitter.resolve.modules import lookup_keys
+
+T = TypeVar("T")
 
 
 class Changes:
@@ -31,10 +39,11 @@ class Changes:
 
     def file(self, path: str, before: Facts | None, after: Facts | None) -> None:
         shapes: dict[Hashable, int] = {}
-        old, new = _visible(before, shapes), _visible(after, shapes)
-        names = {name for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
+        versions = [(facts, _shapes(facts, shapes)) for facts in (before, after) if facts]
+        names = _differing([_visible(*version) for version in versions])
+        terms = _differing([_terms(path, *version, shapes, names) for version in versions])
         self.names[path] = names - {ALL_NAMES}
-        self.keys.update(key(path, name) for name in (*names, TERMS))
+        self.keys.update(key(path, name) for name in (*names, TERMS, *map(terms_of, terms)))
         offered = [set(lookup_keys(path, facts)) if facts else set() for facts in (before, after)]
         self.keys.update(key(FILES_WITH_KEY, lookup_key) for lookup_key in offered[0] ^ offered[1])
         self._lookup_keys |= offered[0] ^ offered[1]
@@ -48,12 +57,32 @@ class Changes:
         self.keys.update(key(FOLDERS, folder) for folder in added_or_removed)
 
 
-def _visible(facts: Facts | None, shapes: dict[Hashable, int]) -> dict[str, list[object]]:
+def _differing(versions: Sequence[Mapping[T, object]]) -> set[T]:
+    """The keys whose values differ. With one version, the other is empty."""
+    old, new, *_ = (*versions, {}, {})
+    return {each for each in old.keys() | new.keys() if old.get(each) != new.get(each)}
+
+
+def _terms(
+    path: str, facts: Facts, shape: list[int], shapes: dict[Hashable, int], changed: set[str]
+) -> dict[int, object]:
+    """What the flow of values can read from each symbol. `changed` names have a new declaration."""
+    if not has_flows(facts):
+        return {}
+    source = SourceFile(path, facts, language_named(facts.language))
+    found: dict[int, object] = {**TermShapes(FileTerms(source), shape, shapes).by_symbol()}
+    for symbol in facts.symbols:
+        around = symbol
+        while around.key and around.name not in changed:
+            around = source.symbols[around.parent]
+        if around.key or OUTLINE in changed:
+            found[symbol.key] = object()  # equal to nothing
+    return found
+
+
+def _visible(facts: Facts, shape: list[int]) -> dict[str, list[object]]:
     """Everything that other files can read, grouped by the name under which they read it."""
     visible: dict[str, list[object]] = defaultdict(list)
-    if facts is None:
-        return visible
-    shape = _shapes(facts, shapes)
     visible[OUTLINE] += _values(facts, shape, "symbols", "namespaces", "expressions")
     empty_header = _values(Namespace("", None, {}), shape, "symbol", "entries")
     for number, namespace in facts.namespaces.items():

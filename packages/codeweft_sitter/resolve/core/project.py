@@ -23,6 +23,11 @@ TERMS = "/terms"  # any edit to the file changes them
 FOLDERS, FILES_WITH_KEY, KEY_EXISTS, ANYWHERE = "/folders", "/offers", "/offered", "/anywhere"
 
 
+def terms_of(symbol: int) -> str:
+    """What a key names for the terms that one symbol of a file owns or reaches."""
+    return f"{TERMS} {symbol}"
+
+
 def key(where: str, name: str) -> int:
     """Hash a dependency. A collision only causes a needless re-resolution."""
     return zlib.crc32(f"{where}\0{name}".encode())

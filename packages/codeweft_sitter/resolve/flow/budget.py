@@ -11,7 +11,7 @@ _MAX_DEPTH = 80
 
 # The steps for each open site, by the size of a repository's summaries. A large repository gets
 # fewer, or nearly every site would lead through most of its code.
-MOST_STEPS, _FEWEST_STEPS, _SMALL_BYTES = 256, 4, 48_000
+MOST_STEPS, _FEWEST_STEPS, _SMALL_BYTES = 256, 4, 80_000
 
 
 def steps_per_site(summary_bytes: int) -> int:

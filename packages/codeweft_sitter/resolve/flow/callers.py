@@ -11,7 +11,7 @@ from codeweft_sitter.resolve.flow.budget import step
 from codeweft_sitter.resolve.flow.collections import Collections
 from codeweft_sitter.resolve.flow.file_terms import FileTerms
 from codeweft_sitter.resolve.flow.program import Evaluate, Program
-from codeweft_sitter.resolve.flow.summary import CALLS, OPEN_CALLS, RESULT_CALLS, about
+from codeweft_sitter.resolve.flow.summary import CALLS, OPEN_CALLS, RESULT_CALLS, about, named_in
 from codeweft_sitter.resolve.flow.values import (
     UNKNOWN,
     Class,
@@ -45,7 +45,7 @@ class Callers:
         found = [Place(file, at) for at in uses if file.table[file.calls[at].callee] == closure]
         if symbol:
             address = about(Address(file.source.path, symbol))
-            if (static := self._program.places(CALLS, address, MAX_CALLERS)) is None:
+            if (static := self._program.calls(CALLS, address, MAX_CALLERS)) is None:
                 return ()
             found += static
         candidates = dict.fromkeys(self._candidates(file, index))
@@ -60,17 +60,17 @@ class Callers:
         if not function.symbol:
             lists = [(RESULT_CALLS, about(Address(source.path, symbol.key)))]
         elif symbol.kind == "constructor":
-            lists = [(OPEN_CALLS, source.symbols[symbol.parent].name)]
+            lists = [(OPEN_CALLS, named_in(source, source.symbols[symbol.parent].name))]
         elif symbol.kind == "method" and (holder := program.holder(source, symbol.key)):
             bases = program.ancestors(holder)[1:]
             overridden = (each for base in bases for each in program.own_members(base, symbol.name))
             lists = [(CALLS, about(Address(each.file.path, each.key))) for each in overridden]
-            lists.append((OPEN_CALLS, symbol.name))
+            lists.append((OPEN_CALLS, named_in(source, symbol.name)))
         elif symbol.parent:
-            lists.append((OPEN_CALLS, symbol.name))
+            lists.append((OPEN_CALLS, named_in(source, symbol.name)))
         for kind, name in lists:
             limit = MAX_CALLERS if kind == RESULT_CALLS else _MAX_CANDIDATES
-            yield from program.places(kind, name, limit) or ()
+            yield from program.calls(kind, name, limit) or ()
 
     def _calls(self, call: Place, file: FileTerms, index: int) -> bool:
         return any(each.file is file and each.index == index for each in self.callees(call))

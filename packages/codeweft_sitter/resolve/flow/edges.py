@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from codeweft_model import terms as tm
 from codeweft_model.facts import Flows, FlowSummary
-from codeweft_model.graph import Address, Edge, EdgeKind, ReferenceRole
+from codeweft_model.graph import FILE_KEY, Address, Edge, EdgeKind, ReferenceRole
 from codeweft_model.terms import Id
 from codeweft_sitter.resolve.core.inline_handlers import owner_at
 from codeweft_sitter.resolve.core.values import is_function, options
@@ -14,7 +14,7 @@ from codeweft_sitter.resolve.flow.budget import MOST_STEPS, OutOfStepsError
 from codeweft_sitter.resolve.flow.evaluator import Evaluator
 from codeweft_sitter.resolve.flow.file_terms import FileTerms
 from codeweft_sitter.resolve.flow.program import Program
-from codeweft_sitter.resolve.flow.summary import MEMBERS, PROPERTIES
+from codeweft_sitter.resolve.flow.summary import MEMBERS, PROPERTIES, named_in
 from codeweft_sitter.resolve.flow.values import Class, Instance, Place, frame_of
 from codeweft_sitter.resolve.resolver import Resolver
 
@@ -47,7 +47,7 @@ class FlowSolver:
         self._budget.results.clear()
         flows = Flows([], [], [], set())
         if self._summaries[path].open:
-            file = self._program.terms(self.resolver.project.file(path))
+            file = self._program.terms(self.resolver.project.file(path), FILE_KEY)
             self._add_edges(file, self._targets(file), flows)
         flows.reads.update(self.resolver.memo.keys_read())
         return flows
@@ -72,7 +72,7 @@ class FlowSolver:
 
     def _may_have_target(self, file: FileTerms, term: tm.Term) -> bool:
         member, kind = _member_of(file, term), MEMBERS if type(term) is tm.Call else PROPERTIES
-        if member and not self._program.index.has(kind, member.name):
+        if member and not self._program.index.has(kind, named_in(file.source, member.name)):
             return False
         named = file.table[term.callee] if type(term) is tm.Call else term
         if not isinstance(named, tm.Named | tm.Attribute):

@@ -55,7 +55,7 @@ class Evaluator:
             case tm.Text():
                 return (String(term.text),)
             case tm.Closure():
-                is_added = place.index >= len(place.file.source.terms.table)
+                is_added = place.file.is_added(place.index)
                 return (Function(place.file, term.function, place.frame, is_decorated=is_added),)
             case tm.Receiver():
                 return self._receiver(place, term)
@@ -135,7 +135,7 @@ class Evaluator:
             outer = place.frame if is_nested and declaration.symbol.parent else None
             return (replace(function, outer=outer, origin=place.file.owner_of(term)),)
         if declaration.symbol.kind in DATA_KINDS:
-            held = self.fields.variable(self._program.terms(declaration.file), declaration.key)
+            held = self.fields.variable(declaration.file, declaration.key)
             return self._or_typed(held, place.file, term.ref)
         type_ = self._program.type_of(self._types.dereference(declaration))
         return (Class(type_),) if type_ and declaration.symbol.kind != "interface" else UNKNOWN

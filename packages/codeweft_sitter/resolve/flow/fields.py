@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from codeweft_model import terms as tm
 from codeweft_model.graph import DATA_KINDS, Address
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import Declaration
 from codeweft_sitter.resolve.flow.budget import step
 from codeweft_sitter.resolve.flow.callers import MAX_CALLERS, Callers
 from codeweft_sitter.resolve.flow.collections import Collections
 from codeweft_sitter.resolve.flow.file_terms import FileTerms, Write
 from codeweft_sitter.resolve.flow.program import Evaluate, Program
-from codeweft_sitter.resolve.flow.summary import CALLS, MEMBER_WRITES, WRITES, about
+from codeweft_sitter.resolve.flow.summary import CALLS, MEMBER_WRITES, WRITES, about, named_in
 from codeweft_sitter.resolve.flow.values import (
     MAX_VALUES,
     UNKNOWN,
@@ -44,12 +45,13 @@ class Fields:
         self._callers = callers
 
     @step
-    def variable(self, file: FileTerms, symbol: int) -> Values:
+    def variable(self, source: SourceFile, symbol: int) -> Values:
+        file = self._program.terms(source, symbol)
         declared = file.variables.get(symbol)
         found = [self._evaluate(Place(file, declared))] if declared is not None else []
         address = about(Address(file.source.path, symbol))
-        for place in self._program.places(WRITES, address, MAX_VALUES) or ():
-            found += self._written(place.file, place.file.writes[place.index], None)
+        for writer, write in self._program.writes(WRITES, address, MAX_VALUES):
+            found += self._written(writer, write, None)
         return union(found)
 
     def declarations(self, owner: Instance | Class, name: str) -> list[tuple[Declaration, bool]]:
@@ -78,7 +80,7 @@ class Fields:
                 found.append(self._declared(declaration, owner))
         is_data = not declarations or any(d.symbol.kind in DATA_KINDS for d, _ in declarations)
         if is_data:
-            for file, write in self._program.writes(owner.type, name, not owner.is_exact):
+            for file, write in self._program.own_writes(owner.type, name, not owner.is_exact):
                 found += self._written(file, write, owner)
             found += self._outside_writes(owner, name)
             if isinstance(owner, Instance) and not self._program.constructors(owner.type):
@@ -86,7 +88,7 @@ class Fields:
         return union(found)
 
     def _declared(self, member: Declaration, owner: Instance | Class) -> Values:
-        file = self._program.terms(member.file)
+        file = self._program.terms(member.file, member.key)
         if member.key in file.function_of:  # a property
             getter = Function(file, file.function_of[member.key], receiver=owner)
             returns = file.functions[getter.index].returns
@@ -103,19 +105,19 @@ class Fields:
         return self._evaluate(value)
 
     def _outside_writes(self, owner: Instance | Class, name: str) -> Iterator[Values]:
-        for place in self._program.places(MEMBER_WRITES, name, _MAX_OUTSIDE_WRITES) or ():
-            write = place.file.writes[place.index]
-            root = place.file.table[write.root]
+        listed = named_in(owner.type.file, name)
+        for file, write in self._program.writes(MEMBER_WRITES, listed, _MAX_OUTSIDE_WRITES):
+            root = file.table[write.root]
             if type(root) is tm.Attribute and self._may_be(
-                self._evaluate(place.at(root.of)), owner
+                self._evaluate(Place(file, root.of)), owner
             ):
-                yield from self._written(place.file, write, None)
+                yield from self._written(file, write, None)
 
     def _given_by_name(self, owner: Instance, name: str) -> Iterator[Values]:
         """A struct literal, or a call of a class with no constructor, names its fields."""
         calls = [owner.made] if owner.made else None
         if not calls and (address := self._program.address(owner.type)):
-            calls = self._program.places(CALLS, about(address), MAX_CALLERS)
+            calls = self._program.calls(CALLS, about(address), MAX_CALLERS)
         for call in calls or ():
             if name in call.call.labels:
                 yield self._collections.items((Literal(call),), (String(name),))

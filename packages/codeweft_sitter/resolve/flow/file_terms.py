@@ -1,5 +1,6 @@
 """A file's terms, with the indexes that the flow of values needs."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from codeweft_sitter.resolve.core.source_file import SourceFile
 
 # What a term's value depends on, as bits.
 _PARAMETER, _RUN = 1, 2
+ORDINAL_BITS = 20
 
 
 class Write(NamedTuple):
@@ -54,6 +56,25 @@ class FileTerms:
     def calls(self) -> dict[Id, tm.Call]:
         return {Id(at): term for at, term in enumerate(self.table) if type(term) is tm.Call}
 
+    @cached_property
+    def listed_calls(self) -> dict[int, Id]:
+        """The calls, by their entries in a summary."""
+        owners = (call.owner for call in self.calls.values())
+        return dict(zip(entries(owners), self.calls, strict=True))
+
+    @cached_property
+    def listed_writes(self) -> dict[int, Write]:
+        owners = (write.owner for write in self.writes)
+        return dict(zip(entries(owners), self.writes, strict=True))
+
+    def is_added(self, index: int) -> bool:
+        """Whether a term is part of the call of a decorator."""
+        return index >= len(self.source.terms.table)
+
+    def names_function(self, term: tm.Named | tm.Attribute) -> bool:
+        named = self.source.facts.expressions[term.ref]
+        return type(named) is ex.Declared and named.symbol in self.function_of
+
     def operation(self, call: tm.Call) -> tuple[str, Id]:
         """What a call does if it is a method of a standard collection, and its receiver."""
         callee = self.table[call.callee]
@@ -91,11 +112,10 @@ class FileTerms:
         return Write(target, keys, value, owner)
 
     @cached_property
-    def writes_to(self) -> dict[Id | str, list[Write]]:
-        """Writes to a member of the receiver by its name, and all others by their root."""
-        found: dict[Id | str, list[Write]] = {}
+    def writes_to(self) -> dict[Id, list[Write]]:
+        found: dict[Id, list[Write]] = {}
         for write in self.writes:
-            found.setdefault(self.own_field(write.root) or write.root, []).append(write)
+            found.setdefault(write.root, []).append(write)
         return found
 
     def own_field(self, index: Id) -> str:
@@ -129,7 +149,7 @@ class FileTerms:
             term = self.table[index]
             found = self._known_inputs[index] = self._own_inputs(index, term)
             written = self.writes_to.get(index, ()) if type(term) is tm.Collection else ()
-            for part in (*_parts(term), *(write.value for write in written)):
+            for part in (*parts_of(term), *(write.value for write in written)):
                 found |= self._inputs(part)
             self._known_inputs[index] = found
         return found
@@ -137,10 +157,8 @@ class FileTerms:
     def _own_inputs(self, index: Id, term: tm.Term) -> int:
         if isinstance(term, tm.Parameter | tm.Closure):
             return _PARAMETER
-        if type(term) is tm.Named:  # a nested function sees the parameters around it
-            named = self.source.facts.expressions[term.ref]
-            if type(named) is ex.Declared and named.symbol in self.function_of:
-                return _PARAMETER
+        if type(term) is tm.Named and self.names_function(term):
+            return _PARAMETER  # a nested function sees the parameters around it
         # A call may make an instance, which is another one in each run.
         return _RUN if type(term) is tm.Call or self.is_own(index) else 0
 
@@ -155,7 +173,17 @@ class FileTerms:
         return found
 
 
-def _parts(term: tm.Term) -> tuple[Id, ...]:
+def entries(owners: Iterable[int]) -> list[int]:
+    """Number items by their owner and their order in it, which an edit to other symbols keeps."""
+    last: dict[int, int] = {}
+    found = []
+    for owner in owners:
+        last[owner] = last.get(owner, (owner << ORDINAL_BITS) - 1) + 1
+        found.append(last[owner])
+    return found
+
+
+def parts_of(term: tm.Term) -> tuple[Id, ...]:
     match term:
         case tm.Attribute(of) | tm.Part(of) | tm.Element(of, None):
             return (of,)

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from codeweft_model.expressions import Ref
 from codeweft_model.facts import FlowSummary
 from codeweft_model.graph import Address
-from codeweft_model.terms import Id
 from codeweft_sitter.resolve.core import values as types
 from codeweft_sitter.resolve.core.memo import memoized_query
-from codeweft_sitter.resolve.core.project import TERMS
+from codeweft_sitter.resolve.core.project import terms_of
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import Declaration, Object
 from codeweft_sitter.resolve.flow.budget import Budget, OutOfStepsError
-from codeweft_sitter.resolve.flow.file_terms import FileTerms, Write
+from codeweft_sitter.resolve.flow.file_terms import ORDINAL_BITS, FileTerms, Write
 from codeweft_sitter.resolve.flow.summary import OWN_WRITES, SUBTYPES, Index, about
 from codeweft_sitter.resolve.flow.values import (
     UNKNOWN,
@@ -38,25 +37,37 @@ class Program(ResolverComponent):
         self.budget = Budget()
         self._files: dict[SourceFile, FileTerms] = {}
 
-    def terms(self, source: SourceFile) -> FileTerms:
-        self.project.read(source.path, TERMS)
+    def terms(self, source: SourceFile, symbol: int) -> FileTerms:
+        """A file's terms, for reading those that one of its symbols owns or reaches."""
+        self.project.read(source.path, terms_of(symbol))
         if source not in self._files:
             self._files[source] = FileTerms(source)
         return self._files[source]
 
-    def places(self, kind: str, name: str, limit: int) -> list[Place] | None:
+    def calls(self, kind: str, name: str, limit: int) -> list[Place] | None:
+        """The calls in a list, or None if there are more than `limit`."""
+        found = self._listed(kind, name, limit)
+        return None if found is None else [Place(f, f.listed_calls[entry]) for f, entry in found]
+
+    def writes(self, kind: str, name: str, limit: int) -> list[tuple[FileTerms, Write]]:
+        return [(f, f.listed_writes[entry]) for f, entry in self._listed(kind, name, limit) or ()]
+
+    def _listed(self, kind: str, name: str, limit: int) -> list[tuple[FileTerms, int]] | None:
         entries = self.index.entries(kind, name, limit)
         if entries is None:
             return None
         if len(entries) > self.budget.steps:  # before any of their files is loaded
             raise OutOfStepsError
-        return [Place(self.terms(self.project.file(path)), Id(at)) for path, at in entries]
+        return [(self._terms_with(path, entry), entry) for path, entry in entries]
+
+    def _terms_with(self, path: str, entry: int) -> FileTerms:
+        return self.terms(self.project.file(path), entry >> ORDINAL_BITS)
 
     def function(self, declaration: Declaration) -> Function | None:
         if not (declaration.file.path and types.is_function(declaration)):
             return None
         node = self.resolver.prototypes.node(declaration)
-        file = self.terms(node.file)
+        file = self.terms(node.file, node.key)
         return Function(file, file.function_of[node.key]) if node.key in file.function_of else None
 
     def type_of(self, value: types.Value) -> Object | None:
@@ -117,19 +128,18 @@ class Program(ResolverComponent):
         return [each for sub in self.descendants(type_) for each in self.own_members(sub, name)]
 
     @memoized_query(())
-    def writes(
+    def own_writes(
         self, type_: Object, name: str, with_subtypes: bool
     ) -> Sequence[tuple[FileTerms, Write]]:
         """The writes to a member of the receiver, in the methods of a type and of its bases."""
         related = (*self.ancestors(type_), *(self.descendants(type_) if with_subtypes else ()))
-        files = dict.fromkeys(each.file for each in related)
-        writing = (each for each in files if self.index.has(OWN_WRITES, f"{each.path}#{name}"))
-        return [
-            (file, write)
-            for file in map(self.terms, writing)
-            for write in file.writes_to.get(name, ())
-            if self.holder(file.source, write.owner) in related
-        ]
+        found = []
+        for source in dict.fromkeys(each.file for each in related):
+            for entry in self.index.of_file(source.path, OWN_WRITES, name):
+                file = self._terms_with(source.path, entry)
+                if self.holder(source, entry >> ORDINAL_BITS) in related:
+                    found.append((file, file.listed_writes[entry]))
+        return found
 
     @memoized_query(())
     def ancestors(self, type_: Object) -> tuple[Object, ...]:

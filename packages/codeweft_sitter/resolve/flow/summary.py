@@ -7,7 +7,7 @@ and writes under keys, and `Index` joins those lists.
 from collections.abc import Callable, Iterator, Mapping
 
 from codeweft_model import terms as tm
-from codeweft_model.facts import FlowSummary
+from codeweft_model.facts import Facts, FlowSummary
 from codeweft_model.graph import CALLABLE_KINDS, DATA_KINDS, Address, EdgeKind, Target
 from codeweft_sitter.resolve.core.project import Project, key
 from codeweft_sitter.resolve.core.source_file import SourceFile
@@ -17,8 +17,10 @@ from codeweft_sitter.resolve.flow.file_terms import FileTerms
 CALLS, RESULT_CALLS, WRITES, SUBTYPES = "/calls", "/result calls", "/writes", "/subtypes"
 # Listed by name: open calls, and writes to a member of anything but the receiver.
 OPEN_CALLS, MEMBER_WRITES = "/open calls", "/member writes"
-# These list nothing: the names that exist, and those of the receiver that each file writes to.
-MEMBERS, PROPERTIES, OWN_WRITES = "/members", "/properties", "/own writes"
+# Listed by file and name: writes to a member of the receiver.
+OWN_WRITES = "/own writes"
+# These list nothing: the names that exist.
+MEMBERS, PROPERTIES = "/members", "/properties"
 
 # By a reference's index: its static edges, and whether they are complete.
 Outcomes = Callable[[int], tuple[list[tuple[EdgeKind, Target]], bool]]
@@ -26,6 +28,11 @@ Outcomes = Callable[[int], tuple[list[tuple[EdgeKind, Target]], bool]]
 
 def about(address: Address) -> str:
     return f"{address.path}#{address.key}"
+
+
+def named_in(source: SourceFile, name: str) -> str:
+    """No value flows from one family of languages to another."""
+    return f"{source.language.family} {name}"
 
 
 class Index:
@@ -41,6 +48,12 @@ class Index:
         self._project.read(kind, name)
         return key(kind, name) in self._paths
 
+    def of_file(self, path: str, kind: str, name: str) -> list[int]:
+        self._project.read(kind, name := f"{path}#{name}")
+        return (
+            self._summaries[path].lists.get(key(kind, name), []) if path in self._summaries else []
+        )
+
     def entries(self, kind: str, name: str, limit: int) -> list[tuple[str, int]] | None:
         """The path and number of each entry, or None if there are more than `limit`."""
         self._project.read(kind, name)
@@ -52,9 +65,13 @@ class Index:
         return found if len(found) <= limit else None
 
 
-def summarize(project: Project, source: SourceFile, outcome: Outcomes) -> FlowSummary | None:
+def has_flows(facts: Facts) -> bool:
     """Vendored code takes no part. Nor do tests, whose mocks are not what the sources call."""
-    if source.facts.role in ("test", "vendored") or not source.facts.terms:
+    return bool(facts.terms) and facts.role not in ("test", "vendored")
+
+
+def summarize(project: Project, source: SourceFile, outcome: Outcomes) -> FlowSummary | None:
+    if not has_flows(source.facts):
         return None
     return _Summarizer(project, FileTerms(source), outcome).summary()
 
@@ -70,20 +87,20 @@ class _Summarizer:
 
     def summary(self) -> FlowSummary:
         file = self._file
-        for index, call in file.calls.items():
-            self._call(index, call)
+        for entry, index in file.listed_calls.items():
+            self._call(entry, index, file.calls[index])
         for at, term in enumerate(file.table):
             if type(term) is tm.Attribute and term.site != tm.NO_SITE:
                 site = self._sites[term.site]
                 if site.kind == "references" and not any(self._outcome(term.site)):
                     self._open.append(at)
-        for at, write in enumerate(file.writes):
+        for at, write in file.listed_writes.items():
             root = file.table[write.root]
             if name := file.own_field(write.root):
-                self._declare(OWN_WRITES, f"{file.source.path}#{name}")
+                self._list(OWN_WRITES, f"{file.source.path}#{name}", at)
                 continue
             if type(root) is tm.Attribute:
-                self._list(MEMBER_WRITES, root.name, at)
+                self._list(MEMBER_WRITES, named_in(file.source, root.name), at)
                 self._declare(MEMBERS, root.name)
             if isinstance(root, tm.Named | tm.Attribute):
                 for target in self._targets(root.site):
@@ -106,19 +123,20 @@ class _Summarizer:
                         self._declare(MEMBERS, written.text)
         return FlowSummary(self._lists, self._open)
 
-    def _call(self, index: int, call: tm.Call) -> None:
+    def _call(self, entry: int, index: int, call: tm.Call) -> None:
         targets = list(self._targets(call.site))
         is_data = any(self._kind(each) in DATA_KINDS for each in targets)
         for target in targets:
-            self._list(CALLS, about(target), index)
+            self._list(CALLS, about(target), entry)
         callee = self._file.table[call.callee]
         for maker in self._targets(callee.site) if type(callee) is tm.Call else ():
-            self._list(RESULT_CALLS, about(maker), index)
+            self._list(RESULT_CALLS, about(maker), entry)
         if call.site == tm.NO_SITE or is_data or not any(self._outcome(call.site)):
             if call.kind not in ("decorator", "fields") and call.callee != tm.UNTRACKED:
                 self._open.append(index)
             if call.site != tm.NO_SITE and call.arguments:
-                self._list(OPEN_CALLS, self._sites[call.site].name, index)
+                name = named_in(self._file.source, self._sites[call.site].name)
+                self._list(OPEN_CALLS, name, entry)
 
     def _targets(self, site: int) -> Iterator[Address]:
         ends = self._outcome(site)[0] if site != tm.NO_SITE else ()
@@ -131,4 +149,4 @@ class _Summarizer:
         self._lists.setdefault(key(kind, name), []).append(entry)
 
     def _declare(self, kind: str, name: str) -> None:
-        self._lists.setdefault(key(kind, name), [])
+        self._lists.setdefault(key(kind, named_in(self._file.source, name)), [])
