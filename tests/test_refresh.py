@@ -8,6 +8,7 @@ import pytest
 
 from codeweft.index.index import Index
 from codeweft_sitter.resolve.core.memo import MAX_DEPTH
+from codeweft_sitter.resolve.flow.edges import FlowSolver
 from languages.suites import exported, projects
 from support import chain, commit, git, write
 
@@ -214,3 +215,47 @@ def test_an_edit_to_what_a_function_passes_on_reaches_other_files(seed, root, tm
         files[path] = dice.choice(versions[path])
         twin = write(tmp_path / f"twin{step}", files)
         assert state(write(root, {path: files[path]})) == state(twin), f"after edit {step}"
+
+
+HUB = """\
+def run(job):
+    job()
+
+def keep(job):
+    held = []
+    def add():
+        held.append(job)
+    def drain():
+        return held[0]
+    return drain()
+
+def unread(x):
+    return x
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "followed"),
+    [
+        ("def run", "def first(): print(unread(1))\ndef run", {"hub.py"}),
+        ("return x", "return len(x)", {"hub.py"}),
+        ("held.append(job)", "held.append(run)", {"hub.py", "user.py"}),
+        ("def keep(job)", "def keep(other, job=None)", {"hub.py", "user.py"}),
+    ],
+)
+def test_an_edit_follows_values_again_only_for_the_readers_of_its_function(
+    root, tmp_path, monkeypatch, old, new, followed
+):
+    files = {
+        "hub.py": HUB,
+        "user.py": "import hub\ndef job(): ...\nhub.keep(job)()\nhub.run(job)\n",
+    }
+    state(write(root, files))
+    solve, solved = FlowSolver.solve, set()
+    monkeypatch.setattr(
+        FlowSolver, "solve", lambda self, path: solved.add(path) or solve(self, path)
+    )
+    files["hub.py"] = HUB.replace(old, new)
+    refreshed = state(write(root, files))
+    assert solved == followed
+    assert refreshed == state(write(tmp_path / "twin", files))
