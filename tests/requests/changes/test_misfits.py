@@ -288,6 +288,29 @@ class B {
         ("b: 1", "b:"),
         "needs the argument b",
     ),
+    "a Ruby method that a call declares": (
+        {"a.rb": "class A\n  define_method(:f) { |a| a }\nend\n#A.new.f(1)\n"},
+        ("#", ""),
+        None,
+    ),
+    "Rust's typed receivers and conditional fields": (
+        {
+            "lib.rs": """struct S {
+    #[cfg(test)]
+    a: u8,
+    //b: u8,
+}
+impl S { fn f(self: Box<Self>, n: u8) {} }
+//fn g(s: Box<S>) -> S { s.f(1); S { b: 1 } }
+fn h() -> S { S {} } // BROKEN
+"""
+        },
+        (
+            "//b: u8,\n}\nimpl S { fn f(self: Box<Self>, n: u8) {} }\n//",
+            "b: u8,\n}\nimpl S { fn f(self: Box<Self>, n: u8) {} }\n",
+        ),
+        "needs the field b",
+    ),
     "a Swift protocol": (
         {"a.swift": "protocol P {\n  func a()\n}\nstruct S: P { // BROKEN\n  func a() {}\n}\n"},
         ("P {\n  func a()\n", "P {\n  func a()\n  func b()\n"),

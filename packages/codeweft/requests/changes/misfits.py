@@ -11,18 +11,20 @@ from codeweft.requests.changes.declarations import Side
 from codeweft.requests.changes.faults import Fault
 from codeweft.store.facts import FactsReader
 from codeweft.store.graph.records import Link, Node
-from codeweft_model.graph import TYPE_KINDS, Address
+from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS, Address
 from codeweft_sitter.resolve.checks.base import Problem
 from codeweft_sitter.resolve.checks.problems import problems_in
 from codeweft_sitter.resolve.resolver import Resolver
 
-_HEADER_LINES = 20
+_HEADER_LINES, _LIST_LINES = 20, 40
 _USE_DEPTH = 3  # a literal is passed to a function whose parameter's type holds the changed type
 # Code that is wrong on purpose, or whose author knows more than a type checker.
 _SILENCED = re.compile(r"(?:type|pyright|ty): *ignore|noqa: *F821|@ts-(?:ignore|expect-error)")
 _GUARDED = re.compile(
     r"@ts-(?:ignore|expect-error)|[Rr]aises|raise_error|hasattr\(|method_exists\("
 )
+_CONDITIONAL = re.compile(r"#\s*if|#\[cfg")
+_FUNCTION_NAME = re.compile(r"\((?:\w+:)+\)")  # Swift's `name(label:)` is no call
 
 
 def misfits(comparison: Comparison, old: Revision) -> list[Fault]:
@@ -46,6 +48,8 @@ def misfits(comparison: Comparison, old: Revision) -> list[Fault]:
         if problem.unless_declared and _is_declared(after, problem.unless_declared):
             continue
         if _is_intended(after, path, problem.line):
+            continue
+        if problem.kind == "calls" and _is_conditional(after, subject, path, problem.line):
             continue
         source = _node(after, Address(path, problem.owner))
         place = path, problem.line, problem.column
@@ -126,3 +130,21 @@ def _is_intended(side: Side, path: str, line: int) -> bool:
     above = " ".join(lines[max(line - 2, 0) : line])
     is_unchecked = any("@ts-nocheck" in each for each in lines[:_HEADER_LINES])
     return is_unchecked or bool(_SILENCED.search(lines[line - 1]) or _GUARDED.search(above))
+
+
+def _is_conditional(side: Side, callee: Node, path: str, line: int) -> bool:
+    """Whether the arguments or the parameters cannot be counted."""
+    if _FUNCTION_NAME.search(side.texts.at(path).code[line - 1]):
+        return True
+    places = [
+        (path, line),
+        *[(callee.path or "", callee.line or 1)] * (callee.kind in CALLABLE_KINDS),
+    ]
+    for file, first in places:
+        depth = 0
+        for text in side.texts.at(file).code[first - 1 : first + _LIST_LINES]:
+            if _CONDITIONAL.search(text):
+                return True
+            if (depth := depth + text.count("(") - text.count(")")) <= 0:
+                break
+    return False

@@ -68,6 +68,9 @@
 ((enum_variant body: (_ (field_declaration name: (_) @bind.member type: (_) @type))) (#set! unlisted))
 (enum_variant name: (_) @bind.member body: (field_declaration_list) @type) @statement
 (enum_variant name: (_) @bind.member) @statement
+((field_declaration_list (attribute_item (attribute . (_) @_by)) . [(attribute_item) (line_comment)]*
+    . (field_declaration name: (_) @mark.optional))
+  (#eq? @_by "cfg") (#set! needs "#[cfg"))
 ([(const_item name: (_) @bind.variable type: (_) @type value: (_)? @value)
   (static_item name: (_) @bind.variable type: (_) @type)]
   @statement (#set! hoisted))
@@ -76,7 +79,7 @@
 ((macro_definition name: (_) . ["{" "(" "["] @bind.parameter) (#set! unnamed))
 ((self_parameter) @bind.receiver (#set! unnamed))
 ((parameter pattern: (self)) @bind.receiver (#set! unnamed))
-(parameter pattern: (_) @bind.parameter type: (_) @type)
+((parameter pattern: (_) @bind.parameter type: (_) @type) (#not-eq? @bind.parameter "self"))
 ((parameter pattern: "_" type: (_) @type) @bind.parameter (#set! unnamed))
 (closure_parameters [(identifier) (tuple_pattern) (reference_pattern) (mut_pattern) (struct_pattern) "_"] @bind.parameter)
 ((function_type parameters: (parameters (_type) @type @bind.parameter)) (#set! unnamed))

@@ -35,14 +35,27 @@ class Arguments(Check):
             if site.name.endswith("="):  # an assignment passes its value
                 continue
             callees = self._callees(file, site)
-            is_made = any(each.symbol.kind == "constructor" for each in callees)
-            if is_made and file.language.headers and len(call.arguments) == 1:
-                continue  # the copy constructor is implicit
+            if self._may_be_implicit(file, call, callees):
+                continue
             whys = [self._why(file, call, site, each) for each in callees]
             if whys and all(whys):
                 why = whys[0] if len(set(whys)) == 1 else "no overload takes these arguments"
                 subject = self.address(callees[0])
                 yield Problem("calls", call.owner, call.line, call.column, subject, why)
+
+    def _may_be_implicit(self, file: SourceFile, call: tm.Call, callees: list[Declaration]) -> bool:
+        """Whether the call may mean an overload that the repository does not declare."""
+        language = file.language
+        if not (language.overloads and callees):
+            return False
+        first = callees[0]
+        if language.headers and first.symbol.kind == "constructor":
+            # A copy, or `new T*[n]`, which the grammar misreads.
+            return len(call.arguments) == 1 or (file.facts.has_errors and not call.arguments)
+        if language.retroactive_conformance and first.key in first.file.added:
+            return not self.resolver.prototypes.owner(first)
+        root = self.resolver.types.library_instance(language, language.protocols.root_type)
+        return bool(self.resolver.members.declared(root, first.symbol.name))
 
     def _has_unknown_count(self, file: SourceFile, call: tm.Call) -> bool:
         if {tm.SPREAD, tm.SPREAD_FIELDS} & {*call.labels}:
@@ -136,9 +149,13 @@ class Arguments(Check):
             return mismatch(formals, labels, checks) if formals else ""
         if not (isinstance(function, Function) and checks.arguments):
             return ""
+        if callee.file.language.open_classes and _is_declared_by_a_call(callee):
+            return ""
         whys = []
         for signature in self.resolver.callables.signatures_of(function):
             if signature.formals is None or _takes_anything(callee, signature):
+                return ""
+            if self._lacks_receiver(file, site, callee, signature):
                 return ""
             formals = self._formals(file, site, callee, signature)
             why = "" if formals is None else mismatch(formals, labels, checks)
@@ -153,6 +170,21 @@ class Arguments(Check):
             else whys[0]
             if len(whys) == 1
             else "no overload takes these arguments"
+        )
+
+    def _lacks_receiver(
+        self, file: SourceFile, site: Reference, callee: Declaration, signature: ex.Signature
+    ) -> bool:
+        """In Rust, `x.f()` cannot mean a function without `self`, so it means a trait's."""
+        language, written = callee.file.language, file.facts.expressions[site.ref]
+        if (
+            language.overloads != "own"
+            or language.extension_style != "members"
+            or signature.receiver
+        ):
+            return False
+        return isinstance(written, ex.Member) and self._is_instance(
+            self.resolver.types.value(file, written.of)
         )
 
     def _formals(
@@ -236,6 +268,13 @@ def _after_receiver(callee: Declaration) -> list[str]:
     """The names in a signature after its first, which is the receiver's."""
     rest = callee.symbol.signature.partition(",")[2]
     return "".join(each if each.isalnum() or each == "_" else " " for each in rest).split()
+
+
+def _is_declared_by_a_call(callee: Declaration) -> bool:
+    """The parameters of `define_method(:a) { |b| }` are its block's, and not the symbol's."""
+    symbol = callee.symbol
+    sites = (each for each in callee.file.facts.sites if each.owner == symbol.key)
+    return any((each.line, each.column) < (symbol.line, symbol.column) for each in sites)
 
 
 def _takes_anything(callee: Declaration, signature: ex.Signature) -> bool:

@@ -100,7 +100,8 @@ class Conformance(Check):
 
     def _lacks(self, holder: Object) -> Iterator[_Lack]:
         known, _ = self.ancestors(holder)
-        if self.has_catch_all(holder):
+        delegates = any(" by " in symbol.signature for symbol in map(symbol_of, known) if symbol)
+        if delegates or self.has_catch_all(holder):
             return
         seen: set[str] = set()
         for ancestor in known:
@@ -163,7 +164,7 @@ class Conformance(Check):
             own = symbol_of(each)
             if head(each) in above or (own and own.kind == "interface"):
                 continue
-            if not own or " by " in own.signature or self._has_external_base(each, own):
+            if not own or self._has_external_base(each, own):
                 return True
             if each.file.language.overloads and decorators(each.file, own.key):
                 return True

@@ -52,12 +52,9 @@ class Literals(Check):
         if call.kind != "fields" and not (rule == "required" and not call.arguments):
             return
         if rule != "positional":
-            # An attribute may leave a field out of some builds.
-            fields = (d.symbol for name in shape.required for d in self.members(made, name))
-            names = {f.name for f in fields if f.first_line == f.line or rule == "required"}
-            required = {name: at for name, at in shape.required.items() if name in names}
-            shape = Shape(shape.subject, {}, required, False)
-            yield from self._fit(file, call, call.labels, [shape])
+            keys = [key if key.isidentifier() else "" for key in call.labels]
+            if keys or not call.arguments:
+                yield from self._fit(file, call, keys, [shape._replace(fields={}, is_closed=False)])
         elif call.arguments and not call.labels and "_" not in shape.fields:
             found = (self.resolver.names.entry(made.file, made.namespace, n) for n in shape.fields)
             count = sum(not any(d.symbol.kind == "method" for d in declarations(v)) for v in found)
