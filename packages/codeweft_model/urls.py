@@ -10,6 +10,7 @@ T = TypeVar("T")
 
 _PARAMETER = re.compile(r"\{[^/]*\}|<[^>]*>|\[+[^]]*\]+|(?<![\w>}])[:*]\w*(?:\([^)]*\)|\{.*\})?\??")
 _REST = re.compile(r"\*\w*|\{\*+\w*\}|\{\w*(\.\.\.|:path|:\.[*+])\}|<path:\w+>|\[+\.\.\.\w+\]+")
+_OPTIONAL = re.compile(r"\(([/.][^()]{0,40})\)(?=[^(]*(\([^(]*){0,3}$)")  # as in `/books(/:page)`
 _DIGITS = re.compile(r"<int:|:(int|long|\[0-9\]|\\+d)")
 _UUID = re.compile(r"<uuid:|:(uuid|guid)")
 
@@ -40,6 +41,11 @@ class PathIndex(Generic[T]):
         self._here: list[T] = []
 
     def add(self, path: str, route: T) -> None:
+        if optional := _OPTIONAL.search(path):
+            before, after = path[: optional.start()], path[optional.end() :]
+            self.add(before + after, route)
+            self.add(before + optional[1] + after, route)
+            return
         node, parts = self, segments(path)
         for count, segment in enumerate(parts, 1):
             if count == len(parts) and _REST.fullmatch(segment):

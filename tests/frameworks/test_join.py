@@ -134,3 +134,13 @@ def test_a_changed_path_breaks_its_requests(tmp_path, path, old, new):
     [broken] = codeweft.open(tmp_path).changes().result.broken
     assert broken.symbol.name == "POST /api/users/{n}"
     assert {user.symbol.name for user in broken.users} == {"save", "test_renames"}
+
+
+def test_each_test_requests_the_route_that_it_declares(tmp_path):
+    body = '    app = Flask("a")\n    @app.get("/")\n    def view(): ...\n'
+    body += '    app.test_client().get("/")\n'
+    text = f"from flask import Flask\ndef test_one():\n{body}def test_two():\n{body}"
+    assert edges(write(tmp_path, {"test_a.py": text}), "requests") == {
+        ("test_a.py#test_one", "test_a.py#GET /"),
+        ("test_a.py#test_two", "test_a.py#GET /~2"),
+    }

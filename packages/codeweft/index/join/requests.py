@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import msgpack
 
-from codeweft.store.graph.endpoints import EndpointRow
+from codeweft.store.graph.endpoints import EndpointRow, Placed
 from codeweft.store.graph.table import Row
 from codeweft_model.endpoints import BY_NAME, UNKNOWN_PART, Request
 from codeweft_model.graph import Basis
@@ -33,11 +33,10 @@ class _Route(NamedTuple):
     path: str
     file: str
     role: str
+    line: int
 
 
-def request_edges(
-    uses: list[EndpointRow], routes: list[tuple[int, str, str, str]]
-) -> Iterator[Row]:
+def request_edges(uses: list[EndpointRow], routes: list[Placed]) -> Iterator[Row]:
     matcher = _Matcher(routes) if uses else None
     found: dict[tuple[int, int, int, int, int], Basis] = {}
     for use in uses:
@@ -62,7 +61,7 @@ def with_bases(uses: list[EndpointRow], bases: list[EndpointRow]) -> Iterator[En
 
 
 def named_request_edges(
-    uses: list[EndpointRow], named: Mapping[str, list[tuple[int, str, str, str]]]
+    uses: list[EndpointRow], named: Mapping[str, list[Placed]]
 ) -> Iterator[Row]:
     """A name such as `shop:cart` or `shop.cart` starts with the likely name of its folder."""
     for use in uses:
@@ -89,9 +88,9 @@ def named_request_edges(
                 )
 
 
-def _route(number: int, name: str, file: str, role: str) -> _Route:
+def _route(number: int, name: str, file: str, role: str, line: int) -> _Route:
     method, _, path = name.partition(" ")
-    return _Route(number, method, path, file, role)
+    return _Route(number, method, path, file, role, line)
 
 
 def _least(ranked: Iterable[tuple[tuple[object, ...], _T]]) -> list[_T]:
@@ -101,7 +100,7 @@ def _least(ranked: Iterable[tuple[tuple[object, ...], _T]]) -> list[_T]:
 
 
 class _Matcher:
-    def __init__(self, routes: list[tuple[int, str, str, str]]) -> None:
+    def __init__(self, routes: list[Placed]) -> None:
         self._whole: PathIndex[_Route] = PathIndex()
         self._tails: PathIndex[_Route] = PathIndex()  # each route without its first segments
         for route in starmap(_route, routes):
@@ -131,7 +130,7 @@ class _Matcher:
         if not found and parts and parts[-1].endswith(UNKNOWN_PART):  # perhaps a query string
             last = parts[-1].rstrip(UNKNOWN_PART)
             found = self._best(self._whole, [*parts[:-1], last], method, use) if last else []
-        is_sure = method != UNKNOWN_PART and len({route.file for route in found}) == 1
+        is_sure = method != UNKNOWN_PART and len({(r.file, r.path) for r in found}) == 1
         if UNKNOWN_PART in parts[-1:]:  # it may as well be the name of one of many routes
             rivals = (r for r in self._whole.siblings(parts[:-1]) if allows(r.method, method))
             is_sure &= len(list(rivals)) <= _MAX_RIVALS
@@ -156,6 +155,9 @@ class _Matcher:
                     route.role != "source",
                     route.path.endswith("/") != has_slash,
                     route.method != method,
+                    # Each test of a file may declare its own routes, just before it requests them.
+                    (route.line > use.line, abs(use.line - route.line))
+                    * (route.file == use.path and use.file_role == "test"),
                 ),
                 route,
             )

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 
 from msgspec import msgpack
 
-from codeweft.store.graph.endpoints import DerivedNode, EndpointRow
+from codeweft.store.graph.endpoints import DerivedNode, EndpointRow, Placed
 from codeweft.store.graph.schema import ENTRY, node_number
 from codeweft.store.graph.table import Row
 from codeweft_model.endpoints import UNKNOWN_PART, Mount, Route, is_parameter
@@ -57,7 +57,7 @@ class RouteTable:
     def __init__(self, routes: list[EndpointRow], mounts: list[EndpointRow]) -> None:
         self.nodes: list[DerivedNode] = []
         self.edges: list[Row] = []
-        self.named: dict[str, list[tuple[int, str, str, str]]] = defaultdict(list)
+        self.named: dict[str, list[Placed]] = defaultdict(list)
         # Where a test mounts a router is no part of the application's paths.
         self._in_tests = _Mounts(mounts)
         self._in_sources = _Mounts([row for row in mounts if row.file_role != "test"])
@@ -98,7 +98,7 @@ class RouteTable:
             place = row.line, row.column, route.end_line if owns else row.line
             self.nodes.append(DerivedNode(number, "route", name, qualified, *place, ENTRY))
         if route.name:
-            self.named[route.name].append((number, name, row.path, row.file_role))
+            self.named[route.name].append(Placed(number, name, row.path, row.file_role, row.line))
         if (handler := row.symbol or anchor) and handler != number:
             at = row.file, row.line, row.column
             self.edges.append((*at, "handles", number, handler, "static", ""))

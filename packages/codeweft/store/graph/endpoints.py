@@ -31,6 +31,16 @@ class EndpointRow(NamedTuple):
     file_role: str
 
 
+class Placed(NamedTuple):
+    """A derived node, and where it is."""
+
+    number: int
+    name: str
+    path: str
+    file_role: str
+    line: int
+
+
 class DerivedNode(NamedTuple):
     number: int
     kind: NodeKind
@@ -51,12 +61,12 @@ def endpoints(writer: Writer) -> list[EndpointRow]:
     return [EndpointRow(*row) for row in writer.connection.execute(query)]
 
 
-def derived_nodes(writer: Writer, kind: NodeKind) -> list[tuple[int, str, str, str]]:
-    """The number, name, file and file's role of each derived node of a kind."""
-    query = f"""SELECT n.id, name, path, role FROM derived_nodes d JOIN nodes n ON n.id = d.id
+def derived_nodes(writer: Writer, kind: NodeKind) -> list[Placed]:
+    query = f"""SELECT n.id, name, path, role, line
+                FROM derived_nodes d JOIN nodes n ON n.id = d.id
                 JOIN files f ON f.id = n.id >> {KEY_BITS} WHERE kind = ?
                 ORDER BY path, line, name"""
-    return writer.connection.execute(query, (kind,)).fetchall()
+    return [Placed(*row) for row in writer.connection.execute(query, (kind,))]
 
 
 def requests(graph: IndexMetadata) -> list[tuple[tuple[str, bytes], Link]]:
