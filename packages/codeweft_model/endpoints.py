@@ -10,6 +10,13 @@ BY_NAME = "route:"  # starts a URL that is made from a route's name
 
 # The kinds with a join of their own. Every other kind is joined by equal keys.
 ROUTE, MOUNT, HTTP, BASE = "route", "mount", "http", "base"
+TABLE, COLUMN, MODEL = "table", "column", "model"
+SETTING, OPTION = "setting", "option"  # an option is a variable of a settings module
+TEMPLATE, FILTER, TAG = "template", "filter", "tag"
+CHANNEL, PASSED_CHANNEL = "channel", "passed channel"
+DOTTED_NAME = "name"  # needs no join: its key is a string that names a symbol
+
+ALL_COLUMNS = "*"
 
 Role = Literal["provides", "uses"]
 
@@ -64,6 +71,30 @@ class Request(Record, frozen=True):
 
     method: str
     client: str = ""  # if a `BASE` may come before the URL
+
+
+class Data(Record, frozen=True):
+    """The detail of a `TABLE`, a `COLUMN` or a `MODEL`."""
+
+    tables: tuple[str, ...] = ()  # those that a column may belong to, the likeliest first
+    alias: str = ""  # the key by which a `MODEL` endpoint names it
+    is_write: bool = False
+    is_certain: bool = False  # a use proves that it exists
+
+
+class Callback(Record, frozen=True):
+    """The detail of an endpoint whose symbol is a function that is written in place."""
+
+    name: str
+    line: int
+    column: int
+    end_line: int
+
+
+class Passed(Record, frozen=True):
+    """The detail of a `PASSED_CHANNEL`: the key of the parameter or field that is given it."""
+
+    holder: str
 
 
 def is_parameter(router: str) -> bool:

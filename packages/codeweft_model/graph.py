@@ -21,6 +21,9 @@ NodeKind = Literal[
     "constructor",
     "route",
     "section",
+    "table",
+    "column",
+    "setting",
     "external_symbol",
 ]
 EdgeKind = Literal[
@@ -48,6 +51,7 @@ Basis = Literal["lsp", "static", "guess"]
 CALLABLE_KINDS: frozenset[NodeKind] = frozenset({"function", "method", "constructor"})
 TYPE_KINDS: frozenset[NodeKind] = frozenset({"class", "interface", "type", "enum"})
 DATA_KINDS: frozenset[NodeKind] = frozenset({"variable", "field", "property"})
+RESOURCE_KINDS: frozenset[NodeKind] = frozenset({"table", "column", "setting"})
 
 # How a reference is written: `x.name`, `name`, a `name` that may mean `this.name`,
 # or a parameter or local variable.

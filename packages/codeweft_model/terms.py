@@ -195,6 +195,25 @@ class Conversion(Record, frozen=True):
     column: int
 
 
+class Located(Record, frozen=True):
+    """A string with its place."""
+
+    text: str
+    owner: int
+    line: int
+    column: int
+
+
+class Transfer(Record, frozen=True):
+    """A send on a channel, or what may be a receive from one."""
+
+    channel: Id
+    is_send: bool
+    owner: int
+    line: int
+    column: int
+
+
 class Terms(Struct, array_like=True, gc=False):
     table: list[Term] = []
     functions: list[Function] = []
@@ -204,3 +223,6 @@ class Terms(Struct, array_like=True, gc=False):
     assigned: list[int] = []  # the `variables` whose only values are also in `stores`
     blocks: dict[Id, tuple[int, int, int, int]] = {}  # by call: where its block starts and ends
     conversions: list[Conversion] = []
+    queries: list[Located] = []  # the strings that start like SQL
+    dotted: list[Located] = []  # the strings that may name a symbol
+    transfers: list[Transfer] = []

@@ -99,6 +99,8 @@ class ValueSyntax(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     loops: dict[str, bool] = {}
     contexts: frozenset[str] = frozenset()  # the `via` settings that enter a context manager
     loops_give_keys: bool = False  # a loop over a dict gives its keys
+    dotted_names: bool = False  # a string such as "a.b.c" may name a module's member
+    channel_type: str = ""  # in the prelude
     items_are_members: bool = False  # `a.b` is `a["b"]`
     # What the methods of standard collections do: add, merge, set, get, get_or_set, copy, values,
     # pairs, or visit each item. A function's method is the `same` function.

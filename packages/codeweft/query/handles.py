@@ -21,7 +21,7 @@ from codeweft.query.records import Next, Unmatched, cite
 from codeweft.query.source_text import Texts
 from codeweft.store.graph.records import Node
 from codeweft.workspace.discovery.scan import why_skipped
-from codeweft_model.graph import DATA_KINDS, TYPE_KINDS
+from codeweft_model.graph import DATA_KINDS, RESOURCE_KINDS, TYPE_KINDS
 
 _MAX_CANDIDATES = 12
 _MAX_NEAR_MISSES = 6
@@ -47,6 +47,7 @@ def resolve(
     path, named = relative_path(context, text), _by_name(context, text, external)
     found = (
         _by_place(context, text)
+        or _by_resource(context, text, named)
         or _by_exact_name(context, text, named)
         or (routes.serving(context, text) if _may_be_url(context, text) else None)
         or folder_at(context, path)
@@ -84,6 +85,23 @@ def next_after(unmatched: Unmatched) -> Next:
 def _may_be_url(context: QueryContext, text: str) -> bool:
     """A text such as `/api/users` is a URL, unless a file or folder has that path."""
     return not os.path.lexists(os.path.join(context.root, text))
+
+
+def _by_resource(context: QueryContext, text: str, named: list[Node]) -> list[Node]:
+    """A table, a column or a setting by its whole name, which outranks that of a variable."""
+    every = {*context.graph.named(text.rpartition(":")[2]), *context.graph.named(text), *named}
+    found = [
+        node
+        for node in every
+        if node.kind in RESOURCE_KINDS
+        and text in (node.qualified, node.qualified.partition(":")[2])
+    ]
+    rivals = [
+        node
+        for node in named
+        if text in (node.name, node.qualified) and node.kind not in DATA_KINDS | RESOURCE_KINDS
+    ]
+    return found and [*sorted(found, key=lambda node: node.id), *rivals]
 
 
 def _by_exact_name(context: QueryContext, text: str, named: list[Node]) -> list[Node]:
@@ -301,6 +319,8 @@ def _without_types(node: Node) -> str:
 
 def _priority(node: Node) -> int:
     """Lower is better. A handle resolves to a symbol that outranks all others of its name."""
+    if node.kind in RESOURCE_KINDS:
+        return _OUTSIDE_SOURCES if node.kind == "column" else 1
     if node.role != "source":
         return _OUTSIDE_SOURCES
     return 0 if node.kind in TYPE_KINDS and node.is_top_level else 1

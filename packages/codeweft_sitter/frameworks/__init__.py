@@ -7,6 +7,7 @@ import re
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct, field
@@ -15,7 +16,7 @@ from codeweft_model.endpoints import MountMode
 
 FOLDER = Path(__file__).parent
 
-FORMS = "call", "decorator", "base", "member", "assigned", "variable"
+FORMS = "call", "decorator", "base", "member", "assigned", "variable", "spelled"
 
 Names = str | tuple[str, ...]
 Selector = str  # picks values at the matched place, as in `0|path|'/'`
@@ -29,6 +30,7 @@ class Rule(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_only=Tr
     member: Names = ()
     assigned: Names = ()
     variable: Names = ()
+    spelled: Names = ()
     file: str = ""
     # Further conditions: a regular expression for the text of each selector.
     when: dict[Selector, str] = {}
@@ -42,6 +44,12 @@ class Rule(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_only=Tr
     method: Selector = ""
     prefix: Selector | tuple[Selector, ...] = ""
     client: Selector = ""  # what identifies an HTTP client, whose base may be set in another file
+    each: Selector = ""  # the rule records an endpoint for each of these, as `$each`
+    title: Selector = ""  # names a function that is written in place, if its key does not
+
+    # For a query on a model.
+    names: tuple[Selector, ...] = ()  # of the fields that it uses
+    writes: bool = False
 
     # For routes.
     router: Selector = ""
@@ -65,6 +73,19 @@ class Rule(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_only=Tr
     block: Selector = ""  # the calls in this function have the result as their `$scope`
 
 
+class Stub(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_only=True):
+    """A file that declares the types of a library's results."""
+
+    file: str
+    names: dict[str, tuple[str, ...]]  # the library's full names for each of its declarations
+    manager: str = ""  # the class whose type argument is the model that holds it
+    # For the fields by which a model refers to another.
+    relations: dict[str, Literal["one", "foreign", "many"]] = {}
+    models: str = ""  # a part of the paths of the files that declare them
+    accessor: str = ""  # the argument that names the member which the other model gains
+    accessor_suffix: str = ""  # or else what follows the name of the model in lower case
+
+
 class Framework(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_only=True):
     name: str
     mentions: tuple[str, ...]  # the rules apply if some file's text has one of these
@@ -77,6 +98,8 @@ class Framework(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_on
     manifest: str = ""  # the file that marks the folder of a `$project`
     types: dict[str, tuple[str, ...]] = {}
     constants: dict[str, str] = {}
+    stub: Stub | None = None
+    columns: tuple[Rule, ...] = field(default=(), name="column")  # the first that holds counts
     rules: tuple[Rule, ...] = field(default=(), name="rule")
 
 

@@ -20,6 +20,7 @@ from codeweft_sitter.resolve.types.bases import Ancestry
 from codeweft_sitter.resolve.types.class_members import ClassMembers
 from codeweft_sitter.resolve.types.evaluate import Types
 from codeweft_sitter.resolve.types.members import Members
+from codeweft_sitter.resolve.types.stubs import Stubs
 from codeweft_sitter.resolve.types.type_arguments import Inference
 
 
@@ -34,6 +35,7 @@ class Resolver:
         self.members: Members = Members(self)
         self.ancestry: Ancestry = Ancestry(self)
         self.class_members: ClassMembers = ClassMembers(self)
+        self.stubs: Stubs = Stubs(self)
         self.calls: Calls = Calls(self)
         self.callables: Callables = Callables(self)
         self.inference: Inference = Inference(self)

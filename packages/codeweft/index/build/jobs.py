@@ -15,6 +15,7 @@ from codeweft.store.graph.rows import (
     FileRow,
     Relations,
     declarations,
+    endpoint_rows,
     relations,
 )
 from codeweft.store.graph.schema import TEXT
@@ -29,6 +30,7 @@ from codeweft_sitter.language import manifest_language, role_of, source_language
 from codeweft_sitter.resolve.modules import lookup_keys
 from codeweft_sitter.resolve.modules.manifests import manifest_facts
 from codeweft_sitter.resolve.resolver import Resolver
+from codeweft_sitter.resources import is_resource, resource_endpoints
 
 # A resolver that has loaded this many files is replaced, to bound memory. No answer changes.
 _MAX_LOADED = 3_000
@@ -82,7 +84,7 @@ class Extracting:
             return Extracted(file, is_unchanged=True)
         if not (_has_grammar(file.path, first_line_of(data)) or _is_manifest(file.path, data)):
             file = replace(file, role=TEXT)
-            return _as_text(file, data) if len(data) <= MAX_TEXT_BYTES else Extracted(file)
+            return _as_resource(file, data) if len(data) <= MAX_TEXT_BYTES else Extracted(file)
         try:
             return self._extracted(file, decode(data))
         except UnindexableError as error:
@@ -136,6 +138,14 @@ def _as_text(file: FileRow, data: bytes) -> Extracted:
     with suppress(UnindexableError):
         return Extracted(file, rows=plain_rows(file.id, decode(data)))
     return Extracted(file)
+
+
+def _as_resource(file: FileRow, data: bytes) -> Extracted:
+    """Plain text also has endpoints, if it is a schema, a config file or a template."""
+    found = _as_text(file, data)
+    if found.rows and is_resource(file.path):
+        found.rows |= endpoint_rows(file.id, resource_endpoints(file.path, decode(data)))
+    return found
 
 
 class Linking:

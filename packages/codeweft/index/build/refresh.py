@@ -18,6 +18,7 @@ from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.writer import Writer
 from codeweft.workspace.discovery.scan import Scan
 from codeweft_sitter.resolve.invalidation import Changes
+from codeweft_sitter.resources import is_resource
 
 # Starting a worker costs about as much as this much work.
 _FILES_PER_WORKER = 40
@@ -37,6 +38,7 @@ class Update:
         self._files = writer.files()
         self._digests = Catalog.of(facts, self._files).digests  # before the edit
         self._changes = Changes()
+        self._has_changed_resources = False
         self.changed: list[str] = []  # added, edited or removed; plain text does not count
         self.resolved: list[str] = []
 
@@ -49,6 +51,7 @@ class Update:
                 self._changes.folders(folders ^ self._folders())
                 self._resolve(workers)
                 self._follow_values(workers, flows)
+            if self.changed or self._has_changed_resources:
                 join_endpoints(self._writer)
 
     def code_among(self, paths: Iterable[str]) -> list[str]:
@@ -102,6 +105,7 @@ class Update:
         old = self._files.pop(path, None)
         is_code = any(file and not file.is_text for file in (old, new and new.file))
         self.changed += [path] * is_code
+        self._has_changed_resources |= is_resource(path)
         if is_code and not self._writer.is_first:
             before = facts.get(path, old.digest or "") if old and old.has_facts else None
             self._changes.file(path, before, decode_facts(new.facts) if new and new.facts else None)

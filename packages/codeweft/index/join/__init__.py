@@ -6,12 +6,35 @@ cold one.
 
 from collections import defaultdict
 
-from codeweft.index.join.keys import keyed_edges
+from codeweft.index.join.channels import join_channels
+from codeweft.index.join.keys import callbacks, keyed_edges
 from codeweft.index.join.requests import named_request_edges, request_edges, with_bases
+from codeweft.index.join.resources import Resources
 from codeweft.index.join.routes import RouteTable
-from codeweft.store.graph.endpoints import EndpointRow, derived_nodes, endpoints, put_nodes
+from codeweft.index.join.settings import join_options, join_settings
+from codeweft.index.join.tables import join_tables
+from codeweft.index.join.templates import join_templates
+from codeweft.store.graph.endpoints import (
+    EndpointRow,
+    derived_nodes,
+    endpoints,
+    put_nodes,
+    text_files,
+)
 from codeweft.store.graph.writer import Writer
-from codeweft_model.endpoints import BASE, HTTP, MOUNT, ROUTE
+from codeweft_model.endpoints import (
+    BASE,
+    CHANNEL,
+    COLUMN,
+    HTTP,
+    MODEL,
+    MOUNT,
+    OPTION,
+    PASSED_CHANNEL,
+    ROUTE,
+    SETTING,
+    TABLE,
+)
 
 
 def join_endpoints(writer: Writer) -> None:
@@ -20,7 +43,19 @@ def join_endpoints(writer: Writer) -> None:
     put_nodes(writer, ROUTE, table.nodes)
     writer.put_derived(ROUTE, table.edges)
     writer.put_derived("names", named_request_edges(by_kind[HTTP], table.named))
+    _join_resources(writer, by_kind)
     _join_uses(writer, by_kind)
+
+
+def _join_resources(writer: Writer, by_kind: dict[str, list[EndpointRow]]) -> None:
+    found = Resources()
+    join_tables(found, by_kind[TABLE], by_kind[COLUMN], by_kind[MODEL])
+    join_settings(found, by_kind[SETTING])
+    join_options(found, by_kind[OPTION])
+    join_templates(found, by_kind, text_files(writer))
+    join_channels(found, by_kind[CHANNEL], by_kind[PASSED_CHANNEL])
+    put_nodes(writer, "resources", [*found.nodes.values(), *callbacks(by_kind)])
+    writer.put_derived("resources", found.edges())
 
 
 def join_repositories(writer: Writer) -> None:

@@ -1,14 +1,20 @@
 """Link each use of a key to what provides the same key."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from codeweft.store.graph.endpoints import EndpointRow
+from msgspec import msgpack
+
+from codeweft.store.graph.endpoints import DerivedNode, EndpointRow
 from codeweft.store.graph.table import Row
+from codeweft_model.endpoints import FILTER, TAG, Callback
 from codeweft_model.graph import EdgeKind
 
 # The edge that each kind of endpoint gives.
 EDGE_KINDS: dict[str, EdgeKind] = {"rpc": "requests", "topic": "triggers", "task": "triggers"}
+
+_CALLBACK = msgpack.Decoder(Callback)
+_MAX_NAME = 200
 
 
 def keyed_edges(by_kind: Mapping[str, list[EndpointRow]]) -> Iterator[Row]:
@@ -20,3 +26,18 @@ def keyed_edges(by_kind: Mapping[str, list[EndpointRow]]) -> Iterator[Row]:
         for row in by_kind.get(kind, ()):
             for target in providers.get(row.key, ()) if row.role == "uses" else ():
                 yield row.file, row.line, row.column, edge, row.symbol, target, "static", ""
+
+
+def callbacks(by_kind: Mapping[str, list[EndpointRow]]) -> list[DerivedNode]:
+    """A node for each listener, task or filter that is written in place, to own its calls."""
+    nodes: dict[int, DerivedNode] = {}
+    counts: Counter[tuple[int, str]] = Counter()
+    for row in (row for kind in (*EDGE_KINDS, FILTER, TAG) for row in by_kind.get(kind, ())):
+        if row.detail and row.symbol not in nodes:
+            each = _CALLBACK.decode(row.detail)
+            name = f"on {each.name or 'event'}"[:_MAX_NAME]
+            counts[row.file, name] += 1
+            qualified = name if (count := counts[row.file, name]) == 1 else f"{name}~{count}"
+            place = each.line, each.column, each.end_line
+            nodes[row.symbol] = DerivedNode(row.symbol, "function", name, qualified, *place)
+    return list(nodes.values())

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import msgpack
 
+from codeweft.index.join.resources import shared_folders
 from codeweft.store.graph.endpoints import EndpointRow, Placed
 from codeweft.store.graph.table import Row
 from codeweft_model.endpoints import BY_NAME, UNKNOWN_PART, Request
@@ -56,7 +57,7 @@ def with_bases(uses: list[EndpointRow], bases: list[EndpointRow]) -> Iterator[En
     for use in uses:
         client = _REQUEST.decode(use.detail).client if bases and "//" not in use.key else ""
         given = of_client[client] if client else []
-        nearest = _least(((-_shared_folders(use.path, base.path),), base) for base in given)
+        nearest = _least(((-shared_folders(use.path, base.path),), base) for base in given)
         yield from [use._replace(key=f"{base.key}/{use.key}") for base in nearest] or [use]
 
 
@@ -70,7 +71,7 @@ def named_request_edges(
             method = _REQUEST.decode(use.detail).method
             every = (_route(*each) for each in named.get(whole) or named.get(last) or ())
             found = _least(
-                ((space not in r.file, -_shared_folders(use.path, r.file)), r)
+                ((space not in r.file, -shared_folders(use.path, r.file)), r)
                 for r in every
                 if allows(r.method, method) and _is_visible(r, use)
             )
@@ -136,7 +137,7 @@ class _Matcher:
             is_sure &= len(list(rivals)) <= _MAX_RIVALS
         if has_unknown_base and literals < 2 and use.file_role != "test":
             # One word under an unknown host may be anyone's, and a server rarely calls itself.
-            is_sure &= all(_shared_folders(use.path, route.file) == 0 for route in found)
+            is_sure &= all(shared_folders(use.path, route.file) == 0 for route in found)
         if not found and (has_unknown_base or is_relative):
             found, is_sure = self._best(self._tails, parts, method, use), False
         return (found if len(found) <= _MAX_TARGETS else []), "static" if is_sure else "guess"
@@ -151,7 +152,7 @@ class _Matcher:
                 (
                     route.file != use.path,
                     rank,
-                    -_shared_folders(use.path, route.file),
+                    -shared_folders(use.path, route.file),
                     route.role != "source",
                     route.path.endswith("/") != has_slash,
                     route.method != method,
@@ -174,10 +175,6 @@ def _is_visible(route: _Route, use: EndpointRow) -> bool:
         return True
     folder = posixpath.dirname(route.file)
     if route.role == "example":
-        return _shared_folders(use.path, route.file) > 1 or use.path.startswith(folder)
+        return shared_folders(use.path, route.file) > 1 or use.path.startswith(folder)
     is_test_case = re.search(r"(^|/)test_|[._](test|spec)\.", route.file)
     return use.file_role == "test" and use.path.startswith(folder) and not is_test_case
-
-
-def _shared_folders(one: str, other: str) -> int:
-    return len(posixpath.commonprefix([one.split("/")[:-1], other.split("/")[:-1]]))

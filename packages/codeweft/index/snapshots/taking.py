@@ -7,6 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import cast
 
+from msgspec.structs import replace
+
 from codeweft.index.build.jobs import Catalog
 from codeweft.index.index import LAYOUT, OMISSIONS, SERVER_PROBLEMS, Index
 from codeweft.index.multi_repo import MultiRepoIndex
@@ -82,8 +84,13 @@ def words_of(text: str) -> str:
 
 
 def _files_of(graph: Graph) -> dict[str, FileRow]:
-    """Plain text stays out, since config files hold values that are not for sharing."""
-    return {path: file for path, file in sorted(graph.files().items()) if not file.is_text}
+    """Plain text holds values that are not for sharing, so only its nodes and edges are kept."""
+    with_nodes = {node.path for node in graph.files_under("")}
+    return {
+        path: replace(file, family="manifest", role="manifest") if file.is_text else file
+        for path, file in sorted(graph.files().items())
+        if not file.is_text or path in with_nodes
+    }
 
 
 def _header(graph: Graph, root: Path, name: str, recipe: str) -> records.Header:
@@ -154,7 +161,7 @@ class _SnapshotWriter:
         return records.File(
             file.path,
             records.digest_of(text) if file.has_facts else "",
-            file.language,
+            file.language or file.family,
             file.family,
             cast(FileRole | None, file.role),
             file.package,

@@ -12,6 +12,7 @@ from codeweft.query.graph.callbacks import SharedCallers
 from codeweft.query.graph.name_matches import Guesser
 from codeweft.query.records import Focus
 from codeweft.store.graph.records import Link, Node
+from codeweft.store.graph.schema import TEXT
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS, EdgeKind
 
 _RUNS: frozenset[EdgeKind] = frozenset(
@@ -101,7 +102,8 @@ class Walk:
                 )
                 yield reached
                 # Do not expand a file: its importers are not affected by everything that it uses.
-                if far.number not in seen and far.path and far.kind != "file":
+                is_template = far.role in (TEXT, "manifest") and _is_rendering(links)
+                if far.number not in seen and far.path and (far.kind != "file" or is_template):
                     following[far.number] = reached
                     nested[near.node.number] += [reached] * self._is_within_function(reached)
                 elif reached.is_repeat:
@@ -247,6 +249,10 @@ def as_shown(context: QueryContext, link: Link) -> Link:
     return replace(link, kind="references") if is_variant else link
 
 
+def _is_rendering(links: list[Link]) -> bool:
+    return any(link.kind in ("renders", "calls") for link in links)
+
+
 def _is_abstract(context: QueryContext, method: Node) -> bool:
     return method.is_abstract or bool(
         method.parent and context.node(method.parent).kind == "interface"
@@ -277,7 +283,7 @@ def _runs(link: Link, target: Node) -> bool:
     """Whether a link may run its target, as a function value or a property read does."""
     if link.kind == "references":
         return target.kind in CALLABLE_KINDS and link.manner != "compare"
-    return link.kind != "accesses" or target.kind == "property"
+    return link.kind != "accesses" or target.kind in ("property", "table")
 
 
 def with_members(context: QueryContext, node: Node) -> list[Node]:

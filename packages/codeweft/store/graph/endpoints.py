@@ -10,6 +10,7 @@ from codeweft.store.graph.schema import (
     KEY_BITS,
     NODES,
     SYMBOL_TEXT,
+    TEXT,
 )
 from codeweft.store.graph.table import Row
 from codeweft.store.graph.writer import IndexMetadata, Writer
@@ -80,6 +81,12 @@ def requests(graph: IndexMetadata) -> list[tuple[tuple[str, bytes], Link]]:
     return [((url, detail), Link("requests", *link)) for url, detail, *link in rows]
 
 
+def text_files(writer: Writer) -> dict[str, int]:
+    """The number of each plain text file, by its path."""
+    query = "SELECT path, id FROM files WHERE role = ? ORDER BY path"
+    return dict(writer.connection.execute(query, (TEXT,)))
+
+
 def put_nodes(writer: Writer, step: str, nodes: Iterable[DerivedNode]) -> None:
     """Replace the nodes that a step derived."""
     wanted = {_row(node) for node in nodes}
@@ -93,7 +100,9 @@ def put_nodes(writer: Writer, step: str, nodes: Iterable[DerivedNode]) -> None:
         {
             NODES.name: added,
             DERIVED_NODES.name: [(row[0], step) for row in added],
-            SYMBOL_TEXT.name: [(row[0], name_words(row[3]), "", "", row[5]) for row in added],
+            SYMBOL_TEXT.name: [
+                (row[0], name_words(row[3]), "", "", row[5]) for row in added if row[1]
+            ],
         }
     )
     for file in {row[0] >> KEY_BITS for row in held ^ wanted}:
@@ -105,7 +114,7 @@ def _row(node: DerivedNode) -> Row:
     lines = node.line, node.column, node.line, node.end_line
     return (
         node.number,
-        parent,
+        None if node.kind == "file" else parent,
         node.kind,
         node.name,
         node.qualified,

@@ -2,7 +2,7 @@
 
 import hashlib
 from array import array
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
 
 from msgspec import Struct, msgpack
@@ -26,6 +26,7 @@ from codeweft.store.graph.schema import (
 )
 from codeweft.store.graph.table import Row, Rows
 from codeweft.store.graph.text_rows import text_rows
+from codeweft_model.endpoints import Endpoint
 from codeweft_model.facts import Links, Symbol
 from codeweft_model.graph import Address, SyntheticNode, Target
 
@@ -125,7 +126,14 @@ def relations(
     rows = {NODES.name: nodes, EDGES.name: edges, UNRESOLVED.name: unresolved}
     if links.flow:
         rows[FLOW_SUMMARIES.name] = [(file, msgpack.encode(links.flow))]
-    rows[ENDPOINTS.name] = [
+    rows |= endpoint_rows(file, links.endpoints, number)
+    return Relations(file, rows, list(unowned), reads, joined)
+
+
+def endpoint_rows(
+    file: int, endpoints: list[Endpoint], number: Callable[[Target], int] | None = None
+) -> Rows:
+    rows = [
         (
             file,
             e.line,
@@ -133,12 +141,12 @@ def relations(
             e.kind,
             e.key,
             e.role,
-            number(e.symbol) if e.symbol else 0,
+            number(e.symbol) if number and e.symbol else 0,
             e.detail,
         )
-        for e in links.endpoints
+        for e in endpoints
     ]
-    return Relations(file, rows, list(unowned), reads, joined)
+    return {ENDPOINTS.name: rows}
 
 
 @lru_cache(maxsize=4096)

@@ -12,7 +12,7 @@ from codeweft.store.tokenizer import TOKENIZER
 
 KEY_BITS = 32
 
-TEXT = "text"  # the role of a file that has no grammar. It has no facts and no node.
+TEXT = "text"  # the role of a file that has no grammar. Only a join gives it nodes.
 
 # Bits of `nodes.flags`.
 PUBLIC, TEST, ENTRY, IMPLICIT, PROTOTYPE, STRUCTURAL, ABSTRACT = 1, 2, 4, 8, 16, 32, 64

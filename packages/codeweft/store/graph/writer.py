@@ -151,8 +151,8 @@ class Writer(IndexMetadata):
 
     def touch(self, file: int) -> None:
         """Mark a file's rows as changed, so that a multi-repository index copies them again."""
-        update = "UPDATE reads SET written = ? WHERE file = ?"
-        self.connection.execute(update, (self._revision, file))
+        update = "INSERT INTO reads VALUES (?, x'', ?) ON CONFLICT DO UPDATE SET written = ?2"
+        self.connection.execute(update, (file, self._revision))
 
     def add_unowned(self, rows: list[Row]) -> None:
         """Add the nodes that no file owns, unless they exist."""

@@ -1,5 +1,6 @@
 """Lower a file's calls, literals, functions and assignments to terms."""
 
+import re
 from collections.abc import Iterable, Mapping
 from itertools import chain, zip_longest
 
@@ -14,6 +15,7 @@ from codeweft_sitter.extract.lower.lowering import Lowering
 from codeweft_sitter.extract.scopes.scope_tree import Binding, Scope
 from codeweft_sitter.extract.symbols.metadata import SymbolBuilder
 from codeweft_sitter.extract.syntax.captures import Match, argument_nodes, children
+from codeweft_sitter.extract.terms.located import STARTS, concatenation, query_text
 from codeweft_sitter.extract.terms.strings import MAX_LENGTH, around_placeholders, string_parts
 
 _MAX_DEPTH = 100
@@ -51,6 +53,9 @@ class TermBuilder:
         self._depth = 0
         self._end = builder.end_position
         self._blocks: dict[Id, tuple[int, int, int, int]] = {}
+        self._queries: dict[int, tm.Located] = {}  # by concatenation
+        self._dotted: list[tm.Located] = []
+        self._channels = self._captures.table("note.channel")
 
     def terms(self) -> tm.Terms:
         for form in list(self._forms.values()):
@@ -68,6 +73,11 @@ class TermBuilder:
         functions = [self._function(scope) for scope in self._functions]
         variables, assigned = self._variables()
         conversions = list(self._conversions())
+        transfers = [
+            tm.Transfer(self._term(match.node), role == "sent", *self._place(match.node))
+            for role in ("sent", "received")
+            for match in self._captures.in_order(f"note.{role}")
+        ]
         return tm.Terms(
             self._table,
             functions,
@@ -77,7 +87,13 @@ class TermBuilder:
             assigned,
             self._blocks,
             conversions,
+            list(self._queries.values()),
+            self._dotted,
+            transfers,
         )
+
+    def _place(self, node: Node) -> tuple[int, int, int]:
+        return self._owner_at(node.start_byte), *self._position(node)
 
     def _conversions(self) -> Iterable[tm.Conversion]:
         """A value with no `type` is returned."""
@@ -145,6 +161,8 @@ class TermBuilder:
 
     def _form(self, form: Match) -> Id:
         role, node, parts = form.rule.role, form.node, form.parts
+        if node.id in self._channels:
+            return self._add(tm.Collection((), (), *self._place(node)))
         if "callee" in parts:
             return self._call(form)
         if role == "member" and "object" in parts and "name" in parts:
@@ -251,7 +269,20 @@ class TermBuilder:
 
     # Strings
 
+    def _locate(self, node: Node, found: re.Match[bytes]) -> None:
+        owner, line, column = self._place(node)
+        if found["sql"]:
+            whole = concatenation(self._captures, node)
+            if whole.id not in self._queries:
+                text = query_text(self._captures, node, whole)
+                self._queries[whole.id] = tm.Located(text, owner, line, column)
+        elif self._syntax.dotted_names:
+            column += found.start("name") - found.start()
+            self._dotted.append(tm.Located(found["name"].decode(), owner, line, column))
+
     def _string(self, node: Node) -> Id:
+        if found := STARTS.match(self._captures.source, node.start_byte, node.end_byte):
+            self._locate(node, found)
         if node.end_byte - node.start_byte > MAX_LENGTH:
             return SCALAR
         parts = list(string_parts(self._captures, node))

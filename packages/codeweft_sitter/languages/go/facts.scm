@@ -123,3 +123,7 @@
   right: (_) @value)
 
 (return_statement (expression_list . (_) @note.return))
+(send_statement channel: (_) @note.sent)
+(unary_expression operator: "<-" operand: (_) @note.received)
+(range_clause right: [(identifier) (selector_expression)] @note.received)
+(call_expression function: (identifier) arguments: (argument_list . (channel_type))) @note.channel

@@ -86,6 +86,9 @@ class Calls(ResolverComponent):
     def _external_result(
         self, callee: External, caller: SourceFile | None, arguments: tuple[Ref, ...]
     ) -> Value:
+        stub = self.resolver.stubs.named(caller.language, callee.name) if caller else None
+        if isinstance(stub, Function):
+            return self._result(stub, caller, arguments)
         if not caller or callee.opaque:
             return UNKNOWN
         if caller.language.closed_types:  # only a generic could return a repository value

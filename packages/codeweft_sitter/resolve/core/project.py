@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any, Protocol
 
 from codeweft_model.expressions import OPAQUE, Ref
@@ -114,12 +115,13 @@ class Project:
 
 
 def prelude(language: Language) -> SourceFile | None:
-    return _prelude(language.prelude) if language.prelude else None
+    return stub_file(FOLDER / language.prelude) if language.prelude else None
 
 
 @cache
-def _prelude(path: str) -> SourceFile:
-    language = source_language(path)
+def stub_file(location: Path) -> SourceFile:
+    """Declarations that we ship: a language's prelude, or a framework's stub."""
+    language = source_language(path := location.name)
     assert language, f"{path} is in no language we know"
-    text = (FOLDER / path).read_text(encoding="utf-8")
+    text = location.read_text(encoding="utf-8")
     return SourceFile("", extract(path, text, language), language)

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from msgspec import msgpack
 
-from codeweft_model.expressions import Declared, Either, Ref
+from codeweft_model.expressions import OPAQUE, Call, Declared, Either, Ref
 from codeweft_model.facts import Facts, Symbol
 from codeweft_model.terms import Terms
 from codeweft_sitter.language import Language
@@ -28,6 +28,15 @@ class SourceFile:
     def values(self) -> dict[int, Ref]:
         """Each symbol's value, by its key. The last is the most complete."""
         return {e.symbol: e.value for e in self.facts.expressions if isinstance(e, Declared)}
+
+    @cached_property
+    def calls(self) -> dict[Ref, Ref]:
+        """The expression of each call by that of its callee, unless several calls share that."""
+        found: dict[Ref, Ref] = {}
+        for ref, each in enumerate(self.facts.expressions):
+            if isinstance(each, Call):
+                found[each.callee] = OPAQUE if each.callee in found else Ref(ref)
+        return found
 
     @cached_property
     def terms(self) -> Terms:

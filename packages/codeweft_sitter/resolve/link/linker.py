@@ -34,9 +34,11 @@ from codeweft_sitter.resolve.core.values import (
 )
 from codeweft_sitter.resolve.flow.summary import summarize
 from codeweft_sitter.resolve.interface import ResolverComponent
+from codeweft_sitter.resolve.link.channels import Channels
 from codeweft_sitter.resolve.link.field_writes import FieldWrites
 from codeweft_sitter.resolve.link.overrides import Hierarchy
 from codeweft_sitter.resolve.link.server_answers import AnswerCheck
+from codeweft_sitter.resolve.link.strings import query_endpoints, with_dotted_names
 from codeweft_sitter.resolve.link.targets import EdgeTarget, TargetFinder
 from codeweft_sitter.resolve.resolver import Resolver
 from codeweft_sitter.resolve.rules.apply import with_endpoints
@@ -118,7 +120,9 @@ class Linker(ResolverComponent):
 
         flow = summarize(self.project, file, outcome)
         links = Links(edges, unresolved, set(), nodes, sorted(joined), flow=flow)
-        return replace(with_endpoints(self.resolver, file, links), reads=self.memo.keys_read())
+        found = [*query_endpoints(file), *Channels(self.resolver).endpoints(file)]
+        links = with_endpoints(self.resolver, file, replace(links, endpoints=found))
+        return replace(with_dotted_names(self.resolver, file, links), reads=self.memo.keys_read())
 
     def outcome(self, file: SourceFile, site: Reference) -> tuple[list[EdgeTarget], bool]:
         """A reference's static edges, and whether they are complete."""

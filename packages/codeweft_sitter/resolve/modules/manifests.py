@@ -5,7 +5,7 @@ from msgspec import msgpack
 from codeweft_model import expressions as ex
 from codeweft_model.errors import UnindexableError
 from codeweft_model.facts import TOP_LEVEL, Facts, Namespace, Reference, Symbol
-from codeweft_model.graph import FILE_KEY
+from codeweft_model.graph import FILE_KEY, EdgeKind
 from codeweft_sitter.extract.lower.expression_table import ExpressionTable
 from codeweft_sitter.extract.symbols.ids import Ids
 from codeweft_sitter.language import Language
@@ -39,22 +39,17 @@ def _add_commands(facts: Facts, file: str, text: str, commands: list[Command]) -
         line, row = next(
             (each for each in places if command.name in each[1]), [*places, (1, "")][0]
         )
-        column, (qualified, key) = (
-            max(row.find(command.written), 0) + 1,
-            ids.unique(f"$ {command.name}"),
-        )
-        place = line, column, line, line
-        facts.symbols.append(
-            Symbol(
-                key, FILE_KEY, "route", f"$ {command.name}", qualified, *place, "", "", entry=True
+        column, key = max(row.find(command.written), 0) + 1, FILE_KEY
+        if command.is_program:
+            qualified, key = ids.unique(name := f"$ {command.name}")
+            place = line, column, line, line
+            facts.symbols.append(
+                Symbol(key, FILE_KEY, "route", name, qualified, *place, "", "", entry=True)
             )
-        )
         ref = table.add(ex.First(tuple(table.add(ex.Module(each)) for each in command.specifiers)))
         for member in command.members:
             ref = table.add(ex.Member(ref, member))
-        facts.sites.append(
-            Reference(
-                "handles", ref, key, [command.written, *command.members][-1], "name", line, column
-            )
-        )
+        kind: EdgeKind = "handles" if command.is_program else "references"
+        name = [command.written, *command.members][-1]
+        facts.sites.append(Reference(kind, ref, key, name, "name", line, column))
     facts.expressions, facts.namespaces = table.expressions, {TOP_LEVEL: Namespace("", None, {})}

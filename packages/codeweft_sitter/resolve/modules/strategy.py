@@ -20,6 +20,7 @@ class Command(NamedTuple):
     written: str  # its target, as written in the manifest
     specifiers: Sequence[str]  # of the module that it runs, the likeliest first
     members: Sequence[str] = ()  # from there to the function
+    is_program: bool = True  # a plugin is only named
 
 
 class Strategy(ABC):

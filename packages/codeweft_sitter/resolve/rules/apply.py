@@ -10,13 +10,13 @@ from codeweft_model import terms as tm
 from codeweft_model.endpoints import (
     BASE,
     HTTP,
+    MODEL,
     MOUNT,
     ROUTE,
-    UNKNOWN_PART,
+    TABLE,
     Mount,
     MountMode,
     Request,
-    Role,
 )
 from codeweft_model.facts import Links
 from codeweft_model.graph import TYPE_KINDS, Address, Target
@@ -27,8 +27,7 @@ from codeweft_sitter.resolve.core.project import Project
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import Module, declarations
 from codeweft_sitter.resolve.interface import ResolverInterface
-from codeweft_sitter.resolve.rules import routes
-from codeweft_sitter.resolve.rules.handlers import handlers
+from codeweft_sitter.resolve.rules import keys, routes, tables
 from codeweft_sitter.resolve.rules.match import Match, Matcher
 from codeweft_sitter.resolve.rules.output import Output
 from codeweft_sitter.resolve.rules.requests import Sent, Wrappers, may_pass_url, sent_by
@@ -39,7 +38,6 @@ from codeweft_sitter.resolve.rules.values import (
     Expression,
     Thing,
     Value,
-    address_of,
     id_of,
 )
 
@@ -57,7 +55,7 @@ def with_endpoints(resolver: ResolverInterface, file: SourceFile, links: Links) 
     if not used or not file.facts.terms:
         return links
     output = _Finder(Matcher(resolver, file, rulebook(used))).run()
-    links = replace(links, endpoints=list(output.endpoints))
+    links = replace(links, endpoints=[*links.endpoints, *output.endpoints])
     if not (anchors := output.anchors):
         return links
 
@@ -93,6 +91,8 @@ class _Finder:
     def run(self) -> Output:
         for match in self._matches():
             self._record(match)
+        keys.record_members(self._matcher, self._output)
+        keys.record_wrapped_settings(self._matcher, self._output)
         if self._has_routers or self._rules.serves(self._file.facts.frameworks):
             self._passed_routers()
         return self._output
@@ -101,6 +101,7 @@ class _Finder:
 
     def _matches(self) -> Iterator[Match]:
         yield from self._calls_and_members()
+        yield from self._spelled()
         yield from self._decorators()
         yield from self._declarations()
         yield from self._assignments()
@@ -117,7 +118,7 @@ class _Finder:
 
     def _calls_and_members(self) -> Iterator[Match]:
         file, matcher, table = self._file, self._matcher, self._file.terms.table
-        owners = self._rules.has("member")
+        owners = self._rules.reads_members(file)
         for index, term in enumerate(table):
             if type(term) is tm.Call and term.kind != "decorator":
                 callee = table[term.callee]
@@ -147,6 +148,17 @@ class _Finder:
             return self._rules.may_match("call", name)
         return self._may_match("call", callee)
 
+    def _spelled(self) -> Iterator[Match]:
+        """The calls of a member that the repository does not declare, by its name alone."""
+        file, names = self._file, self._rules.last_names["spelled"]
+        for index, term in enumerate(file.terms.table) if names else ():
+            callee = file.terms.table[term.callee] if type(term) is tm.Call else None
+            if type(callee) is tm.Attribute and callee.name in names:
+                named = declarations(self._matcher.resolved(file, callee.ref))
+                if not any(each.file.path for each in named):
+                    at = Expression(file, index)
+                    yield from self._matcher.matches("spelled", at, Thing(callee.name))
+
     def _members(self, index: int, term: tm.Attribute | tm.Element) -> Iterator[Match]:
         if not self._may_match("member", self._file.terms.table[term.of]):
             return
@@ -155,7 +167,9 @@ class _Finder:
                 at, name = Expression(self._file, index), getattr(term, "name", "")
                 for match in self._matcher.matches("member", at, owner):
                     match.named = Thing(f"{owner.name}.{name}", receiver=owner)
-                    yield match
+                    # `record_members` has the members that are references.
+                    is_reference = getattr(term, "site", tm.NO_SITE) != tm.NO_SITE
+                    yield from [match] * (not is_reference or match.rule.key != "$key")
 
     def _code(self, key: int) -> Code:
         return Code(self._file, self._matcher.declaration(self._file, key))
@@ -218,26 +232,17 @@ class _Finder:
                 self._output.add(BASE, base, "provides", None, match.place[1:], Request("", client))
         elif rule.uses == HTTP:
             self._record_requests([s for m in match.repeated() for s in sent_by(m)], match.place)
+        elif rule.provides == TABLE:
+            tables.declare(match, self._output)
+        elif rule.uses == MODEL:
+            tables.use(match, self._output)
         elif rule.provides or rule.uses:
-            self._record_keys(match)
+            keys.record(match, self._output)
 
     def _record_requests(self, sent: list[Sent], place: tuple[int, int, int]) -> None:
         owner = Address(self._file.path, place[0])
         for url, request in sent:
             self._output.add(HTTP, url, "uses", owner, place[1:], request)
-
-    def _record_keys(self, match: Match) -> None:
-        """An inline function's calls belong to the symbol around it, which so stands for it."""
-        rule, (owner, line, column) = match.rule, match.place
-        role: Role = "provides" if rule.provides else "uses"
-        for handler in handlers(self._matcher, match.select(rule.symbol or "$symbol")):
-            symbol = Address(self._file.path, owner)
-            if isinstance(handler, Code) and handler.symbol:
-                symbol = address_of(handler.symbol)
-            match.handler = handler
-            for key in match.texts(rule.key):
-                if UNKNOWN_PART not in key:
-                    self._output.add(rule.provides or rule.uses, key, role, symbol, (line, column))
 
     def _passed_routers(self) -> None:
         """A parameter or a field that is given a router is mounted on that router."""

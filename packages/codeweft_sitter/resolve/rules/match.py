@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from codeweft_model import terms as tm
 from codeweft_model.endpoints import Span, parameter_id
-from codeweft_model.graph import FILE_KEY
-from codeweft_sitter.frameworks import Names, each_of
+from codeweft_model.graph import FILE_KEY, Address
+from codeweft_sitter.frameworks import Names, Rule, each_of
 from codeweft_sitter.resolve.core.inline_handlers import holds
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.rules import steps
@@ -141,6 +141,7 @@ class Match:
         self.symbol = symbol
         self._first = 0  # the position of the argument that `0` picks
         self.handler: Value = UNKNOWN  # while a key is made for each value of `Rule.symbol`
+        self.item: Value | None = None  # while endpoints are made for each value of `Rule.each`
 
     @cached_property
     def place(self) -> tuple[int, int, int]:
@@ -165,7 +166,32 @@ class Match:
             each.at, each._first = at, first
             yield each
 
-    def holds(self) -> bool:
+    @property
+    def owner(self) -> Address:
+        return Address(self.at.file.path, self.place[0])
+
+    @property
+    def position(self) -> tuple[int, int]:
+        """That of the current item, if this file declares it, or else that of the match."""
+        item = self.item
+        if isinstance(item, Code) and item.symbol and item.file is self.at.file:
+            return item.symbol.symbol.line, item.symbol.symbol.column
+        return self.place[1:]
+
+    def each(self) -> Iterator[None]:
+        """Go through the items for which the rule holds. A rule without `each` has one round."""
+        if not self.rule.each:
+            yield None
+        for item in self.select(self.rule.each):
+            self.item = item
+            yield from [None] * self.holds()
+
+    def holds(self, rule: Rule | None = None) -> bool:
+        """A condition on `$each` waits until there is an item."""
+
+        def conditions(given: dict[str, str]) -> Iterator[bool]:
+            return (has(s, p) for s, p in given.items() if self.item or "$each" not in s)
+
         def has(selector: str, pattern: str) -> bool:
             if not pattern:
                 return bool(self.select(selector))
@@ -173,9 +199,8 @@ class Match:
             texts = (each.name if isinstance(each, Thing) else each for each in values)
             return any(re.search(pattern, t if isinstance(t, str) else "") for t in texts)
 
-        return all(has(*each) for each in self.rule.when.items()) and not any(
-            has(*each) for each in self.rule.unless.items()
-        )
+        rule = rule or self.rule
+        return all(conditions(rule.when)) and not any(conditions(rule.unless))
 
     def select(self, selector: str) -> list[Value]:
         """The values of the first alternative that has any."""
@@ -250,6 +275,16 @@ class Match:
             case "key":
                 is_keyed = isinstance(term, tm.Element) and term.key is not None
                 return [at.at(getattr(term, "key", 0))] if is_keyed else self._start("$name")
+            case "each":
+                return [self.item] if self.item else []
+            case "of" | "head":
+                return self._object(is_head=start == "$head")
+            case "mentioned":
+                return [at.file.path] * (self.framework.name in at.file.facts.frameworks)
+            case "labels":
+                return [label for label in getattr(term, "labels", ()) if label.isidentifier()]
+            case "assigned":
+                return [at.at(s.value) for s in at.file.terms.stores if s.target == at.id]
             case "callee":
                 return [self.named]
             case "arguments":
@@ -290,6 +325,15 @@ class Match:
         if receiver and is_own and not (receiver.id or receiver.of_class):
             return [replace(receiver, id=_extended_by(self.at.file.symbols[self.place[0]].name))]
         return [receiver] if receiver else []
+
+    def _object(self, is_head: bool) -> list[Value]:
+        """The expression before the called member, or before the first call of its chain."""
+        at, found = self.at, []
+        while isinstance(call := at.term, tm.Call) and (is_head or not found):
+            if not isinstance(callee := at.at(call.callee).term, tm.Attribute):
+                break
+            found = [at := at.at(callee.of)]
+        return [*found]
 
     def _chained(self, name: str) -> list[Value]:
         """The arguments of the call of a method that follows this call in a chain."""

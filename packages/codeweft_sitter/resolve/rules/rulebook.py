@@ -7,8 +7,9 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
 
-from codeweft_model.endpoints import HTTP, RouterKind
+from codeweft_model.endpoints import HTTP, SETTING, RouterKind
 from codeweft_sitter.frameworks import FORMS, Framework, Names, Rule, each_of
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.rules.values import UNTYPED
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
@@ -56,6 +57,8 @@ class Rulebook:
         generated = (each.generated for each in frameworks if each.generated)
         self.generated = re.compile("|".join(generated) or "(?!)")
         self._serving = {each.name for each, rule in rules if rule.router.startswith("$receiver")}
+        self._with_members = {each.name for each, rule in rules if rule.member}
+        self._reading = {each.name for each, rule in rules if rule.uses == SETTING}
         for framework in frameworks:
             for kind in _ROUTER_TYPES:
                 for name, _ in _members_of(framework, kind) if kind in framework.types else ():
@@ -66,7 +69,7 @@ class Rulebook:
 
     def _add(self, framework: Framework, rule: Rule, form: str) -> None:
         names = _choices(getattr(rule, form))
-        if form == "variable":  # the repository declares these, so they have no module
+        if form in ("variable", "spelled"):  # these have no module
             full = [(name, False) for name in names]
         else:
             full = [each for name in names for each in _full_names(framework, name)]
@@ -92,6 +95,13 @@ class Rulebook:
                 fnmatchcase(last, pattern) for pattern in self._last_patterns[form]
             )
         return self._is_candidate[form, last]
+
+    def reads_members(self, file: SourceFile) -> bool:
+        """Whether a file mentions a framework that has rules for members."""
+        return not self._with_members.isdisjoint(file.facts.frameworks)
+
+    def reads_settings(self, file: SourceFile) -> bool:
+        return not self._reading.isdisjoint(file.facts.frameworks)
 
     def serves(self, frameworks: tuple[str, ...]) -> bool:
         """Whether any of these frameworks adds routes to a router that may be passed around."""

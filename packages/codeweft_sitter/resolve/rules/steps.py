@@ -10,6 +10,12 @@ from codeweft_model.graph import FILE_KEY
 from codeweft_sitter.resolve.core import values as types
 from codeweft_sitter.resolve.core.values import Module
 from codeweft_sitter.resolve.rules.evaluate import Evaluator
+from codeweft_sitter.resolve.rules.symbol_steps import (
+    EXPRESSION_STEPS,
+    SYMBOL_STEPS,
+    calls_named,
+    own_members,
+)
 from codeweft_sitter.resolve.rules.values import Code, Expression, Literal, Thing, Value, id_of
 
 Step = Callable[[Evaluator, Value], list[Value]]
@@ -24,10 +30,18 @@ _SINGULAR = (
 
 
 def take(evaluator: Evaluator, value: Value, step: str) -> list[Value]:
+    if step in EXPRESSION_STEPS:
+        return EXPRESSION_STEPS[step](evaluator, value) if isinstance(value, Expression) else []
     found: list[Value] = []
     for each in evaluator.values(value):
         if step.startswith("$"):
             found += STEPS[step[1:]](evaluator, each)
+        elif step.startswith("&"):
+            found += calls_named(evaluator, each, step[1:])
+        elif step.startswith(":"):
+            found += own_members(evaluator, each, step[1:])
+        elif step.isdigit() and isinstance(each, Literal) and type(each.expression.term) is tm.Call:
+            found += evaluator.argument(each.expression, int(step))
         elif step.startswith("@"):
             found += _decoration(evaluator, each, step[1:])
         elif step.startswith("'"):  # a regular expression's first group
@@ -165,7 +179,7 @@ def _prefix(evaluator: Evaluator, value: Value) -> list[Value]:
     return [value] if isinstance(value, str) else []
 
 
-STEPS: dict[str, Step] = {
+STEPS: dict[str, Step] = SYMBOL_STEPS | {
     "bases": _bases,
     "class": _class,
     "code": lambda _, value: [value] if isinstance(value, Code) else [],

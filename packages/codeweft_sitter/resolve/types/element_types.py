@@ -29,6 +29,10 @@ def indexed(types: TypesInterface, file: SourceFile, index: ex.Index) -> Value:
         return tuple(instance_of(types.value(file, each)) for each in index.arguments)
 
     def one(value: Value) -> Value:
+        if isinstance(value, External) and not value.is_instance:
+            stub = types.resolver.stubs.named(file.language, value.name)
+            if isinstance(stub, Object):
+                return types.resolver.stubs.specialised(stub, arguments())
         match value:
             case Object(is_instance=False):
                 return _specialised(value, arguments())

@@ -79,6 +79,7 @@ class Types(ResolverComponent):
         value = self.value(file, ref)
         descriptor = file.language.protocols.descriptor
         if descriptor and file.symbols[key].kind == "field":
+            value = self.resolver.stubs.field(file, key, value) if file.path else value
             return element_types.protocol(self, value, descriptor, optional=True)
         return value
 

@@ -138,7 +138,8 @@ class Members(ResolverComponent):
             ):
                 return found
             if isinstance(ancestor, External):
-                return self._external(ancestor, name, language)
+                found = self.resolver.stubs.inherited(owner, holder, ancestor.name, name, wants)
+                return found or self._external(ancestor, name, language)
             if ancestor == UNKNOWN:
                 return UNKNOWN
         return None

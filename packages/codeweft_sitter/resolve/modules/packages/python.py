@@ -126,7 +126,9 @@ class PythonStrategy(Strategy):
 
     def commands(self, path: str, text: str) -> Iterator[Command]:
         if path.endswith(".toml"):
-            tables = (dig(tomllib.loads(text), *keys) for keys in _SCRIPTS)
+            data = tomllib.loads(text)
+            yield from _plugins(data)
+            tables = (dig(data, *keys) for keys in _SCRIPTS)
             scripts = [
                 each for table in tables if isinstance(table, dict) for each in table.items()
             ]
@@ -143,6 +145,14 @@ class PythonStrategy(Strategy):
             yield f"package-dir {name.partition('.')[0]}"
         if facts.manifest is None and extension:  # a script without one cannot be imported
             yield f"module {posixpath.basename(stem.removesuffix(f'/{_INIT}'))}"
+
+
+def _plugins(data: dict[str, Any]) -> Iterator[Command]:
+    for groups in (dig(data, "project", "entry-points"), dig(data, "tool", "poetry", "plugins")):
+        for group in groups.values() if isinstance(groups, dict) else ():
+            for name, target in group.items() if isinstance(group, dict) else ():
+                if isinstance(target, str) and (found := _ENTRY_POINT.match(target)):
+                    yield Command(name, target, [found[1]], found[2].split("."), is_program=False)
 
 
 def _layout(package_dirs: dict[str, Any], roots: list[str]) -> dict[str, Any]:

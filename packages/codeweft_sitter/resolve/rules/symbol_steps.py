@@ -1,0 +1,169 @@
+"""The steps of a selector that look into a declaration or a literal."""
+
+import re
+from collections.abc import Callable
+
+from codeweft_model import terms as tm
+from codeweft_model.facts import TOP_LEVEL
+from codeweft_model.graph import DATA_KINDS
+from codeweft_sitter.resolve.core import values as types
+from codeweft_sitter.resolve.core.project import prelude
+from codeweft_sitter.resolve.core.source_file import SourceFile
+from codeweft_sitter.resolve.core.values import Module
+from codeweft_sitter.resolve.rules.evaluate import Evaluator
+from codeweft_sitter.resolve.rules.values import Code, Expression, Literal, Thing, Value
+from codeweft_sitter.resolve.types.term_types import parameter_type, term_type
+
+
+def own_members(evaluator: Evaluator, value: Value, name: str = "") -> list[Code]:
+    """What a class declares itself: all of it, or what has this name."""
+    if not (isinstance(value, Code) and value.symbol):
+        return []
+    evaluator.project.terms(value.file)  # any edit may add one
+    own = (s for s in value.file.facts.symbols if s.key and s.parent == value.symbol.key)
+    found = (s for s in own if name in ("", s.name))
+    return [Code(value.file, evaluator.declaration(value.file, s.key)) for s in found]
+
+
+def calls_named(evaluator: Evaluator, value: Value, pattern: str) -> list[Value]:
+    """A symbol's decorators, and the call that it is declared with, if they have such a name."""
+    if not (isinstance(value, Code) and value.symbol):
+        return []
+    terms, key = evaluator.project.terms(value.file), value.symbol.key
+    held = [each.value for each in terms.decorations if each.symbol == key]
+    found: list[Value] = []
+    for index in (*held, terms.variables.get(key, tm.UNTRACKED)):
+        site = getattr(terms.table[index], "site", tm.NO_SITE)
+        if site != tm.NO_SITE and re.fullmatch(pattern, value.file.facts.sites[site].name):
+            found.append(Literal(Expression(value.file, index)))
+    return found
+
+
+def _type(evaluator: Evaluator, value: Expression) -> list[Value]:
+    """The class of an expression's value, or of what a library's container of it holds."""
+    if value.file is not evaluator.file:
+        return []
+    return _classes(evaluator, term_type(evaluator.resolver, value.file, value.id))
+
+
+def _library_type(evaluator: Evaluator, value: Expression) -> list[Value]:
+    held = (
+        term_type(evaluator.resolver, value.file, value.id)
+        if value.file is evaluator.file
+        else None
+    )
+    return [held.name] if isinstance(held, types.External) else []
+
+
+def _classes(evaluator: Evaluator, value: types.Value) -> list[Value]:
+    found: list[Value] = []
+    for each in types.options(value):
+        if holder := evaluator.resolver.members.holder(each):
+            code = evaluator.class_of(holder)
+            held = [v for first in holder.arguments[:1] for v in _classes(evaluator, first)]
+            bases = evaluator.resolver.ancestry.bases(holder.file, holder.namespace) if code else ()
+            held += [v for b in bases if types.is_standard(b) for v in _classes(evaluator, b)]
+            is_collection = not code and holder.file is prelude(evaluator.file.language)
+            found += [] if is_collection else held or ([code] if code else [])
+    return found
+
+
+def _accepts(evaluator: Evaluator, value: Value) -> list[Value]:
+    """The class of a function's first parameter."""
+    if not (isinstance(value, Code) and value.symbol and value.file is evaluator.file):
+        return []
+    return _classes(evaluator, parameter_type(evaluator.resolver, value.file, value.symbol.key, 0))
+
+
+def _fields(evaluator: Evaluator, value: Value) -> list[Value]:
+    """A class's fields, with those that it inherits and without those that a method assigns."""
+    if not (isinstance(value, Code) and value.symbol):
+        return []
+    held = evaluator.resolver.types.dereference(value.symbol)
+    if not isinstance(held, types.Object):
+        return []
+    found: dict[str, Value] = {}
+    for base in evaluator.resolver.ancestry.ancestors(held.file, held.namespace):
+        code = evaluator.class_of(base) if isinstance(base, types.Object) else None
+        for member in own_members(evaluator, code) if code else ():
+            symbol = member.symbol.symbol if member.symbol else None
+            if symbol and symbol.kind == "field" and symbol.key not in member.file.terms.assigned:
+                found.setdefault(symbol.name, member)
+    return list(found.values())
+
+
+def _variables(evaluator: Evaluator, value: Value) -> list[Value]:
+    """The variables of a module or a file, with those of its wildcard imports."""
+    is_file = isinstance(value, Module) and not value.is_folder
+    path = value.path if is_file else value.id if isinstance(value, Thing) else ""
+    if not evaluator.project.has_file(path):
+        return []
+    found: dict[str, Value] = {}
+    files: list[SourceFile] = [evaluator.project.file(path)]
+    for file in files:
+        for name in evaluator.project.names(file, TOP_LEVEL):
+            for each in types.declarations(evaluator.resolver.names.entry(file, TOP_LEVEL, name)):
+                if each.file.path and each.symbol.kind in DATA_KINDS and each.symbol.name == name:
+                    found.setdefault(name, Code(each.file, each))
+        for ref in evaluator.project.namespace(file, TOP_LEVEL).wildcards:
+            module = evaluator.resolver.types.evaluate_cached(file, ref)
+            if isinstance(module, Module) and not module.is_folder:
+                files += {evaluator.project.file(module.path)} - set(files)
+    return list(found.values())
+
+
+def _value(evaluator: Evaluator, value: Value) -> list[Value]:
+    """What a variable is declared with."""
+    if not (isinstance(value, Code) and value.symbol):
+        return []
+    term = evaluator.project.terms(value.file).variables.get(value.symbol.key)
+    return [Expression(value.file, term)] if term else []
+
+
+def _entries(_: Evaluator, value: Value) -> list[Value]:
+    """Each `key` and `value` of a literal."""
+    if not isinstance(value, Literal) or not isinstance(value.expression.term, tm.Collection):
+        return []
+    at, term = value.expression, value.expression.term
+    pairs = zip(map(at.at, term.keys), map(at.at, term.values), strict=False)
+    return [Thing("entry", fields=(("key", (key,)), ("value", (held,)))) for key, held in pairs]
+
+
+def _dotted(_: Evaluator, value: Value) -> list[Value]:
+    """A symbol's name after that of its module, from each folder that may be the root."""
+    if not (isinstance(value, Code) and value.symbol):
+        return []
+    parts = value.file.path.rpartition(".")[0].removesuffix("/__init__").split("/")
+    return [".".join([*parts[at:], value.symbol.symbol.name]) for at in range(len(parts))]
+
+
+def _snake(_: Evaluator, value: Value) -> list[Value]:
+    if not isinstance(value, str):
+        return []
+    return [re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", value).lower()]
+
+
+# These take an expression as it is written, and not its values.
+EXPRESSION_STEPS: dict[str, Callable[[Evaluator, Expression], list[Value]]] = {
+    "$library": _library_type,
+    "$spelling": lambda _, at: [at.term.name] if isinstance(at.term, tm.Attribute) else [],
+    "$type": _type,
+}
+
+SYMBOL_STEPS: dict[str, Callable[[Evaluator, Value], list[Value]]] = {
+    "accepts": _accepts,
+    "dotted": _dotted,
+    "items": lambda evaluator, value: evaluator.flattened([value]),
+    "entries": _entries,
+    "fields": _fields,
+    "signature": lambda _, v: (
+        [v.symbol.symbol.signature] if isinstance(v, Code) and v.symbol else []
+    ),
+    "snake": _snake,
+    "static": lambda _, v: (
+        [v] if isinstance(v, Code) and v.symbol and v.symbol.symbol.static else []
+    ),
+    "upper": lambda _, value: [value.upper() if isinstance(value, str) else value],
+    "value": _value,
+    "variables": _variables,
+}
