@@ -14,6 +14,7 @@ TABLE, COLUMN, MODEL = "table", "column", "model"
 SETTING, OPTION = "setting", "option"  # an option is a variable of a settings module
 TEMPLATE, FILTER, TAG = "template", "filter", "tag"
 CHANNEL, PASSED_CHANNEL = "channel", "passed channel"
+RESOURCE = "resource"  # a schema, a config file or a template, at its last line
 DOTTED_NAME = "name"  # needs no join: its key is a string that names a symbol
 
 ALL_COLUMNS = "*"

@@ -67,8 +67,8 @@ def page():
 }
 
 
-def users(handle, root):
-    steps = data("impact", handle, root)["steps"]
+def users(handle, *where):
+    steps = data("impact", handle, *where)["steps"]
     return [step["relation"]["symbol"]["name"] for step in steps]
 
 
@@ -96,7 +96,9 @@ def test_a_snapshot_has_the_resources_and_no_config_value(root, tmp_path):
     write(root, SHOP)
     snapshot = tmp_path / "shop.weft"
     run("snapshot", root, "--out", snapshot)
-    assert users("orders.total", snapshot) == ["revenue"]
-    assert users("row.html", snapshot) == ["page.html", "page"]
-    assert data("impact", "mail.retry.limit", snapshot)["symbol"]["kind"] == "setting"
-    assert "sevenfold" not in str(export(root)) + printed("ask", "mail retry limit", snapshot)
+    assert users("orders.total", "--snapshot", snapshot) == ["revenue"]
+    assert users("row.html", "--snapshot", snapshot) == ["page.html", "page"]
+    assert data("impact", "mail.retry.limit", "--snapshot", snapshot)["symbol"]["kind"] == "setting"
+    assert "sevenfold" not in str(export(root)) + printed(
+        "ask", "mail retry limit", "--snapshot", snapshot
+    )

@@ -6,7 +6,7 @@ Each reader is a pure function of one file's text. None of them keeps a config v
 import re
 from collections.abc import Callable, Iterable
 
-from codeweft_model.endpoints import Endpoint
+from codeweft_model.endpoints import RESOURCE, Endpoint
 from codeweft_sitter.resources import config, prisma, sql, templates
 
 _MAX_ENDPOINTS = 20_000
@@ -25,4 +25,5 @@ def is_resource(path: str) -> bool:
 
 def resource_endpoints(path: str, text: str) -> list[Endpoint]:
     found = (each for paths, read in _READERS if paths.search(path) for each in read(path, text))
-    return list(dict.fromkeys(found))[:_MAX_ENDPOINTS]
+    whole = Endpoint(RESOURCE, "", "provides", None, text.removesuffix("\n").count("\n") + 1, 1)
+    return [whole, *dict.fromkeys(found)][:_MAX_ENDPOINTS]

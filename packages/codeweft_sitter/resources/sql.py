@@ -20,6 +20,7 @@ _SKIPPED = frozenset({"only", "lateral", "table", "if", "not", "exists", "column
 _CLAUSES = _BEFORE_TABLE | {"select", "where", "set", "group", "order", "having", "returning", "on"}
 _CLAUSES |= {"values", "limit", "window"}
 _INDEXES = frozenset({("key",), ("index",), ("fulltext",), ("exclude",), ("projection",)})
+_CATALOGS = "information_schema", "pg_", "sqlite_"  # a database describes itself in these
 _END = Token(";", (), 0)
 
 
@@ -167,7 +168,7 @@ class _Reader:
             scopes[0][f"({name.offset}"] = ""  # a subquery, a function or a hole
             return "", at
         table, at = name.parts[-1], at + 1
-        if any(scope.get(table) == "" for scope in scopes):
+        if name.parts[0].startswith(_CATALOGS) or any(scope.get(table) == "" for scope in scopes):
             table = ""
         else:
             self._add(TABLE, "uses", name, Data(is_write=is_write, is_certain=self.is_certain))

@@ -31,6 +31,7 @@ from codeweft_model.endpoints import (
     MOUNT,
     OPTION,
     PASSED_CHANNEL,
+    RESOURCE,
     ROUTE,
     SETTING,
     TABLE,
@@ -48,11 +49,11 @@ def join_endpoints(writer: Writer) -> None:
 
 
 def _join_resources(writer: Writer, by_kind: dict[str, list[EndpointRow]]) -> None:
-    found = Resources()
+    found = Resources(by_kind[RESOURCE])
     join_tables(found, by_kind[TABLE], by_kind[COLUMN], by_kind[MODEL])
     join_settings(found, by_kind[SETTING])
     join_options(found, by_kind[OPTION])
-    join_templates(found, by_kind, text_files(writer))
+    join_templates(found, by_kind)
     join_channels(found, by_kind[CHANNEL], by_kind[PASSED_CHANNEL])
     put_nodes(writer, "resources", [*found.nodes.values(), *callbacks(by_kind)])
     writer.put_derived("resources", found.edges())

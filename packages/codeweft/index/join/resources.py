@@ -12,22 +12,23 @@ _MAX_NAME = 200
 
 
 class Resources:
-    def __init__(self) -> None:
+    def __init__(self, files: list[EndpointRow]) -> None:
+        self.files = {row.path: row for row in files}
         self.nodes: dict[int, DerivedNode] = {}
         self._edges: dict[tuple[int, int, int, EdgeKind, int, int], bool] = {}
 
     def edges(self) -> list[Row]:
         return [(*edge, "static", "write" * writes) for edge, writes in self._edges.items()]
 
-    def file(self, number: int, path: str, line: int = 1) -> int:
-        """Give a plain text file a node, which reaches at least to a line."""
-        node = node_number(number, FILE_KEY)
-        if node not in self.nodes or self.nodes[node].end_line < line:
-            self.nodes[node] = DerivedNode(node, "file", posixpath.basename(path), "", 1, 1, line)
-        return node
+    def file(self, path: str) -> int:
+        """A plain text file has a node only if something links to it or from it."""
+        whole = self.files[path]
+        number, name = node_number(whole.file, FILE_KEY), posixpath.basename(path)
+        self.nodes[number] = DerivedNode(number, "file", name, "", 1, 1, whole.line)
+        return number
 
     def symbol(self, row: EndpointRow) -> int:
-        return self.file(row.file, row.path, row.line) if row.file_role == TEXT else row.symbol
+        return self.file(row.path) if row.file_role == TEXT else row.symbol
 
     def node(self, row: EndpointRow, kind: NodeKind, name: str, table: int = 0) -> int:
         """A node at an endpoint. Its id has a prefix, since a variable often has the same name."""

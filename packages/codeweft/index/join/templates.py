@@ -14,13 +14,11 @@ _ROOT = re.compile(r"(?:^|/)(?:templates?|views|jinja2)/")
 _MAX_TARGETS = 3
 
 
-def join_templates(
-    found: Resources, by_kind: Mapping[str, list[EndpointRow]], text_files: Mapping[str, int]
-) -> None:
-    paths = _Paths([path for path in text_files if templates.PATHS.search(path)])
+def join_templates(found: Resources, by_kind: Mapping[str, list[EndpointRow]]) -> None:
+    paths = _Paths([path for path in found.files if templates.PATHS.search(path)])
     for row in by_kind.get(TEMPLATE, ()):
         for path in paths.named(row.key, row.path):
-            found.link(row, "renders", found.file(text_files[path], path))
+            found.link(row, "renders", found.file(path))
     for kind in (FILTER, TAG):
         functions: dict[str, set[int]] = defaultdict(set)
         for row in by_kind.get(kind, ()):

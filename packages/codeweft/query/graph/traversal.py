@@ -212,13 +212,18 @@ class Walk:
         if self._focus == "execution":
             pairs = [(link, target) for link, target in pairs if _runs(link, target)]
         if self._focus == "writes":
-            pairs = [(link, target) for link, target in pairs if link.manner == "write"]
+            pairs = [(link, target) for link, target in pairs if self._writes(link, target)]
         if self._forward:
             # Show the constructor, and not its class as well.
             built = {link.site for link, target in pairs if target.kind == "constructor"}
             pairs = [(e, n) for e, n in pairs if n.kind not in TYPE_KINDS or e.site not in built]
             pairs = [(e, n) for e, n in pairs if self._external or not n.is_external]
         return [as_shown(self._context, link) for link, _ in pairs]
+
+    def _writes(self, link: Link, target: Node) -> bool:
+        """What assigns a model's field also writes its column."""
+        is_mapping = target.kind == "column" and self._context.node(link.source).kind == "field"
+        return link.manner == "write" or (is_mapping and not self._forward)
 
     def _without_route_tables(self, links: list[Link]) -> list[Link]:
         """Drop a reference to a handler where a route already shows the same site.

@@ -10,7 +10,6 @@ from codeweft.store.graph.schema import (
     KEY_BITS,
     NODES,
     SYMBOL_TEXT,
-    TEXT,
 )
 from codeweft.store.graph.table import Row
 from codeweft.store.graph.writer import IndexMetadata, Writer
@@ -79,12 +78,6 @@ def requests(graph: IndexMetadata) -> list[tuple[tuple[str, bytes], Link]]:
         ON (e.file, e.line, e.col, e.kind) = (p.file, p.line, p.col, 'requests') WHERE p.kind = ?"""
     rows = graph.connection.execute(query, (HTTP,))
     return [((url, detail), Link("requests", *link)) for url, detail, *link in rows]
-
-
-def text_files(writer: Writer) -> dict[str, int]:
-    """The number of each plain text file, by its path."""
-    query = "SELECT path, id FROM files WHERE role = ? ORDER BY path"
-    return dict(writer.connection.execute(query, (TEXT,)))
 
 
 def put_nodes(writer: Writer, step: str, nodes: Iterable[DerivedNode]) -> None:

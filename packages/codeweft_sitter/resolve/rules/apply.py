@@ -92,7 +92,7 @@ class _Finder:
         for match in self._matches():
             self._record(match)
         keys.record_members(self._matcher, self._output)
-        keys.record_wrapped_settings(self._matcher, self._output)
+        keys.record_wrapped(self._matcher, self._output)
         if self._has_routers or self._rules.serves(self._file.facts.frameworks):
             self._passed_routers()
         return self._output
@@ -167,9 +167,8 @@ class _Finder:
                 at, name = Expression(self._file, index), getattr(term, "name", "")
                 for match in self._matcher.matches("member", at, owner):
                     match.named = Thing(f"{owner.name}.{name}", receiver=owner)
-                    # `record_members` has the members that are references.
-                    is_reference = getattr(term, "site", tm.NO_SITE) != tm.NO_SITE
-                    yield from [match] * (not is_reference or match.rule.key != "$key")
+                    if not (name and match.rule.uses):  # `record_members` has those
+                        yield match
 
     def _code(self, key: int) -> Code:
         return Code(self._file, self._matcher.declaration(self._file, key))

@@ -1,16 +1,17 @@
 """The endpoints that are joined by equal keys: events, tasks, settings and templates."""
 
 from collections.abc import Iterator
+from copy import copy
 
 from codeweft_model import expressions as ex
 from codeweft_model import terms as tm
-from codeweft_model.endpoints import SETTING, UNKNOWN_PART, Callback, Role
+from codeweft_model.endpoints import UNKNOWN_PART, Callback, Role
 from codeweft_model.graph import Address
-from codeweft_sitter.resolve.core.values import External, options
+from codeweft_sitter.resolve.core.values import External, declarations, is_function, options
 from codeweft_sitter.resolve.rules.handlers import handlers
 from codeweft_sitter.resolve.rules.match import Match, Matcher
 from codeweft_sitter.resolve.rules.output import Output
-from codeweft_sitter.resolve.rules.rulebook import plain_name
+from codeweft_sitter.resolve.rules.rulebook import PASSED_ON, plain_name
 from codeweft_sitter.resolve.rules.values import Block, Code, Expression, Thing, address_of
 
 
@@ -45,42 +46,51 @@ def record_members(matcher: Matcher, output: Output) -> None:
         for held in options(matcher.resolver.types.value(file, member.of)):
             name = plain_name(held.name) if isinstance(held, External) else ""
             for entry in matcher.rules.entries("member", name) if name else ():
-                if entry.rule.uses and entry.rule.key == "$key" and not entry.rule.when:
+                if entry.rule.uses:
                     reader, place = Address(file.path, site.owner), (site.line, site.column)
                     output.add(entry.rule.uses, member.name, "uses", reader, place)
 
 
-def record_wrapped_settings(matcher: Matcher, output: Output) -> None:
-    """Record the variables that are read through the project's functions, as in `flag("DEBUG")`."""
+def record_wrapped(matcher: Matcher, output: Output) -> None:
+    """Record the keys that the project's own functions pass on, as `flag("DEBUG")` does."""
     file, table = matcher.file, matcher.file.terms.table
     for index, call in enumerate(table):
-        if type(call) is tm.Call and call.arguments:
-            first = table[call.arguments[0]]
-            if type(first) is tm.Text and first.text.isupper() and first.text.isidentifier():
-                for key in _read_through(matcher, Expression(file, index), call, first.text):
-                    reader = Address(file.path, call.owner)
-                    output.add(SETTING, key, "uses", reader, (call.line, call.column))
+        if type(call) is tm.Call and call.arguments and type(table[call.arguments[0]]) is tm.Text:
+            for match in _matches_within(matcher, Expression(file, index), call):
+                keys = match.texts(match.rule.key) if match.rule.uses in PASSED_ON else []
+                for key in (key for key in keys if UNKNOWN_PART not in key):
+                    user = Address(file.path, call.owner)
+                    output.add(match.rule.uses, key, "uses", user, (call.line, call.column))
 
 
-def _read_through(matcher: Matcher, at: Expression, call: tm.Call, name: str) -> Iterator[str]:
-    for callee in matcher.values(at.at(call.callee)):
-        is_reader = isinstance(callee, Code) and matcher.rules.reads_settings(callee.file)
-        if is_reader and isinstance(callee, Code) and (body := matcher.entered(at, callee)):
-            for match in _matches_of_parameter(matcher, body):
-                if match.rule.uses == SETTING:
-                    yield from (k for k in match.texts(match.rule.key) if name in k)
-
-
-def _matches_of_parameter(matcher: Matcher, body: Expression) -> Iterator[Match]:
-    """The calls and subscripts in a function that are given its first parameter."""
-    table, parameter = body.file.terms.table, tm.Parameter(body.calls[-1][0], 0)
-    for index, term in enumerate(table):
-        if type(term) is tm.Call and term.arguments and table[term.arguments[0]] == parameter:
-            form, owner = "call", term.callee
-        elif type(term) is tm.Element and table[term.key or 0] == parameter:
-            form, owner = "member", term.of
-        else:
+def _matches_within(matcher: Matcher, at: Expression, call: tm.Call) -> Iterator[Match]:
+    """The matches in the function that a call names, among those given its first parameter."""
+    ref = getattr(at.at(call.callee).term, "ref", ex.OPAQUE)
+    for callee in filter(is_function, declarations(matcher.resolved(at.file, ref))):
+        if not matcher.rules.may_pass_on(callee.file):
             continue
-        for named in matcher.values(body.at(owner)):
-            if isinstance(named, Thing):
-                yield from matcher.matches(form, body.at(index), named)
+        if body := matcher.entered(at, Code(callee.file, callee)):
+            for form, index, owner in _uses_of_parameter(body):
+                things = (v for v in matcher.values(body.at(owner)) if isinstance(v, Thing))
+                matches = (m for t in things for m in matcher.matches(form, body.at(index), t))
+                # A key that is constant anyway belongs to the function itself.
+                yield from (m for m in matches if _depends_on_call(m))
+
+
+def _depends_on_call(match: Match) -> bool:
+    unbound = copy(match)
+    unbound.at = Expression(match.at.file, match.at.id)
+    return match.texts(match.rule.key) != unbound.texts(match.rule.key)
+
+
+def _uses_of_parameter(body: Expression) -> Iterator[tuple[str, int, int]]:
+    """The form, term and owner of each call or subscript that is given the first parameter."""
+    table, parameter = body.file.terms.table, tm.Parameter(body.calls[-1][0], 0)
+    held: set[int] = set()
+    for index, term in enumerate(table):
+        if term == parameter or (type(term) is tm.Joined and not held.isdisjoint(term.parts)):
+            held.add(index)
+        elif type(term) is tm.Call and not held.isdisjoint(term.arguments):
+            yield "call", index, term.callee
+        elif type(term) is tm.Element and term.key in held:
+            yield "member", index, term.of

@@ -328,12 +328,13 @@ class Match:
 
     def _object(self, is_head: bool) -> list[Value]:
         """The expression before the called member, or before the first call of its chain."""
-        at, found = self.at, []
+        at = self.at
+        found: list[Value] = []
         while isinstance(call := at.term, tm.Call) and (is_head or not found):
             if not isinstance(callee := at.at(call.callee).term, tm.Attribute):
                 break
             found = [at := at.at(callee.of)]
-        return [*found]
+        return found
 
     def _chained(self, name: str) -> list[Value]:
         """The arguments of the call of a method that follows this call in a chain."""

@@ -7,10 +7,12 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
 
-from codeweft_model.endpoints import HTTP, SETTING, RouterKind
+from codeweft_model.endpoints import HTTP, SETTING, TEMPLATE, RouterKind
 from codeweft_sitter.frameworks import FORMS, Framework, Names, Rule, each_of
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.rules.values import UNTYPED
+
+PASSED_ON = SETTING, TEMPLATE  # the kinds of key that are followed into a project's wrappers
 
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _ROUTER_TYPES: tuple[RouterKind, ...] = "router", "application"
@@ -58,7 +60,7 @@ class Rulebook:
         self.generated = re.compile("|".join(generated) or "(?!)")
         self._serving = {each.name for each, rule in rules if rule.router.startswith("$receiver")}
         self._with_members = {each.name for each, rule in rules if rule.member}
-        self._reading = {each.name for each, rule in rules if rule.uses == SETTING}
+        self._passing = {each.name for each, rule in rules if rule.uses in PASSED_ON}
         for framework in frameworks:
             for kind in _ROUTER_TYPES:
                 for name, _ in _members_of(framework, kind) if kind in framework.types else ():
@@ -100,8 +102,8 @@ class Rulebook:
         """Whether a file mentions a framework that has rules for members."""
         return not self._with_members.isdisjoint(file.facts.frameworks)
 
-    def reads_settings(self, file: SourceFile) -> bool:
-        return not self._reading.isdisjoint(file.facts.frameworks)
+    def may_pass_on(self, file: SourceFile) -> bool:
+        return not self._passing.isdisjoint(file.facts.frameworks)
 
     def serves(self, frameworks: tuple[str, ...]) -> bool:
         """Whether any of these frameworks adds routes to a router that may be passed around."""

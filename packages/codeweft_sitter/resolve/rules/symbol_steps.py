@@ -94,8 +94,7 @@ def _fields(evaluator: Evaluator, value: Value) -> list[Value]:
 
 def _variables(evaluator: Evaluator, value: Value) -> list[Value]:
     """The variables of a module or a file, with those of its wildcard imports."""
-    is_file = isinstance(value, Module) and not value.is_folder
-    path = value.path if is_file else value.id if isinstance(value, Thing) else ""
+    path = value.path if isinstance(value, Module) else value.id if isinstance(value, Thing) else ""
     if not evaluator.project.has_file(path):
         return []
     found: dict[str, Value] = {}
