@@ -8,7 +8,7 @@ from msgspec import msgpack
 from codeweft_model.endpoints import ALL_COLUMNS, COLUMN, TABLE, Data, Endpoint, Role
 from codeweft_model.graph import Address
 from codeweft_sitter.resources.lines import Lines
-from codeweft_sitter.resources.sql_tokens import Token, split, statements
+from codeweft_sitter.resources.sql_tokens import VALUE, Token, split, statements
 
 Tokens = tuple[Token, ...]
 _Scope = dict[str, str]  # each table by its alias; "" for a subquery
@@ -60,6 +60,7 @@ class _Reader:
         self._lines = lines
         self._owner = owner
         self.is_certain = is_certain  # the text cannot be prose
+        self._names_all = is_certain  # no hole in a WITH clause may define a name
         self.found: list[Endpoint] = []
 
     def _add(self, kind: str, role: Role, name: Token, data: Data) -> None:
@@ -69,6 +70,7 @@ class _Reader:
 
     def statement(self, tokens: Tokens) -> None:
         verb, words = tokens[0].word, [token.word for token in tokens]
+        self._names_all = self.is_certain and not (verb == "with" and VALUE in words)
         kind = next((at for at, word in enumerate(words[:6]) if word in ("table", "view")), None)
         if verb in ("create", "alter", "drop") and kind is not None:
             self._definition(verb, tokens[_past_modifiers(tokens, kind + 1) :])
@@ -171,7 +173,7 @@ class _Reader:
         if name.parts[0].startswith(_CATALOGS) or any(scope.get(table) == "" for scope in scopes):
             table = ""
         else:
-            self._add(TABLE, "uses", name, Data(is_write=is_write, is_certain=self.is_certain))
+            self._add(TABLE, "uses", name, Data(is_write=is_write, is_certain=self._names_all))
         at += _at(tokens, at).word == "as"
         alias = _at(tokens, at).parts
         scopes[0][(alias or name.parts)[-1]], at = table, at + bool(alias)

@@ -19,7 +19,6 @@ from codeweft.store.graph.endpoints import (
     derived_nodes,
     endpoints,
     put_nodes,
-    text_files,
 )
 from codeweft.store.graph.writer import Writer
 from codeweft_model.endpoints import (
