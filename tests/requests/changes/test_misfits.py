@@ -183,6 +183,34 @@ def users(): ...
         ('get("/api/orders")', 'get("/api/sales")'),
         "renamed to GET /api/sales",
     ),
+    "a column": (
+        {
+            "schema.sql": "CREATE TABLE orders (\n  id int,\n  total int\n);\n",
+            "a.py": """def f(db):
+    db.execute("SELECT total FROM orders")  # BROKEN
+    db.execute("SELECT id FROM orders")
+    db.execute("SELECT * FROM orders")
+""",
+        },
+        ("total int", "amount int"),
+        "renamed to amount",
+    ),
+    "a setting that is renamed": (
+        {
+            "compose.yml": "services:\n  web:\n    environment:\n      MAIL_HOST: a\n",
+            "a.py": 'import os\nhost = os.environ["MAIL_HOST"]  # BROKEN\n',
+        },
+        ("MAIL_HOST:", "SMTP_HOST:"),
+        "renamed to SMTP_HOST",
+    ),
+    "a variable that the environment may still have": (
+        {
+            ".env.example": "PORT=1\nMAIL_HOST=a\n",
+            "a.py": 'import os\nhost = os.environ["MAIL_HOST"]  # MAYBE\n',
+        },
+        ("MAIL_HOST=a\n", ""),
+        None,
+    ),
     "a Go value that is used as an interface": (
         GO
         | {

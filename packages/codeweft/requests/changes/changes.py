@@ -29,7 +29,8 @@ from codeweft.query.text_matches.terms import Term, name_term
 from codeweft.requests.changes.comparison import Comparison, whole
 from codeweft.requests.changes.declarations import Entity, Side
 from codeweft.requests.changes.faults import Fault, breaks, distinct, unresolved
-from codeweft.requests.changes.left_behind import callers_of_async, clients, overrides
+from codeweft.requests.changes.left_behind import callers_of_async, overrides
+from codeweft.requests.changes.lost_resources import lost_resources
 from codeweft.requests.changes.misfits import misfits
 from codeweft.requests.changes.records import Change, ChangedFile, Changes, How
 from codeweft.requests.changes.removed_names import terms_gone, undeclared_fields
@@ -206,7 +207,7 @@ def _faults(comparison: Comparison, old: Revision) -> list[Fault]:
             *lost,
             *overrides(comparison),
             *found,
-            *clients(comparison),
+            *lost_resources(comparison),
             *callers_of_async(comparison),
         ]
     )

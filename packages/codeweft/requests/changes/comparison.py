@@ -67,6 +67,11 @@ class Comparison:
             self.start.append(self._placeholder(before.context.node(target), links))
         self.walk: Walk = _WalkWithLost(after.context, self._lost)
 
+    def now(self, old: Node) -> Node | None:
+        """What a node of the old revision has become."""
+        found = self.after.graph.nodes([old.number]).get(old.number)
+        return self.successors.get(old) or (found if found and found.id == old.id else None)
+
     def _origin(self, difference: Difference) -> Origin:
         _, old, new = difference
         if new and not difference.is_of_whole:

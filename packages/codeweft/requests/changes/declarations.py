@@ -9,7 +9,7 @@ from functools import cached_property
 from codeweft.index.revision import Revision
 from codeweft.query.context import QueryContext
 from codeweft.query.source_text import Bigrams, Text, Texts, bigrams
-from codeweft.store.graph.records import Node
+from codeweft.store.graph.records import Link, Node
 from codeweft_model.graph import CALLABLE_KINDS
 
 _WORD = re.compile(r"\w")
@@ -67,6 +67,10 @@ class Side:
         imports |= {site.line for site in self.graph.open_sites_in(file) if site.kind == "imports"}
         _assign_lines(text.code, root, imports)
         return root
+
+    def line(self, link: Link) -> str:
+        """The code on a site's line, without its indentation."""
+        return "".join(self.texts.at(link.path).code[link.line - 1 : link.line]).strip()
 
     def defines(self, prototype: Node) -> bool:
         same = [n for n in self.graph.named(prototype.name) if n.qualified == prototype.qualified]

@@ -1,9 +1,7 @@
-"""Code that still resolves, but that a change has left behind: overrides, callers and clients."""
+"""Code that still resolves, but that a change has left behind: overrides and callers."""
 
 import re
 from collections.abc import Iterator
-
-from msgspec.structs import replace
 
 from codeweft.query.graph.traversal import HIERARCHY
 from codeweft.requests.changes.comparison import Comparison
@@ -16,8 +14,6 @@ from codeweft_sitter.language import source_language
 _OVERRIDE = re.compile(r"\b[Oo]verride\b")
 _ASYNC = re.compile(r"\basync\b")
 _AWAITED = re.compile(r"\bawait\b|\.then\b")
-# The kinds of node that are reached by a string, so that a lost edge leaves no unresolved name.
-_KEYED = ("route", "table", "column", "setting")
 
 
 def overrides(comparison: Comparison) -> Iterator[Fault]:
@@ -28,7 +24,7 @@ def overrides(comparison: Comparison) -> Iterator[Fault]:
     bases = {node.number: node for node in olds if node.kind in CALLABLE_KINDS | {"property"}}
     for link in before.graph.links_to(bases, ["overrides", "implements"]):
         base, was = bases[link.target], before.context.node(link.source)
-        own = _now(comparison, was)
+        own = comparison.now(was)
         language = source_language(was.path or "")
         if not (own and language) or language.inheritance == "embedding" or own.name != was.name:
             continue
@@ -73,46 +69,11 @@ def callers_of_async(comparison: Comparison) -> Iterator[Fault]:
         if _ASYNC.search(_header(before, old.node)) or not _ASYNC.search(_header(after, new.node)):
             continue
         earlier = {
-            _line(before, link) for link in before.graph.links_to([old.node.number], ["calls"])
+            before.line(link) for link in before.graph.links_to([old.node.number], ["calls"])
         }
         for link in after.graph.links_to([new.node.number], ["calls"]):
-            if (line := _line(after, link)) in earlier and not _AWAITED.search(line):
+            if (line := after.line(link)) in earlier and not _AWAITED.search(line):
                 yield Fault(new.node, "is now async, and this does not await it", link, False)
-
-
-def clients(comparison: Comparison) -> Iterator[Fault]:
-    """Unchanged requests to a route, and uses of a table, column or setting, that is gone."""
-    before, after = comparison.before, comparison.after
-    kept = {(node.kind, node.qualified) for node in after.graph.of_kinds(_KEYED)}
-    lost = {n.number: n for n in before.graph.of_kinds(_KEYED) if (n.kind, n.qualified) not in kept}
-    for link in before.graph.links_to(lost, ["requests", "accesses"]):
-        was = before.context.node(link.source)
-        if not (source := _now(comparison, was)) or not source.path:
-            continue
-        target, code = lost[link.target], after.texts.of(source).code
-        same = [
-            n for n in source.span if n <= len(code) and code[n - 1].strip() == _line(before, link)
-        ]
-        if not same:
-            continue
-        line = min(same, key=lambda n: abs(n - source.span.start - link.line + was.span.start))
-        now = (e for e in after.graph.links_from([source.number], [link.kind]) if e.line == line)
-        old = [
-            e.target
-            for e in before.graph.links_from([was.number], [link.kind])
-            if e.line == link.line
-        ]
-        count = sum(node.kind == target.kind for node in after.context.nodes(e.target for e in now))
-        if count < sum(node.kind == target.kind for node in before.context.nodes(old)):
-            yield gone(
-                comparison, target, replace(link, source=source.number, path=source.path, line=line)
-            )
-
-
-def _now(comparison: Comparison, old: Node) -> Node | None:
-    """What a node of the old revision has become."""
-    found = comparison.after.graph.nodes([old.number]).get(old.number)
-    return comparison.successors.get(old) or (found if found and found.id == old.id else None)
 
 
 def _header(side: Side, node: Node) -> str:
@@ -121,7 +82,3 @@ def _header(side: Side, node: Node) -> str:
     last = code[-1] if code else ""
     start = (node.column or 1) - 1
     return " ".join([*code[:-1], last[:start], last[start:].partition("(")[0], node.signature])
-
-
-def _line(side: Side, link: Link) -> str:
-    return "".join(side.texts.at(link.path).code[link.line - 1 : link.line]).strip()
