@@ -32,8 +32,8 @@ def revision(
 ) -> Iterator[Revision]:
     """The changes are made in a transaction that is rolled back, so they cost what they touch.
 
-    Prose and plain text have no edges, so they are left as they are unless `with_text`. Such a
-    revision is a copy, so that another can be derived from it.
+    Prose and most plain text have no edges, so they are left as they are unless `with_text`. Such
+    a revision is a copy, so that another can be derived from it.
     """
     paths = _paths_to_index(index.root, original.graph, differences, with_text)
     if not paths:
@@ -79,14 +79,18 @@ def _paths_to_index(
         return {}
     from codeweft.workspace.config import Rules
     from codeweft_sitter.language import PROSE, manifest_language, source_language
+    from codeweft_sitter.resources import is_resource
 
     def counts(path: str) -> bool:
         if language := source_language(path, first_lines.get(path, "")):
             return (with_text or language.family != PROSE) and rules.includes(path)
-        return manifest_language(path) is not None or path in plain
+        return manifest_language(path) is not None or (
+            path in plain and (with_text or is_resource(path))
+        )
 
     rules = Rules(root)
-    plain = _plain_text(root, graph, differences) if with_text else set()
+    has_text = with_text or any(map(is_resource, differences))
+    plain = _plain_text(root, graph, differences) if has_text else set()
     # A file that the checkout skips would be in one revision only, and so look removed.
     skipped = (graph.get(OMISSIONS, Omissions) or Omissions()).skipped
     blobs = {

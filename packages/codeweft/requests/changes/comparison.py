@@ -120,7 +120,7 @@ def _is_of_a_manifest(difference: Difference) -> bool:
 
 
 def _code(files: dict[str, Node]) -> dict[str, Node]:
-    return {path: file for path, file in files.items() if file.family != PROSE}
+    return {path: file for path, file in files.items() if file.family not in (PROSE, None)}
 
 
 def whole(entity: Entity | None) -> list[Node]:
