@@ -19,7 +19,7 @@ from codeweft.query.records import Direction, Relation, Reply, Result, Symbol
 from codeweft.render.budget import printable
 from codeweft.render.lines import place, remark
 from codeweft.render.reply import as_text
-from codeweft.viewer.page import shown
+from codeweft.viewer.answers import shown
 from codeweft_model.errors import CodeweftError
 
 R = TypeVar("R", bound=Result)

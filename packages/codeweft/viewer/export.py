@@ -8,11 +8,13 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from codeweft.api import Repository
+from codeweft.index.index import Index
 from codeweft.query.concepts import concepts
-from codeweft.query.excerpts import Stretch
+from codeweft.query.excerpts import Excerpt
 from codeweft.query.records import Reply, cite_file
 from codeweft.render.diagram import Diagram, diagram
 from codeweft.render.lines import brief
+from codeweft.render.results.impact import command_line
 from codeweft.requests.changes.records import Changes
 from codeweft.requests.reports.graph_data import (
     Dependency,
@@ -22,7 +24,11 @@ from codeweft.requests.reports.graph_data import (
     SymbolGraph,
     Use,
 )
-from codeweft.viewer.page import page, shown
+from codeweft.viewer import answers
+from codeweft.viewer.answers import shown
+from codeweft.viewer.highlight import highlighted
+from codeweft.viewer.page import page
+from codeweft.workspace.secrets import masked
 from codeweft_model.errors import CodeweftError
 
 _ANY_SIZE = 10**12  # tokens
@@ -30,15 +36,17 @@ _MARK = '<meta name="generator" content="codeweft">'
 _HEAD = 1_000  # bytes, within which a page of ours has the mark
 
 
-def export_graph(repository: Repository, folder: Path, title: str, with_source: bool) -> Path:
-    target = _target(folder)
-    everything = repository.file_graph(everything=True)
-    if not (paths := [file.path for file in everything.result.files]):
-        raise CodeweftError(f"there is nothing to draw: {everything.next.reason}")
+def export_graph(index: Index, folder: Path, title: str, with_source: bool) -> Path:
+    target, repository = _target(folder), Repository(index)
+    files = answers.files(repository, index, everything=True)
+    if not (paths := [file.path for file in files["result"].files]):
+        raise CodeweftError(f"there is nothing to draw: {files['reason']}")
     data = {
-        "files": shown(everything),
+        "files": files,
+        "routes": answers.routes(repository),
+        "checks": None if index.is_snapshot else answers.checks(repository),
         "symbols": repository.symbol_graph(paths).result,
-        "sources": _sources(repository, paths if with_source else []),
+        "sources": _sources(_excerpts(repository, paths if with_source else [])),
         "concepts": [
             page if with_source else replace(page, crux=[replace(c, code="") for c in page.crux])
             for page in concepts(str(repository.root))
@@ -52,33 +60,43 @@ def export_reach(
 ) -> Path:
     """It is made of the reply alone, which may be about another revision than the index."""
     target, reach = _target(folder), diagram(reply.result)
-    symbols = _symbols(reach)
     gone = {each.symbol.id for each in reply.result.changes if "removed" in each.how}
     gone |= {each.symbol.id for each in reply.result.broken if each.gone}
     present = [box.symbol.id for box in reach.boxes if box.symbol.id not in gone]
+    excerpts = _excerpts(repository, present if with_source else [])
+    symbols = _symbols(reach, {e.symbol.id: e.passages[0].line for e in excerpts if e.passages})
+    kinds = {box.symbol.id: box.symbol.kind for box in reach.boxes}
     data = {
-        "reach": shown(reply, reach) | {"lists": _lists(reply.result)},
-        "files": shown(reply, _files(symbols)),
+        "reach": shown(reply, reach) | _lists(reply.result),
+        "files": shown(reply, _files(symbols)) | {"kinds": kinds},
         "symbols": symbols,
-        "sources": _sources(repository, present if with_source else []),
+        "sources": _sources(excerpts),
     }
     return _write(target, f"{repository.root.name}: the reach of a change", data)
 
 
-def _lists(result: Changes) -> dict[str, list[str]]:
-    """What is reached at any depth, or is unproven, and so has no arrow."""
+def _lists(result: Changes) -> dict[str, object]:
+    """What a review starts from. The lines of these sites are held even without the source."""
     return {
-        "Possibly broken": [f"{each.within}  {each.file}:{each.line}" for each in result.possible],
-        "Routes reached": [brief(each.symbol) for each in result.routes],
-        "Tests reached": [brief(each.symbol) for each in result.tests],
+        "broken": result.broken,
+        "possible": result.possible,
+        "lists": {
+            "Routes reached": [brief(each.symbol) for each in result.routes],
+            "Tests reached": [brief(each.symbol) for each in result.tests],
+            "Tests to run": [command_line(each) for each in result.test_commands],
+        },
     }
 
 
-def _symbols(reach: Diagram) -> SymbolGraph:
+def _symbols(reach: Diagram, first_lines: dict[str, int]) -> SymbolGraph:
     symbols = [box.symbol for box in reach.boxes if box.symbol.file]
     files = {each.file: cite_file(each.file) for each in symbols if each.file}
     members = [Member(**asdict(file)) for file in files.values()]
-    members += (Member(**asdict(each), parent=each.file) for each in symbols if each.kind != "file")
+    members += (
+        Member(**asdict(each), parent=each.file, first_line=first_lines.get(each.id))
+        for each in symbols
+        if each.kind != "file"
+    )
     uses = [
         Use(a.source, a.target, a.kind, a.basis, a.sites[0].file, [site.line for site in a.sites])
         for a in reach.arrows
@@ -100,10 +118,17 @@ def _files(graph: SymbolGraph) -> FileGraph:
     return FileGraph([File(path, "source", 0) for path in paths], ties)
 
 
-def _sources(repository: Repository, handles: Sequence[str]) -> dict[str, list[Stretch]]:
-    passages: dict[str, list[Stretch]] = defaultdict(list)
-    for excerpt in repository.source(handles, budget=_ANY_SIZE).result.excerpts if handles else ():
-        passages[excerpt.symbol.file or ""] += excerpt.passages
+def _excerpts(repository: Repository, handles: Sequence[str]) -> list[Excerpt]:
+    return repository.source(handles, budget=_ANY_SIZE).result.excerpts if handles else []
+
+
+def _sources(excerpts: list[Excerpt]) -> dict[str, list[object]]:
+    """Masking changes lengths, so it comes before the colours."""
+    passages: dict[str, list[object]] = defaultdict(list)
+    for excerpt in excerpts:
+        path = excerpt.symbol.file or ""
+        safe = (replace(each, text=masked(each.text)) for each in excerpt.passages)
+        passages[path] += (highlighted(path, each) for each in safe)
     return passages
 
 

@@ -11,9 +11,7 @@ from typing import Any
 
 import msgspec
 
-from codeweft.query.records import Reply, Result
 from codeweft.render.budget import printable
-from codeweft.render.reply import as_text
 from codeweft.workspace.secrets import masked_data
 
 _STATIC = Path(__file__).with_name("static")
@@ -33,12 +31,6 @@ def page(title: str, data: dict[str, Any] | None = None) -> str:
         modules=modules,
         data=b64encode(packed).decode(),
     )
-
-
-def shown(reply: Reply[Result], result: object = None) -> dict[str, Any]:
-    """A reply for the page: its result, or what stands for that, and its audit in words."""
-    audit = as_text(Reply(reply.audit, reply.next, Result())).partition("\n")[0]
-    return {"result": result or reply.result, "audit": audit, "reason": reply.next.reason}
 
 
 def _modules() -> dict[str, str]:

@@ -19,7 +19,10 @@ from codeweft.index.index import Index, generation_of
 from codeweft.query.concepts import concepts
 from codeweft.render.diagram import diagram
 from codeweft.store.status_file import read_summary
-from codeweft.viewer.page import page, shown
+from codeweft.viewer import answers
+from codeweft.viewer.answers import shown
+from codeweft.viewer.highlight import highlighted
+from codeweft.viewer.page import page
 from codeweft.workspace.access_token import Token, bearer
 from codeweft.workspace.concept_pages import page_names, page_path
 from codeweft.workspace.files.reading import stamp
@@ -101,18 +104,21 @@ def _questions(index: Index) -> dict[str, _Question]:
 
     def tour(asked: Mapping[str, str]) -> object:
         reply = repository.tour(asked.get("question", ""), limit=_TOUR_STEPS)
-        return shown(reply, diagram(reply.result))
+        return shown(reply, diagram(reply.result)) | {"uncovered": reply.result.uncovered}
 
     def path(asked: Mapping[str, str]) -> object:
         reply = repository.trace(asked.get("from", ""), asked.get("to") or " ")
         return shown(reply, diagram(reply.result)) | {"unmatched": reply.result.unmatched}
 
     def source(asked: Mapping[str, str]) -> object:
-        return shown(repository.source([asked.get("id", "")], budget=_SOURCE_TOKENS))
+        excerpts = repository.source([asked.get("id", "")], budget=_SOURCE_TOKENS).result.excerpts
+        return [highlighted(e.symbol.file or "", each) for e in excerpts[:1] for each in e.passages]
 
     return {
         "version": lambda _: _version(index),
-        "files": lambda asked: shown(repository.file_graph(everything="everything" in asked)),
+        "files": lambda asked: answers.files(repository, index, "everything" in asked),
+        "routes": lambda _: answers.routes(repository),
+        "checks": lambda _: answers.checks(repository),
         "symbols": lambda asked: shown(repository.symbol_graph(asked.get("file", ""))),
         "search": lambda asked: shown(repository.lookup(asked.get("query", ""), limit=_HITS)),
         "concepts": lambda _: concepts(str(index.root)),

@@ -41,7 +41,7 @@ def viz(
         from codeweft.viewer.export import export_graph
 
         with shared.opened(root) as index:
-            written = export_graph(Repository(index), export, title or root.name, with_source)
+            written = export_graph(index, export, title or root.name, with_source)
         click.echo(written)
 
 

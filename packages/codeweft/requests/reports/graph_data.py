@@ -46,6 +46,7 @@ class Member(Symbol, frozen=True, kw_only=True):
     parent: str | None = None  # None for a file
     open_calls: int = 0  # its own calls that were not resolved
     open_uses: int = 0  # the unresolved sites that have its name
+    first_line: int | None = None  # of its decorators, if they stand above its name
 
 
 class Use(Struct, frozen=True, array_like=True):
@@ -70,6 +71,9 @@ def file_graph(context: QueryContext, everything: bool) -> Reply[FileGraph]:
     files = graph.files_under("")
     sources = [file for file in files if file.role == "source"]
     included = {file.number for file in (files if everything else sources or files)}
+    # A generated client stands between a front end and its back end.
+    generated = (file for file in files if file.role == "generated" and not everything)
+    included |= {file.number for file in generated if graph.links_in(file, ["requests"])}
     position = {file.number: at for at, file in enumerate(files)}
     found = [
         Dependency(position[source], position[target], kind, basis, sites)
@@ -122,6 +126,7 @@ def symbol_graph(context: QueryContext, paths: Sequence[str]) -> Reply[SymbolGra
             parent=None
             if node.kind == "file"
             else nodes.get(node.parent or 0, nodes[node.file]).id,
+            first_line=node.first_line if node.first_line != node.line else None,
             open_calls=open_calls[node.number],
             open_uses=open_uses[node.name, node.family or ""],
         )

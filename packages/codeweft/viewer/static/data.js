@@ -52,8 +52,16 @@ class Served {
     return (await request(`api/search?${new URLSearchParams({ query })}`)).result.hits;
   }
 
-  async passages({ id }) {
-    return (await this.ask("source", { id })).result.excerpts[0]?.passages ?? [];
+  routes() {
+    return this.ask("routes", {});
+  }
+
+  checks() {
+    return this.ask("checks", {});
+  }
+
+  passages({ id }) {
+    return this.ask("source", { id });
   }
 }
 
@@ -75,7 +83,9 @@ class Exported {
   #sources;
   #concepts;
 
-  constructor({ files, symbols, sources, reach, concepts = [] }) {
+  constructor({ files, symbols, sources, reach, routes, checks, concepts = [] }) {
+    this.routes = () => routes;
+    this.checks = checks && (() => checks);
     this.#files = files;
     this.#symbols = new Symbols(symbols);
     this.#sources = new Map(Object.entries(sources));

@@ -37,6 +37,7 @@ async function render() {
     const isKept =
       context?.model.answer === answer && context.model.everything === state.everything;
     const model = isKept ? context.model : new Model(data, answer, state.everything);
+    if (view.selection) state.selected = await view.selection({ data, state });
     const next = { data, model, state, view, subject: await model.subject(state.selected) };
     const empty = { notice: `There is nothing to draw yet: ${answer.reason}` };
     const [scene, details] = await Promise.all([
@@ -68,10 +69,16 @@ function show(next, scene, details) {
   );
   const texts = {
     ...scene,
-    audit: scene.audit && (data.isLive ? scene.audit : `When exported, ${scene.audit}`),
+    audit: scene.audit && `${data.isLive ? "Note" : "When exported"}: ${scene.audit}.`,
   };
   for (const name of ["notice", "caption", "audit"])
     fill(byId(name), texts[name]).hidden = !texts[name];
+  for (const each of scene.boxes ?? []) {
+    const kind = model.answer.kinds[each.standsFor ?? each.id];
+    if (typeof kind === "string") each.classes.push(kind);
+  }
+  fill(byId("list"), scene.list).hidden = !scene.list;
+  byId("stage").hidden = Boolean(scene.list);
   canvas.draw({
     boxes: [],
     arrows: [],
@@ -113,6 +120,7 @@ async function watch() {
 
 wireSearch(byId("search"), byId("hits"), data, (id) => {
   update({ view: "neighbours", selected: id });
+  byId("stage").hidden = false;
   byId("canvas").focus();
 });
 byId("fit").addEventListener("click", () => canvas.fit());
@@ -128,7 +136,8 @@ addEventListener("keydown", (event) => {
   } else if (event.key === "Escape") {
     if (isTyping) byId("canvas").focus();
     else update(state.selected ? { selected: "" } : { open: state.open.slice(0, -1) });
-  }
+  } else if (!isTyping && !event.ctrlKey && !event.metaKey && !event.altKey)
+    context?.view.press?.(event.key, context);
 });
 if (showTheme(read())) canvas.restyle();
 await (data.isLive ? watch() : render());

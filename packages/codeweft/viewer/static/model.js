@@ -18,7 +18,9 @@ export class Model {
 
   constructor(data, answer, everything) {
     const { files, ties } = answer.result;
-    const sources = files.filter((file) => file.role === "source");
+    const clients = new Set(ties.filter((tie) => tie[2] === "requests").map(([from]) => files[from]));
+    const isDrawn = (file) => file.role === "source" || (file.role === "generated" && clients.has(file));
+    const sources = files.filter(isDrawn);
     const drawn = everything || !sources.length ? files : sources;
     const paths = new Set(drawn.map((file) => file.path));
     this.#data = data;

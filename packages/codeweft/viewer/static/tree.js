@@ -41,6 +41,20 @@ export function architecture(files, weigh) {
   return { ...root, children };
 }
 
+/** The two or three folders that hold nearly all the code, each down to where its code lies. */
+export function projects(root) {
+  const share = (part, whole) => leaves(part).length / leaves(whole).length;
+  const inward = (part) => {
+    const inner = part.children.find((each) => each.kind === "folder" && share(each, part) > 0.6);
+    return [part.id, ...(inner && !part.children.some(isLargeBeside(inner)) ? inward(inner) : [])];
+  };
+  const isLargeBeside = (inner) => (part) => part !== inner && share(part, inner) > 0.25;
+  const large = root.children.filter((part) => part.kind === "folder" && share(part, root) > 0.15);
+  const held = large.reduce((total, part) => total + share(part, root), 0);
+  const isSplit = large.length > 1 && held > MOST && leaves(root).length > MAX_PARTS;
+  return isSplit ? large.flatMap(inward) : [];
+}
+
 function tidied(part, weigh) {
   const children = part.children.map((child) => tidied(child, weigh));
   const isCrowded = children.length > MAX_PARTS;

@@ -1,6 +1,6 @@
 // Drawing a scene with Cytoscape, and moving about in it. Only this module knows the library.
 //
-// A scene has `boxes` (see `look.js`) and `arrows`. The camera moves to the box named by `focus`,
+// A scene has `boxes` (see `style.js`) and `arrows`. The camera moves to the box named by `focus`,
 // or to the whole, whenever the scene's `camera` differs from the last one's.
 
 import cytoscape from "vendor/cytoscape.esm.min.mjs";
@@ -8,6 +8,7 @@ import { byId, fill } from "dom.js";
 import { CAPTION, styles } from "drawing/style.js";
 
 const MARGIN = 18;
+const DOUBLE_CLICK = 500; // milliseconds, as systems have it
 const MAX_FIT = 1.25;
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOMS = { "+": 1.25, "=": 1.25, "-": 0.8 };
@@ -21,7 +22,7 @@ export class Canvas {
 
   constructor(container, actions) {
     const fixed = { autoungrabify: true, autounselectify: true, boxSelectionEnabled: false };
-    this.#graph = cytoscape({ container, minZoom: 0.05, maxZoom: 3, ...fixed });
+    this.#graph = cytoscape({ container, minZoom: 0.05, maxZoom: 3, multiClickDebounceTime: DOUBLE_CLICK, ...fixed });
     this.#actions = actions;
     this.#graph.on("tap", ({ target }) => {
       container.focus();
@@ -79,9 +80,12 @@ export class Canvas {
 
   #reveal(node) {
     if (node.empty()) return;
-    const { x, y } = node.renderedPosition();
-    if (x < 0 || y < 0 || x > this.#graph.width() || y > this.#graph.height())
-      this.#graph.center(node);
+    const { x1, x2, y1, y2 } = node.renderedBoundingBox();
+    // The least move that shows it. Of a box that is too large, the top left corner counts.
+    const shift = (low, high, size) => Math.max(MARGIN - low, Math.min(0, size - MARGIN - high));
+    const [width, height] = [this.#graph.width(), this.#graph.height()];
+    if (x1 < 0 || y1 < 0 || x2 > width || y2 > height)
+      this.#graph.panBy({ x: shift(x1, x2, width), y: shift(y1, y2, height) });
   }
 
   #press(event) {

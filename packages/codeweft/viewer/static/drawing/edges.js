@@ -10,6 +10,7 @@ const WEIGHTS = {
   instantiates: 2,
   extends: 5,
   implements: 5,
+  requests: 5,
 };
 
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -23,6 +24,9 @@ export function commonest(edges, field) {
   const groups = [...Map.groupBy(edges, (edge) => edge[field])];
   return groups.sort(([, a], [, b]) => strength(b) - strength(a)).map(([value]) => value);
 }
+
+/** An arrow looks like the strongest kind and basis among its edges. */
+export const classesOf = (edges) => ["kind", "basis"].map((field) => commonest(edges, field)[0]);
 
 export function named(edges) {
   const [kind, ...others] = commonest(edges, "kind");

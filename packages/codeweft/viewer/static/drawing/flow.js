@@ -3,14 +3,28 @@
 import { box } from "drawing/style.js";
 import { passing } from "state.js";
 
-const INDENT = 92;
+const INDENT = 80;
 const STEM = 12;
 const GAP = { x: 56, y: 8, tree: 22 };
 const COLUMN_HEIGHT = 760;
 
+/** The boxes from top to bottom, each with the arrow by which it is first reached. */
+export function inReadingOrder(diagram) {
+  const boxes = new Map(diagram.boxes.map((each) => [each.symbol.id, each]));
+  const branches = grow(diagram, "source", "target");
+  const below = (arrow) => [
+    { ...boxes.get(arrow.target), arrow: arrow.source && arrow },
+    ...branches.get(arrow.target).flatMap(below),
+  ];
+  return branches.get(null).flatMap(below);
+}
+
 /** With `isReverse`, a tree grows against its arrows: from a symbol to what depends on it. */
-export function flowScene({ result, audit }, state, isReverse = false) {
-  const boxes = new Map(result.boxes.map((each) => [each.symbol.id, boxOf(each)]));
+export function flowScene({ result, audit }, state, { isReverse, citesCalls } = {}) {
+  const calls = new Map(citesCalls ? result.arrows.map((each) => [each.target, each.sites[0]]) : []);
+  const boxes = new Map(
+    result.boxes.map((each) => [each.symbol.id, boxOf(each, calls.get(each.symbol.id))]),
+  );
   const [near, far] = isReverse ? ["target", "source"] : ["source", "target"];
   const branches = grow(result, near, far);
   place(branches, boxes, far);
@@ -30,16 +44,17 @@ export function flowScene({ result, audit }, state, isReverse = false) {
       points: isReverse ? points.reverse() : points,
       name: arrow.kind,
       namedAt: far,
-      classes: [arrow.basis, role, inTree.has(arrow) && "angled"].filter(Boolean),
+      classes: [arrow.kind, arrow.basis, role, inTree.has(arrow) && "angled"].filter(Boolean),
     };
   });
   boxes.get(state.selected)?.classes.push("chosen");
   return { boxes: [...boxes.values()], arrows, audit, minZoom: 0.7, edges: result.arrows };
 }
 
-function boxOf({ symbol, mark }) {
+function boxOf({ symbol, mark }, site) {
+  const call = site && `from ${site.file.split("/").at(-1)}:${site.line}  ${site.text ?? ""}`;
   const where = symbol.line && symbol.kind !== "file" && `${symbol.file}:${symbol.line}`;
-  const made = box(symbol.id, symbol.label, [[mark, where].filter(Boolean).join(" · ")], {
+  const made = box(symbol.id, symbol.label, [[mark, where].filter(Boolean).join(" · "), call], {
     padding: 4,
     length: 64,
   });

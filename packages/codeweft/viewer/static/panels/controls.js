@@ -11,7 +11,7 @@ const BASES = {
 
 export function showTabs(views, current) {
   const tab = (view) =>
-    button(view.title, () => update({ view: view.name }), { "aria-current": view === current });
+    button(view.title, () => update({ view: view.name, ...(view.selection && { selected: "" }) }), { "aria-current": view === current });
   fill(byId("views"), views.map(tab));
 }
 
@@ -34,7 +34,7 @@ export function showForm({ fields = {} }, state) {
   form.dataset.values = values;
   form.onsubmit = (event) => {
     event.preventDefault();
-    update(Object.fromEntries(new FormData(form)));
+    update({ selected: "", ...Object.fromEntries(new FormData(form)) });
   };
 }
 

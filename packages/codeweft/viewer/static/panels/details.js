@@ -1,23 +1,23 @@
 // The side panel: the selection's signature, doc, source and edges, or else how to read the page.
 
-import { button, counted, element } from "dom.js";
+import { button, counted, element, link, note } from "dom.js";
+import { source } from "panels/source.js";
 import { bundled, commonest, sites, sum } from "drawing/edges.js";
 import { passing, update } from "state.js";
 import { keyNames, leaves } from "tree.js";
-import map, { revealing } from "views/map.js";
+import map, { opened, revealing } from "views/map.js";
 
 const MAX_LISTED = 40;
 const MAX_CITED = 5;
-const MAX_LINES = 2000;
 
 const faint = (...text) => element("span", { class: "faint" }, text);
-const note = (text) => element("p", { class: "faint" }, text);
-const link = (label, changes) => button(label, () => update(changes), { class: "link" });
 
 export async function panel(context) {
   const { data, model, state, subject, view } = context;
+  const heading = await view.heading?.(context);
   if (!subject) {
     return [
+      heading,
       state.selected &&
         !view.owns?.(state.selected) &&
         note(`${state.selected} is not in the graph.`),
@@ -31,6 +31,7 @@ export async function panel(context) {
     ? `${symbol.file}:${symbol.line}`
     : part && leaves(part).length && counted(leaves(part).length, "file");
   return [
+    heading,
     element("h2", {}, model.labelOf(id)),
     note([symbol?.kind ?? part?.kind ?? "folder", where].filter(Boolean).join(" · ")),
     symbol?.signature && element("pre", { class: "signature" }, symbol.name + symbol.signature),
@@ -75,7 +76,7 @@ function actions(context) {
   } = context;
   const canOpen = view === map && part?.children.length;
   return [
-    canOpen && button(state.open.includes(id) ? "Collapse" : "Expand", () => map.open(id, context)),
+    canOpen && button(opened(context).includes(id) ? "Collapse" : "Expand", () => map.open(id, context)),
     part &&
       view !== map &&
       button("Show on the map", () => update({ view: "map", open: revealing(id, context) })),
@@ -85,37 +86,6 @@ function actions(context) {
         button("Path from", () => update({ view: "path", from: id })),
         button("Path to", () => update({ view: "path", to: id })),
       ],
-  ];
-}
-
-async function source(data, symbol, marked) {
-  const lines = new Map();
-  for (const { line, text } of await data.passages(symbol)) {
-    text.split("\n").forEach((each, at) => lines.set(line + at, each));
-  }
-  const last = symbol.endLine ?? Infinity;
-  const own = [...lines].filter(
-    ([number]) => data.isLive || (number >= symbol.line && number <= last),
-  );
-  if (!own.length)
-    return note(
-      data.isLive ? "Its source could not be read." : "This export does not hold its source.",
-    );
-  const shown = own.sort(([a], [b]) => a - b).slice(0, MAX_LINES);
-  const indent = Math.min(
-    ...shown.filter(([, text]) => text.trim()).map(([, text]) => text.search(/\S/)),
-  );
-  const rows = shown.map(([number, text]) =>
-    element(
-      "div",
-      { "data-line": number },
-      element(number === marked ? "mark" : "span", {}, text.slice(indent)),
-    ),
-  );
-  const end = shown.at(-1)[0];
-  return [
-    element("pre", { class: "source", tabindex: 0, "aria-label": "Source" }, rows),
-    symbol.endLine > end && note(`${counted(symbol.endLine - end, "more line")} not shown.`),
   ];
 }
 
@@ -134,7 +104,11 @@ function listing(title, role, bundles, end, { model, state }) {
     );
   const sorted = bundles.toSorted((a, b) => model.isOfTests(a[end]) - model.isOfTests(b[end]));
   const rest = sorted.slice(MAX_LISTED);
-  const more = ({ target }) => target.parentNode.replaceWith(...rest.map(row));
+  const more = ({ target }) => {
+    const rows = rest.map(row);
+    target.parentNode.replaceWith(...rows);
+    rows[0].querySelector("button").focus();
+  };
   return element(
     "section",
     { "aria-label": title },
@@ -219,6 +193,7 @@ function introduction(model) {
       key("← ↑ ↓ →", "move in the picture"),
       key("Enter", "select, then open"),
       key("Esc", "clear, then close"),
+      key("n p", "next and previous step of a tour"),
       key("+ − 0", "zoom, fit"),
     ),
   ];

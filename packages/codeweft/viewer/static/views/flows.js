@@ -1,31 +1,10 @@
-// The views that draw one reply: a tour, a path, and the reach of a change.
+// The views that draw one reply: a path, and the review of a change.
 
-import { element } from "dom.js";
+import { button, element, link } from "dom.js";
 import { flowScene } from "drawing/flow.js";
 import { update } from "state.js";
 
 const open = (id) => update({ view: "neighbours", selected: id });
-
-export const tour = {
-  name: "tour",
-  title: "Tour",
-  isOffered: (data) => data.isLive,
-  fields: { question: "How does … work?" },
-  open,
-
-  async scene({ data, state }) {
-    const { question } = state;
-    if (!question.trim()) return { notice: "Ask how something works, to see the calls behind it." };
-    const answer = await data.ask("tour", { question });
-    if (!answer.result.boxes.length)
-      return { notice: `No tour: ${answer.reason}.`, audit: answer.audit };
-    return {
-      ...flowScene(answer, state),
-      camera: question,
-      caption: `Read downward: ${answer.reason}.`,
-    };
-  },
-};
 
 export const path = {
   name: "path",
@@ -42,43 +21,73 @@ export const path = {
     const [unmatched] = answer.unmatched;
     if (unmatched) {
       const ids = unmatched.candidates.map(({ id }) => id);
+      const problem = unmatched.ambiguous ? "may be any of these:" : "is not in the graph.";
       return {
-        notice: [`${unmatched.handle}: ${answer.reason}`, ...ids].join("\n"),
+        notice: [`${unmatched.handle} ${problem}`, ...ids].join("\n"),
         audit: answer.audit,
       };
     }
     if (!answer.result.arrows.length)
-      return { notice: `Nothing to draw: ${answer.reason}.`, audit: answer.audit };
+      return { notice: "No path is known in this direction.", audit: answer.audit };
     return {
-      ...flowScene(answer, state),
+      ...flowScene(answer, state, { citesCalls: true }),
       camera: `${from}\0${to}`,
-      caption: `This is ${answer.reason}.`,
+      caption: "A shortest path. Each box shows the line that leads to it.",
     };
   },
 };
 
+const listed = (title, items, look) =>
+  (items.length || look) &&
+  element(
+    "section",
+    { "aria-label": title },
+    element("h2", { class: items.length ? look : undefined }, `${title} (${items.length})`),
+    element(
+      "ul",
+      {},
+      items.map((item) => element("li", {}, item)),
+    ),
+  );
+
+const lineOf = ({ text }) => text && element("code", {}, text);
+
+const brokenSites = ({ symbol, why, users }) =>
+  users.flatMap((user) =>
+    user.sites.map((site) => [
+      link(`${site.file}:${site.line}`, { selected: user.symbol.id, line: `${site.line}` }),
+      element("div", { class: "faint" }, `${symbol.label}: ${why || "it is gone"}`),
+      lineOf(site),
+    ]),
+  );
+
+const possibleSite = (site) => [
+  `${site.file}:${site.line}`,
+  element("div", { class: "faint" }, site.reason),
+  lineOf(site),
+];
+
 export const reach = {
   name: "reach",
-  title: "Reach",
+  title: "Review",
   isOffered: (data) => Boolean(data.reach),
   open,
 
-  aside: ({ data }) =>
-    Object.entries(data.reach.lists).map(([title, items]) => [
-      element("h3", {}, `${title} (${items.length})`),
-      element(
-        "ul",
-        { class: "faint" },
-        items.map((item) => element("li", {}, item)),
-      ),
-    ]),
+  heading: ({ state }) =>
+    state.selected && element("p", {}, button("Back to the review", () => update({ selected: "" }))),
+
+  aside: ({ data: { reach: review } }) => [
+    listed("Broken", review.broken.flatMap(brokenSites), "broken"),
+    listed("Possibly broken", review.possible.map(possibleSite)),
+    Object.entries(review.lists).map(([title, items]) => listed(title, items)),
+  ],
 
   async scene({ data: { reach: answer }, state }) {
     if (!answer.result.boxes.length)
       return { notice: `No symbol has changed: ${answer.reason}.`, audit: answer.audit };
     return {
-      ...flowScene(answer, state, true),
-      caption: `Below each change is what depends on it; ${answer.reason}.`,
+      ...flowScene(answer, state, { isReverse: true }),
+      caption: "Below each change is what depends on it. What is broken is red.",
     };
   },
 };

@@ -1,13 +1,14 @@
 // The architecture: parts in layers, each of which opens in place.
 
 import { counted } from "dom.js";
-import { bundled, commonest, named } from "drawing/edges.js";
+import { bundled, classesOf, named } from "drawing/edges.js";
 import { layered } from "drawing/layers.js";
 import { box, tierClass } from "drawing/style.js";
 import { routed } from "drawing/edge_routing.js";
 import { passing, update } from "state.js";
-import { descendants, keyNames, leaves, stem } from "tree.js";
+import { descendants, keyNames, leaves, projects, stem } from "tree.js";
 
+const NOTHING = "-"; // stands for no open part, since an empty list means the first view
 const FRAME = { side: 14, top: 46, bottom: 22 };
 
 export default {
@@ -17,7 +18,7 @@ export default {
 
   async scene({ model, state, subject }) {
     await Promise.all(state.open.map((id) => model.load(id)));
-    const { boxes, arrows } = contents(model, model.root, new Set(state.open), 0);
+    const { boxes, arrows } = contents(model, model.root, new Set(opened({ model, state })), 0);
     const shown = new Set(boxes.map(({ id }) => id));
     const focus = state.open.findLast((id) => shown.has(id));
     const chosen = subject && model.lineage(subject.id).find(({ id }) => shown.has(id))?.id;
@@ -40,13 +41,13 @@ export default {
     const outside = revealing(id, { model, state }).filter(
       (each) => !model.lineage(each).includes(part),
     );
-    return update({
-      view: "map",
-      selected: "",
-      open: state.open.includes(id) ? outside : [...outside, id],
-    });
+    const open = opened({ model, state }).includes(id) ? outside : [...outside, id];
+    return update({ view: "map", selected: "", open: open.length ? open : [NOTHING] });
   },
 };
+
+/** The open parts. At first, those are the few projects that a repository consists of, if so. */
+export const opened = ({ model, state }) => (state.open.length ? state.open : projects(model.root));
 
 /** The parts to have open so that an id can be seen. The camera goes to the last. */
 export function revealing(id, { model, state }) {
@@ -55,7 +56,7 @@ export function revealing(id, { model, state }) {
     .slice(1)
     .map((part) => part.id)
     .reverse();
-  return [...state.open.filter((each) => !around.includes(each)), ...around];
+  return [...opened({ model, state }).filter((each) => !around.includes(each)), ...around];
 }
 
 /** The boxes and arrows inside an open part, measured from its top left corner. */
@@ -137,7 +138,7 @@ function strongest(arrows, state) {
   return arrows.flatMap((arrow) => {
     const edges = passing(arrow.edges, state);
     const width = Math.min(3, 0.7 + Math.log10(1 + arrow.strength) * 0.6);
-    return edges.length ? { ...arrow, width, classes: commonest(edges, "basis").slice(0, 1) } : [];
+    return edges.length ? { ...arrow, width, classes: classesOf(edges) } : [];
   });
 }
 
@@ -167,7 +168,7 @@ function related(model, state, subject, chosen, boxes) {
       name: named(edges),
       namedAt: source === chosen ? "target" : "source",
       offset: source === chosen ? 26 : 10,
-      classes: [source === chosen ? "used" : "user", commonest(edges, "basis")[0]],
+      classes: [source === chosen ? "used" : "user", ...classesOf(edges)],
     }));
   return routed(
     arrows,

@@ -1,6 +1,6 @@
 // The selection in the middle, what depends on it to the left, and what it depends on to the right.
 
-import { bundled, commonest, named, sum } from "drawing/edges.js";
+import { bundled, classesOf, named, sum } from "drawing/edges.js";
 import { box } from "drawing/style.js";
 import { passing, update } from "state.js";
 
@@ -75,7 +75,7 @@ function column(centre, bundles, side, labelled, alsoRight = new Set()) {
       { x: near, y: each.y },
     ];
     const { edges } = bundles[at];
-    const look = { name: named(edges), offset: 46, classes: [role, commonest(edges, "basis")[0]] };
+    const look = { name: named(edges), offset: 46, classes: [role, ...classesOf(edges)] };
     return side < 0
       ? { ...look, source: each.id, target: centre.id, points: points.reverse(), namedAt: "source" }
       : { ...look, source: centre.id, target: each.id, points };
