@@ -73,6 +73,9 @@ class Viewer:
     def titles(self):
         return set(self._each(".box", "e.style('label')"))
 
+    def captions(self):
+        return self._each(".caption", "e.data('text')")
+
     def style(self, box, name):
         return dict(self._each(".box", f"[e.data('box'), e.numericStyle('{name}')]"))[box]
 

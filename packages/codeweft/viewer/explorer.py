@@ -195,7 +195,7 @@ def _audit(reply: Reply[Result]) -> str:
     """Without the cuts for depth and count, since the explorer can always expand further."""
     counted = [cut for cut in reply.audit.cut if cut.count]
     words = shown(replace(reply, audit=replace(reply.audit, cut=counted)))
-    return f"{words['audit']}; {words['reason']}"
+    return "; ".join(filter(None, (words["audit"], words["reason"])))
 
 
 def _related(relation: Relation, forward: bool) -> Row:

@@ -86,7 +86,8 @@ class Relevance:
         found = {node.number for node in unnamed if _LOGGING.search(node.qualified)}
         drawn = {link.target for link in graph.links_to(numbers, ["renders"])}
         drawn = {node.number for node in self._context.nodes(drawn) if node.kind != "file"}
-        found |= drawn - self._calls.leads_out(drawn)
+        if drawn and (senders := self._calls.leads_out(numbers)):  # or else drawing is the work
+            found |= drawn - senders
         callers = self._calls.callers(numbers).items() if found else ()
         return found | {number for number, each in callers if each and found.issuperset(each)}
 

@@ -78,7 +78,8 @@ def _stops(
             level = {
                 callee: [*level[number], callee]
                 for number, callees in calls.callees(callers).items()
-                for callee in callees
+                for callee, links in callees.items()
+                if links[0].kind != "renders" or callee in values
                 if callee not in stops and (callee not in paths or length < len(paths[callee]))
             }
             paths |= level

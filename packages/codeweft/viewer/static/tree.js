@@ -4,6 +4,7 @@
 const MAX_PARTS = 28;
 const MAX_RANKED = 4 * MAX_PARTS; // more are split by name, or the last would lie too deep
 const MOST = 0.75;
+const LARGE = 0.15; // the share of the files that makes a folder a project of its own
 
 export const leaves = (part) => (part.file ? [part] : part.children.flatMap(leaves));
 
@@ -25,34 +26,36 @@ export function folders(files, prefix = "") {
   });
 }
 
-/** The root is the folder that holds most of the code. What lies outside it becomes one part. */
+/** The root is the folder that holds most of the code, and so is that of each large project. */
 export function architecture(files, weigh) {
-  let root = { id: "", label: "", kind: "folder", children: folders(files) };
+  const root = inward({ id: "", label: "", kind: "folder", children: folders(files) }, weigh);
+  const large = root.children.filter((part) => part.kind === "folder" && share(part, root) > LARGE);
+  const held = large.reduce((total, part) => total + share(part, root), 0);
+  if (large.length < 2 || held < MOST || files.length <= MAX_PARTS) return root;
+  const project = (part) => {
+    const inner = inward(part, weigh);
+    return { ...inner, label: inner.id.slice(root.id.length), isProject: true };
+  };
+  return { ...root, children: root.children.map((p) => (large.includes(p) ? project(p) : p)) };
+}
+
+const share = (part, whole) => leaves(part).length / leaves(whole).length;
+
+/** The folder within that holds most of a part's files. What lies outside it becomes one part. */
+function inward(whole, weigh) {
+  let root = whole;
   const outside = [];
-  const holdsMost = (part) => part.kind === "folder" && leaves(part).length > MOST * files.length;
+  const holdsMost = (part) => part.kind === "folder" && share(part, whole) > MOST;
   for (let inner; (inner = root.children.find(holdsMost)); root = inner) {
     outside.push(...root.children.filter((part) => part !== inner));
   }
   const children = [...tidied(root, weigh).children];
   if (outside.length) {
     const parts = outside.map((part) => ({ ...part, label: part.id }));
-    children.push(tidied({ ...group("…/", `outside ${root.id}`, parts), isMinor: true }, weigh));
+    const rest = group(`${whole.id}…/`, `outside ${root.id}`, parts);
+    children.push(tidied({ ...rest, isMinor: true }, weigh));
   }
   return { ...root, children };
-}
-
-/** The two or three folders that hold nearly all the code, each down to where its code lies. */
-export function projects(root) {
-  const share = (part, whole) => leaves(part).length / leaves(whole).length;
-  const inward = (part) => {
-    const inner = part.children.find((each) => each.kind === "folder" && share(each, part) > 0.6);
-    return [part.id, ...(inner && !part.children.some(isLargeBeside(inner)) ? inward(inner) : [])];
-  };
-  const isLargeBeside = (inner) => (part) => part !== inner && share(part, inner) > 0.25;
-  const large = root.children.filter((part) => part.kind === "folder" && share(part, root) > 0.15);
-  const held = large.reduce((total, part) => total + share(part, root), 0);
-  const isSplit = large.length > 1 && held > MOST && leaves(root).length > MAX_PARTS;
-  return isSplit ? large.flatMap(inward) : [];
 }
 
 function tidied(part, weigh) {

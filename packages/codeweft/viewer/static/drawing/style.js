@@ -100,7 +100,7 @@ export function styles() {
     },
     "edge.requests": { ...painted("request"), width: 3, "target-arrow-shape": "chevron" },
     "edge.triggers": { ...painted("trigger"), "line-style": "dotted", width: 2.2 },
-    "node.route": { shape: "round-tag", "border-color": colour("request"), "border-width": 2 },
+    "node.route": { "corner-radius": 18, "border-color": colour("request"), "border-width": 2 },
     "node.table, node.column": { shape: "barrel", "border-color": colour("table"), "border-width": 2 },
     "node.setting": { shape: "cut-rectangle", "border-color": colour("trigger"), "border-width": 2 },
     "edge[weights]": {

@@ -6,7 +6,7 @@ import { layered } from "drawing/layers.js";
 import { box, tierClass } from "drawing/style.js";
 import { routed } from "drawing/edge_routing.js";
 import { passing, update } from "state.js";
-import { descendants, keyNames, leaves, projects, stem } from "tree.js";
+import { descendants, keyNames, leaves, stem } from "tree.js";
 
 const NOTHING = "-"; // stands for no open part, since an empty list means the first view
 const FRAME = { side: 14, top: 46, bottom: 22 };
@@ -47,7 +47,10 @@ export default {
 };
 
 /** The open parts. At first, those are the few projects that a repository consists of, if so. */
-export const opened = ({ model, state }) => (state.open.length ? state.open : projects(model.root));
+export const opened = ({ model, state }) =>
+  state.open.length
+    ? state.open
+    : model.root.children.filter((part) => part.isProject).map(({ id }) => id);
 
 /** The parts to have open so that an id can be seen. The camera goes to the last. */
 export function revealing(id, { model, state }) {
