@@ -60,6 +60,9 @@ def export_reach(
 ) -> Path:
     """It is made of the reply alone, which may be about another revision than the index."""
     target, reach = _target(folder), diagram(reply.result)
+    # Only the sites that a review lists hold their lines.
+    arrows = [replace(a, sites=[replace(s, text="") for s in a.sites]) for a in reach.arrows]
+    reach = replace(reach, arrows=arrows)
     gone = {each.symbol.id for each in reply.result.changes if "removed" in each.how}
     gone |= {each.symbol.id for each in reply.result.broken if each.gone}
     present = [box.symbol.id for box in reach.boxes if box.symbol.id not in gone]

@@ -105,9 +105,6 @@ class Graph(IndexMetadata):
                    ORDER BY length(package) DESC, path"""
         return list(self.rows(query, text))
 
-    def of_kinds(self, kinds: Collection[str]) -> list[Node]:
-        return self._nodes(f"n.kind {_ANY}", set(kinds))
-
     def entries(self) -> list[Node]:
         return self._nodes("n.flags & ? ORDER BY f.path, n.line", ENTRY)
 

@@ -4,6 +4,7 @@ import { box } from "drawing/style.js";
 import { passing } from "state.js";
 
 const INDENT = 80;
+const LENGTH = 64; // characters of a line in a box
 const STEM = 12;
 const GAP = { x: 56, y: 8, tree: 22 };
 const COLUMN_HEIGHT = 760;
@@ -52,11 +53,12 @@ export function flowScene({ result, audit }, state, { isReverse, citesCalls } = 
 }
 
 function boxOf({ symbol, mark }, site) {
-  const call = site && `from ${site.file.split("/").at(-1)}:${site.line}  ${site.text ?? ""}`;
+  const place = site && `from ${site.file.split("/").at(-1)}:${site.line}  `;
+  const call = site && [...(place + (site.text ?? ""))].slice(0, LENGTH).join("");
   const where = symbol.line && symbol.kind !== "file" && `${symbol.file}:${symbol.line}`;
   const made = box(symbol.id, symbol.label, [[mark, where].filter(Boolean).join(" · "), call], {
     padding: 4,
-    length: 64,
+    length: LENGTH,
   });
   return {
     ...made,
