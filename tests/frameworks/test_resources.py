@@ -3,6 +3,7 @@
 A suite's block named `expected` lists every call, trigger, rendering and use of a resource.
 """
 
+import random
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,9 @@ import pytest
 from codeweft.index.index import Index
 from codeweft.query.context import skipped_files
 from codeweft_model.graph import RESOURCE_KINDS
+from codeweft_sitter.resources import resource_endpoints
 from languages.suites import FILE, Project
-from support import cold_export, data, export, printed, run, write
+from support import cold_export, commit, data, export, printed, run, write
 
 
 def applications():
@@ -23,7 +25,7 @@ def applications():
 def links(root):
     def read(graph):
         assert not skipped_files(graph)
-        edges = [edge for file in graph.files_under("") for edge in graph.links_in(file)]
+        edges = [edge for file in graph.file_nodes(text=True) for edge in graph.links_in(file)]
         nodes = graph.nodes(end for edge in edges for end in (edge.source, edge.target))
         return [(nodes[edge.source], edge, nodes[edge.target]) for edge in edges]
 
@@ -80,6 +82,104 @@ def test_resources_are_handles(root):
     assert data("impact", "URL", root)["symbol"]["kind"] == "setting"
     assert data("impact", "mail.retry.limit", root)["symbol"]["line"] == 3
     assert "SELECT sum(total)" in printed("impact", "orders.total", root)
+
+
+def test_other_replies_keep_to_the_code(root):
+    commit(root, SHOP)
+    assert list(data("stats", root)["languages"]) == ["python"]
+    assert "setting" not in printed("skeleton", "app.py", root)
+    assert "total int" in printed("read", "orders", root)
+    assert data("impact", "app.py:3", root)["symbol"]["kind"] == "variable"
+    assert not data("impact", "row.html", root)["possible"]
+    write(root, {"application.yml": "mail: 1\n"})
+    assert "only comments" not in printed("blast", root)
+
+
+def test_a_column_is_written_through_its_field_and_lost_with_it(root):
+    model = "class Order:\n    __tablename__ = 'orders'\n    total: int\n"
+    uses = """\
+from models import Order
+def reset(order: Order):
+    order.total = 0
+def show(order: Order):
+    return order.total
+def report(db):
+    db.execute("SELECT total FROM orders")
+"""
+    commit(root, {"models.py": model, "uses.py": uses})
+    assert users("orders.total", "--writes", root) == ["total", "reset"]
+    write(root, {"models.py": model.replace("total: int", "pass")})
+    broken = data("blast", root)["broken"]
+    assert "report" in [user["symbol"]["name"] for each in broken for user in each["users"]]
+
+
+def test_an_edit_to_a_model_retypes_its_users(root):
+    models = """\
+from django.db import models
+class Shelf(models.Model): ...
+class Book(models.Model):
+    shelf = models.ForeignKey(Shelf, related_name="books")
+    def open(self): ...
+"""
+    views = "from a.models import Shelf\ndef f():\n    Shelf.objects.get().titles.get().open()\n"
+    write(root, {"a/models.py": models, "a/views.py": views})
+    assert "f calls Book.open" not in set(links(root))
+    write(root, {"a/models.py": models.replace('"books"', '"titles"')})
+    assert "f calls Book.open" in set(links(root))
+    assert export(root) == cold_export(root)
+
+
+@pytest.mark.parametrize("path", ["a.sql", "a.prisma", "a.html", "compose.yml", "config.toml"])
+def test_broken_text_never_raises(path):
+    pieces = [
+        "(",
+        ")",
+        ",",
+        ";",
+        "'",
+        '"',
+        "*",
+        "=",
+        ".",
+        "{%",
+        "%}",
+        "{{",
+        "|",
+        "-",
+        ":",
+        "[",
+        "]",
+        "{",
+        "}",
+        "a",
+        "b.c",
+        "create",
+        "table",
+        "alter",
+        "add",
+        "rename",
+        "to",
+        "with",
+        "as",
+        "select",
+        "from",
+        "join",
+        "update",
+        "set",
+        "insert",
+        "into",
+        "on",
+        "references",
+        "environment",
+        "model",
+        "include",
+    ]
+    chance = random.Random(1)
+    for _ in range(500):
+        words = (chance.choice(pieces) + chance.choice(["", " ", " ", "\n"]) for _ in range(12))
+        start = chance.choice(["", "create table a ", "alter table a ", "with ", "update "])
+        found = resource_endpoints(path, start + "".join(words))
+        assert all(each.line > 0 and each.column > 0 for each in found)
 
 
 def test_a_refreshed_graph_equals_a_cold_one_after_edits_to_plain_text(root):

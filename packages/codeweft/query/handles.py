@@ -121,7 +121,8 @@ def _by_place(context: QueryContext, text: str) -> list[Node]:
         files = [f for f in files_at(context, at[1]) if int(at[2]) <= (f.end_line or 0)]
         return [at_line(graph.in_file(file), int(at[2])) or file for file in files]
     if (within := _IN_FILE.fullmatch(text)) and (files := files_at(context, within[1])):
-        exact = [n for file in files for n in graph.in_file(file) if n.qualified == within[2]]
+        every = (node for file in files for node in graph.in_file(file, resources=True))
+        exact = [node for node in every if node.qualified == within[2]]
         exact = exact or [n for f in files for n in routes.extending(context, f, within[2])[:1]]
         paths = {file.path for file in files}
         return exact or [node for node in _named(context, within[2], False) if node.path in paths]

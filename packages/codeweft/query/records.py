@@ -5,7 +5,7 @@ from typing import Any, Generic, Literal, TypeVar
 from msgspec import Struct
 
 from codeweft.store.graph.records import Node
-from codeweft_model.graph import Basis, EdgeKind, NodeKind
+from codeweft_model.graph import RESOURCE_KINDS, Basis, EdgeKind, NodeKind
 
 Direction = Literal["forward", "reverse", "impact"]
 Focus = Literal["all", "execution", "types", "writes"]
@@ -35,6 +35,7 @@ class Symbol(Data, frozen=True):
 
 def cite(node: Node) -> Symbol:
     label = node.id if node.kind in ("file", "package") else node.qualified
+    label = label.partition(":")[2] if node.kind in RESOURCE_KINDS else label
     place = node.path, node.line, node.end_line
     return Symbol(
         node.id, node.name, node.kind, label, *place, node.signature, node.doc, node.is_external

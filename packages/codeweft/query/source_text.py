@@ -66,7 +66,7 @@ class Texts:
 
     def at(self, path: str) -> Text:
         if path not in self._read:
-            file = self._context.graph.files_at([path])[path]
+            [file] = self._context.graph.file_nodes("path = ?", path, text=True)
             self._read[path] = self._from_disk(self._context.node(file.number))
         return self._read[path]
 

@@ -3,8 +3,11 @@
 import os
 import re
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from codeweft.query import handles
 from codeweft.query.context import QueryContext
@@ -27,6 +30,7 @@ from codeweft.query.paths import Folder, files_at, files_of_any_kind, is_outside
 from codeweft.query.records import Next, Reply, Symbol, Unmatched, cite, cite_file
 from codeweft.query.search.query_text import query_terms, words_of
 from codeweft.query.source_text import Text, Texts
+from codeweft.store.graph.records import Node
 from codeweft.workspace.files.reading import decode, read_bytes
 from codeweft_model.errors import UnindexableError
 from codeweft_model.graph import CALLABLE_KINDS
@@ -137,9 +141,18 @@ class _Reader:
             return Unmatched(handle, True, [cite(file) for file in found.files[:_MAX_FILES]])
         if found[0].path is None:
             return Unmatched(handle, False, [], "its source is not in the repository")
+        found = [self._model(node) if node.kind == "table" else node for node in found]
         texts = map(self._texts.of, found)
         pairs = zip(found, texts, strict=True)
         return [_Part(cite(node), text.numbered(text.documented(node))) for node, text in pairs]
+
+    def _model(self, table: Node) -> Node:
+        """The class that declares a table, or else the table with the lines of its columns."""
+        around = self._context.graph.in_file(table, resources=True)
+        classes = [n for n in around if n.kind == "class" and (table.line or 0) in n.span]
+        lines = [n.line or 0 for n in around if table.number in (n.number, n.parent)]
+        last = next(n for n in count(table.line or 0) if not {n + 1, n + 2, n + 3} & {*lines})
+        return classes[0] if classes else replace(table, end_line=last)
 
     def _is_file(self, path: str) -> bool:
         return not is_outside(path) and os.path.isfile(os.path.join(self._context.root, path))

@@ -36,7 +36,8 @@ from codeweft.query.testing.commands import Command, test_commands
 from codeweft.query.text_matches.report import UnprovenUses, note_hidden_tests
 from codeweft.query.text_matches.terms import name_term
 from codeweft.store.graph.records import Node
-from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS
+from codeweft.store.graph.schema import TEXT
+from codeweft_model.graph import CALLABLE_KINDS, RESOURCE_KINDS, TYPE_KINDS
 
 _DEFAULT_DEPTH: dict[Direction, int] = {"forward": 2, "reverse": 2, "impact": 4}
 _PATH_DEPTH = 12
@@ -134,7 +135,10 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
     if options.focus == "writes":
         possible = [site for site in possible if _may_write(context, site, start.symbol.name)]
     terms = [] if is_folder else [name_term(context, start.nodes[0])]
-    unproven = UnprovenUses(context, terms, {(site.file, site.line) for site in possible})
+    listed = {(site.file, site.line) for site in possible} | _resource_lines(
+        context, start.nodes[0]
+    )
+    unproven = UnprovenUses(context, terms, listed)
     if options.direction == "impact" and options.focus != "writes":
         result = replace(
             result, definitions=list(map(cite, other_definitions(context, start.nodes[0])))
@@ -172,6 +176,16 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
     if options.focus == "writes":
         mentions = [site for site in mentions if _may_write(context, site, start.symbol.name)]
     return context.reply(replace(result, possible=possible + mentions), step)
+
+
+def _resource_lines(context: QueryContext, node: Node) -> set[tuple[str, int]]:
+    """The lines outside code, or in its strings, that are proven to declare or use a node."""
+    links = context.graph.links_to([node.number], ["accesses", "renders", "calls"])
+    is_resource = node.kind in RESOURCE_KINDS or node.role == TEXT
+    pairs = zip(links, context.nodes(link.source for link in links), strict=True)
+    proven = (link for link, source in pairs if is_resource or source.role == TEXT)
+    own = {(node.path or "", node.line or 0)} if is_resource else set()
+    return own | {(link.path, link.line) for link in proven}
 
 
 def _may_write(context: QueryContext, site: Possible, name: str) -> bool:

@@ -85,7 +85,7 @@ def words_of(text: str) -> str:
 
 def _files_of(graph: Graph) -> dict[str, FileRow]:
     """Plain text holds values that are not for sharing, so only its nodes and edges are kept."""
-    with_nodes = {node.path for node in graph.files_under("")}
+    with_nodes = {node.path for node in graph.file_nodes(text=True)}
     return {
         path: replace(file, family="manifest", role="manifest") if file.is_text else file
         for path, file in sorted(graph.files().items())
@@ -124,10 +124,13 @@ class _SnapshotWriter:
         self._declared = lru_cache(_FILES_KEPT)(self._declarations)
 
     def after(self, header: records.Header) -> Iterator[records.AnyRecord]:
-        graph, nodes = self._graph, self._graph.files_at(self._files)
+        graph = self._graph
+        nodes = {node.id: node for node in graph.file_nodes(text=True)}
         yield header
         for done, (path, file) in enumerate(self._files.items(), 1):
-            own = [nodes[path], *graph.in_file(nodes[path])] if path in nodes else []
+            own = (
+                [nodes[path], *graph.in_file(nodes[path], resources=True)] if path in nodes else []
+            )
             yield self._file(file, own)
             self._index.report(Progress("packing", done, len(self._files)))
         unowned = graph.unowned()

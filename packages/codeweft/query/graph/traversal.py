@@ -296,7 +296,7 @@ def with_members(context: QueryContext, node: Node) -> list[Node]:
     graph = context.graph
     if node.path is None:
         return [node]
-    inside = graph.in_file(node)
+    inside = graph.in_file(node, resources=node.role == TEXT)
     if node.kind != "file":
         inside = [each for each in inside if each.qualified.startswith(f"{node.qualified}.")]
     added = context.nodes(link.target for link in graph.links_from([node.number], ["contains"]))

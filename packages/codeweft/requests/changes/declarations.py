@@ -10,7 +10,7 @@ from codeweft.index.revision import Revision
 from codeweft.query.context import QueryContext
 from codeweft.query.source_text import Bigrams, Text, Texts, bigrams
 from codeweft.store.graph.records import Link, Node
-from codeweft_model.graph import CALLABLE_KINDS
+from codeweft_model.graph import CALLABLE_KINDS, RESOURCE_KINDS
 
 _WORD = re.compile(r"\w")
 
@@ -55,7 +55,9 @@ class Side:
         text = self.texts.of(file)
         root = Entity(file, None, text)
         entities = {file.number: root}
-        for node in self.graph.in_file(file):
+        for node in self.graph.in_file(file, resources=True):
+            if node.kind == "setting":  # it stands at one of its uses, which declares nothing
+                continue
             if node.is_prototype and other.defines(node):  # the other revision has no node for it
                 continue
             parent = entities.get(node.parent or 0)
@@ -83,7 +85,9 @@ def _assign_lines(code: list[str], root: Entity, imports: set[int]) -> None:
     declared: dict[int, list[Entity]] = defaultdict(list)
     for entity in sorted(root.descendants(), key=lambda each: -len(each.node.span)):
         node, first = entity.node, entity.node.span.start
-        if first > len(code) or (node.kind == "route" and node.span == owners[first].node.span):
+        if first > len(code) or node.kind in RESOURCE_KINDS:
+            continue
+        if node.kind == "route" and node.span == owners[first].node.span:
             continue
         if node.kind != "field" or owners[first].node.kind not in CALLABLE_KINDS:
             owners[first : node.span.stop] = [entity] * len(owners[first : node.span.stop])

@@ -17,14 +17,14 @@ FORMAT = 1
 def records(context: QueryContext) -> Iterator[dict[str, Any]]:
     graph = context.graph
     yield {"record": "header", "format": FORMAT, "tool": "codeweft", "version": VERSION}
-    files = graph.files_under("")
+    files = graph.file_nodes(text=True)
     for file in files:
-        yield from map(_node, [file, *graph.in_file(file)])
+        yield from map(_node, [file, *graph.in_file(file, resources=True)])
     yield from map(_node, graph.unowned())
     guesser = Guesser(graph)
     for file in files:
         links = graph.links_in(file) + guesser.links(graph.open_sites_in(file))
-        links += [*_structure(graph.in_file(file)), *_tests(context, links)]
+        links += [*_structure(graph.in_file(file, resources=True)), *_tests(context, links)]
         context.nodes(end for link in links for end in (link.source, link.target))
         edges = [_edge(context, link) for link in links]
         yield from sorted(

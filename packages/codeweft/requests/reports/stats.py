@@ -32,7 +32,8 @@ class Stats(Struct, frozen=True, rename="camel"):
 def stats(graph: Graph) -> Stats:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for language, what, count in graph.counts_by_language():
-        counts[language][what] = count
+        if language:  # a template has edges, but no language
+            counts[language][what] = count
     guesser, files = Guesser(graph), graph.files()
     whole, servers = graph.answers.whole(), defaultdict[str, set[str]](set)
     for language, each in counts.items():

@@ -32,6 +32,7 @@ def most_used(graph: Graph) -> Iterator[tuple[int, str, int]]:
         CROSS JOIN nodes n ON n.id = target
         CROSS JOIN files f ON f.id = target >> {KEY_BITS}
         WHERE role = 'source' AND kind NOT IN ('file', 'constructor', 'namespace', 'module')
+          AND kind NOT IN ('column', 'setting')
         ORDER BY users DESC, path, qualified""")
 
 

@@ -17,6 +17,9 @@ from codeweft.store.tokenizer import name_words
 from codeweft_model.endpoints import HTTP, Role
 from codeweft_model.graph import NodeKind
 
+# A search finds their lines anyway, and their short names would outrank the code.
+_NOT_SEARCHED = "file", "column", "setting"
+
 
 class EndpointRow(NamedTuple):
     file: int
@@ -89,13 +92,12 @@ def put_nodes(writer: Writer, step: str, nodes: Iterable[DerivedNode]) -> None:
         delete = f"DELETE FROM {table.name} WHERE {table.owner} = ?"
         writer.connection.executemany(delete, (row[:1] for row in held - wanted))
     added = sorted(wanted - held)
+    searched = (row for row in added if row[2] not in _NOT_SEARCHED)
     writer.insert(
         {
             NODES.name: added,
             DERIVED_NODES.name: [(row[0], step) for row in added],
-            SYMBOL_TEXT.name: [
-                (row[0], name_words(row[3]), "", "", row[5]) for row in added if row[1]
-            ],
+            SYMBOL_TEXT.name: [(row[0], name_words(row[3]), "", "", row[5]) for row in searched],
         }
     )
     for file in {row[0] >> KEY_BITS for row in held ^ wanted}:

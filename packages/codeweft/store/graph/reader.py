@@ -13,7 +13,7 @@ from codeweft.store.graph.schema import (
     node_range,
 )
 from codeweft.store.graph.writer import IndexMetadata
-from codeweft_model.graph import EdgeKind, NodeKind
+from codeweft_model.graph import RESOURCE_KINDS, EdgeKind, NodeKind
 from codeweft_model.positions import Position
 
 Span = tuple[Position, Position]  # the second is just past its end
@@ -68,13 +68,21 @@ class Graph(IndexMetadata):
     def of_kinds(self, kinds: Collection[str]) -> list[Node]:
         return self._nodes(f"n.kind {_ANY}", set(kinds))
 
-    def in_file(self, file: Node) -> list[Node]:
-        """The file's symbols in source order, without the file's own node."""
-        low, high = node_range(file.number >> KEY_BITS)
-        return self._nodes("n.id > ? AND n.id <= ? ORDER BY n.line, n.col", low, high)
+    def in_file(self, file: Node, resources: bool = False) -> list[Node]:
+        """The file's symbols in source order, without the file's own node.
 
-    def file_nodes(self, condition: str = "1", *parameters: object) -> list[Node]:
-        chosen = f"SELECT id << {KEY_BITS} FROM files WHERE {condition}"
+        Tables, columns and settings share their lines with other symbols, so they come on request.
+        """
+        low, high = node_range(file.number >> KEY_BITS)
+        found = self._nodes("n.id > ? AND n.id <= ? ORDER BY n.line, n.col", low, high)
+        return [node for node in found if resources or node.kind not in RESOURCE_KINDS]
+
+    def file_nodes(
+        self, condition: str = "1", *parameters: object, text: bool = False
+    ) -> list[Node]:
+        """With `text`, also the schemas, config files and templates that have nodes."""
+        of_code = "" if text else "family IS NOT NULL AND"
+        chosen = f"SELECT id << {KEY_BITS} FROM files WHERE {of_code} ({condition})"
         return self._nodes(f"n.id IN ({chosen}) ORDER BY f.path", *parameters)
 
     def files_at(self, paths: Iterable[str]) -> dict[str, Node]:
@@ -92,7 +100,8 @@ class Graph(IndexMetadata):
         return list(zip(positions[::2], positions[1::2], strict=True))
 
     def files_ending(self, suffix: str) -> list[Node]:
-        return self.file_nodes("substr('/' || path, -?) = ?", len(suffix) + 1, f"/{suffix}")
+        ending = len(suffix) + 1, f"/{suffix}"
+        return self.file_nodes("substr('/' || path, -?) = ?", *ending, text=True)
 
     def files_under(self, folder: str) -> list[Node]:
         if not folder:

@@ -111,14 +111,6 @@ def _variables(evaluator: Evaluator, value: Value) -> list[Value]:
     return list(found.values())
 
 
-def _value(evaluator: Evaluator, value: Value) -> list[Value]:
-    """What a variable is declared with."""
-    if not (isinstance(value, Code) and value.symbol):
-        return []
-    term = evaluator.project.terms(value.file).variables.get(value.symbol.key)
-    return [Expression(value.file, term)] if term else []
-
-
 def _entries(_: Evaluator, value: Value) -> list[Value]:
     """Each `key` and `value` of a literal."""
     if not isinstance(value, Literal) or not isinstance(value.expression.term, tm.Collection):
@@ -163,6 +155,5 @@ SYMBOL_STEPS: dict[str, Callable[[Evaluator, Value], list[Value]]] = {
         [v] if isinstance(v, Code) and v.symbol and v.symbol.symbol.static else []
     ),
     "upper": lambda _, value: [value.upper() if isinstance(value, str) else value],
-    "value": _value,
     "variables": _variables,
 }
