@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 
+from codeweft.index.build.jobs import internal_error
 from codeweft.index.revision import Revision
 from codeweft.query.graph.traversal import KINDS, MODULES
 from codeweft.requests.changes.comparison import Comparison
@@ -11,6 +12,7 @@ from codeweft.requests.changes.declarations import Side
 from codeweft.requests.changes.faults import Fault
 from codeweft.store.facts import FactsReader
 from codeweft.store.graph.records import Link, Node
+from codeweft_model.errors import CodeweftError
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS, Address
 from codeweft_sitter.resolve.checks.base import Problem
 from codeweft_sitter.resolve.checks.problems import problems_in
@@ -68,7 +70,14 @@ def _problems(side: Side, old: Revision, paths: Iterable[str]) -> list[tuple[str
     )
     with closing(FactsReader(old.databases[1], digests)) as reader:
         resolver = Resolver(reader)
-        found = [(path, problem) for path in checked for problem in problems_in(resolver, path)]
+        found: list[tuple[str, Problem]] = []
+        for path in checked:
+            try:
+                found += ((path, problem) for problem in problems_in(resolver, path))
+            except CodeweftError:
+                raise
+            except Exception as error:  # one bad file never stops the reply
+                side.context.notes.append(f"{path} {internal_error('checked', error)}")
         resolver.release()
     return found
 
