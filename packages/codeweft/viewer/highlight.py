@@ -1,6 +1,8 @@
 """Source with its syntax colours, as lengths and class names. The page never gets markup."""
 
+from collections.abc import Container
 from itertools import groupby
+from typing import Any
 
 from pygments import token
 from pygments.lexers import get_lexer_for_filename
@@ -9,7 +11,7 @@ from pygments.util import ClassNotFound
 from codeweft.query.excerpts import Stretch
 
 # The first that a token's type falls under names its class in the style sheet.
-_CLASSES = {
+_CLASSES: dict[Container[Any], str] = {
     token.Comment: "comment",
     token.String: "string",
     token.Number: "number",

@@ -59,7 +59,8 @@ class Changes:
 
 def _differing(versions: Sequence[Mapping[T, object]]) -> set[T]:
     """The keys whose values differ. With one version, the other is empty."""
-    old, new, *_ = (*versions, {}, {})
+    empty: Mapping[T, object] = {}
+    old, new, *_ = (*versions, empty, empty)
     return {each for each in old.keys() | new.keys() if old.get(each) != new.get(each)}
 
 
