@@ -13,6 +13,7 @@ from codeweft_model.facts import EXPORTS, FILE_LOCAL, TOP_LEVEL, Facts, Namespac
 from codeweft_sitter.language import language_named
 from codeweft_sitter.resolve.core.project import (
     ALL_NAMES,
+    ANY_FILE,
     FILES_WITH_KEY,
     FOLDERS,
     KEY_EXISTS,
@@ -40,7 +41,10 @@ class Changes:
     def file(self, path: str, before: Facts | None, after: Facts | None) -> None:
         shapes: dict[Hashable, int] = {}
         versions = [(facts, _shapes(facts, shapes)) for facts in (before, after) if facts]
-        names = _differing([_visible(*version) for version in versions])
+        visible = [_visible(*version) for version in versions]
+        names = _differing(visible)
+        everywhere = {name for each in visible for name in each} if OUTLINE in names else names
+        self.keys.update(key(ANY_FILE, name) for name in everywhere)
         terms = _differing([_terms(path, *version, shapes, names) for version in versions])
         self.names[path] = names - {ALL_NAMES}
         self.keys.update(key(path, name) for name in (*names, TERMS, *map(terms_of, terms)))

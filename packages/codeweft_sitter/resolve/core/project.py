@@ -1,7 +1,7 @@
 """The resolver's only view of the repository. Every read, hit or miss, is recorded as a key."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Protocol
@@ -22,6 +22,9 @@ ALL_NAMES = "*"
 TERMS = "/terms"  # any edit to the file changes them
 # What a key can name, besides a file.
 FOLDERS, FILES_WITH_KEY, KEY_EXISTS, ANYWHERE = "/folders", "/offers", "/offered", "/anywhere"
+ANY_FILE = "/any file"  # with a name: it changes whenever that name does in some file
+
+_MAX_FILES_READ = 16
 
 
 def terms_of(symbol: int) -> str:
@@ -62,6 +65,12 @@ class Project:
 
     def read(self, where: str, name: str) -> None:
         self.memo.reads.add(_recent_key(where, name))
+
+    def merge_reads(self, paths: Collection[str], name: str) -> None:
+        """Replace the current query's reads of a name in many files by one key."""
+        if len(paths) > _MAX_FILES_READ:
+            self.memo.reads -= {key(path, each) for path in paths for each in (name, OUTLINE)}
+            self.read(ANY_FILE, name)
 
     def has_file(self, path: str) -> bool:
         self.read(path, OUTLINE)

@@ -8,6 +8,7 @@ from codeweft_model.expressions import OPAQUE
 from codeweft_model.facts import Symbol
 from codeweft_model.graph import TYPE_KINDS, Address, Basis, Edge, EdgeKind
 from codeweft_sitter.resolve.core.lookup_keys import interface_key
+from codeweft_sitter.resolve.core.memo import memoized_query
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.substitution import substitute
 from codeweft_sitter.resolve.core.values import (
@@ -20,10 +21,12 @@ from codeweft_sitter.resolve.core.values import (
     is_function,
     options,
 )
-from codeweft_sitter.resolve.interface import ResolverComponent
+from codeweft_sitter.resolve.interface import ResolverComponent, ResolverInterface
 from codeweft_sitter.resolve.types.assignability import may_be_equal
 
 _OVERRIDING = ("method", "property")
+
+_Methods = dict[str, list[Declaration]]
 
 
 class Hierarchy(ResolverComponent):
@@ -130,13 +133,18 @@ class Hierarchy(ResolverComponent):
         """The interfaces that a type implements structurally, without naming them."""
         methods = self._method_set(Object(file, key))
         for name in ["", *methods] if methods else ():
-            for home in map(self.project.file, self.project.files_with_key(interface_key(name))):
-                for interface in self._interfaces(home, name):
-                    yield from self._implements(
-                        Address(file.path, symbol.key), symbol, methods, interface
-                    )
+            for interface, required in _interfaces_by_first_method(self.resolver, name):
+                if required and required.keys() <= methods.keys():
+                    address = Address(file.path, symbol.key)
+                    yield from self._implements(address, symbol, methods, interface, required)
 
-    def _interfaces(self, file: SourceFile, first_method: str) -> Iterator[Object]:
+    def interfaces(self, first_method: str) -> Iterator[tuple[Object, _Methods]]:
+        """The interfaces that start with a method, each with all the methods that it requires."""
+        for path in self.project.files_with_key(interface_key(first_method)):
+            for interface in self._interfaces_in(self.project.file(path), first_method):
+                yield interface, self._method_set(interface)
+
+    def _interfaces_in(self, file: SourceFile, first_method: str) -> Iterator[Object]:
         for key, namespace in file.facts.namespaces.items():
             if namespace.name and min(self.project.names(file, key), default="") == first_method:
                 interface = Object(file, key)
@@ -147,17 +155,17 @@ class Hierarchy(ResolverComponent):
         self,
         address: Address,
         symbol: Symbol,
-        methods: dict[str, list[Declaration]],
+        methods: _Methods,
         interface: Object,
+        required: _Methods,
     ) -> Iterator[Edge]:
-        required = self._method_set(interface)
         pairs = [
             (wanted, own)
             for name, [wanted, *_] in required.items()
-            for own in methods.get(name, ())
+            for own in methods[name]
             if self._satisfies(own, wanted)
         ]
-        if not required or len({wanted for wanted, _ in pairs}) < len(required):
+        if len({wanted for wanted, _ in pairs}) < len(required):
             return
         # The methods of an embedded external interface are unknown.
         everything = self.resolver.ancestry.ancestors(interface.file, interface.namespace)
@@ -187,13 +195,13 @@ class Hierarchy(ResolverComponent):
         refs = (*signature.parameters, signature.returns)
         return [types.dereference(types.evaluate_cached(function.file, ref)) for ref in refs]
 
-    def _method_set(self, owner: Object) -> dict[str, list[Declaration]]:
-        found: dict[str, list[Declaration]] = {}
+    def _method_set(self, owner: Object) -> _Methods:
+        found: _Methods = {}
         for ancestor in self._ancestors(owner):
             found = self._methods(ancestor) | found
         return dict(sorted(found.items()))
 
-    def _methods(self, owner: Object) -> dict[str, list[Declaration]]:
+    def _methods(self, owner: Object) -> _Methods:
         members = self.resolver.members
         bodies = [(owner.file, owner.namespace)]
         if owner.file.language.extension_style == "members":
@@ -228,6 +236,13 @@ class Hierarchy(ResolverComponent):
     def _is_interface(self, owner: Object) -> bool:
         symbol = self.project.namespace(owner.file, owner.namespace).symbol
         return symbol is not None and owner.file.symbols[symbol].kind == "interface"
+
+
+@memoized_query(())
+def _interfaces_by_first_method(
+    resolver: ResolverInterface, name: str
+) -> tuple[tuple[Object, _Methods], ...]:
+    return tuple(Hierarchy(resolver).interfaces(name))
 
 
 def _declarations(value: Value | None) -> list[Declaration]:

@@ -53,6 +53,10 @@ class Strategy(ABC):
     @abstractmethod
     def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]: ...
 
+    def may_have_submodules(self, module: Module) -> bool:
+        """Whether `submodule` may find anything in a module that is a file."""
+        return False
+
     def submodule(self, project: Project, module: Module, name: str) -> Value | None:
         return None
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from codeweft_model.expressions import OPAQUE
 from codeweft_model.facts import TOP_LEVEL, Symbol
 from codeweft_model.graph import FILE_KEY, TYPE_KINDS, Address, Edge
+from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.memo import memoized_query
 from codeweft_sitter.resolve.core.project import OUTLINE
 from codeweft_sitter.resolve.core.source_file import SourceFile
@@ -22,6 +23,7 @@ from codeweft_sitter.resolve.core.values import (
     is_function,
 )
 from codeweft_sitter.resolve.interface import ResolverComponent
+from codeweft_sitter.resolve.names.namesakes import Namesakes, folder_of, is_in_header
 
 _DEFINED = ("function", "method", "constructor", "variable")
 
@@ -40,7 +42,8 @@ class ForwardDeclarations(ResolverComponent):
             return ()
         if file.language.interfaces:
             return tuple(self._counterparts(own) or ())
-        namesakes = [each for each in self._namesakes(own) if is_function(each) == is_function(own)]
+        seen = self._namesakes(own).seen_by(own)
+        namesakes = [each for each in seen if is_function(each) == is_function(own)]
         found = [each for each in namesakes if not each.symbol.prototype]
         if file.language.overloads and is_function(own):
             found = self._overload(own, [d for d in found if not _share_a_type(own, d)], namesakes)
@@ -102,7 +105,7 @@ class ForwardDeclarations(ResolverComponent):
             return [found[twins.index(own.key)]]
         return found
 
-    def _namesakes(self, own: Declaration) -> list[Declaration]:
+    def _namesakes(self, own: Declaration) -> Namesakes:
         """All declarations and definitions of the same name in the same type or namespace."""
         file, home = own.file, own.file.namespace_of[own.key]
         held, extensions = self.project.namespace(file, home), self.resolver.extensions
@@ -115,17 +118,30 @@ class ForwardDeclarations(ResolverComponent):
         owner: Value = Object(file, home) if held.space is None else SharedNamespace(held.space)
         if held.extends is not None:
             owner = extensions.extended(file, home)
+        return self._declared_in(file.language, owner, name)
+
+    @memoized_query(Namesakes(()))
+    def _declared_in(self, language: Language, owner: Value, name: str) -> Namesakes:
         found: list[Declaration] = []
         if isinstance(owner, SharedNamespace):
-            found += self.resolver.spaces.declared(file.language, owner.name, name)
+            found += self.resolver.spaces.declared(language, owner.name, name)
         elif isinstance(owner, Object):
             found += declarations(self.resolver.names.entry(owner.file, owner.namespace, name))
-        for other, key in (
-            extensions.having(file.language, name) if file.language.extension_style else ()
-        ):
-            if head(extensions.extended(other, key)) == head(owner):
-                found += declarations(self.resolver.names.entry(other, key, name))
-        return [d for d in found if d.file is file or not (d.symbol.local or own.symbol.local)]
+        added = self._added_by_type(language, name) if language.extension_style else {}
+        for other, key in added.get(head(owner), ()):
+            found += declarations(self.resolver.names.entry(other, key, name))
+        return Namesakes(found)
+
+    @memoized_query({})
+    def _added_by_type(
+        self, language: Language, name: str
+    ) -> dict[object, list[tuple[SourceFile, int]]]:
+        """The namespaces that define a member of this name outside the body of its type."""
+        extensions = self.resolver.extensions
+        found: dict[object, list[tuple[SourceFile, int]]] = {}
+        for file, key in extensions.having(language, name):
+            found.setdefault(head(extensions.extended(file, key)), []).append((file, key))
+        return found
 
     def owner(self, member: Declaration) -> Declaration | None:
         """The type that a member belongs to, wherever it is defined."""
@@ -167,8 +183,8 @@ class ForwardDeclarations(ResolverComponent):
                 yield replace(symbol, doc=next(filter(None, docs), symbol.doc), public=public)
 
     def _with_prototypes(self, own: Declaration) -> Symbol:
-        symbol = own.symbol
-        for each in self._namesakes(own):
+        symbol, namesakes = own.symbol, self._namesakes(own)
+        for each in namesakes.seen_by(own) if namesakes.has_prototype else ():
             if each.symbol.prototype and any(
                 d.file is own.file and d.key == own.key
                 for d in self.definitions(each.file, each.key)
@@ -192,13 +208,7 @@ def _in_same_program(
     prototype: Declaration, bodies: list[Declaration], namesakes: list[Declaration]
 ) -> list[Declaration]:
     """A tree may hold two programs, each with a header and a body of its own in one folder."""
-
-    def folder(declaration: Declaration) -> str:
-        return posixpath.dirname(declaration.file.path)
-
-    if folder(prototype) not in map(folder, bodies):
+    if folder_of(prototype) not in map(folder_of, bodies):
         return bodies
-    headers = prototype.file.language.headers
-    taken = {folder(d) for d in namesakes if d.symbol.prototype and d.file.path.endswith(headers)}
-    taken.discard(folder(prototype))
-    return [each for each in bodies if folder(each) not in taken]
+    taken = {folder_of(each) for each in namesakes if is_in_header(each)} - {folder_of(prototype)}
+    return [each for each in bodies if folder_of(each) not in taken]

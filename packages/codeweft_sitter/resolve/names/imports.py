@@ -1,7 +1,6 @@
 """What a module exports under a name, and what a wildcard import of it brings into scope."""
 
 import re
-from itertools import takewhile
 
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import ExpectedKind
@@ -23,11 +22,16 @@ from codeweft_sitter.resolve.core.values import (
     options,
     union,
 )
-from codeweft_sitter.resolve.interface import ResolverComponent
+from codeweft_sitter.resolve.interface import ResolverComponent, ResolverInterface
 from codeweft_sitter.resolve.modules import strategy_of
+from codeweft_sitter.resolve.names.wildcards import Wildcards
 
 
 class Imports(ResolverComponent):
+    def __init__(self, resolver: ResolverInterface) -> None:
+        super().__init__(resolver)
+        self._wildcards = Wildcards(resolver)
+
     def module(self, file: SourceFile, specifier: str) -> Value:
         if specifier == ex.OWN_FILE:
             return Module(file.path, file.language)
@@ -84,9 +88,7 @@ class Imports(ResolverComponent):
         if name in (WHOLE_MODULE, strategy_of(file.language).default_export):
             return None
         types, overloads = self.resolver.types, []
-        every = self.project.namespace(file, namespace).wildcards
-        # An import path cannot start with a name that it or a later import introduces.
-        for ref in reversed(list(takewhile(lambda each: _first_name(file, each) != name, every))):
+        for ref in reversed(self._wildcards.candidates(file, namespace, name)):
             written = file.facts.expressions[ref]
             if isinstance(written, ex.Module) and name in written.hidden:
                 continue
@@ -145,10 +147,3 @@ class Imports(ResolverComponent):
             if isinstance(module, External) and strategy_of(file.language).names(module.name, name):
                 return module
         return None
-
-
-def _first_name(file: SourceFile, ref: ex.Ref) -> str:
-    path = file.facts.expressions[ref]
-    while isinstance(path, ex.Member):
-        path = file.facts.expressions[path.of]
-    return path.name if isinstance(path, ex.Name) else ""

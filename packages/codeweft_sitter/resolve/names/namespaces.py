@@ -9,7 +9,13 @@ from codeweft_model.facts import EXPORTS, TOP_LEVEL
 from codeweft_model.graph import TYPE_KINDS
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.candidates import generic_count, wanted
-from codeweft_sitter.resolve.core.lookup_keys import name_key, space_key, wildcard_key
+from codeweft_sitter.resolve.core.lookup_keys import (
+    BASES,
+    MODULE,
+    name_key,
+    space_key,
+    wildcard_key,
+)
 from codeweft_sitter.resolve.core.memo import memoized_query
 from codeweft_sitter.resolve.core.project import OUTLINE
 from codeweft_sitter.resolve.core.source_file import SourceFile
@@ -43,8 +49,11 @@ class NamespaceLookup(ResolverComponent):
     @memoized_query(None)
     def member(self, file: SourceFile, space: str, name: str, wants: ExpectedKind) -> Value | None:
         """A member of a shared namespace, as one file sees it."""
-        every = [d for d in self.declared(file.language, space, name) if wanted(d, wants)]
-        if seen := self._seen(file, space, every):
+        seen = self._included(file, space, name, wants) if file.language.headers else []
+        if not seen:
+            every = [d for d in self.declared(file.language, space, name) if wanted(d, wants)]
+            seen = self._seen(file, space, every)
+        if seen:
             return wanted(_nearest(file, seen), wants)
         inner = f"{space}.{name}" if space else name
         is_space = wants not in ("function", "callee") and self._exists(file.language, inner)
@@ -64,24 +73,48 @@ class NamespaceLookup(ResolverComponent):
         paths = self.project.files_with_key(name_key(language, space, name))
         for path in paths:
             self.project.read(path, OUTLINE)
+        if name not in (BASES, MODULE):
+            self.project.merge_reads(paths, name)
         units = map(self.project.file, paths)
         return tuple((file, key) for file in units for key in file.spaces[space])
 
     @memoized_query(())
     def declared(self, language: Language, space: str, name: str) -> tuple[Declaration, ...]:
         """The declarations of a name in any file. One part of a partial type represents all."""
+        parts = self.parts(language, space, name)
         found = [
             each
-            for file, key in self.parts(language, space, name)
+            for file, key in parts
             for each in declarations(self.resolver.names.entry(file, key, name))
             if each.file is file and each.symbol.kind != "namespace"
         ]
+        self.project.merge_reads([file.path for file, _ in parts], name)
         partial = sorted((d for d in found if d.key in d.file.partial), key=_primary_part_rank)
         namespace_of = {d.file.partial[d.key]: d for d in reversed(partial)}
         return (*namespace_of.values(), *(d for d in found if d.key not in d.file.partial))
 
     def reaches(self, file: SourceFile, home: SourceFile) -> bool:
         return file is home or strategy_of(file.language).reaches(self.project, file, home)
+
+    def _included(
+        self, file: SourceFile, space: str, name: str, wants: ExpectedKind
+    ) -> list[Declaration]:
+        """The declarations in a file and in those that it includes."""
+        every, by_path = self._by_path(file.language, space, name)
+        paths = by_path.keys() & self.included(file) if every else ()
+        found = (every[at] for at in sorted(at for path in paths for at in by_path[path]))
+        return [each for each in found if wanted(each, wants)]
+
+    @memoized_query(((), {}))
+    def _by_path(
+        self, language: Language, space: str, name: str
+    ) -> tuple[tuple[Declaration, ...], dict[str, list[int]]]:
+        """A name's declarations, and the positions among them of those in each file."""
+        every = self.declared(language, space, name)
+        by_path: dict[str, list[int]] = {}
+        for at, each in enumerate(every):
+            by_path.setdefault(each.file.path, []).append(at)
+        return every, by_path
 
     def _seen(self, file: SourceFile, space: str, every: list[Declaration]) -> list[Declaration]:
         shared = [each for each in every if each.file is file or not each.symbol.local]
@@ -92,9 +125,6 @@ class NamespaceLookup(ResolverComponent):
             return [
                 d for d in shared if not is_apart or d.file.facts.role not in ("test", "example")
             ]
-        included = self.included(file) if every else frozenset()
-        if seen := [each for each in every if each.file.path in included]:
-            return seen
         # A type may be forward-declared, and a header may rely on earlier includes.
         is_header = file.path.endswith(file.language.headers)
         beyond = [

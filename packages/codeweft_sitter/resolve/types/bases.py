@@ -72,6 +72,8 @@ class Ancestry(ResolverComponent):
             return [base]
         generics = self.generics(base)
         ancestors = self.ancestors(base.file, base.namespace)
+        if not generics:
+            return list(ancestors)
         return [bounded(substitute(each, generics)) for each in ancestors]
 
     def generics(self, value: Value) -> Generics:

@@ -45,6 +45,9 @@ class CargoStrategy(Strategy):
             found = _child(project, path, specifier)
         return Module(found, language) if found else UNKNOWN
 
+    def may_have_submodules(self, module: Module) -> bool:
+        return True
+
     def submodule(self, project: Project, module: Module, name: str) -> Value | None:
         """`#[macro_export]` puts a macro in the root of its crate, wherever it is defined."""
         language = module.language
