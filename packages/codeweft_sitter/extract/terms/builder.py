@@ -20,6 +20,7 @@ from codeweft_sitter.extract.terms.strings import MAX_LENGTH, around_placeholder
 
 _MAX_DEPTH = 100
 _MAX_ITEMS = 500
+_CONSTANT_KEY = re.compile(rb"""\[["'][A-Z_0-9]+["']\]$""")
 
 # A label or a key, and a value.
 _Item = tuple[str | Id, Id]
@@ -61,6 +62,8 @@ class TermBuilder:
         for form in list(self._forms.values()):
             if "callee" in form.parts:
                 self._call(form)
+            elif form.rule.role == "index" and self._has_constant_key(form.node):
+                self._term(form.node)
         decorations = list(self._decorations_and_elements())
         stores = [
             tm.Store(
@@ -91,6 +94,10 @@ class TermBuilder:
             self._dotted,
             transfers,
         )
+
+    def _has_constant_key(self, node: Node) -> bool:
+        """Rules need `environ["NAME"]` even where it is only compared."""
+        return bool(_CONSTANT_KEY.search(self._captures.source, *node.byte_range))
 
     def _place(self, node: Node) -> tuple[int, int, int]:
         return self._owner_at(node.start_byte), *self._position(node)
@@ -185,6 +192,8 @@ class TermBuilder:
             return self._term(items[0])
         if role in ("tuple", "container"):
             return self._collection(node, parts.get("value"))
+        if role == "literal" and "names_type" in form.rule.settings:
+            return self._add(tm.Named(self._lowering.value(form["type"])))
         if role in ("null", "absent", "literal", "wider"):
             return SCALAR
         if role in ("member", "path", "module", "exports", "super", "constructor", "outer"):
@@ -402,6 +411,8 @@ class TermBuilder:
                 kind, nodes = "fields", children(rest[0])
             elif kind == "call" and not nodes and rest[0] != callee:  # `f(x for x in xs)`
                 nodes = rest if self._captures.form_of(rest[0]) == "container" else []
+        if (tagged := form.part("arguments")) and tagged.type in self._syntax.strings:
+            self._term(tagged)  # it may be a query
         items = [self._item(each) for each in nodes]
         for position in range(-len(form.parts.get("trailing", ())), 0):
             items[position] = TRAILING, items[position][1]

@@ -114,7 +114,7 @@
 (unary_expression operand: (_) @value) @form.same
 ((decimal_integer_literal) @form.literal (#match? @form.literal "[lL]$") (#set! name "Wide"))
 ((array_creation_expression type: (_) @type) @form.literal (#set! name "Array"))
-((class_literal (_) @type) @form.literal (#set! name "Class"))
+((class_literal (_) @type) @form.literal (#set! name "Class") (#set! names_type))
 
 ((scoped_type_identifier . (_) @object (type_identifier) @name .) @form.member (#set! type) (#set! wants "type"))
 ((generic_type . (_) @object (type_arguments) @arguments) @form.index (#set! generic))

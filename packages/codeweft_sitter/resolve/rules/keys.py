@@ -12,7 +12,7 @@ from codeweft_sitter.resolve.rules.handlers import handlers
 from codeweft_sitter.resolve.rules.match import Match, Matcher
 from codeweft_sitter.resolve.rules.output import Output
 from codeweft_sitter.resolve.rules.rulebook import PASSED_ON, plain_name
-from codeweft_sitter.resolve.rules.values import Block, Code, Expression, Thing, address_of
+from codeweft_sitter.resolve.rules.values import UNTYPED, Block, Code, Expression, Thing, address_of
 
 
 def record(match: Match, output: Output) -> None:
@@ -45,8 +45,10 @@ def record_members(matcher: Matcher, output: Output) -> None:
             continue
         for held in options(matcher.resolver.types.value(file, member.of)):
             name = plain_name(held.name) if isinstance(held, External) else ""
+            if type(owner) is ex.Member and type(expressions[owner.of]) is ex.Opaque:
+                name = f"{UNTYPED}.{owner.name}"
             for entry in matcher.rules.entries("member", name) if name else ():
-                if entry.rule.uses:
+                if entry.rule.uses and entry.framework.name in file.facts.frameworks:
                     reader, place = Address(file.path, site.owner), (site.line, site.column)
                     output.add(entry.rule.uses, member.name, "uses", reader, place)
 
