@@ -192,6 +192,23 @@ def test_a_refreshed_graph_equals_a_cold_one_after_edits_to_plain_text(root):
     assert export(root) == cold_export(root)
 
 
+def test_only_a_task_that_is_sent_by_name_crosses_repositories(root):
+    tasks = """\
+from celery import current_app, shared_task
+@shared_task(name="{}")
+def work(): ...
+def start():
+    work.delay()
+def ask():
+    current_app.send_task("b")
+"""
+    for name in "ab":
+        commit(root / name, {"tasks.py": tasks.format(name), **SHOP})
+    assert sorted(users("a/tasks.py#work", root)) == ["start"]
+    assert sorted(users("b/tasks.py#work", root)) == ["ask", "ask", "start"]
+    assert users("a/templates/row.html", root) == ["page.html", "page"]
+
+
 def test_a_snapshot_has_the_resources_and_no_config_value(root, tmp_path):
     write(root, SHOP)
     snapshot = tmp_path / "shop.weft"

@@ -56,7 +56,7 @@ def test_price():
 
 
 def test_airing():
-    with patch("inn.rooms.air_out"):
+    with patch(f"{PACKAGE}.rooms.air_out"):
         pass
 """,
 }

@@ -6,12 +6,19 @@ from collections.abc import Iterator, Mapping
 from msgspec import msgpack
 
 from codeweft.store.graph.endpoints import DerivedNode, EndpointRow
+from codeweft.store.graph.merging import slot_of
 from codeweft.store.graph.table import Row
 from codeweft_model.endpoints import FILTER, TAG, Callback
 from codeweft_model.graph import EdgeKind
 
 # The edge that each kind of endpoint gives.
-EDGE_KINDS: dict[str, EdgeKind] = {"rpc": "requests", "topic": "triggers", "task": "triggers"}
+EDGE_KINDS: dict[str, EdgeKind] = {
+    "rpc": "requests",
+    "topic": "triggers",
+    "task": "triggers",
+    "message": "triggers",
+}
+_ACROSS_REPOSITORIES = "rpc", "message"  # the other keys mean something only within a process
 
 _CALLBACK = msgpack.Decoder(Callback)
 _MAX_NAME = 200
@@ -19,13 +26,17 @@ _MAX_NAME = 200
 
 def keyed_edges(by_kind: Mapping[str, list[EndpointRow]]) -> Iterator[Row]:
     for kind, edge in EDGE_KINDS.items():
-        providers: dict[str, set[int]] = defaultdict(set)
+        providers: dict[tuple[int, str], set[int]] = defaultdict(set)
         for row in by_kind.get(kind, ()):
             if row.role == "provides":
-                providers[row.key].add(row.symbol)
+                providers[_key(row)].add(row.symbol)
         for row in by_kind.get(kind, ()):
-            for target in providers.get(row.key, ()) if row.role == "uses" else ():
+            for target in providers.get(_key(row), ()) if row.role == "uses" else ():
                 yield row.file, row.line, row.column, edge, row.symbol, target, "static", ""
+
+
+def _key(row: EndpointRow) -> tuple[int, str]:
+    return 0 if row.kind in _ACROSS_REPOSITORIES else slot_of(row.file), row.key
 
 
 def callbacks(by_kind: Mapping[str, list[EndpointRow]]) -> list[DerivedNode]:

@@ -19,6 +19,11 @@ _VERSIONS = """
     FROM files LEFT JOIN reads ON file = id WHERE id - ?1 BETWEEN ?3 AND ?4"""
 
 
+def slot_of(file: int) -> int:
+    """The number of the repository that holds a file of a merged graph."""
+    return file >> _FILE_BITS
+
+
 class Slot:
     def __init__(self, writer: Writer, number: int, folder: str) -> None:
         self._writer = writer

@@ -25,7 +25,7 @@ from codeweft_sitter.resolve.core.inline_handlers import owner_at
 from codeweft_sitter.resolve.core.memo import memoized_query
 from codeweft_sitter.resolve.core.project import Project
 from codeweft_sitter.resolve.core.source_file import SourceFile
-from codeweft_sitter.resolve.core.values import Module, declarations
+from codeweft_sitter.resolve.core.values import External, Module, declarations
 from codeweft_sitter.resolve.interface import ResolverInterface
 from codeweft_sitter.resolve.rules import keys, routes, tables
 from codeweft_sitter.resolve.rules.match import Match, Matcher
@@ -133,8 +133,8 @@ class _Finder:
                 if may_wrap and not any(match.rule.uses or match.rule.provides for match in found):
                     sent = self._wrappers.sent_through(call, callees, name)
                     self._record_requests(sent, (term.owner, term.line, term.column))
-            elif owners and isinstance(term, tm.Attribute | tm.Element):
-                yield from self._members(index, term)
+            elif owners and type(term) is tm.Element:
+                yield from self._subscripts(index, term)
 
     def _libraries(self, callee: Value, call: tm.Call) -> list[Thing]:
         """A router's subclass is made with the options of its base."""
@@ -159,16 +159,16 @@ class _Finder:
                     at = Expression(file, index)
                     yield from self._matcher.matches("spelled", at, Thing(callee.name))
 
-    def _members(self, index: int, term: tm.Attribute | tm.Element) -> Iterator[Match]:
-        if not self._may_match("member", self._file.terms.table[term.of]):
-            return
-        for owner in self._named(term.of):
+    def _subscripts(self, index: int, term: tm.Element) -> Iterator[Match]:
+        """`X["key"]`. `keys.record_members` finds `X.key`."""
+        of = self._file.terms.table[term.of]
+        if type(of) is tm.Named:
+            may_match = isinstance(self._matcher.resolved(self._file, of.ref), External)
+        else:
+            may_match = type(of) is tm.Attribute and self._may_match("member", of)
+        for owner in self._named(term.of) if may_match and term.key is not None else ():
             if isinstance(owner, Thing):
-                at, name = Expression(self._file, index), getattr(term, "name", "")
-                for match in self._matcher.matches("member", at, owner):
-                    match.named = Thing(f"{owner.name}.{name}", receiver=owner)
-                    if not (name and match.rule.uses):  # `record_members` has those
-                        yield match
+                yield from self._matcher.matches("member", Expression(self._file, index), owner)
 
     def _code(self, key: int) -> Code:
         return Code(self._file, self._matcher.declaration(self._file, key))

@@ -264,6 +264,8 @@ class Evaluator(ResolverComponent, ABC):
             case Thing(of_class=Code() as code) | (Code() as code) if code.symbol:
                 held = self.resolver.types.dereference(code.symbol)
                 found = self.resolver.members.declared(types.instance_of(held), name)
+                if not found and isinstance(owner, Thing) and owner.name:  # its library base has it
+                    return self.field(replace(owner, of_class=None), name)
                 return self.of_type(found) if found else []
             case Thing() if not owner.name or len(owner.name) > _MAX_NAME:
                 return [UNKNOWN]
