@@ -47,7 +47,7 @@ class FactsWriter:
         self._connection.executemany("INSERT OR IGNORE INTO offers VALUES (?, ?)", rows)
 
     def get(self, path: str, digest: str) -> Facts:
-        return _get(self._connection, path, digest)
+        return decode_facts(_body(self._connection, path, digest))
 
     def keep_only(self, versions: Iterable[tuple[str, str | None]]) -> None:
         """Forget all versions of these paths but the ones given."""
@@ -69,6 +69,7 @@ class FactsReader:
     def __init__(self, path: Path, digests: Mapping[str, str]) -> None:
         self._path = path
         self._digests = digests
+        self.bytes_read = 0
         with explained(path):
             self._connection = connect(path)
 
@@ -87,7 +88,9 @@ class FactsReader:
 
     def facts(self, path: str) -> Facts:
         with explained(self._path):
-            return _get(self._connection, path, self._digests[path])
+            body = _body(self._connection, path, self._digests[path])
+            self.bytes_read += len(body)
+            return decode_facts(body)
 
     def files_with_key(self, offer: str) -> list[str]:
         with explained(self._path):
@@ -108,8 +111,8 @@ def folders_of(paths: Iterable[str]) -> set[str]:
     return found
 
 
-def _get(connection: sqlite3.Connection, path: str, digest: str) -> Facts:
+def _body(connection: sqlite3.Connection, path: str, digest: str) -> bytes:
     query = "SELECT body FROM facts WHERE path = ? AND digest = ?"
     for (body,) in connection.execute(query, (path, digest)).fetchall():
-        return decode_facts(body)
+        return bytes(body)
     raise DamagedCacheError(f"the cache has lost the facts of {path}")

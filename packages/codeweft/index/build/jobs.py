@@ -32,8 +32,8 @@ from codeweft_sitter.resolve.modules.manifests import manifest_facts
 from codeweft_sitter.resolve.resolver import Resolver
 from codeweft_sitter.resources import is_resource, resource_endpoints
 
-# A resolver that has loaded this many files is replaced, to bound memory. No answer changes.
-_MAX_LOADED = 3_000
+# A resolver that has read this many bytes of facts is replaced, which changes no answer.
+_MAX_LOADED = 20_000_000
 
 _MANIFEST_HEAD = 4096  # bytes
 
@@ -161,9 +161,13 @@ class Linking:
     def facts(self, path: str) -> Facts:
         return self._resolver.project.file(path).facts
 
+    def is_full(self) -> bool:
+        return self._reader.bytes_read > _MAX_LOADED
+
     def resolver(self) -> Resolver:
         """The current resolver. Call this for each file, since it is replaced to bound memory."""
-        if len(self._resolver.project) > _MAX_LOADED:
+        if self.is_full():
+            self._reader.bytes_read = 0
             self._resolver.release()
             self._resolver = Resolver(self._reader)
             gc.collect()

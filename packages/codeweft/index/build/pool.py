@@ -174,6 +174,8 @@ def _work() -> None:
         reply: object = None
         try:
             if isinstance(message, tuple):
+                job = None
+                gc.collect()  # the last job's resolver, which is full of cycles
                 job = message[0](message[1])
             else:
                 reply = [job.run(file) for file in message]

@@ -10,7 +10,7 @@ from codeweft.index.build.jobs import Catalog, Extracted, Extracting, Linking
 from codeweft.index.build.lsp_invalidation import LspInvalidator
 from codeweft.index.build.pool import Workers, usable_cores
 from codeweft.index.build.value_flow import FlowSetting, Following, OutdatedFlows
-from codeweft.index.join import join_endpoints
+from codeweft.index.join import OutdatedJoins
 from codeweft.index.progress import Progress, Report
 from codeweft.store.facts import FactsReader, FactsWriter, decode_facts, folders_of, writing_facts
 from codeweft.store.graph.flow_rows import put_flows, summaries
@@ -18,7 +18,6 @@ from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.writer import Writer
 from codeweft.workspace.discovery.scan import Scan
 from codeweft_sitter.resolve.invalidation import Changes
-from codeweft_sitter.resources import is_resource
 
 # Starting a worker costs about as much as this much work.
 _FILES_PER_WORKER = 40
@@ -38,7 +37,7 @@ class Update:
         self._files = writer.files()
         self._digests = Catalog.of(facts, self._files).digests  # before the edit
         self._changes = Changes()
-        self._has_changed_resources = False
+        self._joins = OutdatedJoins(writer)
         self.changed: list[str] = []  # added, edited or removed; plain text does not count
         self.resolved: list[str] = []
 
@@ -51,8 +50,7 @@ class Update:
                 self._changes.folders(folders ^ self._folders())
                 self._resolve(workers)
                 self._follow_values(workers, flows)
-            if self.changed or self._has_changed_resources:
-                join_endpoints(self._writer)
+            self._joins.run()
 
     def code_among(self, paths: Iterable[str]) -> list[str]:
         return [path for path in paths if not self._files[path].is_text]
@@ -105,17 +103,18 @@ class Update:
         old = self._files.pop(path, None)
         is_code = any(file and not file.is_text for file in (old, new and new.file))
         self.changed += [path] * is_code
-        self._has_changed_resources |= is_resource(path)
         if is_code and not self._writer.is_first:
             before = facts.get(path, old.digest or "") if old and old.has_facts else None
             self._changes.file(path, before, decode_facts(new.facts) if new and new.facts else None)
         if old:
-            self._writer.remove_file(old.id)
+            with self._joins.rewriting(old.id):
+                self._writer.remove_file(old.id)
             if not (new and new.facts):
                 self._writer.answers.forget(old.id)
         if new:
             self._files[path] = new.file
-            self._writer.add_file(new.file, new.rows)
+            with self._joins.rewriting(new.file.id):
+                self._writer.add_file(new.file, new.rows)
             if new.facts and new.file.digest:
                 facts.put(path, new.file.digest, new.facts, new.offers)
 
@@ -128,7 +127,8 @@ class Update:
         catalog.answers = self._writer.answers.of(file.id for file in files)
         count = self._worker_count(len(files) / _FILES_PER_WORKER / 2)
         for done, linked in enumerate(workers.map(Linking, catalog, files, count), 1):
-            self._writer.put_relations(linked.rows, linked.server, linked.problem)
+            with self._joins.rewriting(linked.rows.file):
+                self._writer.put_relations(linked.rows, linked.server, linked.problem)
             self._report(Progress("resolving", done, len(files)))
 
     def _follow_values(self, workers: Workers, outdated: OutdatedFlows) -> None:

@@ -3,18 +3,16 @@
 from collections.abc import Collection, Mapping
 from functools import cached_property
 
-from msgspec import Struct, msgpack
+from msgspec import Struct
 
 from codeweft.index.build.jobs import Catalog, Linking, internal_error
 from codeweft.store.graph.flow_rows import FlowRows, flow_readers, flow_rows, summaries
 from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.writer import Writer
 from codeweft_model.errors import CodeweftError
-from codeweft_model.facts import FlowSummary
 from codeweft_sitter.resolve.flow.budget import steps_per_site
 from codeweft_sitter.resolve.flow.edges import FlowSolver
-
-_decode = msgpack.Decoder(FlowSummary).decode
+from codeweft_sitter.resolve.flow.summary import Summaries, decode_summary
 
 
 class FlowSetting(Struct):
@@ -32,14 +30,16 @@ class Following:
         self._linking.close()
 
     @cached_property
-    def _summaries(self) -> dict[str, FlowSummary]:
-        return {path: _decode(each) for path, each in self._setting.summaries.items()}
+    def _summaries(self) -> Summaries:
+        return Summaries(self._setting.summaries)
 
     def run(self, file: FileRow) -> FlowRows:
         if file.path not in self._setting.summaries:
             return FlowRows(file.id)
+        if self._linking.is_full():
+            self._solver = None  # so that its memory is freed with the resolver's
         resolver = self._linking.resolver()
-        if not self._solver or self._solver.resolver is not resolver:
+        if not self._solver:
             self._solver = FlowSolver(resolver, self._summaries, _steps(self._setting.summaries))
         try:
             flows = self._solver.solve(file.path)
@@ -69,7 +69,9 @@ class OutdatedFlows:
             return changed.union(now)
         keys = set(keys)
         for path in changed:
-            old, new = (_decode(side[path]).lists if path in side else {} for side in (before, now))
+            old, new = (
+                decode_summary(side[path]).lists if path in side else {} for side in (before, now)
+            )
             keys.update(key for key in old.keys() | new.keys() if old.get(key) != new.get(key))
         return changed.union(now.keys() & edited, flow_readers(self._writer, keys))
 

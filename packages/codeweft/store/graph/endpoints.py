@@ -1,5 +1,6 @@
 """Reading endpoints, and storing the nodes that their join derives."""
 
+import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -56,12 +57,20 @@ class DerivedNode(NamedTuple):
     parent: int = 0  # its file, if 0
 
 
-def endpoints(writer: Writer) -> list[EndpointRow]:
-    """All endpoints, in an order that does not depend on the numbers of files."""
+def endpoint_kinds(writer: Writer, file: int | None = None) -> set[str]:
+    """The kinds of one file's endpoints, or of all."""
+    where, given = ("", ()) if file is None else ("WHERE file = ?", (file,))
+    rows = writer.connection.execute(f"SELECT DISTINCT kind FROM endpoints {where}", given)
+    return {kind for (kind,) in rows}
+
+
+def endpoints(writer: Writer, kinds: Iterable[str]) -> list[EndpointRow]:
+    """The endpoints of some kinds, in an order that does not depend on the numbers of files."""
     columns = ", ".join(f"e.{name}" for name in ENDPOINTS.columns)
     query = f"""SELECT {columns}, path, f.role FROM endpoints e JOIN files f ON f.id = e.file
+                WHERE kind IN (SELECT value FROM json_each(?))
                 ORDER BY path, line, col, kind, key, detail"""
-    return [EndpointRow(*row) for row in writer.connection.execute(query)]
+    return [EndpointRow(*row) for row in writer.connection.execute(query, [json.dumps([*kinds])])]
 
 
 def derived_nodes(writer: Writer, kind: NodeKind) -> list[Placed]:

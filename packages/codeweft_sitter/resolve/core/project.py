@@ -60,9 +60,6 @@ class Project:
         self.memo = memo
         self._files: dict[str, SourceFile] = {}
 
-    def __len__(self) -> int:
-        return len(self._files)
-
     def read(self, where: str, name: str) -> None:
         self.memo.reads.add(_recent_key(where, name))
 

@@ -1,11 +1,11 @@
 """Turn the values that reach a file's open calls into edges."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from codeweft_model import terms as tm
-from codeweft_model.facts import Flows, FlowSummary
+from codeweft_model.facts import Flows
 from codeweft_model.graph import FILE_KEY, Address, Edge, EdgeKind, ReferenceRole
 from codeweft_model.terms import Id
 from codeweft_sitter.resolve.core.inline_handlers import owner_at
@@ -14,7 +14,7 @@ from codeweft_sitter.resolve.flow.budget import MOST_STEPS, OutOfStepsError
 from codeweft_sitter.resolve.flow.evaluator import Evaluator
 from codeweft_sitter.resolve.flow.file_terms import FileTerms
 from codeweft_sitter.resolve.flow.program import Program
-from codeweft_sitter.resolve.flow.summary import MEMBERS, PROPERTIES, named_in
+from codeweft_sitter.resolve.flow.summary import MEMBERS, PROPERTIES, Summaries, named_in
 from codeweft_sitter.resolve.flow.values import Class, Instance, Place, frame_of
 from codeweft_sitter.resolve.resolver import Resolver
 
@@ -31,9 +31,7 @@ class _Target(NamedTuple):
 
 
 class FlowSolver:
-    def __init__(
-        self, resolver: Resolver, summaries: Mapping[str, FlowSummary], steps: int
-    ) -> None:
+    def __init__(self, resolver: Resolver, summaries: Summaries, steps: int) -> None:
         """`steps` is each open site's share of the steps."""
         self.resolver = resolver
         self._summaries = summaries
@@ -46,7 +44,7 @@ class FlowSolver:
         self.resolver.memo.begin_file()
         self._budget.results.clear()
         flows = Flows([], [], [], set())
-        if self._summaries[path].open:
+        if self._summaries.of(path).open:
             file = self._program.terms(self.resolver.project.file(path), FILE_KEY)
             self._add_edges(file, self._targets(file), flows)
         flows.reads.update(self.resolver.memo.keys_read())
@@ -54,7 +52,7 @@ class FlowSolver:
 
     def _targets(self, file: FileTerms) -> dict[Id, list[_Target]]:
         """Calls of values come first, since no search by name would find what they call."""
-        sites = [Id(at) for at in self._summaries[file.source.path].open]
+        sites = [Id(at) for at in self._summaries.of(file.source.path).open]
         sites = [at for at in sites if self._may_have_target(file, file.table[at])]
         sites.sort(key=lambda at: _member_of(file, file.table[at]) is not None)
         left = self._steps * max(len(sites), _MIN_SITES)
@@ -83,7 +81,7 @@ class FlowSolver:
 
     def _add_edges(self, file: FileTerms, found: dict[Id, list[_Target]], flows: Flows) -> None:
         triggering: dict[int, dict[Id, None]] = {}
-        anchors = self._summaries[file.source.path].anchors
+        anchors = self._summaries.of(file.source.path).anchors
         for index, targets in found.items():
             term = file.table[index]
             assert isinstance(term, tm.Call | tm.Attribute)

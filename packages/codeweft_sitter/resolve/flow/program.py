@@ -1,9 +1,8 @@
 """The files, symbols and types that the flow of values reads, through the resolver."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from codeweft_model.expressions import Ref
-from codeweft_model.facts import FlowSummary
 from codeweft_model.graph import Address
 from codeweft_sitter.resolve.core import values as types
 from codeweft_sitter.resolve.core.memo import memoized_query
@@ -12,7 +11,7 @@ from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import Declaration, Object
 from codeweft_sitter.resolve.flow.budget import Budget, OutOfStepsError
 from codeweft_sitter.resolve.flow.file_terms import ORDINAL_BITS, FileTerms, Write
-from codeweft_sitter.resolve.flow.summary import OWN_WRITES, SUBTYPES, Index, about
+from codeweft_sitter.resolve.flow.summary import OWN_WRITES, SUBTYPES, Index, Summaries, about
 from codeweft_sitter.resolve.flow.values import (
     UNKNOWN,
     Class,
@@ -31,7 +30,7 @@ Evaluate = Callable[[Place], Values]
 
 
 class Program(ResolverComponent):
-    def __init__(self, resolver: Resolver, summaries: Mapping[str, FlowSummary]) -> None:
+    def __init__(self, resolver: Resolver, summaries: Summaries) -> None:
         super().__init__(resolver)
         self.index = Index(summaries, resolver.project)
         self.budget = Budget()

@@ -4,7 +4,13 @@ The resolver cannot ask who calls a function or who assigns to a field. So each 
 and writes under keys, and `Index` joins those lists.
 """
 
+from array import array
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from itertools import takewhile
+
+from msgspec import msgpack
 
 from codeweft_model import terms as tm
 from codeweft_model.facts import Facts, FlowSummary
@@ -25,6 +31,10 @@ MEMBERS, PROPERTIES = "/members", "/properties"
 # By a reference's index: its static edges, and whether they are complete.
 Outcomes = Callable[[int], tuple[list[tuple[EdgeKind, Target]], bool]]
 
+decode_summary = msgpack.Decoder(FlowSummary).decode
+_EMPTY = msgpack.encode(FlowSummary())
+_FILE_BITS, _MAX_DECODED = 32, 1_000
+
 
 def about(address: Address) -> str:
     return f"{address.path}#{address.key}"
@@ -35,33 +45,44 @@ def named_in(source: SourceFile, name: str) -> str:
     return f"{source.language.family} {name}"
 
 
+class Summaries:
+    """Every file's summary. Most stay encoded, since they would fill the memory otherwise."""
+
+    def __init__(self, encoded: Mapping[str, bytes]) -> None:
+        self._paths = sorted(encoded)
+        self.of = lru_cache(_MAX_DECODED)(lambda path: decode_summary(encoded.get(path, _EMPTY)))
+        keys = (decode_summary(encoded[path]).lists for path in self._paths)
+        pairs = (each << _FILE_BITS | file for file, listed in enumerate(keys) for each in listed)
+        self._pairs = array("Q", sorted(pairs))
+
+    def having(self, listed: int, most: int) -> list[str]:
+        """The first files that have a list."""
+        start = bisect_left(self._pairs, listed << _FILE_BITS)
+        pairs = (divmod(each, 1 << _FILE_BITS) for each in self._pairs[start : start + most])
+        return [self._paths[file] for _, file in takewhile(lambda pair: pair[0] == listed, pairs)]
+
+
 class Index:
-    def __init__(self, summaries: Mapping[str, FlowSummary], project: Project) -> None:
+    def __init__(self, summaries: Summaries, project: Project) -> None:
         self._project = project
         self._summaries = summaries
-        self._paths: dict[int, list[str]] = {}
-        for path in sorted(summaries):
-            for listed in summaries[path].lists:
-                self._paths.setdefault(listed, []).append(path)
 
     def has(self, kind: str, name: str) -> bool:
         self._project.read(kind, name)
-        return key(kind, name) in self._paths
+        return bool(self._summaries.having(key(kind, name), 1))
 
     def of_file(self, path: str, kind: str, name: str) -> list[int]:
         self._project.read(kind, name := f"{path}#{name}")
-        return (
-            self._summaries[path].lists.get(key(kind, name), []) if path in self._summaries else []
-        )
+        return self._summaries.of(path).lists.get(key(kind, name), [])
 
     def entries(self, kind: str, name: str, limit: int) -> list[tuple[str, int]] | None:
         """The path and number of each entry, or None if there are more than `limit`."""
         self._project.read(kind, name)
         listed = key(kind, name)
-        paths = self._paths.get(listed, ())
+        paths = self._summaries.having(listed, limit + 1)
         if len(paths) > limit:
             return None
-        found = [(path, each) for path in paths for each in self._summaries[path].lists[listed]]
+        found = [(path, each) for path in paths for each in self._summaries.of(path).lists[listed]]
         return found if len(found) <= limit else None
 
 
