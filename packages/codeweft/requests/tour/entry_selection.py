@@ -103,6 +103,9 @@ class _EntryCandidates:
         """The call path down to an entry, extended upward while there is one clear caller."""
         path = [entry]
         while len(path) <= _MAX_PATH and path[0] not in taken:
+            if (outer := self._outer_function(path[0])) and outer not in path:
+                path.insert(0, outer)
+                continue
             callers = self._callers({path[0]}).difference(path)
             routes = {node.number for node in self._context.nodes(callers) if node.kind == "route"}
             is_route = self._context.node(path[0]).kind == "route"
@@ -113,6 +116,12 @@ class _EntryCandidates:
             path.insert(0, max(entry_scores, key=entry_scores.__getitem__))
         return list(itertools.dropwhile(self._only_dispatches, path))
 
+    def _outer_function(self, number: int) -> int | None:
+        """The function that declares a callback and passes it on."""
+        [users] = self._calls.callers([number]).values()
+        parent = self._context.node(number).parent
+        return parent if parent in users and self._context.node(parent).kind != "file" else None
+
     def _is_common_entry(self, number: int, callers: int) -> bool:
         """Whether a function is a callback, or is public with many callers or tests."""
         if self._calls.callbacks([number]):
@@ -121,12 +130,12 @@ class _EntryCandidates:
         return self._context.node(number).is_public and (callers > 2 or using_files > callers + 1)
 
     def _callers(self, numbers: set[int]) -> set[int]:
-        """The callers of some functions, without those that only pass them as values."""
+        """The callers of some functions, without those that only pass or draw them."""
         return {
             caller
             for callers in self._calls.callers(numbers).values()
             for caller, links in callers.items()
-            if any(link.kind != "references" for link in links)
+            if any(link.kind not in ("references", "renders") for link in links)
         }
 
     def _only_dispatches(self, number: int) -> bool:

@@ -19,6 +19,7 @@ _NAMED = 2.0  # for a name that has a word of the question
 _KINDS = {"function": 1, "method": 1, "route": 1, "property": 0.15, "constructor": 0.1}
 _OTHER_KIND = 0.02
 _CALLBACK = 1.5
+_TOOLING, _IN_TOOLING = re.compile(r"(^|/)(scripts|tools|hack|migrations|seeds?)/"), 0.1
 
 # The exponent of each measure in a product of measures.
 _BREVITY, _WORK, _USING_FILES = 0.6, 0.7, 0.2
@@ -100,6 +101,7 @@ class Relevance:
             * (1 if self._asked.isdisjoint(stemmed[node.name]) else _NAMED)
             / (1 + len(stemmed[node.name])) ** _BREVITY
             * _KINDS.get(node.kind, _OTHER_KIND)
+            * (_IN_TOOLING if _TOOLING.search(node.path) else 1)
             for node in nodes
         }
 

@@ -34,6 +34,7 @@ from codeweft_sitter.resolve.core.values import (
 )
 from codeweft_sitter.resolve.flow.summary import summarize
 from codeweft_sitter.resolve.interface import ResolverComponent
+from codeweft_sitter.resolve.link.callbacks import passed_callbacks
 from codeweft_sitter.resolve.link.channels import Channels
 from codeweft_sitter.resolve.link.field_writes import FieldWrites
 from codeweft_sitter.resolve.link.overrides import Hierarchy
@@ -110,6 +111,7 @@ class Linker(ResolverComponent):
         written = {edge for edge in edges if edge.manner == "write"}
         writes = dict.fromkeys(FieldWrites(self.resolver).edges(file, made))
         edges += (edge for edge in writes if edge not in written)
+        edges += passed_callbacks(file)
         edges += Hierarchy(self.resolver).edges(file)
         edges += self.resolver.prototypes.edges(file)
 
