@@ -12,6 +12,7 @@ from codeweft.store.graph.records import Link
 
 _WORTH_A_STOP = 0.001
 _BRIDGE = 0.3  # the relevance of the only caller of a flow's entry
+_OUTLINE, _MUCH_WORK = 0.05, 60  # the relevance of a top function's callee, if it runs 60 lines
 _CROSSINGS, _MAX_CROSSINGS = ("requests", "handles"), 2
 _MAX_DETOUR = 2  # the most functions visited only to connect two stops
 # A goal's discount for each detour function, and for each earlier stop of the same name after the
@@ -37,7 +38,8 @@ def select_steps(
 ) -> list[Tree]:
     """The tour's trees, most relevant first. `values` gives each function's relevance."""
     first = [number for start in starts for number in start.path][:limit]
-    goals = values | {n: max(v, values.get(n, 0)) for n, v in _bridges(calls, starts).items()}
+    more = _bridges(calls, starts) | _outlines(calls, starts)
+    goals = values | {n: max(v, values.get(n, 0)) for n, v in more.items()}
     trees = _trees(calls, values, starts, _stops(context, calls, goals, first, limit))
     return sorted(trees, key=lambda tree: -sum(math.sqrt(values.get(s.number, 0)) for s in tree))
 
@@ -46,6 +48,16 @@ def _bridges(calls: CallGraph, starts: list[Entry]) -> dict[int, float]:
     """The callers of each flow's entry, since one of them may join it to another flow."""
     callers = calls.callers(start.path[0] for start in starts)
     return {caller: _BRIDGE / len(each) for each in callers.values() for caller in each}
+
+
+def _outlines(calls: CallGraph, starts: list[Entry]) -> dict[int, float]:
+    """What a flow's top functions call is its outline, in whatever words."""
+    found: dict[int, float] = {}
+    for start in reversed(starts):
+        for callees in calls.callees(start.path).values():
+            work, most = calls.work(callees), _OUTLINE * math.sqrt(start.gain)
+            found |= {n: most * min(1, lines / _MUCH_WORK) for n, lines in work.items()}
+    return found
 
 
 def _stops(
