@@ -119,7 +119,10 @@ def _broken_in(
     defined = {key for key, e in led_to.items() if not before.context.node(e.target).is_prototype}
     sites += (link for link in _to_bare_prototypes(after, new_file) if new_key(link) in defined)
     for site in sites:
-        if link := led_to.get(new_key(site)):
+        link = led_to.get(new_key(site))
+        # A key has no qualifier to tell it from another use of its name.
+        is_key = link and link.manner == "write" and _reference_text(before, link).isidentifier()
+        if link and not (is_key and _line(before, link) != _line(after, site)):
             place = {"path": site.path, "line": site.line, "column": site.column}
             yield replace(link, source=site.source, **place)
 

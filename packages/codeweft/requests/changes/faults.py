@@ -22,7 +22,13 @@ def unresolved(comparison: Comparison) -> Iterator[Fault]:
     """The references that no longer resolve."""
     for link in comparison.broken:
         target = comparison.before.context.node(link.target)
-        yield gone(comparison, target, link)
+        fault = gone(comparison, target, link)
+        # A type that is gone may have been replaced by one that is not indexed, with the field.
+        owner = comparison.before.context.node(target.parent) if target.parent else None
+        if target.kind == "field" and owner and owner.kind != "file":
+            now = comparison.now(owner)
+            fault = fault if now and now.id == owner.id else fault._replace(is_sure=False)
+        yield fault
 
 
 def gone(comparison: Comparison, target: Node, link: Link) -> Fault:
