@@ -14,9 +14,12 @@ from codeweft.index.progress import Progress
 STAGES = {
     "extract/syntax/parsing.py": "parsing",
     "extract/syntax/captures.py:add": "matching queries",
-    "extract/syntax/captures.py:_compile": "matching queries",
+    "extract/syntax/queries.py:_compile": "matching queries",
     "extract/references.py:sites": "listing sites, and lowering what they name",
+    "extract/terms": "terms",
     "extract/__init__.py": "scopes, bindings and symbols",
+    "codeweft_sitter/resolve/flow": "following values",
+    "codeweft_sitter/resolve/rules": "framework rules",
     "codeweft_sitter/resolve": "resolving",
     "store/graph/text_rows.py": "the full-text index",
     "codeweft/store": "other rows, and storing them",
@@ -33,7 +36,7 @@ def phases(root: Path) -> dict[str, float]:
     started = time.perf_counter()
     Index(root, note).refresh(rebuild=True)
     marks = [started, ends["reading"], ends["resolving"], time.perf_counter()]
-    names = "listing and extracting", "resolving", "indexing and committing"
+    names = "listing and extracting", "resolving", "following values, joining and committing"
     return {name: end - start for name, start, end in zip(names, marks, marks[1:], strict=False)}
 
 
