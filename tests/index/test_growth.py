@@ -73,3 +73,38 @@ def test_an_edit_among_many_namesakes_or_wildcards_is_seen(files, edit, root, tm
     before = exported(write(root, files(20)))[0]
     after = exported(write(root, edit))[0]
     assert before != after == exported(write(tmp_path / "twin", files(20) | edit))[0]
+
+
+SIGNALS = """\
+from django.dispatch import Signal
+LIMIT = 3
+def helper():
+    return 1
+def other():
+    return 2
+paid = Signal()
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "resolved"),
+    [
+        ("return 1", "return 1 + 1", {"signals.py", "sender.py"}),
+        ("def other():", "def other():\n    print(helper())", {"signals.py", "sender.py"}),
+        ("LIMIT = 3", "LIMIT = Signal()", {"signals.py", "sender.py", "reader.py"}),
+    ],
+)
+def test_an_edit_in_a_function_spares_the_files_whose_rules_read_only_a_variable(
+    old, new, resolved, root, tmp_path
+):
+    files = {
+        "signals.py": SIGNALS,
+        "sender.py": "from signals import paid\ndef pay():\n    paid.send(1)\n",
+        "reader.py": "from signals import LIMIT\ndef go():\n    LIMIT.send(1)\n",
+    }
+    index = Index(write(root, files))
+    index.refresh()
+    files["signals.py"] = SIGNALS.replace(old, new)
+    write(root, files)
+    assert set(index.refresh().resolved) <= resolved
+    assert exported(root)[0] == exported(write(tmp_path / "twin", files))[0]

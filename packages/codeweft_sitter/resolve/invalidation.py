@@ -10,6 +10,7 @@ from msgspec.structs import fields
 
 from codeweft_model.expressions import Declared, Ref
 from codeweft_model.facts import EXPORTS, FILE_LOCAL, TOP_LEVEL, Facts, Namespace
+from codeweft_model.graph import CALLABLE_KINDS
 from codeweft_sitter.language import language_named
 from codeweft_sitter.resolve.core.project import (
     ALL_NAMES,
@@ -17,6 +18,7 @@ from codeweft_sitter.resolve.core.project import (
     FILES_WITH_KEY,
     FOLDERS,
     KEY_EXISTS,
+    OUTER_TERMS,
     OUTLINE,
     TERMS,
     Repository,
@@ -46,6 +48,8 @@ class Changes:
         everywhere = {name for each in visible for name in each} if OUTLINE in names else names
         self.keys.update(key(ANY_FILE, name) for name in everywhere)
         terms = _differing([_terms(path, *version, shapes, names) for version in versions])
+        if not _have_same_outer_terms(before, after, terms):
+            self.keys.add(key(path, OUTER_TERMS))
         self.names[path] = names - {ALL_NAMES}
         self.keys.update(key(path, name) for name in (*names, TERMS, *map(terms_of, terms)))
         offered = [set(lookup_keys(path, facts)) if facts else set() for facts in (before, after)]
@@ -66,6 +70,14 @@ def _differing(versions: Sequence[Mapping[T, object]]) -> set[T]:
     empty: Mapping[T, object] = {}
     old, new, *_ = (*versions, empty, empty)
     return {each for each in old.keys() | new.keys() if old.get(each) != new.get(each)}
+
+
+def _have_same_outer_terms(before: Facts | None, after: Facts | None, changed: set[int]) -> bool:
+    """`changed` has the symbols whose terms differ."""
+    if not (before and after and has_flows(before) and has_flows(after)):
+        return False
+    old, new = ([(s.key, s.kind, s.parent) for s in facts.symbols] for facts in (before, after))
+    return old == new and all(kind in CALLABLE_KINDS for at, kind, _ in new if at in changed)
 
 
 def _terms(

@@ -42,7 +42,7 @@ class Records(Check):
     def formals(self, record: Record) -> list[ex.Formal] | None:
         """None if a field's options change its place or name among the parameters."""
         for file in {field.file for field in record.fields}:
-            calls = (term for term in file.terms.table if type(term) is tm.Call)
+            calls = (term for term in self.project.terms(file).table if type(term) is tm.Call)
             if any({"init", "kw_only", "alias_generator"} & {*call.labels} for call in calls):
                 return None
         found = [
@@ -55,7 +55,7 @@ class Records(Check):
         symbol, markers = symbol_of(holder), holder.file.language.checks.records
         if not symbol:
             return False
-        self.project.terms(holder.file)
+        self.project.outer_terms(holder.file)
         return any(each.name in markers for each in decorators(holder.file, symbol.key))
 
 

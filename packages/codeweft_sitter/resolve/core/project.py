@@ -20,6 +20,7 @@ from codeweft_sitter.resolve.core.values import Declaration
 OUTLINE = ""  # its existence, package, wildcard imports or manifest data
 ALL_NAMES = "*"
 TERMS = "/terms"  # any edit to the file changes them
+OUTER_TERMS = "/outer terms"  # its list of symbols, and the terms outside its functions
 # What a key can name, besides a file.
 FOLDERS, FILES_WITH_KEY, KEY_EXISTS, ANYWHERE = "/folders", "/offers", "/offered", "/anywhere"
 ANY_FILE = "/any file"  # with a name: it changes whenever that name does in some file
@@ -102,6 +103,11 @@ class Project:
 
     def terms(self, file: SourceFile) -> Terms:
         self.read(file.path, TERMS)
+        return file.terms
+
+    def outer_terms(self, file: SourceFile) -> Terms:
+        """For reading variables and decorators. Indexes and positions may change unnoticed."""
+        self.read(file.path, OUTER_TERMS)
         return file.terms
 
     def entry(self, file: SourceFile, namespace: int, name: str) -> Ref | None:

@@ -41,6 +41,8 @@ class TermShapes:
             keys = [key for key in write.keys if key is not None]
             appends = tuple([key is None for key in write.keys])
             self._add_item(write.owner, appends, (write.root, write.value, *keys))
+        for each in file.source.terms.decorations:
+            self._add_item(file.source.symbols[each.symbol].parent, each.symbol, (each.value,))
         members: dict[int, list[Hashable]] = {}
         for item in self._items:
             members.setdefault(self._group(item[0]), []).append(item)
@@ -54,7 +56,7 @@ class TermShapes:
 
     def _add_term(self, term: tm.Term) -> None:
         owner, own = self._owner_and_fields(term)
-        parts = parts_of(term)
+        parts = (term.of,) if type(term) is tm.Entered else parts_of(term)
         shape: Hashable = own, *[self._shapes[each] for each in parts]
         if owner is None:
             reached = tuple({symbol: None for each in parts for symbol in self._reached[each]})
@@ -78,7 +80,7 @@ class TermShapes:
             name = "" if term.site == tm.NO_SITE else sites[term.site].name
             return term.owner, (kind, name, term.labels, term.kind)
         if type(term) is tm.Collection:
-            return term.owner, (kind, len(term.keys))
+            return term.owner, (kind, len(term.keys), self._refs[term.expected])
         if type(term) is tm.Parameter:
             return None, (kind, self._functions[term.function], term.position)
         if type(term) is tm.Closure:

@@ -95,6 +95,7 @@ class _Finder:
         keys.record_wrapped(self._matcher, self._output)
         if self._has_routers or self._rules.serves(self._file.facts.frameworks):
             self._passed_routers()
+        self._matcher.read_ids_in(self._output.endpoints)
         return self._output
 
     # The forms that rules match

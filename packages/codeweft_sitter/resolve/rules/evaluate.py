@@ -1,14 +1,14 @@
 """Evaluate terms to strings, literals, functions and library objects, through any file."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import islice, product
 
 from msgspec.structs import replace
 
 from codeweft_model import expressions as ex
 from codeweft_model import terms as tm
-from codeweft_model.endpoints import UNKNOWN_PART, parameter_id
+from codeweft_model.endpoints import UNKNOWN_PART, Endpoint, parameter_id
 from codeweft_model.facts import EXPORTS, TOP_LEVEL, WHOLE_MODULE
 from codeweft_model.graph import DATA_KINDS, Address
 from codeweft_sitter.resolve.core import values as types
@@ -50,6 +50,7 @@ class Evaluator(ResolverComponent, ABC):
         self.rules = rules
         self._values: dict[Expression, list[Value]] = {}
         self._depth = 0
+        self._files_read: set[SourceFile] = set()
 
     @abstractmethod
     def library_result(self, call: Expression, callee: Thing) -> list[Value]: ...
@@ -136,6 +137,17 @@ class Evaluator(ResolverComponent, ABC):
             return self.resolver.types.named(file, ref)
         return self.resolver.types.evaluate_cached(file, ref)
 
+    def outer_terms(self, file: SourceFile) -> tm.Terms:
+        self._files_read.add(file)
+        return self.project.outer_terms(file)
+
+    def read_ids_in(self, endpoints: Collection[Endpoint]) -> None:
+        """An id holds an index or a position in its file, which any edit to that may change."""
+        stored = b"".join(each.key.encode(errors="replace") + each.detail for each in endpoints)
+        for file in self._files_read:
+            if f"{file.path}:".encode() in stored:
+                self.project.terms(file)
+
     def declaration(self, file: SourceFile, key: int) -> Declaration:
         return self.project.declaration(Address(file.path, key))
 
@@ -202,7 +214,7 @@ class Evaluator(ResolverComponent, ABC):
 
     def _variable(self, variable: Declaration) -> list[Value]:
         """What it is declared with, or else a value of its type that is known by the variable."""
-        term = self.project.terms(variable.file).variables.get(variable.key)
+        term = self.outer_terms(variable.file).variables.get(variable.key)
         given = self.values(Expression(variable.file, term)) if term else []
         if known := [each for each in given if not _is_vague(each)]:
             return known

@@ -119,7 +119,7 @@ class Matcher(Evaluator):
     def _blocks_of(self, file: SourceFile) -> list[tuple[Span, Expression]]:
         """The blocks and functions that are written in calls, inner ones first."""
         if file not in self._blocks:
-            terms, found = file.terms, dict(file.terms.blocks)
+            terms, found = self.project.terms(file), dict(file.terms.blocks)
             for index, term in enumerate(terms.table):
                 for each in term.arguments if type(term) is tm.Call else ():
                     if type(closure := terms.table[each]) is tm.Closure:

@@ -65,7 +65,7 @@ def ancestors(evaluator: Evaluator, code: Code) -> Iterator[Value]:
 
 def decorations(evaluator: Evaluator, code: Code) -> Iterator[tuple[Expression, Thing]]:
     """A symbol's decorators from libraries, each with its name."""
-    for each in evaluator.project.terms(code.file).decorations:
+    for each in evaluator.outer_terms(code.file).decorations:
         if code.symbol and each.symbol == code.symbol.key:
             at = Expression(code.file, each.value)
             head = at.at(at.term.callee) if isinstance(at.term, tm.Call) else at
@@ -109,7 +109,7 @@ def _bases(evaluator: Evaluator, value: Value) -> list[Value]:
 def _methods(evaluator: Evaluator, value: Value) -> list[Value]:
     if not (isinstance(value, Code) and value.symbol):
         return []
-    evaluator.project.terms(value.file)  # any edit may add one
+    evaluator.outer_terms(value.file)  # they change with its list of symbols
     owner = f"{value.symbol.symbol.qualified}."
     own = (s for s in value.file.facts.symbols if s.qualified.startswith(owner))
     return [

@@ -19,7 +19,7 @@ def own_members(evaluator: Evaluator, value: Value, name: str = "") -> list[Code
     """What a class declares itself: all of it, or what has this name."""
     if not (isinstance(value, Code) and value.symbol):
         return []
-    evaluator.project.terms(value.file)  # any edit may add one
+    evaluator.outer_terms(value.file)  # they change with its list of symbols
     own = (s for s in value.file.facts.symbols if s.key and s.parent == value.symbol.key)
     found = (s for s in own if name in ("", s.name))
     return [Code(value.file, evaluator.declaration(value.file, s.key)) for s in found]
@@ -29,7 +29,7 @@ def calls_named(evaluator: Evaluator, value: Value, pattern: str) -> list[Value]
     """A symbol's decorators, and the call that it is declared with, if they have such a name."""
     if not (isinstance(value, Code) and value.symbol):
         return []
-    terms, key = evaluator.project.terms(value.file), value.symbol.key
+    terms, key = evaluator.outer_terms(value.file), value.symbol.key
     held = [each.value for each in terms.decorations if each.symbol == key]
     found: list[Value] = []
     for index in (*held, terms.variables.get(key, tm.UNTRACKED)):

@@ -135,7 +135,7 @@ class Stubs(ResolverComponent):
     def _declared_in(
         self, file: SourceFile, framework: Framework, files: list[SourceFile]
     ) -> Iterator[_Relation]:
-        terms, stub, types = self.project.terms(file), framework.stub, self.resolver.types
+        terms, stub, types = self.project.outer_terms(file), framework.stub, self.resolver.types
         for key, index in terms.variables.items():
             call = terms.table[index]
             if not (stub and isinstance(call, tm.Call) and call.site != tm.NO_SITE):
