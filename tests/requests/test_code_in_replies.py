@@ -210,3 +210,15 @@ def test_a_commit_subject_leads_to_the_file_that_it_changed(root):
         write(root, {name: "def send(): pass\n"})
         git(root, "commit", "-am", subject)
     assert codeweft.open(root).lookup("send the invoices").result.hits[0].file == "b.py"
+
+
+def test_a_reply_is_shorter_if_the_guessed_names_exist(tmp_path):
+    body = "".join(f"    total += parcel.weight * {n}  # weigh the parcel\n" for n in range(30))
+    files = {f"{n}.py": f"def weigh_{n}(parcel, total):\n{body}" for n in "abcdefghij"}
+    repository = codeweft.open(write(tmp_path, files))
+    wrong, right = (
+        repository.lookup("weigh a parcel", reinterpretations=names)
+        for names in (["scale", "tare"], ["weigh_a", "weigh_b"])
+    )
+    assert (wrong.next.action, right.next.action) == ("clarify", "answer")
+    assert len(as_text(right)) < 4_600 < len(as_text(wrong))

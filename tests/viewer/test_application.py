@@ -39,6 +39,8 @@ FILES = {
     "api/app.py": API,
     "api/store/rows.py": "import store.cache\n\n\ndef find_member(): ...\n\n\ndef _old(): ...\n",
     "api/store/cache.py": "from store.rows import find_member\n\nfind_member()\n",
+    "api/schema.sql": "CREATE TABLE members (id int, email text);\n",
+    "api/store/mails.py": 'def emails(db):\n    return db.execute("SELECT email FROM members")\n',
     "web/package.json": "{}",
     "web/src/pages/form.jsx": FORM,
     "web/src/pages/frame.jsx": "export function Frame() { return <div />; }\n",
@@ -142,3 +144,10 @@ def test_axe_finds_nothing_serious(viewer, address, theme):
             each for each in found["violations"] if each["impact"] in ("serious", "critical")
         ]
         assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+
+
+def test_a_table_has_its_own_look_and_its_users(sized, address):
+    table = "api/schema.sql#table:members"
+    sized.open(address, urlencode({"view": "neighbours", "selected": table}))
+    assert sized.boxes(".table") == {table}
+    assert "api/store/mails.py#emails" in sized.boxes()

@@ -23,6 +23,7 @@ from codeweft.store.search.reader import TextIndex
 _SAME_FILE = _SAME_PROJECT = 0.97
 _MORE_OF_A_KIND = 0.85  # for prose, and for the other symbols in the file of a name
 _MAX_EXACT, _MAX_PARTIAL = 4, 1  # hits in plain text, where code has hits too
+_LEADING = 5
 _MAX_READ = 50  # hits whose lines are searched for a key
 
 
@@ -40,6 +41,7 @@ class Found(NamedTuple):
     weights: Mapping[str, float]  # of the query's words
     is_name: bool  # the query is only the name of a symbol or file
     is_in_text: bool  # a hit has the whole query as a message or key
+    is_guessed: bool  # the caller's names are those of several leading hits
 
 
 def find_hits(context: QueryContext, query: str, options: LookupOptions) -> Found:
@@ -87,7 +89,9 @@ def find_hits(context: QueryContext, query: str, options: LookupOptions) -> Foun
         hits = [hit if hit.id in prose else replace(hit, passage=None) for hit in hits]
     is_in_text = bool(keyed) or any(each.leads for each in plain)
     nodes = {node.id: node for node, _ in ranked[:limit]}
-    return Found(hits, nodes, ranking.weights, is_name, is_in_text)
+    names = {name.rpartition(".")[2] for name in options.names}
+    is_guessed = len(names & {node.name for node, _ in ranked[:_LEADING]}) > 1
+    return Found(hits, nodes, ranking.weights, is_name, is_in_text, is_guessed)
 
 
 def _merged(

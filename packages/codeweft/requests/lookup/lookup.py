@@ -30,6 +30,7 @@ _MAX_PLACES = _MAX_SUGGESTIONS = 6
 _MAX_CALLERS, _MAX_SWITCHES = 3, 2
 _LEADING = 3  # the hits in plain text that are followed to their users
 _NAME_ROOM, _MAX_NAMESAKES = 700, 2  # a query that is only a name gets this many bytes of code
+_BUDGET_IF_GUESSED = BUDGET * 3 // 4  # the later hits are then less likely to matter
 _MAX_LINE = 200  # characters
 _TITLE, _LABEL = 8, 24  # the bytes that the layout adds to a hit's and to a neighbour's line
 _LEAD, _COMPARED = 1.3, 5  # the least ratio of the first score to the fifth for `next: answer`
@@ -64,7 +65,7 @@ def _prediction(found: Found) -> Next:
     """A reply is likely to be enough if the scores fall off quickly."""
     best, *others = (hit.score for hit in found.hits[:_COMPARED])
     stands_out = len(others) < _COMPARED - 1 or best >= _LEAD * others[-1]
-    if found.is_name or found.is_in_text or stands_out:
+    if found.is_name or found.is_in_text or found.is_guessed or stands_out:
         return Next("answer", "best first")
     return Next("clarify", "no hit stands out; if none fits, add names to `reinterpretations`")
 
@@ -88,7 +89,8 @@ def _with_code(context: QueryContext, result: Lookup, found: Found) -> Lookup:
         candidates, room = [Candidate(lines, in_order(lines)) for lines in bodies], _NAME_ROOM
     else:
         candidates = hit_lines(context, texts, nodes, found.weights)
-        room = room_for_source(context, BUDGET) - _size_without_code(result)
+        budget = _BUDGET_IF_GUESSED if found.is_guessed else BUDGET
+        room = room_for_source(context, budget) - _size_without_code(result)
     passages = {hit.id: hit.passage.line for hit in hits if hit.passage}
     for node, candidate in zip(nodes, candidates, strict=True):
         if (line := passages.get(node.id, 0)) in candidate.lines:

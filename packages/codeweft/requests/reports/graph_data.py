@@ -68,7 +68,7 @@ class SymbolGraph(Result, frozen=True, tag="symbolGraph"):
 def file_graph(context: QueryContext, everything: bool) -> Reply[FileGraph]:
     """The graph of files. If no file is a source, all files count as sources."""
     graph = context.graph
-    files = graph.files_under("")
+    files = graph.file_nodes(text=True)
     sources = [file for file in files if file.role == "source"]
     included = {file.number for file in (files if everything else sources or files)}
     # A generated client stands between a front end and its back end.
@@ -109,8 +109,10 @@ def _key_names(context: QueryContext) -> dict[str, dict[str, int]]:
 
 def symbol_graph(context: QueryContext, paths: Sequence[str]) -> Reply[SymbolGraph]:
     graph = context.graph
-    files = graph.files_at(paths)
-    nodes = {n.number: n for file in files.values() for n in (file, *graph.in_file(file))}
+    files = graph.files_at(paths, text=True)
+    nodes = {
+        n.number: n for file in files.values() for n in (file, *graph.in_file(file, resources=True))
+    }
     made = [site for file in files.values() for site in graph.open_sites_in(file)]
     named = open_sites_for(context, nodes.values())
     links = graph.links_from(nodes, KINDS["all"]) + graph.links_to(nodes, KINDS["all"])

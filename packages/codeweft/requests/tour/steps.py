@@ -55,7 +55,8 @@ def _outlines(calls: CallGraph, starts: list[Entry]) -> dict[int, float]:
     found: dict[int, float] = {}
     for start in reversed(starts):
         for callees in calls.callees(start.path).values():
-            work, most = calls.work(callees), _OUTLINE * math.sqrt(start.gain)
+            called = (n for n, links in callees.items() if links[0].kind == "calls")
+            work, most = calls.work(called), _OUTLINE * math.sqrt(start.gain)
             found |= {n: most * min(1, lines / _MUCH_WORK) for n, lines in work.items()}
     return found
 

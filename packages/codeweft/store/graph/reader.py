@@ -85,8 +85,8 @@ class Graph(IndexMetadata):
         chosen = f"SELECT id << {KEY_BITS} FROM files WHERE {of_code} ({condition})"
         return self._nodes(f"n.id IN ({chosen}) ORDER BY f.path", *parameters)
 
-    def files_at(self, paths: Iterable[str]) -> dict[str, Node]:
-        return {file.id: file for file in self.file_nodes(f"path {_ANY}", set(paths))}
+    def files_at(self, paths: Iterable[str], text: bool = False) -> dict[str, Node]:
+        return {file.id: file for file in self.file_nodes(f"path {_ANY}", set(paths), text=text)}
 
     def digest(self, file: Node) -> str:
         [(found,)] = self.rows("SELECT digest FROM files WHERE id = ?", file.number >> KEY_BITS)
