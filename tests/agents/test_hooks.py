@@ -254,3 +254,7 @@ def test_an_edit_names_the_tests_to_run(built):
     commit(built, {"pytest.ini": "", "test_prices.py": test})
     write(built, {"shop/prices.py": SHOP["shop/prices.py"].replace("1.2", "1.3")})
     assert "pytest test_prices.py" in says(built, "edit", **EDITS["claude"])
+
+
+def test_one_chance_word_brings_no_code(built):
+    assert says(built, "prompt", prompt="thanks, that amount of detail looks good") == ""

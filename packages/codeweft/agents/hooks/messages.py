@@ -18,6 +18,7 @@ from codeweft.render import lines
 from codeweft.render.results.impact import command_line
 from codeweft.requests.overview import overview
 from codeweft.store.graph.records import Link, Node
+from codeweft.store.tokenizer import stems
 from codeweft_model.errors import CodeweftError
 from codeweft_model.graph import DATA_KINDS
 
@@ -73,9 +74,19 @@ def best_code(hook: HookEvent) -> Iterator[Topic]:
         return
     reply = lookup(hook.context, prompt, LookupOptions((), _HITS, "", False, False))
     best = next(iter(reply.result.hits), None)
-    if best and best.code and reply.next.action == "answer":
-        code = {f"code {best.id} {line}": line for line in lines.numbered(best.code)}
+    if not (best and best.code and reply.next.action == "answer"):
+        return
+    code = {f"code {best.id} {line}": line for line in lines.numbered(best.code)}
+    if _shares_words(prompt, " ".join([best.id, *code.values()])):
         yield Topic(f"codeweft: the best match is {best.label}  {lines.extent(best)}", code)
+
+
+def _shares_words(prompt: str, code: str) -> bool:
+    """A hit can stand out from the others by one chance word, so a few are needed."""
+    asked = stems(query_text.significant(query_text.words_of(prompt)))
+    known = set().union(*stems(query_text.words_of(code)).values())
+    shared = sum(not known.isdisjoint(each) for each in asked.values())
+    return shared >= min(_MIN_CONTENT_WORDS, len(asked))
 
 
 def _is_chat(prompt: str) -> bool:
