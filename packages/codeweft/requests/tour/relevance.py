@@ -101,7 +101,7 @@ class Relevance:
             * (1 if self._asked.isdisjoint(stemmed[node.name]) else _NAMED)
             / (1 + len(stemmed[node.name])) ** _BREVITY
             * _KINDS.get(node.kind, _OTHER_KIND)
-            * (_IN_TOOLING if _TOOLING.search(node.path) else 1)
+            * (_IN_TOOLING if _TOOLING.search(node.path or "") else 1)
             for node in nodes
         }
 
