@@ -20,9 +20,14 @@ _KEYS = re.compile(
 PATHS = re.compile("|".join(each.pattern for each in (_ENV, _DOCKERFILE, _COMPOSE, _KEYS)))
 
 _MAX_BYTES = 200_000
-_ASSIGNED = re.compile(r"^[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)[ \t]*=", re.MULTILINE)
+# A match takes in a value of several lines: the last line of a private key looks like `NAME=`.
+_ASSIGNED = re.compile(
+    r"^[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)[ \t]*=[ \t]*"
+    r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|`[^`]*`|["'`]?-----BEGIN.*?(?:-----END|\Z))?""",
+    re.MULTILINE | re.DOTALL,
+)
 _DOCKER_ENV = re.compile(r"^ENV[ \t]+(\w+)", re.MULTILINE)
-_PROPERTY = re.compile(r"^[ \t]*(\w[\w.\[\]-]*)[ \t]*[=:]", re.MULTILINE)
+_PROPERTY = re.compile(r"^[ \t]*(\w[\w.\[\]-]*)[ \t]*[=:](?:\\\r?\n|\\.|.)*", re.MULTILINE)
 _PLACEHOLDER = re.compile(r"^[ \t]*#.*|(?<!\$)\$\{([A-Za-z_][\w.-]*)", re.MULTILINE)
 _VARIABLE = re.compile(r"[A-Za-z_]\w*(?==|$)")
 
