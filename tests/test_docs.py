@@ -107,7 +107,7 @@ def test_the_examples_run_and_say_what_is_shown(page, flask):
                 run("-c", block.content, program=[sys.executable])
             case "json":
                 answered("inspect", stdin=block.content)
-            case "toml" if page.name != "adding-a-language.md":
+            case "toml" if page.name not in ("adding-a-language.md", "frameworks.md"):
                 is_users = block.content.startswith("[servers]")
                 folder = user_config().parent if is_users else flask / ".codeweft"
                 write(folder, {"config.toml": block.content})

@@ -26,10 +26,11 @@ def test_the_public_names():
 
 def test_there_is_a_method_for_each_request_with_its_fields():
     public = {name for name in vars(codeweft.Repository) if not name.startswith("_")}
-    assert public == {*REQUESTS, "build", "file_graph", "notes", "root", "symbol_graph"}
+    assert public == {*REQUESTS, "build", "file_graph", "notes", "rename", "root", "symbol_graph"}
     for name, request in REQUESTS.items():
         parameters = inspect.signature(getattr(codeweft.Repository, name)).parameters
-        assert set(request.model_fields) - {"type"} == set(parameters) - {"self", "question"}
+        only_here = {"self", "question", "servers"}  # no client may name a program to run
+        assert set(request.model_fields) - {"type"} == set(parameters) - only_here
 
 
 def test_open_takes_any_spelling_of_a_folder_and_writes_nothing(shop, monkeypatch):

@@ -74,7 +74,13 @@ def test_a_query_has_a_budget_by_default(root):
 
 
 def test_build_counts_files_and_changes(shop):
-    assert data("build", shop) == {"files": 4, "changed": 4, "skipped": {}, "warnings": []}
+    assert data("build", shop) == {
+        "files": 4,
+        "changed": 4,
+        "skipped": {},
+        "warnings": [],
+        "servers": [],
+    }
     assert data("build", write(shop, {"a.py": PAIR}))["changed"] == 1
     assert data("build", shop)["changed"] == 0
     assert data("build", "--rebuild", shop)["changed"] == 5

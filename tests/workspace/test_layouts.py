@@ -173,8 +173,8 @@ def test_following_makes_them_one_graph(folder):
     assert ("one/main.c#main", "org/two/go.c#go", "static") not in calls(folder)
 
 
-def test_the_map_keeps_each_project_whole(root):
+def test_the_map_divides_each_project_into_its_parts(root):
     names = ("package.json", "src/a/one.js", "src/b/two.js")
     write(root, {f"packages/{project}/{name}": "{}" for project in "xyz" for name in names})
     parts = {part["path"] for part in data("map", root)["layers"]}
-    assert parts == {"packages/x/", "packages/y/", "packages/z/"}
+    assert parts == {f"packages/{project}/src/{part}/" for project in "xyz" for part in "ab"}

@@ -14,6 +14,7 @@ _ENV = re.compile(r"(?:^|/)(?:\.env(?:[.-][^/]*)?|[^/]+\.env(?:\.\w+)?|env\.\w*a
 _DOCKERFILE = re.compile(r"(?:^|/)(?:Docker|Container)file[^/]*$")
 _COMPOSE = re.compile(r"(?:^|/)(?:docker-)?compose[^/]*\.ya?ml$")
 _KEYS = re.compile(
+    r"^(?!(?:.*/)?\.[^/]+/).*?"  # a hidden folder has the settings of a tool
     r"(?:(?:^|/)(?:application|bootstrap|appsettings|settings|config)(?:[-.][^/]*)?"
     r"|(?:^|/)(?:conf|configs?|settings)/[^/]+)\.(?:ya?ml|json|toml|properties)$"
 )

@@ -14,7 +14,7 @@ from codeweft.agents.install.formats import Hook, Hooks, Server
 from codeweft.agents.install.hosts import Host, is_personal, locate
 from codeweft.agents.install.instructions import GUIDE
 
-Part = Literal["server", "guide", "hooks", "status line", "ignore rule"]
+Part = Literal["server", "permission", "guide", "hooks", "status line", "ignore rule"]
 
 # Without PATH, which a desktop program does not get from the shell, and without the working folder.
 THIS_PROGRAM = (sys.executable, "-P", "-m", "codeweft")
@@ -50,7 +50,9 @@ def planned_entries(host: Host, root: Path) -> Iterator[PlannedEntry]:
             path = locate(name, root)
             yield from (PlannedEntry("hooks", path, entry) for entry in _hooks(host.hooks, host.id))
             if allowed := host.permission:
-                yield PlannedEntry("server", path, Item(allowed.keys, allowed.tool, allowed.tool))
+                yield PlannedEntry(
+                    "permission", path, Item(allowed.keys, allowed.tool, allowed.tool)
+                )
     if host.local_settings:
         path = root / host.local_settings
         rule = Section(f"/{path.name}", comment="# {}")
