@@ -2,7 +2,7 @@
 
 import pytest
 
-from codeweft_sitter.resources import resource_endpoints
+from codeweft_sitter.resources import config, resource_endpoints
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -19,3 +19,8 @@ from codeweft_sitter.resources import resource_endpoints
 def test_a_value_of_several_lines_declares_nothing(path, value, newline):
     text = f"KEY={value}\nNEXT=1\n".replace("\n", newline)
     assert [each.key for each in resource_endpoints(path, text)[1:]] == ["KEY", "NEXT"]
+
+
+def test_a_part_of_a_password_is_no_placeholder():
+    text = "A='x${hunter}y'\nB=x${swordfish\nC=${A:-none}\n"
+    assert [each.key for each in config.endpoints(".env", text)] == ["A", "B", "C", "A"]

@@ -29,7 +29,10 @@ _ASSIGNED = re.compile(
 )
 _DOCKER_ENV = re.compile(r"^ENV[ \t]+(\w+)", re.MULTILINE)
 _PROPERTY = re.compile(r"^[ \t]*(\w[\w.\[\]-]*)[ \t]*[=:](?:\\\r?\n|\\.|.)*", re.MULTILINE)
-_PLACEHOLDER = re.compile(r"^[ \t]*#.*|(?<!\$)\$\{([A-Za-z_][\w.-]*)", re.MULTILINE)
+# A password may hold `${`, so a placeholder must be closed, and not in a literal such as `A='…'`.
+_PLACEHOLDER = re.compile(
+    r"^[ \t]*#.*|='[^'\n]*'|(?<!\$)\$\{([A-Za-z_][\w.-]*)(?=.{0,200}\})", re.MULTILINE
+)
 _VARIABLE = re.compile(r"[A-Za-z_]\w*(?==|$)")
 
 _Key = tuple[tuple[str, ...], int]  # the path to a key or to a list's item, and its offset

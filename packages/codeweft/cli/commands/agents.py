@@ -68,7 +68,12 @@ def init(
         raise UsageError("give either --agents or --all-agents")
     folder = shared.root_of(directory)
     roots = repositories(folder)
-    left_out: dict[Part, bool] = {"server": no_mcp, "hooks": no_hooks, "status line": no_statusline}
+    left_out: dict[Part, bool] = {
+        "server": no_mcp,
+        "permission": no_mcp,
+        "hooks": no_hooks,
+        "status line": no_statusline,
+    }
     options = Options([part for part in left_out if left_out[part]], not no_global, dry_run)
     detected = [host for host in HOSTS.values() if any(map(host.is_detected, roots))]
     hosts = detected or [HOSTS["agents"]]
