@@ -21,6 +21,7 @@ _VENDORED = re.compile(
 )
 _TEST_FOLDER = re.compile(
     r"(^|/)([Tt]ests?|__tests__|specs?|testdata|testFixtures|e2e|regress|fuzz)/|^testing/"
+    r"|(^|/)(tests?[_-](e2e|integration|unit)|(e2e|integration|unit)[_-]tests?)/"
 )
 _EXAMPLES = re.compile(
     r"(^|/)_?([Ee]xamples?|[Ss]amples|[Dd]emos?|[Bb]enchmarks?|bench(es)?)/|^docs?(_src)?/"

@@ -161,3 +161,26 @@ def test_the_command_prints_only_the_patch_and_lists_the_unproven_apart(root):
 def test_declarations_that_share_a_name_keep_sharing_it(root, handle, code):
     after = renamed(root, {"m.ts": code.replace("@", "old")}, handle, "fresh")
     assert after["m.ts"].decode() == code.replace("@", "fresh")
+
+
+def test_what_a_library_is_handed_is_not_unused(root):
+    files = {
+        "main.tsx": """\
+import { createSlice } from "@reduxjs/toolkit";
+import { memo, start, loaded } from "lib";
+const Row = memo(function Row() { draw(); });
+function draw() {}
+function forgotten() {}
+const options = { tune() {} };
+createSlice({ extraReducers: (builder) => { builder.addCase(loaded.done, () => {}); } });
+start(Row, options, function guard() {});
+""",
+        "lib.d.ts": 'declare module "lib" { export function start(): void; }\nstart();',
+        "pages/about.tsx": 'import About from "../about";\nexport default About;\n',
+        "about.tsx": "export default function About() { title(); }\nfunction title() {}\n",
+        "Reply.java": "import lombok.Data;\n@Data class Reply { private String shortTitle; }\n"
+        "class Main { public static void main(String[] a) { new Reply(); } }\n",
+        "app.py": "from flask import Flask\napp = Flask(__name__)\n"
+        + "".join(f'@app.get("/{n}")\ndef show_{n}(): ...\n' for n in "abc"),
+    }
+    assert unused(root, files) == ["forgotten"]

@@ -66,3 +66,13 @@ def test_many_sibling_folders_are_not_all_listed(root):
     write(root, {f"packages/p{n}/main.py": "def f(): ...\n" for n in range(60)})
     layers = codeweft.open(root).overview().result.layers
     assert (len(layers), sum(part.files for part in layers)) == (28, 60)
+
+
+def test_what_calls_a_callback_does_not_depend_on_it(root):
+    files = {
+        "core/run.py": "def run(step): step()\n",
+        "app/main.py": "from core.run import run\ndef step(): ...\nrun(step)\n",
+        "tests_e2e/pages.py": "def open_page(): ...\n",
+    }
+    layers = codeweft.open(write(root, files)).overview("layers").result.layers
+    assert [(part.layer, len(part.imports)) for part in layers] == [(1, 1), (0, 0)]

@@ -27,13 +27,16 @@ class _Liveness:
         self.live: set[int] = set()
         self._needs: dict[int, list[int]] = defaultdict(list)
         named: dict[str, list[int]] = defaultdict(list)
+        fields = {_place(node) for node in nodes.values() if node.kind == "field"}
         for node in nodes.values():
             named[node.name].append(node.number)
             if node.parent:
                 self._needs[node.number].append(node.parent)
                 # A literal's method is called by whoever is given the literal.
-                is_in_literal = node.kind == "method" and not node.owner
-                if node.kind not in _CHECKED or node.is_implicit or is_in_literal:
+                is_held = node.parent in nodes and nodes[node.parent].kind == "variable"
+                is_in_literal = node.kind == "method" and (is_held or not node.owner)
+                is_field = node.kind not in _CHECKED or _place(node) in fields  # or its accessor
+                if is_field or node.is_implicit or is_in_literal:
                     self._needs[node.parent].append(node.number)
         for source, target in aggregates.uses(context.graph):
             self._needs[source].append(target)
@@ -46,6 +49,10 @@ class _Liveness:
             if (number := pending.pop()) not in self.live:
                 self.live.add(number)
                 pending += self._needs.get(number, ())
+
+
+def _place(node: Node) -> tuple[int, int | None, int | None]:
+    return node.file, node.line, node.column
 
 
 def unused(context: QueryContext, is_application: bool) -> list[Symbol]:
@@ -84,17 +91,22 @@ def _roots(context: QueryContext, nodes: dict[int, Node], is_application: bool) 
         derived |= level
     exported = set() if is_application else {node.number for node in public_api(context)}
     used_files = set(aggregates.used_files(graph))
+    # A framework may load any other file by its path, and so reach what that exports.
+    loaded = (n.number for n in nodes.values() if n.kind == "file" and n.number not in used_files)
+    yield from (edge.target for edge in graph.links_from(list(loaded), ["exports"]))
     for node in nodes.values():
         is_ours = node.role == "source" and node.family != PROSE and not node.is_test
-        is_member = not node.is_top_level
+        is_member = not node.is_top_level and node.kind != "file"
         is_open = node.is_public and (
             node.number in exported
             or (is_member and (not is_application or node.is_structural))
-            or node.file not in used_files  # so a framework may load it by its path
+            or node.file not in used_files
         )
         is_for_framework = node.number in registered or not derived.isdisjoint(
             (node.number, node.parent)
         )
         is_run = node.flags & ENTRY or (node.kind not in _CHECKED and not is_member)
-        if not is_ours or is_open or is_for_framework or is_run:
+        # Only a string names a listener that is written in place, or a library's module.
+        is_named = " " not in node.name and not node.qualified.startswith(("'", '"'))
+        if not (is_ours and is_named) or is_open or is_for_framework or is_run:
             yield node.number

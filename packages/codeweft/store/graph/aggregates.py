@@ -8,6 +8,8 @@ from codeweft.store.graph.schema import KEY_BITS
 _SOURCES = "(SELECT id FROM files WHERE role = 'source')"
 # Imports do not count as uses: they may lead to a file that only re-exports names.
 _IS_USE = "kind NOT IN ('contains', 'dispatches', 'implements', 'overrides', 'imports', 'exports')"
+# What calls a callback or emits an event knows nothing of the code that then runs.
+_IS_DEPENDENCY = "kind != 'triggers' AND basis != 'guess'"
 
 
 def file_dependencies(graph: Graph) -> Iterator[tuple[str, str, int]]:
@@ -17,7 +19,7 @@ def file_dependencies(graph: Graph) -> Iterator[tuple[str, str, int]]:
             SELECT file, target >> {KEY_BITS} AS other, count(DISTINCT target) AS used
             FROM edges
             WHERE file IN (SELECT id FROM files WHERE role != 'test')
-              AND {_IS_USE} AND kind != 'type_ref'
+              AND {_IS_USE} AND {_IS_DEPENDENCY} AND kind != 'type_ref'
             GROUP BY 1, 2)
         WHERE a.id = file AND b.id = other ORDER BY 1, 2""")
 
@@ -32,7 +34,7 @@ def most_used(graph: Graph) -> Iterator[tuple[int, str, int]]:
         CROSS JOIN nodes n ON n.id = target
         CROSS JOIN files f ON f.id = target >> {KEY_BITS}
         WHERE role = 'source' AND kind NOT IN ('file', 'constructor', 'namespace', 'module')
-          AND kind NOT IN ('column', 'setting')
+          AND kind NOT IN ('table', 'column', 'setting')
         ORDER BY users DESC, path, qualified""")
 
 
@@ -73,7 +75,8 @@ def unresolved_names(graph: Graph) -> Iterator[tuple[int, str]]:
 def used_files(graph: Graph) -> Iterator[int]:
     """The nodes of the files that another source file refers to."""
     query = f"""SELECT DISTINCT target >> {KEY_BITS} << {KEY_BITS} FROM edges
-                WHERE target > 0 AND target >> {KEY_BITS} != file AND file IN {_SOURCES}"""
+                WHERE target > 0 AND target >> {KEY_BITS} != file AND file IN {_SOURCES}
+                  AND {_IS_DEPENDENCY}"""
     return (number for (number,) in graph.rows(query))
 
 

@@ -1,4 +1,4 @@
-"""The callbacks that are written in a call's options, as in `useQuery({queryFn() {…}})`."""
+"""The named callbacks that are written in a call, as in `useQuery({queryFn() {…}})`."""
 
 from collections.abc import Iterator
 
@@ -7,16 +7,27 @@ from codeweft_model.graph import FILE_KEY, Address, Edge
 from codeweft_sitter.resolve.core.source_file import SourceFile
 
 
-def passed_callbacks(file: SourceFile) -> Iterator[Edge]:
+def passed_callbacks(file: SourceFile, linked: list[Edge]) -> list[Edge]:
     """Such a function has a name, but no site spells it, so nothing else would lead to it."""
-    table = file.terms.table
-    calls = (term for term in table if type(term) is tm.Call and term.owner != FILE_KEY)
-    for call in calls:
-        for options in (table[each] for each in call.arguments):
-            for value in options.values if type(options) is tm.Collection and options.keys else ():
-                if type(closure := table[value]) is not tm.Closure:
-                    continue
-                key = file.terms.functions[closure.function].symbol
-                if key is not None and (symbol := file.symbols[key]).line >= call.line:
-                    source, target = Address(file.path, call.owner), Address(file.path, key)
-                    yield Edge("references", source, target, symbol.line, symbol.column, "static")
+    found = list(_passed(file))
+    spelled = {(edge.source, edge.target) for edge in linked} if found else ()
+    return [edge for edge in found if (edge.source, edge.target) not in spelled]
+
+
+def _passed(file: SourceFile) -> Iterator[Edge]:
+    for call in (term for term in file.terms.table if type(term) is tm.Call):
+        for closure in _closures(file.terms.table, call):
+            key = file.terms.functions[closure.function].symbol
+            symbol = None if key is None or key == call.owner else file.symbols[key]
+            if symbol and symbol.line >= call.line and not symbol.test:
+                source, target = Address(file.path, call.owner), Address(file.path, symbol.key)
+                yield Edge("references", source, target, symbol.line, symbol.column, "static")
+
+
+def _closures(table: list[tm.Term], call: tm.Call) -> Iterator[tm.Closure]:
+    for argument in (table[each] for each in call.arguments):
+        if type(argument) is tm.Closure:
+            yield argument
+        elif type(argument) is tm.Collection and argument.keys and call.owner != FILE_KEY:
+            values = (table[each] for each in argument.values)
+            yield from (each for each in values if type(each) is tm.Closure)

@@ -111,7 +111,7 @@ class Linker(ResolverComponent):
         written = {edge for edge in edges if edge.manner == "write"}
         writes = dict.fromkeys(FieldWrites(self.resolver).edges(file, made))
         edges += (edge for edge in writes if edge not in written)
-        edges += passed_callbacks(file)
+        edges += passed_callbacks(file, edges)
         edges += Hierarchy(self.resolver).edges(file)
         edges += self.resolver.prototypes.edges(file)
 
