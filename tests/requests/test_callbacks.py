@@ -133,3 +133,18 @@ def test_a_site_that_too_many_values_reach_gets_no_edge(root):
     repository = codeweft.open(write(root, {"jobs.py": code}))
     assert names(repository.trace("run")) == []
     assert "jobs.py:4" in repository.trace("job0", direction="reverse").audit.notes[0]
+
+
+def test_a_call_of_a_remote_procedure_is_not_also_possible(root):
+    server = """\
+import { initTRPC } from "@trpc/server";
+const { router, procedure } = initTRPC.create();
+const owls = router({ feed: procedure.mutation(() => {}) });
+const bats = router({ feed: procedure.mutation(() => {}) });
+export const app = router({ owls, bats });
+"""
+    page = "export function go(api, other) {\napi.owls.feed();\napi.bats.feed();\nother.feed();\n}"
+    graph = codeweft.open(write(root, {"server.ts": server, "page.ts": page}))
+    result = graph.trace("owls.feed", direction="reverse").result
+    assert [site.line for step in result.steps for site in step.relation.sites] == [2]
+    assert [site.line for site in result.possible] == [4]

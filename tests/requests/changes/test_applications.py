@@ -117,3 +117,15 @@ def test_a_component_that_needs_no_import_is_possibly_missed(root):
     commit(root, {"Page.vue": "<template><Knob/></template>", "Knob.vue": "<template/>"})
     (root / "Knob.vue").unlink()
     assert [site.file for site in codeweft.open(root).changes().result.possible] == ["Page.vue"]
+
+
+def test_a_removed_page_is_not_a_dotted_name(root):
+    commit(root, {"shop/index.html": "<p>", "a.py": 'A = "shop.index"\nB = "shop/index.html"\n'})
+    (root / "shop/index.html").unlink()
+    assert [site.line for site in codeweft.open(root).changes().result.possible] == [2]
+
+
+def test_a_colon_within_a_segment_starts_no_parameter(root):
+    pages = '<a href="/totals">\n<a href="/total:reset">\n'
+    commit(root, {"app.py": APP.replace("/total", "/total:reset"), "page.html": pages})
+    assert [site.line for site in changed(root, "app.py", ":reset", "/zero").possible] == [2]

@@ -23,7 +23,7 @@ _ORIGIN = re.compile(rf"(?:[\w{UNKNOWN_PART}]+:)?//([^/]*)")
 _OUR_HOST = re.compile(
     rf"[^.]*|[\d.:]+|.*{UNKNOWN_PART}(:\d+)?|.*\.(local|localhost|internal|svc|test)(:\d+)?"
 )
-_NAME = re.compile(rf"{BY_NAME}((?:([\w-]+)[:.])*([\w-]+))")
+_NAME = re.compile(rf"{BY_NAME}((?:[\w-]+[:.])*[\w-]+)")
 _MAX_TARGETS = 4
 _MAX_RIVALS = 5
 
@@ -67,9 +67,12 @@ def named_request_edges(
     """A name such as `shop:cart` or `shop.cart` starts with the likely name of its folder."""
     for use in uses:
         if spelled := _NAME.match(use.key):
-            whole, space, last = spelled.groups("")
+            whole = spelled[1]
+            starts = [0, *(found.end() for found in re.finditer("[:.]", whole))]
+            start = next((each for each in starts if whole[each:] in named), 0)
+            space = re.split("[:.]", f":{whole[:start]}")[-2]
             method = _REQUEST.decode(use.detail).method
-            every = (_route(*each) for each in named.get(whole) or named.get(last) or ())
+            every = (_route(*each) for each in named.get(whole[start:], ()))
             found = _least(
                 ((space not in r.file, -shared_folders(use.path, r.file)), r)
                 for r in every
@@ -118,6 +121,7 @@ class _Matcher:
         if BY_NAME in url or (origin and not _OUR_HOST.fullmatch(origin[1])):
             return [], "guess"
         path = url[origin.end() :] if origin else url
+        path = re.sub(r"^(\.\.?/)+", "", path)
         has_unknown_base = path.startswith(UNKNOWN_PART) or bool(
             origin and origin[1] == UNKNOWN_PART
         )
@@ -138,8 +142,8 @@ class _Matcher:
         if has_unknown_base and literals < 2 and use.file_role != "test":
             # One word under an unknown host may be anyone's, and a server rarely calls itself.
             is_sure &= all(shared_folders(use.path, route.file) == 0 for route in found)
-        if not found and (has_unknown_base or is_relative):
-            found, is_sure = self._best(self._tails, parts, method, use), False
+        if not (found and is_sure) and (has_unknown_base or is_relative):
+            found, is_sure = found + self._best(self._tails, parts, method, use), False
         return (found if len(found) <= _MAX_TARGETS else []), "static" if is_sure else "guess"
 
     def _best(

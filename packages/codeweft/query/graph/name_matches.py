@@ -81,6 +81,10 @@ def possible_users(context: QueryContext, node: Node) -> list[Possible]:
     links = context.graph.links_to([node.number], _FOUND_BY_VALUE)
     proven = {link.site for link in links if link.basis != "guess"}
     sites = [s for s in open_sites_for(context, [node]) if (s.path, s.line, s.column) not in proven]
+    if sites and node.kind == "method":  # a remote procedure is linked by its path, not its site
+        named = (each.number for each in context.graph.named(node.name) if each.name == node.name)
+        sent = {(link.path, link.line) for link in context.graph.links_to(named, ["requests"])}
+        sites = [site for site in sites if (site.path, site.line) not in sent]
     reasons = dict.fromkeys(_structural_calls(context, node), "through an interface")
     reasons |= dict.fromkeys(_calls_through_outside(context, node), "through an outside type")
     return as_possible(context, sites, reasons)

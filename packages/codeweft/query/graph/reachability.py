@@ -123,6 +123,7 @@ def reached_tests_and_routes(
     used = {each.node.file for each in tests if not only_imports(each)}
     tests = [each for each in tests if not only_imports(each) or each.node.file not in used]
     routes = [each for each in found.values() if each.node.kind == "route"]
+    routes = [each for each in routes if each.node.role != "test"]
     symbols = (node for node in start if node.kind != "file")
     users = (node for node, each in found.items() if not only_imports(each))
     return TestsAndRoutes(tests, routes, is_complete, (*symbols, *users))

@@ -18,9 +18,11 @@ _MAX_NAMESAKES = 2  # a name with more is common, however long it is
 # A double underscore joins the steps of a lookup, as in `owner__name__gt`.
 _START, _END = r"(?:(?<!\w)|(?<=[^\W_]__))", r"(?:(?!\w)|(?=__[^\W_]))"
 _ACCESSOR = re.compile(r"(?:get|set|is|has)([A-Z])(\w*)")
+# The files that are never named like a module.
+_NOT_DOTTED = re.compile(r"\.(?:html?|s?css|svg|png|jpe?g|md|txt|json|xml|ya?ml|toml|sql)$")
 _ANY_FILE = re.compile("")
 _PAGE = re.compile(r"(?:^|/)(?:app|routes)/(.+)/\+?(?:route|page|server)\.\w+$")
-_PARAMETER = re.compile(r"\{[^}]*\}|<[^>]*>|\[[^]]*\]|:\w+|\*\w*|\([^)]*\)")
+_PARAMETER = re.compile(r"\{[^}]*\}|<[^>]*>|\[[^]]*\]|(?<!\w):\w+|\*\w*|\([^)]*\)")
 
 
 class Term(NamedTuple):
@@ -86,7 +88,8 @@ def path_term(path: str) -> Term | None:
     folder, name = posixpath.split(path)
     stem, above = posixpath.splitext(name)[0], re.escape(posixpath.basename(folder))
     forms = [rf"""(?:(?<=["'`\s=])|^)(?:\./)?{re.escape(name)}"""]
-    forms += [rf"{above}/{re.escape(name)}", rf"{above}\.{re.escape(stem)}"] * bool(folder)
+    forms += [rf"{above}/{re.escape(name)}"] * bool(folder)
+    forms += [rf"{above}\.{re.escape(stem)}"] * bool(folder and not _NOT_DOTTED.search(name))
     pattern = re.compile(rf"(?<![\w-])(?:{'|'.join(forms)})(?![\w-])")
     return Term(name, stem, pattern) if words_of(stem) else None
 

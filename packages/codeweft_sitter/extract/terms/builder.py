@@ -360,7 +360,8 @@ class TermBuilder:
         if form and form.rule.role == "labelled":
             return self._captures.text(form["name"]), self._labelled(form["value"])
         scope = self._scopes.of_node.get(node.id)
-        if scope in self._functions and scope and scope.holder and scope.holder.kind == "object":
+        holder = scope.holder if scope and scope in self._functions else None
+        if scope and holder and holder.kind == "object" and holder.node == node.parent:
             return scope.held_as, self._term(node)
         return "", self._term(node)
 

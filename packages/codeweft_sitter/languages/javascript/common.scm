@@ -69,6 +69,11 @@
 (assignment_expression
   left: (member_expression object: [(identifier) (member_expression)] @object property: (_) @bind.member)
   right: (_) @value) @statement
+; A procedure, as in `list: procedure.input(…).query(() => …)`, is the function that it ends with.
+((pair key: (property_identifier) @bind.member
+    value: (call_expression function: (member_expression property: (_) @_kind)
+      arguments: (arguments . [(arrow_function) (function_expression)] @value))) @statement
+  (#any-of? @_kind "query" "mutation" "subscription") (#set! needs "rocedure"))
 (pair key: (property_identifier) @bind.member value: (_) @value) @statement
 (pair key: (string . (string_fragment) @bind.member .) value: (_) @value) @statement
 (object (shorthand_property_identifier) @bind.member @value)

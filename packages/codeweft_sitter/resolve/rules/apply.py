@@ -151,10 +151,10 @@ class _Finder:
 
     def _spelled(self) -> Iterator[Match]:
         """The calls of a member that the repository does not declare, by its name alone."""
-        file, names = self._file, self._rules.last_names["spelled"]
-        for index, term in enumerate(file.terms.table) if names else ():
+        file, rules = self._file, self._rules
+        for index, term in enumerate(file.terms.table) if rules.has("spelled") else ():
             callee = file.terms.table[term.callee] if type(term) is tm.Call else None
-            if type(callee) is tm.Attribute and callee.name in names:
+            if type(callee) is tm.Attribute and rules.may_match("spelled", callee.name):
                 named = declarations(self._matcher.resolved(file, callee.ref))
                 if not any(each.file.path for each in named):
                     at = Expression(file, index)

@@ -113,7 +113,9 @@ class Evaluator(ResolverComponent, ABC):
                 return self.all(item for each in literals for item in self.items(each)) or [UNKNOWN]
             case tm.Element(of, int(key)):
                 keys, owners = self.texts([at.at(key)]), self.values(at.at(of))
-                return self.all(v for o in owners for k in keys for v in self.field(o, k))
+                found = self.all(v for o in owners for k in keys for v in self.field(o, k))
+                is_literal = any(isinstance(each, Literal) for each in owners)
+                return found + [UNKNOWN] * (is_literal and self._is_assigned_into(at.at(of)))
             case tm.Part(of, position):
                 return self._part(self.values(at.at(of)), position)
             case tm.Parameter(function, position):
@@ -260,6 +262,15 @@ class Evaluator(ResolverComponent, ABC):
         return [each for each in held if not _is_vague(each)]
 
     # Literals
+
+    def _is_assigned_into(self, variable: Expression) -> bool:
+        """After `options[key] = value`, what the literal spells is only a default."""
+        terms, named = self.project.terms(variable.file), variable.term
+        targets = (terms.table[each.target] for each in terms.stores)
+        holders = (terms.table[each.of] for each in targets if type(each) is tm.Element)
+        return type(named) is tm.Named and any(
+            type(each) is tm.Named and each.ref == named.ref for each in holders
+        )
 
     def items(self, literal: Value) -> list[Value]:
         if not isinstance(literal, Literal):

@@ -65,6 +65,8 @@ def _of_call(evaluator: Evaluator, at: Expression, call: tm.Call, depth: int) ->
     ours: list[Handler] = [each for each in callees if isinstance(each, Code) and each.symbol]
     if any(isinstance(each, Code) and each.is_class for each in ours):
         return ours
+    if not ours and (given := [v for v in evaluator.values(at) if isinstance(v, Code)]):
+        return handlers(evaluator, [*given], depth)  # a rule says which argument it returns
     callee = at.at(call.callee).term
     if isinstance(callee, tm.Attribute) and (owner := _given(evaluator, at.at(callee.of), depth)):
         return ours if ours and callee.name != "as_view" else owner  # or `handler.bind(this)`

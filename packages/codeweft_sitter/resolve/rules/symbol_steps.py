@@ -14,6 +14,8 @@ from codeweft_sitter.resolve.rules.evaluate import Evaluator
 from codeweft_sitter.resolve.rules.values import Code, Expression, Literal, Thing, Value
 from codeweft_sitter.resolve.types.term_types import parameter_type, term_type
 
+_MAX_NESTING = 6
+
 
 def own_members(evaluator: Evaluator, value: Value, name: str = "") -> list[Code]:
     """What a class declares itself: all of it, or what has this name."""
@@ -120,6 +122,38 @@ def _entries(_: Evaluator, value: Value) -> list[Value]:
     return [Thing("entry", fields=(("key", (key,)), ("value", (held,)))) for key, held in pairs]
 
 
+def _leaves(evaluator: Evaluator, value: Value, above: str = "", depth: int = 0) -> list[Value]:
+    """The entries of a literal and of those within it, each with the dotted path of its keys."""
+    found: list[Value] = []
+    for entry in _entries(evaluator, value) if depth < _MAX_NESTING else ():
+        [key], [held] = evaluator.field(entry, "key"), evaluator.field(entry, "value")
+        name = "".join(evaluator.texts([key])[:1])
+        path = above if name in (tm.SPREAD, tm.SPREAD_FIELDS) else f"{above}{name}."
+        within = (_leaves(evaluator, each, path, depth + 1) for each in evaluator.values(held))
+        inner = [leaf for leaves in within for leaf in leaves]
+        found += inner or [Thing("entry", fields=(("key", (path[:-1],)), ("value", (held,))))]
+    return found
+
+
+def _path(evaluator: Evaluator, at: Expression) -> list[Value]:
+    """The names of a chain of members as it is written, without its calls and subscripts."""
+    names: list[str] = []
+    while True:
+        match at.term:
+            case tm.Attribute(of, name):
+                names.append(name)
+                at = at.at(of)
+            case tm.Call(inner) | tm.Element(inner) | tm.OneOf([*_, inner]):
+                at = at.at(inner)
+            case tm.Named(_, site) if site != tm.NO_SITE:
+                return [".".join([at.file.facts.sites[site].name, *reversed(names)])]
+            case tm.Parameter(function, position):
+                formals = at.file.terms.functions[function].formals[position : position + 1]
+                return [".".join(["".join(each.name for each in formals), *reversed(names)])]
+            case _:
+                return [".".join(["", *reversed(names)])]
+
+
 def _dotted(_: Evaluator, value: Value) -> list[Value]:
     """A symbol's name after that of its module, from each folder that may be the root."""
     if not (isinstance(value, Code) and value.symbol):
@@ -137,6 +171,7 @@ def _snake(_: Evaluator, value: Value) -> list[Value]:
 # These take an expression as it is written, and not its values.
 EXPRESSION_STEPS: dict[str, Callable[[Evaluator, Expression], list[Value]]] = {
     "$library": _library_type,
+    "$path": _path,
     "$spelling": lambda _, at: [at.term.name] if isinstance(at.term, tm.Attribute) else [],
     "$type": _type,
 }
@@ -144,6 +179,7 @@ EXPRESSION_STEPS: dict[str, Callable[[Evaluator, Expression], list[Value]]] = {
 SYMBOL_STEPS: dict[str, Callable[[Evaluator, Value], list[Value]]] = {
     "accepts": _accepts,
     "dotted": _dotted,
+    "leaves": _leaves,
     "items": lambda evaluator, value: evaluator.flattened([value]),
     "entries": _entries,
     "fields": _fields,
