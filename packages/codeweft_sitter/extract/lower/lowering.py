@@ -203,8 +203,10 @@ class Lowering:
 
     def _path(self, form: Match) -> Ref:
         """A qualified name that the grammar leaves flat."""
-        template = form.rule.settings.get("spelled")
-        names = [template] if template else self.captures.parts_of(form.node)
+        if "spelled" in form.rule.settings:
+            names = self.captures.derived_names(form, form.node)[:1]
+        else:
+            names = self.captures.parts_of(form.node)
         names[-1] += form.rule.settings.get("suffix") or ""
         wants = [*["type"] * (len(names) - 1), self.implicit_scope.wants(form.node)]
         steps = [

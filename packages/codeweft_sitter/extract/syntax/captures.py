@@ -14,6 +14,7 @@ from codeweft_sitter.extract.syntax.parsing import MAX_DEPTH, parse_part
 from codeweft_sitter.extract.syntax.queries import Rule, query_for
 from codeweft_sitter.extract.syntax.sibling_groups import SiblingGroups
 from codeweft_sitter.language import Language
+from codeweft_sitter.spellings import spelled
 
 _USES = ("form", "site", "note.embedded", "note.write")
 _MAX_EMBEDDING = 8
@@ -201,10 +202,8 @@ class Captures:
 
     def derived_names(self, match: Match, node: Node) -> list[str]:
         """The names that a pattern's `spelled` setting derives from a node's text."""
-        name, spelled = self.name(node), match.rule.settings.get("spelled")
-        if not spelled:
-            return [name]
-        return spelled.replace("{^}", name[:1].upper() + name[1:]).replace("{}", name).split()
+        name, template = self.name(node), match.rule.settings.get("spelled")
+        return (template and spelled(template, name).split()) or [name]
 
     def text(self, node: Node) -> str:
         if self.ascii:

@@ -56,6 +56,10 @@
 (enum_case name: (_) @bind.member) @statement
 ((assignment_expression left: (member_access_expression object: (variable_name) @object name: (name) @bind.member) right: (_) @value)
   (#eq? @object "$this") (#set! inheritable))
+; Eloquent reads an accessor under another name.
+((method_declaration name: (_) @bind.member return_type: (_) @_type) @value
+  (#eq? @_type "Attribute") (#match? @bind.member "[A-Z]") (#set! spelled "{snake}") (#set! needs "Casts"))
+((method_declaration name: (_) @mark.property return_type: (_) @_type) (#eq? @_type "Attribute") (#set! needs "Casts"))
 
 (simple_parameter type: (_)? @type name: (_) @bind.parameter default_value: (_)? @default)
 (property_promotion_parameter type: (_)? @type name: (_) @bind.parameter default_value: (_)? @default)

@@ -30,7 +30,7 @@
 
 ((_ (visibility_modifier) @_level) @mark.public (#eq? @_level "pub"))
 ((source_file (function_item name: (_) @mark.entry)) (#eq? @mark.entry "main") (#set! needs "main"))
-(((attribute_item (attribute . (_) @_by)) . (attribute_item)* . (function_item name: (_) @mark.test))
+(((attribute_item (attribute . (_) @_by)) . [(attribute_item) (line_comment)]* . (function_item name: (_) @mark.test))
   (#match? @_by "(^|::|_)((rs|prop)?test(_case|_matrix)?|quickcheck)$") (#set! needs "test"))
 ; A macro that is given no function may still declare tests.
 ([(source_file (macro_invocation macro: (identifier) @macro (token_tree . (_) @name) @body) @scope.function)
@@ -128,6 +128,10 @@
 ((macro_invocation macro: (_) @callee (token_tree) @argument) @form.call (#set! wants "function"))
 ((macro_invocation (token_tree . "{") @note.embedded) (#set! inside))
 (macro_invocation (token_tree) @note.embedded)
+; The arguments of these attributes are expressions. In any other, only what follows `=` is.
+((attribute . (_) @_by arguments: (_) @note.embedded)
+  (#match? @_by "^(case(::|$)|(values|test_case|error)$)") (#set! uses))
+(attribute arguments: (token_tree "=" . (identifier) @site.use))
 ((macro_rule right: (_) @note.embedded) (#set! uses))
 ((generic_function function: (_) @object type_arguments: (_) @arguments) @form.index (#set! generic))
 (struct_expression name: (_) @callee) @form.new
@@ -184,6 +188,9 @@
   (match_arm pattern: (match_pattern [(scoped_identifier) @note.case (_ type: (_) @note.case)
     (or_pattern [(scoped_identifier) @note.case (_ type: (_) @note.case)])]))
   (match_arm pattern: (match_pattern . "_" .))) (#set! needs "_ =>"))
+; Any attribute but these may register its function.
+(((attribute_item (attribute . (_) @site.decorator)) . [(attribute_item) (line_comment)]* . (function_item))
+  (#not-match? @site.decorator "^(allow|case.*|cfg.*|cold|deny|deprecated|doc|expect|ignore|inline|.*instrument|must_use|rustfmt.*|should_panic|.*test.*|track_caller|warn)$"))
 ((attribute_item) @note.decorator
   . [(attribute_item) (function_item) (struct_item) (enum_item) (trait_item) (const_item) (type_item)])
 [(line_comment) (block_comment)] @note.comment

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from codeweft_model import terms as tm
 from codeweft_model.endpoints import UNKNOWN_PART
 from codeweft_model.graph import FILE_KEY
+from codeweft_sitter import spellings
 from codeweft_sitter.resolve.core import values as types
 from codeweft_sitter.resolve.core.values import Module
 from codeweft_sitter.resolve.rules.evaluate import Evaluator
@@ -19,14 +20,6 @@ from codeweft_sitter.resolve.rules.symbol_steps import (
 from codeweft_sitter.resolve.rules.values import Code, Expression, Literal, Thing, Value, id_of
 
 Step = Callable[[Evaluator, Value], list[Value]]
-
-_SINGULAR = (
-    ("ies$", "y"),
-    ("([lr])ves$", r"\1f"),
-    ("(ss|sh|ch|x|tus|ias)es$", r"\1"),
-    ("people$", "person"),
-    ("(?<!s)s$", ""),
-)
 
 
 def take(evaluator: Evaluator, value: Value, step: str) -> list[Value]:
@@ -157,17 +150,8 @@ def class_named(evaluator: Evaluator, value: str) -> list[Value]:
     return [each for each in evaluator.of_type(found)[:1] if isinstance(each, Code)]
 
 
-def _singular(_: Evaluator, value: Value) -> list[Value]:
-    for pattern, replacement in _SINGULAR if isinstance(value, str) else ():
-        if re.search(pattern, str(value)):
-            return [re.sub(pattern, replacement, str(value))]
-    return [value]
-
-
-def _plural(_: Evaluator, value: Value) -> list[Value]:
-    if not isinstance(value, str) or re.search("(?<![su])s$", value):
-        return [value]
-    return [re.sub("(s|sh|ch|x)$", r"\1e", re.sub("(?<![aeiou])y$", "ie", value)) + "s"]
+def _of_text(form: Callable[[str], str]) -> Step:
+    return lambda _, value: [form(value) if isinstance(value, str) else value]
 
 
 def _prefix(evaluator: Evaluator, value: Value) -> list[Value]:
@@ -186,16 +170,17 @@ STEPS: dict[str, Step] = SYMBOL_STEPS | {
     "file": _file,
     "id": _id,
     "kind": lambda _, v: [v.symbol.symbol.kind] if isinstance(v, Code) and v.symbol else [],
-    "lower": lambda _, value: [value.lower() if isinstance(value, str) else value],
+    "lower": _of_text(str.lower),
     "made": lambda _, value: [value] if isinstance(value, Thing) and value.id else [],
     "methods": _methods,
     "module": _module,
     "name": _name,
     "object": lambda _, value: [value] if isinstance(value, Literal) else [],
     "parameter": _parameter,
-    "plural": _plural,
+    "pascal": _of_text(spellings.pascal),
+    "plural": _of_text(spellings.plural),
     "prefix": _prefix,
     "receiver": lambda _, v: [v.receiver] if isinstance(v, Thing) and v.receiver else [],
-    "singular": _singular,
+    "singular": _of_text(spellings.singular),
     "text": lambda evaluator, v: [t for t in evaluator.flattened([v]) if isinstance(t, str)],
 }

@@ -84,6 +84,10 @@ class Stubs(ResolverComponent):
         seen_as = Object(stub.file, stub.namespace, holder.arguments, holder.is_instance)
         if member := self.resolver.members.declared(seen_as, name, wants, receiver=owner):
             return member
+        members, types = self.resolver.members, self.resolver.types
+        if delegate := members.declared(seen_as, language.protocols.delegate, receiver=owner):
+            target = self.resolver.calls.result(types.dereference(delegate))
+            return members.declared(target, name, wants)
         for each in self._relations(language, found[0]) if holder.is_instance else ():
             if each.accessor == name and head(each.target) == head(holder):
                 return self._rows(language, found[0], each.model, not each.is_single)
