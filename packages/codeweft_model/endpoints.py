@@ -7,9 +7,11 @@ from codeweft_model.graph import Address, Record
 UNKNOWN_PART = "…"  # stands in a key for text that is not constant
 ANY_METHOD = "ANY"
 BY_NAME = "route:"  # starts a URL that is made from a route's name
+BY_ATTRIBUTE = "attribute:"  # starts a URL that is read from an attribute of a page's element
 
 # The kinds with a join of their own. Every other kind is joined by equal keys.
 ROUTE, MOUNT, HTTP, BASE = "route", "mount", "http", "base"
+ATTRIBUTE = "attribute"  # of an element in a template, with a URL as its value
 TABLE, COLUMN, MODEL = "table", "column", "model"
 SETTING, OPTION = "setting", "option"  # an option is a variable of a settings module
 TEMPLATE, FILTER, TAG = "template", "filter", "tag"
@@ -72,6 +74,12 @@ class Request(Record, frozen=True):
 
     method: str
     client: str = ""  # if a `BASE` may come before the URL
+
+
+class Attribute(Record, frozen=True):
+    """The detail of an `ATTRIBUTE`, whose key is its name."""
+
+    url: str
 
 
 class Data(Record, frozen=True):

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from codeweft.index.join.attributes import guessed_edges, with_urls
 from codeweft.index.join.channels import join_channels
 from codeweft.index.join.keys import callbacks, keyed_edges
 from codeweft.index.join.requests import named_request_edges, request_edges, with_bases
@@ -25,6 +26,7 @@ from codeweft.store.graph.endpoints import (
 )
 from codeweft.store.graph.writer import Writer
 from codeweft_model.endpoints import (
+    ATTRIBUTE,
     BASE,
     CHANNEL,
     COLUMN,
@@ -39,7 +41,7 @@ from codeweft_model.endpoints import (
     TABLE,
 )
 
-_OF_ROUTES = {ROUTE, MOUNT, HTTP, BASE}
+_OF_ROUTES = {ROUTE, MOUNT, HTTP, BASE, ATTRIBUTE}
 
 
 class OutdatedJoins:
@@ -73,6 +75,9 @@ def _join_routes(writer: Writer, by_kind: dict[str, list[EndpointRow]]) -> None:
     put_nodes(writer, ROUTE, table.nodes)
     writer.put_derived(ROUTE, table.edges)
     writer.put_derived("names", named_request_edges(by_kind[HTTP], table.named))
+    from_pages = with_urls(by_kind[HTTP], by_kind[ATTRIBUTE])
+    routes = derived_nodes(writer, "route") if from_pages else []
+    writer.put_derived(ATTRIBUTE, guessed_edges(from_pages, routes, table.named))
     _join_requests(writer, by_kind)
 
 

@@ -15,6 +15,7 @@ from codeweft_model.graph import FILE_KEY, Address
 from codeweft_sitter.frameworks import Names, Rule, each_of
 from codeweft_sitter.resolve.core.inline_handlers import holds
 from codeweft_sitter.resolve.core.source_file import SourceFile
+from codeweft_sitter.resolve.core.values import declarations
 from codeweft_sitter.resolve.rules import steps
 from codeweft_sitter.resolve.rules.evaluate import Evaluator, joined, made_at
 from codeweft_sitter.resolve.rules.rulebook import Entry, type_name
@@ -76,6 +77,20 @@ class Matcher(Evaluator):
         if callee.name.startswith(UNTYPED):
             return [UNKNOWN]
         return [Thing(callee.name, made_at(call))]
+
+    def _evaluate(self, at: Expression) -> list[Value]:
+        return (self.rules.spelled_results and self._spelled(at)) or super()._evaluate(at)
+
+    def _spelled(self, at: Expression) -> list[Value]:
+        """What a rule gives for `x.member(…)` or `x.member.key`, whatever `x` is."""
+        term = at.term
+        member = at.at(parts_of(term)[0]).term if type(term) in (tm.Call, tm.Attribute) else None
+        if type(member) is not tm.Attribute or member.name not in self.rules.spelled_results:
+            return []
+        if any(each.file.path for each in declarations(self.resolved(at.file, member.ref))):
+            return []
+        name = f"{member.name}.{term.name}" if type(term) is tm.Attribute else member.name
+        return [v for match in self.matches("spelled", at, Thing(name)) for v in match.result()]
 
     def iterations(self, call: Expression) -> list[Expression]:
         """A call in a loop over a literal, with the loop's variable bound to each item in turn."""

@@ -1,12 +1,12 @@
 """The HTTP requests that a call sends, itself or through the repository's own wrappers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from codeweft_model import terms as tm
-from codeweft_model.endpoints import HTTP, UNKNOWN_PART, Request
+from codeweft_model.endpoints import ATTRIBUTE, BY_ATTRIBUTE, HTTP, UNKNOWN_PART, Request
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.rules.handlers import handlers
 from codeweft_sitter.resolve.rules.match import Match, Matcher
@@ -24,6 +24,7 @@ _URL = re.compile(r"/[\w{]|https?://|[\w-]+/[\w/-]*$")
 _NAMES_URL = re.compile(
     r"PATH|URL|URI|ROUTE|ENDPOINT|^API|(?i:^(api)?(paths|urls|routes|endpoints)$)"
 )
+_ENDS_IN_URL = re.compile(r"(?:^url|Url)$")
 _SENDS = re.compile(
     r"(?i)^_*(get|post|put|patch|del|delete)(json)?$|request$|fetch(er|json)?$|api$"
 )
@@ -38,11 +39,20 @@ Sent = tuple[str, Request]  # with its URL first
 def sent_by(match: Match) -> Iterator[Sent]:
     bases = (match.texts(match.rule.prefix) if match.rule.prefix else []) or [""]
     client = "".join(match.texts(match.rule.client)[:1]) if bases == [""] else ""
+    selected = match.select(match.rule.key) if isinstance(match.rule.key, str) else []
+    for name in _attributes(match.matcher, selected):
+        yield from ((BY_ATTRIBUTE + name, Request(method)) for method in methods_of(match))
     for url in match.texts(match.rule.key):
         for base in [""] if "://" in url else bases:
             whole = f"{base.rstrip('/')}/{url.lstrip('/')}" if base else url
             if whole.strip(f"/{UNKNOWN_PART}") or whole == "/":
                 yield from ((whole, Request(method, client)) for method in methods_of(match))
+
+
+def _attributes(matcher: Matcher, values: Iterable[Value]) -> list[str]:
+    """The names of the page's attributes that these values were read from."""
+    things = (each for each in matcher.all(values) if isinstance(each, Thing))
+    return matcher.texts(name for each in things for name in dict(each.fields).get(ATTRIBUTE, ()))
 
 
 def described_by(matcher: Matcher, call: Expression, name: str) -> Iterator[Sent]:
@@ -65,10 +75,10 @@ def may_pass_url(file: SourceFile, call: tm.Call, name: str) -> bool:
     if any(_spells_url(file, each, _MAX_NESTING) for each in call.arguments):
         return True
     first = file.terms.table[call.arguments[0]] if call.arguments else None
-    is_text = type(first) in (tm.Text, tm.Joined, tm.Call, tm.Named) and not "".join(
-        call.labels[:1]
+    is_text = type(first) in (tm.Text, tm.Joined, tm.Call, tm.Named) or (
+        type(first) is tm.Attribute and _ENDS_IN_URL.search(first.name) is not None
     )
-    return is_text and _SENDS.search(name) is not None
+    return is_text and not "".join(call.labels[:1]) and _SENDS.search(name) is not None
 
 
 def _spells_url(file: SourceFile, index: int, depth: int) -> bool:
@@ -151,7 +161,8 @@ class Wrappers:
 
     def _passes_url(self, call: Expression) -> bool:
         given = self._matcher.flattened(map(call.at, getattr(call.term, "arguments", ())), 1)
-        return any(isinstance(each, str) and each.strip(UNKNOWN_PART) for each in given)
+        has_text = any(isinstance(each, str) and each.strip(UNKNOWN_PART) for each in given)
+        return has_text or bool(_attributes(self._matcher, given))
 
     def _calls_in(self, file: SourceFile, function: int) -> list[int]:
         """The calls in a function that are given something of its parameters."""

@@ -59,6 +59,10 @@ class Rulebook:
         generated = (each.generated for each in frameworks if each.generated)
         self.generated = re.compile("|".join(generated) or "(?!)")
         self._serving = {each.name for each, rule in rules if rule.router.startswith("$receiver")}
+        # The members that start a `spelled` name whose result a rule gives.
+        self.spelled_results = {
+            name.partition(".")[0] for _, r in rules if r.returns for name in _choices(r.spelled)
+        }
         self._with_members = {each.name for each, rule in rules if rule.member}
         self._passing = {each.name for each, rule in rules if rule.uses in PASSED_ON}
         for framework in frameworks:
@@ -82,6 +86,8 @@ class Rulebook:
                 self._patterns[form].append((re.compile(pattern), entry))
             else:
                 self._exact[form, name].append(entry)
+            if form == "spelled" and rule.returns:
+                continue  # it is matched only where its value is needed
             if "*" not in last:
                 self.last_names[form].add(last)
             elif rule.provides or rule.uses or rule.mounts:
