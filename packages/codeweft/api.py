@@ -153,7 +153,9 @@ class Repository:
         _require_positive(limit=limit)
         names = clean_texts(reinterpretations)
         options = LookupOptions(names, limit, clean_text(in_), include_external, include_tests)
-        return self._ask_early(lambda context: lookup(context, clean_text(query), options))
+        return self._ask_early(
+            lambda context: lookup(context, clean_text(query), options), needs_edges=False
+        )
 
     def trace(
         self,
@@ -306,14 +308,16 @@ class Repository:
         """Say that the answer is not in the graph. It touches no index."""
         return escape(clean_text(reason), next_step and clean_text(next_step))
 
-    def _ask_early(self, query: Callable[[QueryContext], Reply[R]]) -> Reply[R]:
+    def _ask_early(
+        self, query: Callable[[QueryContext], Reply[R]], needs_edges: bool = True
+    ) -> Reply[R]:
         """During a server's first build, answer from the sources alone, unless that misses."""
 
         def ask(graph: Graph, pending: str) -> Reply[R]:
             notes = [*self._index.notes(), pending]
             return query(QueryContext(graph, str(self.root), True, notes, self._code))
 
-        early = self._stages and self._stages.read(ask)
+        early = self._stages and self._stages.read(ask, needs_edges)
         return early if early and not _is_miss(early) else self._ask(query)
 
     def _ask(self, query: Callable[[QueryContext], T]) -> T:

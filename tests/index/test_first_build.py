@@ -18,15 +18,15 @@ def between_stages(root, monkeypatch):
     monkeypatch.setattr("codeweft.index.stages._WORTH_A_STAGE", 1)
     monkeypatch.setattr("codeweft.workspace.files.reading._SECOND", 1)  # trust fresh stamps
     index = Index(write(root, FILES))
-    stages, refresh = StagedBuild(index), index.refresh
+    stages = StagedBuild(index)
 
-    def run(check):
-        def second_stage(jobs):
-            index.refresh = refresh
+    def run(check, before="refresh"):
+        def checked(jobs):
+            delattr(index, before)
             check(Repository(index, stages=stages))
-            refresh(jobs)
+            getattr(index, before)(jobs)
 
-        index.refresh = second_stage
+        setattr(index, before, checked)
         stages.run(None)
         assert export(root) == cold_export(root)
 
@@ -42,12 +42,28 @@ def test_a_search_is_answered_from_the_sources_and_says_what_is_pending(between_
     between_stages(check)
 
 
-def test_a_list_of_callers_waits_for_the_whole(between_stages):
+def test_a_search_does_not_wait_for_edges(between_stages):
+    def check(repository):
+        reply = repository.lookup("add tax to an amount")
+        assert reply.result.hits[0].id == "shop/prices.py#add_tax"
+        assert reply.audit.notes[0].endswith("not indexed yet, nor are callers")
+
+    between_stages(check, before="link")
+
+
+@pytest.mark.parametrize("before", ["link", "refresh"])
+def test_a_list_of_callers_waits_for_the_whole(between_stages, before):
     def check(repository):
         [test] = repository.trace("add_tax", direction="reverse").result.tests
         assert test.symbol.name == "test_tax"
 
-    between_stages(check)
+    between_stages(check, before)
+
+
+def test_a_build_that_ended_before_linking_is_finished_with_nothing_left_to_read(root):
+    Index(write(root, FILES)).build_first_stage(None, lambda _: frozenset(["README.md"]))
+    (root / "README.md").unlink()
+    assert export(root) == cold_export(root)
 
 
 def test_a_miss_waits_for_the_whole(between_stages):

@@ -93,12 +93,24 @@ class Index:
         return self.retry_if_corrupt(attempt)
 
     def build_first_stage(self, jobs: int | None, postpone: Postpone) -> frozenset[str]:
-        """If there is no index yet, build one without some files. Return those."""
+        """If there is no index yet, build one without some files, and return those.
+
+        If there are any, the others get their symbols, but no edges until `link` or a refresh.
+        """
         if self.parts() != [self] or self._has_graph():
             return frozenset()
         tighten_state(self.root)
         with self._exclusively() as token:
             return self._update(token, jobs, postpone=postpone).postponed
+
+    def link(self, jobs: int | None) -> None:
+        """Resolve the references of the files that are indexed, and look for no others."""
+        from codeweft.index.build.refresh import Update
+
+        with self._exclusively() as token, writing(self.cache.graph(token)) as writer:
+            Update(self.root, writer, self.cache.facts(token), jobs, self.report).apply(
+                Scan({}, [])
+            )
 
     def read(self, ask: Callable[[Graph], T], refresh: bool = True) -> T:
         """Run `ask` in one read transaction. It runs again if the cache turns out to be corrupt."""
@@ -197,7 +209,7 @@ class Index:
                 started, found = unlocked.started, unlocked.found
             else:
                 found = scan(self.root, self._kept_listing(writer) or self._relist(writer), stamps)
-            if found.is_clean:
+            if found.is_clean and not writer.unlinked():
                 return Refreshed()
             from codeweft.index.build.refresh import Update
 
@@ -205,7 +217,7 @@ class Index:
             found = Scan({p: s for p, s in found.suspects.items() if p not in later}, found.removed)
             _require_facts(writer, self.cache.facts(token))
             update = Update(self.root, writer, self.cache.facts(token), jobs, self.report)
-            update.apply(found)
+            update.apply(found, until="symbols" if later else "flows")
             written = update.code_among(found.suspects)
             if update.changed or any(stamps[path] != UNSURE for path in written):
                 writer.put(GENERATION, time.time_ns())  # a counter would restart with a rebuild

@@ -2,7 +2,7 @@
 
 import posixpath
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +24,7 @@ class Revision(NamedTuple):
     folders: tuple[Path, ...] = ()  # hold the files that differ from the root's, latest first
     resolved: tuple[str, ...] = ()  # the files whose edges may differ from those of its original
     databases: tuple[Path, Path] | None = None  # unless they are the index's own
+    follow_values: Callable[[], None] = lambda: None  # adds the flow edges, if they were put off
 
 
 @contextmanager
@@ -33,7 +34,8 @@ def revision(
     """The changes are made in a transaction that is rolled back, so they cost what they touch.
 
     Prose and most plain text have no edges, so they are left as they are unless `with_text`. Such
-    a revision is a copy, so that another can be derived from it.
+    a revision is a copy, so that another can be derived from it. Any other has the flow edges of
+    its changes only after `follow_values`.
     """
     paths = _paths_to_index(index.root, original.graph, differences, with_text)
     if not paths:
@@ -62,10 +64,13 @@ def revision(
                 stack.enter_context(locked.pop_all())
         with transaction(graph, write=True, commit=with_text) as connection:
             update = Update(tree, Writer(connection, afresh=False), facts, None, index.report)
-            update.apply(Scan(dict.fromkeys(blobs, UNSURE), [p for p in paths if p not in blobs]))
+            scan = Scan(dict.fromkeys(blobs, UNSURE), [p for p in paths if p not in blobs])
+            update.apply(scan, until="flows" if with_text else "edges")
             folders, resolved = (tree, *original.folders), tuple(update.resolved)
             if not with_text:
-                yield Revision(Graph(connection), folders, resolved, (graph, facts))
+                yield Revision(
+                    Graph(connection), folders, resolved, (graph, facts), update.follow_values
+                )
                 return
         with transaction(graph, write=False) as connection:
             yield Revision(Graph(connection), folders, resolved, (graph, facts))

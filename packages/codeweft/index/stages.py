@@ -1,4 +1,4 @@
-"""A first build in two stages, so that a server can answer from the sources before the rest."""
+"""A server's first build, in stages: the symbols of the sources, their edges, then the rest."""
 
 import threading
 from collections.abc import Callable
@@ -18,20 +18,24 @@ class StagedBuild:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._pending: frozenset[str] = frozenset()
-        self._has_sources = threading.Event()
+        self._has_symbols, self._has_edges = threading.Event(), threading.Event()
 
     def run(self, jobs: int | None) -> None:
         try:
             self._pending = self._index.build_first_stage(jobs, _can_wait)
-            self._has_sources.set()
+            self._has_symbols.set()
+            if self._pending:
+                self._index.link(jobs)
+            self._has_edges.set()
             self._index.refresh(jobs)
         finally:
             self._pending = frozenset()
-            self._has_sources.set()
+            self._has_symbols.set()
+            self._has_edges.set()
 
-    def read(self, ask: Callable[[Graph, str], T]) -> T | None:
+    def read(self, ask: Callable[[Graph, str], T], needs_edges: bool) -> T | None:
         """Ask the sources alone, with a note on what is pending. None once the build is whole."""
-        self._has_sources.wait()
+        (self._has_edges if needs_edges else self._has_symbols).wait()
         if not (pending := self._pending):
             return None
         with self._index.reading() as graph:
@@ -41,7 +45,7 @@ class StagedBuild:
             if found.removed or not pending.issuperset(found.suspects):  # a source was edited
                 return None
             note = f"{len(found.suspects):,} tests, docs and other files are not indexed yet"
-            return ask(graph, note)
+            return ask(graph, f"{note}, nor are callers" if graph.unlinked() else note)
 
 
 def _can_wait(paths: list[str]) -> frozenset[str]:
@@ -51,7 +55,7 @@ def _can_wait(paths: list[str]) -> frozenset[str]:
         language = source_language(path)
         if not language:
             return bool(manifest_language(path))
-        return role_of(path, "", language) not in ("test", "prose", "example")
+        return role_of(path, "", language) in ("source", "generated")
 
     later = frozenset(path for path in paths if not is_needed(path))
     return later if _WORTH_A_STAGE <= len(later) < len(paths) else frozenset()

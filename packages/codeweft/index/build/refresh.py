@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
+from typing import Literal
 
 from codeweft.index.build.jobs import Catalog, Extracted, Extracting, Linking
 from codeweft.index.build.lsp_invalidation import LspInvalidator
@@ -18,6 +19,8 @@ from codeweft.store.graph.rows import FileRow
 from codeweft.store.graph.writer import Writer
 from codeweft.workspace.discovery.scan import Scan
 from codeweft_sitter.resolve.invalidation import Changes
+
+Step = Literal["symbols", "edges", "flows"]
 
 # Starting a worker costs about as much as this much work.
 _FILES_PER_WORKER = 40
@@ -38,19 +41,27 @@ class Update:
         self._digests = Catalog.of(facts, self._files).digests  # before the edit
         self._changes = Changes()
         self._joins = OutdatedJoins(writer)
+        self._flows = OutdatedFlows(writer)
         self.changed: list[str] = []  # added, edited or removed; plain text does not count
         self.resolved: list[str] = []
 
-    def apply(self, scan: Scan) -> None:
-        folders, flows = self._folders(), OutdatedFlows(self._writer)
+    def apply(self, scan: Scan, until: Step = "flows") -> None:
+        """Files that are left unlinked are linked by the next update."""
+        folders = self._folders()
         with Workers() as workers:
             with writing_facts(self._facts) as facts:
                 self._extract(scan, workers, facts)
-            if self.changed:
+            if until != "symbols" and (self.changed or self._writer.unlinked()):
                 self._changes.folders(folders ^ self._folders())
                 self._resolve(workers)
-                self._follow_values(workers, flows)
+                if until == "flows":
+                    self._follow_values(workers)
             self._joins.run()
+
+    def follow_values(self) -> None:
+        """Finish an update that was applied until `edges`."""
+        with Workers() as workers:
+            self._follow_values(workers)
 
     def code_among(self, paths: Iterable[str]) -> list[str]:
         return [path for path in paths if not self._files[path].is_text]
@@ -121,7 +132,7 @@ class Update:
     def _resolve(self, workers: Workers) -> None:
         catalog = Catalog.of(self._facts, self._files)
         stale = () if self._writer.is_first else self._stale(catalog)
-        paths = sorted({*self.changed, *stale} & self._files.keys())
+        paths = sorted({*self._writer.unlinked(), *stale} & self._files.keys())
         files = [file for path in paths if (file := self._files[path]).family]
         self.resolved = [file.path for file in files]
         catalog.answers = self._writer.answers.of(file.id for file in files)
@@ -131,9 +142,9 @@ class Update:
                 self._writer.put_relations(linked.rows, linked.server, linked.problem)
             self._report(Progress("resolving", done, len(files)))
 
-    def _follow_values(self, workers: Workers, outdated: OutdatedFlows) -> None:
+    def _follow_values(self, workers: Workers) -> None:
         setting = FlowSetting(Catalog.of(self._facts, self._files), summaries(self._writer))
-        paths = outdated.paths(setting.summaries, self.changed, self._changes.keys)
+        paths = self._flows.paths(setting.summaries, self.changed, self._changes.keys)
         files = [self._files[path] for path in sorted(paths & self._files.keys())]
         count = self._worker_count(len(files) / _FILES_PER_WORKER / 2)
         for done, flows in enumerate(workers.map(Following, setting, files, count), 1):

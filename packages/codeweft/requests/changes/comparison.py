@@ -49,6 +49,8 @@ class Comparison:
             [after.entity(file, before) for file in news.values()],
         )
         differences = [each for each in matcher.differences() if not _is_of_a_manifest(each)]
+        if any(each.old and each.how != ["body"] for each in differences):
+            old.follow_values()  # only then do the old callers matter
         gone = [node for each in differences if each.is_of_whole for node in whole(each.old)]
         reshaped = (old.node for how, old, _ in differences if old and "signature" in how)
         gone += filter(_is_chosen_by_arguments, reshaped)

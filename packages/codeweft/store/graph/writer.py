@@ -67,6 +67,13 @@ class IndexMetadata:
         rows = self.connection.execute("SELECT path, keys FROM files JOIN reads ON id = file")
         return ((path, array("I", keys)) for path, keys in rows)
 
+    def unlinked(self) -> list[str]:
+        """The files whose references have not been resolved since they were extracted."""
+        query = (
+            "SELECT path FROM files WHERE family NOT NULL AND id NOT IN (SELECT file FROM reads)"
+        )
+        return [path for (path,) in self.connection.execute(query)]
+
     def readers(self, keys: set[int]) -> set[str]:
         """The files that read any of some keys."""
         return {path for path, read in self.reads() if not keys.isdisjoint(read)} if keys else set()

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import stat
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -148,21 +149,24 @@ class History:
 
     def _holds(self, path: str, blob: str) -> bool:
         """Whether a file's content equals a blob, allowing for git's conversion of line endings."""
-        file = self._root / path
+        full = os.path.join(self._root, path)  # not pathlib: after a copy, git names every file
         try:
-            if file.is_symlink():
-                data = os.fsencode(os.readlink(file))
-            elif file.is_file() and file.stat().st_size <= _MAX_HASHED:
-                data = file.read_bytes()
+            info = os.lstat(full)
+            if stat.S_ISLNK(info.st_mode):
+                data = os.fsencode(os.readlink(full))
+            elif stat.S_ISREG(info.st_mode) and info.st_size <= _MAX_HASHED:
+                with open(full, "rb", buffering=0) as file:
+                    data = file.read()
             else:
                 return False
         except OSError:
             return False
-        algorithm = "sha1" if len(blob) == 40 else "sha256"
-        return any(
-            hashlib.new(algorithm, b"blob %d\0%b" % (len(each), each)).hexdigest() == blob
-            for each in (data, data.replace(b"\r\n", b"\n"))
-        )
+        return _is_blob(data, blob) or _is_blob(data.replace(b"\r\n", b"\n"), blob)
+
+
+def _is_blob(data: bytes, blob: str) -> bool:
+    algorithm = hashlib.sha1 if len(blob) == 40 else hashlib.sha256
+    return algorithm(b"blob %d\0%b" % (len(data), data)).hexdigest() == blob
 
 
 def _listed(output: bytes) -> Iterator[tuple[str, Old]]:
