@@ -1,7 +1,7 @@
 """What `overview` and `entrypoints` put first in an application."""
 
 import codeweft
-from support import write
+from support import printed, write
 
 
 def test_a_crowded_folder_gives_up_its_largest_files(root):
@@ -76,3 +76,12 @@ def test_what_calls_a_callback_does_not_depend_on_it(root):
     }
     layers = codeweft.open(write(root, files)).overview("layers").result.layers
     assert [(part.layer, len(part.imports)) for part in layers] == [(1, 1), (0, 0)]
+
+
+def test_a_long_folder_that_many_parts_share_is_spelled_once(root):
+    deep = "server/src/main/org/shop/"
+    files = {f"{deep}{name}/code.py": "def run(): ...\n" for name in "abcde"}
+    text = printed("map", write(root, files | {"web/page.js": "function show() {}\n"}))
+    layers = text.partition("layers")[2].partition("public API")[0]
+    assert layers.count(deep) == 1
+    assert "0 …/a/" in layers

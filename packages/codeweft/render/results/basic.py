@@ -1,6 +1,8 @@
 """The `blocks` dispatcher, and the layouts of details, entrypoints and overview."""
 
 import posixpath
+import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import singledispatch
 
@@ -27,6 +29,8 @@ from codeweft.requests.entrypoints import Entrypoints
 from codeweft.requests.overview import Overview, Part
 from codeweft.requests.tour.tour import Tour
 from codeweft_model.graph import DATA_KINDS, TYPE_KINDS
+
+_MIN_DEPTH = _MIN_PARTS = 4  # of a folder that is abbreviated
 
 
 @singledispatch
@@ -131,10 +135,14 @@ def _overview(result: Overview) -> Iterator[Block]:
     )
     shared = posixpath.commonpath([posixpath.dirname(part.path) for part in result.layers] or [""])
     where = f" of {shared}/" if shared else ""
+    deep = _deep_folder([part.path.removeprefix(f"{shared}/") for part in result.layers])
+    where += f" (…/ is {deep})" * bool(deep)
     title = f"layers{where}, top first: part (files): key symbols -> uses most"
     if result.layers:  # the smallest are cut first
         sizes = sorted(result.layers, key=lambda part: (-part.files, not part.names))
-        parts = [Line(_part(p, f"{shared}/"), (1 + sizes.index(p)) / 2) for p in result.layers]
+        texts = (_part(part, f"{shared}/", deep) for part in result.layers)
+        ranks = ((1 + sizes.index(part)) / 2 for part in result.layers)
+        parts = [*map(Line, texts, ranks)]
         yield Block(title, parts, "set aspect to layers")
     projects = (joined(each.name, f"{each.path or '.'}/") for each in result.projects)
     yield from listing("projects (`in` takes a name):", projects, "set aspect to layers", weight=2)
@@ -146,8 +154,18 @@ def _overview(result: Overview) -> Iterator[Block]:
     yield from summary_blocks(result.summaries, weight=4)
 
 
-def _part(part: Part, shared: str) -> str:
-    path, *uses = (each.removeprefix(shared) or "./" for each in (part.path, *part.imports))
+def _deep_folder(paths: list[str]) -> str:
+    """The long folder that is most worth abbreviating, as above a Java package."""
+    savings: Counter[str] = Counter()
+    for path in paths:
+        for slash in list(re.finditer("/", path))[_MIN_DEPTH - 1 :]:
+            savings[path[: slash.end()]] += slash.end()
+    return next((each for each, n in savings.most_common(1) if n > _MIN_PARTS * len(each)), "")
+
+
+def _part(part: Part, shared: str, deep: str) -> str:
+    paths = (each.removeprefix(shared) or "./" for each in (part.path, *part.imports))
+    path, *uses = (f"…/{p.removeprefix(deep)}" if deep and p.startswith(deep) else p for p in paths)
     size = f" ({part.files})" if path.endswith("/") else ""
     names = f": {' '.join(part.names)}" if part.names else ""
     return f"  {part.layer} {path}{size}{names}" + f" -> {' '.join(uses)}" * bool(uses)
