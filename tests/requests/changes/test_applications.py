@@ -129,3 +129,31 @@ def test_a_colon_within_a_segment_starts_no_parameter(root):
     pages = '<a href="/totals">\n<a href="/total:reset">\n'
     commit(root, {"app.py": APP.replace("/total", "/total:reset"), "page.html": pages})
     assert [site.line for site in changed(root, "app.py", ":reset", "/zero").possible] == [2]
+
+
+def test_a_key_that_a_schema_loses_is_possibly_missed(root):
+    schema = """\
+import { z } from "zod";
+export const filter = z.object({ ids: z.string(), page: z.object({ size: z.number() }) }).strict();
+export type Filter = z.infer<typeof filter>;
+"""
+    users = """\
+import { Filter } from "./schema";
+export function load(given: Filter) {
+  return [given.ids,
+    given.page];
+}
+export function other(row) { return row.ids; }
+"""
+    commit(root, {"schema.ts": schema, "load.ts": users})
+    result = changed(root, "schema.ts", "ids: z.string(), ", "")
+    assert [(s.line, s.reason) for s in result.possible] == [(3, "filter: has no key ids")]
+
+
+def test_a_key_that_a_dict_loses_is_possibly_missed(root):
+    text = (
+        'LIMITS = {"rows": 1, "pages": 2}\ndef f():\n    return LIMITS["rows"], LIMITS["pages"]\n'
+    )
+    commit(root, {"a.py": text})
+    assert changed(root, "a.py", ": 1", ": 3").possible == []
+    assert [site.line for site in changed(root, "a.py", '"rows":', '"lines":').possible] == [3]

@@ -26,12 +26,13 @@ from codeweft.query.testing.commands import test_commands
 from codeweft.query.text_matches.report import IN_DOCS, UnprovenUses, note_hidden_tests
 from codeweft.query.text_matches.scan import TextScanner
 from codeweft.query.text_matches.terms import Term, name_term
+from codeweft.requests.changes.checks.left_behind import callers_of_async, overrides
+from codeweft.requests.changes.checks.lost_keys import lost_keys
+from codeweft.requests.changes.checks.lost_resources import lost_resources
+from codeweft.requests.changes.checks.misfits import misfits
 from codeweft.requests.changes.comparison import Comparison, whole
 from codeweft.requests.changes.declarations import Entity, Side
 from codeweft.requests.changes.faults import Fault, breaks, distinct, unresolved
-from codeweft.requests.changes.left_behind import callers_of_async, overrides
-from codeweft.requests.changes.lost_resources import lost_resources
-from codeweft.requests.changes.misfits import misfits
 from codeweft.requests.changes.records import Change, ChangedFile, Changes, How
 from codeweft.requests.changes.removed_names import terms_gone, undeclared_fields
 from codeweft.requests.changes.renamed_in_text import renamed_in_text
@@ -208,6 +209,7 @@ def _faults(comparison: Comparison, old: Revision) -> list[Fault]:
             *overrides(comparison),
             *found,
             *lost_resources(comparison),
+            *lost_keys(comparison, old),
             *callers_of_async(comparison),
         ]
     )
