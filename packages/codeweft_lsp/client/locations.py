@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from pathlib import Path, PurePath, PureWindowsPath
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import unquote
 
@@ -46,7 +46,7 @@ def path_of(uri: str, flavour: type[_AnyPath]) -> _AnyPath | None:
     path = unquote(parts["path"], errors="surrogateescape")
     if parts["host"] not in (None, "", "localhost"):
         return flavour(f"//{unquote(parts['host'])}{path}")
-    has_drive = issubclass(flavour, PureWindowsPath) and re.match("/[A-Za-z]:", path)
+    has_drive = re.match("/[A-Za-z]:", path) and flavour(path[1:]).drive
     return flavour(path[1:] if has_drive else path)
 
 
