@@ -138,6 +138,15 @@ def test_a_short_function_is_not_taken_for_a_similar_one_elsewhere(tie, shop):
     assert now() == ("gone", None)
 
 
+def test_a_route_is_known_by_its_path_though_its_call_is_wrapped(tie, shop):
+    app = 'from flask import Flask\napp = Flask("a")\n@app.get({})\ndef index(): ...\n'
+    write(shop, {"a.py": app.format('\n    "/a", defaults=one\n')})
+    now = tie("GET /a")
+    assert now() == ("current", "a.py#GET /a")
+    write(shop, {"a.py": app.format('\n    "/a", defaults=other\n')})
+    assert now() == ("stale", "a.py#GET /a")
+
+
 def test_it_stays_with_an_edited_symbol_when_a_copy_of_the_old_one_is_kept(tie, shop, ledger):
     now = tie("settle")
     write(shop, {LEDGER: ledger.replace("+=", "-="), "old.py": ledger})

@@ -197,11 +197,15 @@ class AnchorTracker:
 
     def _lines(self, node: Node) -> list[str]:
         try:
-            return self._texts.of(node).code_of(node)
+            text = self._texts.of(node)
         except CodeweftError:
             if os.path.lexists(os.path.join(self._context.root, node.path or "")):
                 raise
             return []  # an index that was not refreshed still has the file
+        lines = text.code_of(node)
+        if node.kind == "route" and "".join(lines).rstrip().endswith("("):
+            return text.code[node.span.stop - 1 : node.span.stop]  # its path is on the next line
+        return lines
 
 
 def _lookalike_hash(handle: str, node: Node) -> str:
