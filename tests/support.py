@@ -79,7 +79,7 @@ def contents(folder):
 
 def git(root, *arguments):
     author = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
-    command = ["git", *author, *map(str, arguments)]
+    command = [require("git"), *author, *map(str, arguments)]
     return os.fsdecode(subprocess.run(command, cwd=root, check=True, capture_output=True).stdout)
 
 
