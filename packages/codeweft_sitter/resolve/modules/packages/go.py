@@ -12,8 +12,8 @@ from codeweft_sitter.resolve.core.project import OUTLINE, Project
 from codeweft_sitter.resolve.core.values import UNKNOWN, External, Module, Value
 from codeweft_sitter.resolve.modules.strategy import Strategy, join, upward
 
-_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
-_LOCAL_REPLACEMENT = re.compile(r"(\S+)(?:[ \t]+v\S+)?[ \t]*=>[ \t]*(\.\.?/\S*)")
+_MODULE = re.compile(r'^[ \t]*module\s+"?([^\s"]+)', re.MULTILINE)
+_LOCAL_REPLACEMENT = re.compile(r"(?<!\S)(\S+)(?:[ \t]+v\S+)?[ \t]*=>[ \t]*(\.\.?/\S*)")
 _VERSION = re.compile(r"[/.]v\d+$")
 
 

@@ -13,7 +13,7 @@ from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.modules.files.search_path import SearchPathStrategy
 from codeweft_sitter.resolve.modules.strategy import upward
 
-_COMMENT = re.compile(r"/\*\s.*?\*/|^\s*//[^\n]*", re.DOTALL | re.MULTILINE)
+_COMMENT = re.compile(r"/\*\s.*?(?:\*/|\Z)|^[ \t]*//[^\n]*", re.DOTALL | re.MULTILINE)
 _GRADLE_PROJECT = re.compile(
     r"""\bproject\s*\(\s*(?:path\s*[:=]\s*)?["']([^"']+)["']|\bprojects\.([\w.]+)"""
 )

@@ -32,8 +32,8 @@ _ASSET = re.compile(
     r"\.(css|s[ac]ss|less|json|svg|png|jpe?g|gif|webp|html|txt|wasm|woff2?)(\?.*)?$"
 )
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
-_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[}\]])')
+_COMMENT = re.compile(r'("(?:\\.|[^"\\])*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*+"?)|,(?=\s*[}\]])')
 _LINK = re.compile(r"(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?/))(.+)(?<!\.tgz)")
 _RENAMED = re.compile(r"workspace:(@?[^@]+)@")
 _BUNDLER_CONFIG = re.compile(r"\.conf(ig)?\.|^webpack\.")

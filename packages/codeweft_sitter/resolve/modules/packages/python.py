@@ -29,6 +29,7 @@ _USUAL_ROOTS = ("src", "", "lib", "python")
 _SCRIPTS = (("project", "scripts"), ("project", "gui-scripts"), ("tool", "poetry", "scripts"))
 _CONSOLE_SCRIPTS = re.compile(r"^console_scripts\s*=(.*(?:\n[ \t]+.*)*)", re.MULTILINE)
 _PACKAGE_DIR = re.compile(r"^package_dir\s*=(.*(?:\n[ \t]+.*)*)", re.MULTILINE)
+_FOLDER_OF_PACKAGE = re.compile(r"(?:(?<![\w.])([\w.]+)[ \t]*)?=[ \t]*([^\s,]+)")
 _ENTRY_POINT = re.compile(r"([\w.]+)\s*:\s*([\w.]+)")
 _DECLARED_ROOTS = (
     ("setuptools", "packages", "find", "where"),
@@ -137,7 +138,7 @@ class PythonStrategy(Strategy):
             ]
         else:
             listed = _CONSOLE_SCRIPTS.search(text)
-            scripts = re.findall(r"([\w.-]+)\s*=\s*(\S+)", listed[1] if listed else "")
+            scripts = re.findall(r"(?<![\w.-])([\w.-]+)\s*=\s*(\S+)", listed[1] if listed else "")
         for name, target in scripts:
             if isinstance(target, str) and (found := _ENTRY_POINT.match(target)):
                 yield Command(name, target, [found[1]], found[2].split("."))
@@ -167,7 +168,7 @@ def _layout(package_dirs: dict[str, Any], roots: list[str]) -> dict[str, Any]:
 def _package_dirs(text: str) -> dict[str, str]:
     """The `package_dir` of a setup.cfg."""
     listed = _PACKAGE_DIR.search(text)
-    return dict(re.findall(r"([\w.]*)[ \t]*=[ \t]*([^\s,]+)", listed[1] if listed else ""))
+    return dict(_FOLDER_OF_PACKAGE.findall(listed[1] if listed else ""))
 
 
 def _declared(path: str, facts: Facts) -> dict[str, Any]:
