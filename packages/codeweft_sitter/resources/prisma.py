@@ -8,15 +8,17 @@ from msgspec import msgpack
 from codeweft_model.endpoints import COLUMN, TABLE, Data, Endpoint
 from codeweft_sitter.resources.lines import Lines
 
-_COMMENT = re.compile(r'("[^"\n]*")|//.*')
-_MODEL = re.compile(r"^[ \t]*(?:model|view)\s+(\w+)\s*\{(.*?)^[ \t]*\}", re.MULTILINE | re.DOTALL)
+_COMMENT = re.compile(r'("[^"\n]*")|//.*|/\*(?s:.*?)(?:\*/|\Z)')
+_MODEL = re.compile(
+    r"^[ \t]*(?:model|view)\s+(\w+)\s*\{(.*?)(?:^[ \t]*\}|\Z)", re.MULTILINE | re.DOTALL
+)
 _FIELD = re.compile(r"^[ \t]*(\w+)[ \t]+(\w+)(.*)", re.MULTILINE)
 _TABLE_NAME = re.compile(r'@@map\(\s*(?:name:\s*)?"([^"]+)"')
 _COLUMN_NAME = re.compile(r'@map\(\s*(?:name:\s*)?"([^"]+)"')
 
 
 def endpoints(text: str) -> Iterator[Endpoint]:
-    text = _COMMENT.sub(lambda found: found[1] or "", text)
+    text = _COMMENT.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
     lines, models = Lines(text), list(_MODEL.finditer(text))
     names = {model[1] for model in models}
     for model in models:

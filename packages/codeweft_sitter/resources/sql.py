@@ -21,6 +21,7 @@ _CLAUSES = _BEFORE_TABLE | {"select", "where", "set", "group", "order", "having"
 _CLAUSES |= {"values", "limit", "window"}
 _INDEXES = frozenset({("key",), ("index",), ("fulltext",), ("exclude",), ("projection",)})
 _CATALOGS = "information_schema", "pg_", "sqlite_"  # a database describes itself in these
+_MAX_TABLES = 64  # in one query
 _END = Token(";", (), 0)
 
 
@@ -217,7 +218,7 @@ def _visible(scopes: list[_Scope]) -> tuple[str, ...]:
         found += scope.values()
         if "" in found:
             break
-    return tuple(dict.fromkeys(filter(None, found)))
+    return tuple(dict.fromkeys(filter(None, found[:_MAX_TABLES])))
 
 
 def _is_alias(before: Token) -> bool:

@@ -13,13 +13,18 @@ _MAX_DEPTH = 40
 _NAME = rf"""[^\W\d][\w${UNKNOWN_PART}]*|"[^"\n]+"|`[^`\n]+`|(?<![\w\])])\[[^\W\d][\w ]*\]"""
 _TOKEN = re.compile(
     rf"""
-      (?P<comment>--[^\n]*|/\*.*?(?:\*/|\Z))
-    | (?P<value>'[^']*'?|\{{+[^{{}}]*\}}+|%(?:\(\w+\)|\[\d+\])?\w+
+      (?P<comment>(?:--|^\#(?![{{\w])|^\\[a-z]{{2}}|^\\[a-z]\b)[^\n]*|/\*.*?(?:\*/|\Z)
+        | (?<=stdin;)\n.*?(?:^\\\.|\Z))  # the rows of a COPY
+    | (?P<end>;|^go[ \t]*$|^(?=create\s|(?:alter|drop)\s+table\s))  # T-SQL needs no semicolon
+    | (?P<value>'[^']*'?|(?<!\{{)\{{++[^{{}}]*+\}}+|%(?:\(\w+\)|\[\d+\])?\w+
         | (?:::|[:@$?{UNKNOWN_PART}]|\d)\w*)
     | (?P<name>(?:{_NAME})(?:\.(?:{_NAME}|\*))*(?P<hole>%\w+|\$?\{{[^{{}}]*\}})?)
     | \S""",
-    re.VERBOSE | re.DOTALL,
+    re.VERBOSE | re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
+# Only in MySQL, which quotes names with backticks, is `'C:\'` not a whole string.
+_MYSQL = re.compile(r"\b(?:table|exists|into) `", re.IGNORECASE)
+_MYSQL_ESCAPE, _ESCAPE = re.compile(r"\\['\\]"), re.compile(r"\\'(?=\w)")
 _PART = re.compile(rf"{_NAME}|\*")
 
 # Words that are common names of columns, such as `key`, `user` and `value`, are left out.
@@ -50,11 +55,13 @@ def statements(text: str) -> Iterator[tuple[Token, ...]]:
         inner = tuple(stack.pop())
         stack[-1][-1] = stack[-1][-1]._replace(inner=inner)
 
+    if "\\'" in text:
+        text = (_MYSQL_ESCAPE if _MYSQL.search(text) else _ESCAPE).sub("  ", text)
     for found in _TOKEN.finditer(f"{text}\n;"):
         if found["comment"]:
             continue
         token = _token(found)
-        if token.word == ";":
+        if found["end"] is not None:
             while len(stack) > 1:
                 close()
             yield tuple(stack[0])
