@@ -29,6 +29,7 @@ SAVED = {
     "crlf": SOURCE.replace("\n", "\r\n").encode(),
     "cr": SOURCE.replace("\n", "\r").encode(),
     "stray-nul": SOURCE.replace("# Prices", "#\0Prices").encode(),
+    "stray-byte": SOURCE.encode().replace(b"Prices", b"\xa9 2001"),
     "utf-16-crlf": SOURCE.replace("\n", "\r\n").encode("utf-16"),
     "declared": SOURCE.replace("Prices", "coding: iso-8859-15").encode("iso-8859-15"),
     **{
@@ -65,12 +66,6 @@ def test_a_legacy_encoding_is_recognised(root, encoding, doc, code_before):
     source = "import os  # plain\n" * code_before + f'def total():\n    """{doc}"""\n'
     write(root, {"a.py": source.encode(encoding)})
     assert [r["doc"] for r in export(root) if r.get("name") == "total"] == [doc]
-
-
-def test_a_file_of_mixed_encodings_keeps_its_edges(root):
-    """A known miss: it is read in one encoding, so names outside ASCII may be garbled."""
-    write(root, {"a.py": f"{PAIR}# café\n".encode() + b"# \xa9 2001\n"})
-    assert calls(root) == {("a.py#caller", "a.py#helper", "static")}
 
 
 def assert_skipped(root, path, reason):

@@ -30,6 +30,12 @@ def test_an_env_file_keeps_only_its_keys_each_on_its_line(root, path, encoding):
     ]
 
 
+def test_an_open_quote_hides_no_key_and_a_certificate_gives_none(root):
+    text = 'A="open\nB=-----BEGIN CERTIFICATE-----\nMadeUp+/\nTail=\n-----END\nC="x"\n'
+    kept = read_bytes(write(root, {".env": text}), ".env").decode()
+    assert kept == "A=[hidden]\nB=[hidden]\n\n\n\nC=[hidden]\n"
+
+
 @pytest.mark.parametrize("path", [".env.example", "env.py", ".env.ts", ".env/notes.txt"])
 def test_a_template_or_a_source_is_no_env_file(root, path):
     assert read_bytes(write(root, {path: ENV}), path).decode() == ENV
@@ -40,6 +46,13 @@ def test_grep_and_read_find_a_key_but_not_its_value(root):
     assert "DB_URL=[hidden]" in run("grep", "DB_URL", root).stdout
     assert "DB_URL=[hidden]" in run("read", ".env", root).stdout
     assert "0 lines" in run("grep", "leaked", root).stdout
+
+
+def test_a_reply_about_a_setting_masks_its_secret(root):
+    compose = "services:\n  web:\n    environment:\n      - DB_URL=mysql://me:leaked123@db\n"
+    write(root, {".env": ENV, "compose.yml": compose, "config.yml": "db:\n  password: leaked123"})
+    assert "password: *********" in run("read", "db.password", root).stdout
+    assert "DB_URL=mysql://me:*********@db" in run("impact", "DB_URL", root).stdout
 
 
 @pytest.mark.parametrize("path", ["deploy", "tls/server.pem", ".netrc"])

@@ -14,6 +14,7 @@ D = TypeVar("D", bound=Data)
 
 _MAX_FILES = 200  # more than any reply in text has room for
 _LENGTH = 160  # characters
+_CONFIG_FILES = ".yml", ".yaml", ".json", ".toml", ".properties", "Dockerfile"
 
 
 def with_site_lines(context: QueryContext, record: D) -> D:
@@ -27,6 +28,7 @@ def with_site_lines(context: QueryContext, record: D) -> D:
             if value.file not in files and len(files) < _MAX_FILES:
                 files[value.file] = _lines(context, value.file)
             line = files.get(value.file, {}).get(value.line, "")
+            line = masked_setting(line) if value.file.endswith(_CONFIG_FILES) else line
             return replace(value, text=clipped(line.strip(), _LENGTH))
         if isinstance(value, list):
             return list(map(filled, value))
@@ -36,6 +38,13 @@ def with_site_lines(context: QueryContext, record: D) -> D:
 
     result: D = filled(record)
     return result
+
+
+def masked_setting(line: str) -> str:
+    """Whoever asks about a setting has not asked for its secret value."""
+    from codeweft.workspace.secrets import masked  # its patterns are slow to compile
+
+    return masked(line)
 
 
 def _lines(context: QueryContext, path: str) -> Mapping[int, str]:

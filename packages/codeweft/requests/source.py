@@ -29,6 +29,7 @@ from codeweft.query.excerpts import (
 from codeweft.query.paths import Folder, files_at, files_of_any_kind, is_outside, relative_path
 from codeweft.query.records import Next, Reply, Symbol, Unmatched, cite, cite_file
 from codeweft.query.search.query_text import query_terms, words_of
+from codeweft.query.site_lines import masked_setting
 from codeweft.query.source_text import Text, Texts
 from codeweft.store.graph.records import Node
 from codeweft.workspace.files.reading import decode, read_bytes
@@ -142,9 +143,14 @@ class _Reader:
         if found[0].path is None:
             return Unmatched(handle, False, [], "its source is not in the repository")
         found = [self._model(node) if node.kind == "table" else node for node in found]
-        texts = map(self._texts.of, found)
-        pairs = zip(found, texts, strict=True)
-        return [_Part(cite(node), text.numbered(text.documented(node))) for node, text in pairs]
+        return list(map(self._part, found))
+
+    def _part(self, node: Node) -> _Part:
+        text = self._texts.of(node)
+        lines = text.numbered(text.documented(node))
+        if node.kind == "setting":
+            lines = {number: masked_setting(line) for number, line in lines.items()}
+        return _Part(cite(node), lines)
 
     def _model(self, table: Node) -> Node:
         """The class that declares a table, or else the table with the lines of its columns."""

@@ -101,10 +101,14 @@ def _decoded(data: bytes) -> str:
     if data.count(0) <= max(1, len(data) / 1000):
         with suppress(UnicodeError):
             return data.decode("utf-8-sig")
+    lines = [] if 0 in data else data.split(b"\n")
+    # Other encodings are seldom valid UTF-8: if half of the lines are, the rest have stray bytes.
+    valid = ["\ufffd" not in line.decode(errors="replace") for line in lines if not line.isascii()]
+    if 0 < len(valid) <= 2 * sum(valid):
+        return data.decode("utf-8-sig", "replace")
     import chardet  # slow to load, and most repositories never need it
 
     # Sample the non-ASCII lines, and the first two, which may declare the encoding.
-    lines = [] if 0 in data else data.split(b"\n")
     sample = b"\n".join(line for n, line in enumerate(lines) if n < 2 or not line.isascii())
     if encoding := chardet.detect(sample or data, prefer_superset=True)["encoding"]:
         return data.decode(encoding, "replace")

@@ -19,10 +19,13 @@ _ENV_FILE = re.compile(
 )
 # Templates and source files are not treated as `.env` files.
 _NO_ENV_FILE = re.compile(r"(?i)[._-](?:example|sample|template|dist)\b[^/]*$|\.(?:[cm]?[jt]s|py)$")
-# One entry, or else one line. A quoted value may run over many lines.
+# One entry, or else one line. A certificate may run over many lines, and so may a quoted value,
+# unless the next quote is in the midst of a word: then this one was left open.
 _ENV_ENTRY = re.compile(
     r"""^(?: (?P<key>[ \t]*(?:export[ \t]+)?[A-Za-z_][\w.-]*[ \t]*=)(?!=)[ \t]*
-             (?:(?:"(?:\\[\s\S]|[^"\\])*+"|'[^']*'|`[^`]*`)?(?:.*\\\n)*.*)
+             (?: (?:"(?:\\[\s\S]|[^"\\])*+"|'[^']*'|`[^`]*`)(?![^\s\#;])
+               | -----BEGIN.*(?:\n[A-Za-z\d+/]*=*$)* )?
+             (?:.*\\\n)*.*
            | (?P<unused>[ \t]*\#[ \t]*(?:export[ \t]+)?[A-Z_][A-Z\d_]*=)?.* )""",
     re.MULTILINE | re.VERBOSE,
 )
