@@ -156,6 +156,22 @@ Term = (
 )
 
 
+def parts_of(term: Term) -> tuple[Id, ...]:
+    """The terms that a term is made of. A call's callee is the first."""
+    match term:
+        case Call(callee, arguments):
+            return callee, *arguments
+        case Attribute(of) | Part(of) | Entered(of):
+            return (of,)
+        case Element(of, key):
+            return (of,) if key is None else (of, key)
+        case Joined(parts) | OneOf(parts):
+            return parts
+        case Collection(values, keys):
+            return values + keys
+    return ()
+
+
 class Function(Record, frozen=True):
     symbol: int | None  # None if it is anonymous
     owner: int  # the symbol that its calls belong to

@@ -6,7 +6,7 @@ from msgspec import msgpack
 
 from codeweft_model.expressions import OPAQUE, Call, Declared, Either, Ref
 from codeweft_model.facts import Facts, Symbol
-from codeweft_model.terms import Terms
+from codeweft_model.terms import Parameter, Terms, parts_of
 from codeweft_sitter.language import Language
 
 _TERMS = msgpack.Decoder(Terms)
@@ -42,6 +42,20 @@ class SourceFile:
     def terms(self) -> Terms:
         """To read another file's terms, call `Project.terms`, which records the read."""
         return _TERMS.decode(self.facts.terms) if self.facts.terms else Terms()
+
+    @cached_property
+    def made_of_parameters(self) -> dict[int, list[int]]:
+        """For each function: its parameters' terms and all that are made of them, in order."""
+        found: dict[int, list[int]] = {}
+        functions: dict[int, set[int]] = {}  # by term
+        for index, term in enumerate(self.terms.table):
+            if type(term) is Parameter:
+                functions[index] = {term.function}
+            elif given := functions.keys() & parts_of(term):
+                functions[index] = {each for part in given for each in functions[part]}
+            for function in functions.get(index, ()):
+                found.setdefault(function, []).append(index)
+        return found
 
     @cached_property
     def namespace_of(self) -> dict[int, int]:

@@ -10,7 +10,7 @@ from collections.abc import Hashable, Sequence
 
 from codeweft_model import terms as tm
 from codeweft_model.terms import Id
-from codeweft_sitter.resolve.flow.file_terms import FileTerms, entries, parts_of
+from codeweft_sitter.resolve.flow.file_terms import FileTerms, entries
 
 
 class TermShapes:
@@ -56,8 +56,8 @@ class TermShapes:
 
     def _add_term(self, term: tm.Term) -> None:
         owner, own = self._owner_and_fields(term)
-        parts = (term.of,) if type(term) is tm.Entered else parts_of(term)
-        shape: Hashable = own, *[self._shapes[each] for each in parts]
+        parts = tm.parts_of(term)
+        shape: Hashable = (own, *[self._shapes[each] for each in parts])
         if owner is None:
             reached = tuple({symbol: None for each in parts for symbol in self._reached[each]})
         else:

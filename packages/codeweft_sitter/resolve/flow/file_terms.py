@@ -149,7 +149,7 @@ class FileTerms:
             term = self.table[index]
             found = self._known_inputs[index] = self._own_inputs(index, term)
             written = self.writes_to.get(index, ()) if type(term) is tm.Collection else ()
-            for part in (*parts_of(term), *(write.value for write in written)):
+            for part in (*tm.parts_of(term), *(write.value for write in written)):
                 found |= self._inputs(part)
             self._known_inputs[index] = found
         return found
@@ -181,18 +181,3 @@ def entries(owners: Iterable[int]) -> list[int]:
         last[owner] = last.get(owner, (owner << ORDINAL_BITS) - 1) + 1
         found.append(last[owner])
     return found
-
-
-def parts_of(term: tm.Term) -> tuple[Id, ...]:
-    match term:
-        case tm.Attribute(of) | tm.Part(of) | tm.Element(of, None):
-            return (of,)
-        case tm.Element(of, key) if key is not None:
-            return of, key
-        case tm.Joined(parts) | tm.OneOf(parts):
-            return parts
-        case tm.Collection(values, keys):
-            return values + keys
-        case tm.Call(callee, arguments):
-            return callee, *arguments
-    return ()

@@ -89,7 +89,8 @@ def _uses_of_parameter(body: Expression) -> Iterator[tuple[str, int, int]]:
     """The form, term and owner of each call or subscript that is given the first parameter."""
     table, parameter = body.file.terms.table, tm.Parameter(body.calls[-1][0], 0)
     held: set[int] = set()
-    for index, term in enumerate(table):
+    for index in body.file.made_of_parameters.get(parameter.function, ()):
+        term = table[index]
         if term == parameter or (type(term) is tm.Joined and not held.isdisjoint(term.parts)):
             held.add(index)
         elif type(term) is tm.Call and not held.isdisjoint(term.arguments):

@@ -17,7 +17,6 @@ from codeweft_sitter.resolve.rules.values import (
     Literal,
     Thing,
     Value,
-    parts_of,
 )
 
 _URL = re.compile(r"/[\w{]|https?://|[\w-]+/[\w/-]*$")
@@ -103,7 +102,6 @@ def _spells_url(file: SourceFile, index: int, depth: int) -> bool:
 class Wrappers:
     def __init__(self, matcher: Matcher) -> None:
         self._matcher = matcher
-        self._calls: dict[tuple[SourceFile, int], list[int]] = {}
         self._budget = 0
         self._senders = 0  # how many calls of a library that sends requests were met
         self._silent: set[Code] = set()
@@ -145,7 +143,7 @@ class Wrappers:
         function = matcher.function_of(callee)
         if body is None or function is None:
             return
-        for index in self._calls_in(callee.file, function):
+        for index in _calls_given_parameters(callee.file, function):
             self._budget -= 1
             call = body.at(index)
             term = call.term
@@ -164,24 +162,8 @@ class Wrappers:
         has_text = any(isinstance(each, str) and each.strip(UNKNOWN_PART) for each in given)
         return has_text or bool(_attributes(self._matcher, given))
 
-    def _calls_in(self, file: SourceFile, function: int) -> list[int]:
-        """The calls in a function that are given something of its parameters."""
-        if (file, function) not in self._calls:
-            table, given = file.terms.table, set[int]()
-            start = next(
-                (
-                    i
-                    for i, t in enumerate(table)
-                    if getattr(t, "function", None) == function and type(t) is tm.Parameter
-                ),
-                len(table),
-            )
-            for index, term in enumerate(table[start : start + _MAX_TERMS], start):
-                is_own = type(term) is tm.Parameter and term.function == function
-                if is_own or not given.isdisjoint(parts_of(term)):
-                    given.add(index)
-            calls = ((index, table[index]) for index in sorted(given))
-            self._calls[file, function] = [
-                i for i, t in calls if type(t) is tm.Call and not given.isdisjoint(t.arguments)
-            ]
-        return self._calls[file, function]
+
+def _calls_given_parameters(file: SourceFile, function: int) -> list[int]:
+    given = file.made_of_parameters.get(function, [])[:_MAX_TERMS]
+    calls, held = ((index, file.terms.table[index]) for index in given), set(given)
+    return [i for i, term in calls if type(term) is tm.Call and not held.isdisjoint(term.arguments)]
