@@ -69,6 +69,7 @@ class FactsReader:
     def __init__(self, path: Path, digests: Mapping[str, str]) -> None:
         self._path = path
         self._digests = digests
+        self._offering: dict[str, list[str]] = {}
         self.bytes_read = 0
         with explained(path):
             self._connection = connect(path)
@@ -93,9 +94,12 @@ class FactsReader:
             return decode_facts(body)
 
     def files_with_key(self, offer: str) -> list[str]:
-        with explained(self._path):
-            rows = self._connection.execute(_OFFERING, (offer,)).fetchall()
-        return sorted(path for path, digest in rows if self._digests.get(path) == digest)
+        if offer not in self._offering:
+            with explained(self._path):
+                rows = self._connection.execute(_OFFERING, (offer,)).fetchall()
+            current = (path for path, digest in rows if self._digests.get(path) == digest)
+            self._offering[offer] = sorted(current)
+        return self._offering[offer]
 
     def has_key(self, offer: str) -> bool:
         with explained(self._path), closing(self._connection.execute(_OFFERING, (offer,))) as rows:
