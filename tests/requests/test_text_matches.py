@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+import codeweft
 from codeweft.index.build import jobs as work
 from codeweft_model.errors import UnindexableError
 from support import commit, data, git, posix_only, printed, write
@@ -253,3 +254,18 @@ def test_a_renamed_field_is_not_kept_alive_by_an_assignment_in_a_method(tmp_path
     listed = printed("blast", root).partition("possibly broken")[2]
     assert "u.py:5" in listed
     assert "a.html:1" in listed
+
+
+def test_the_url_of_a_proven_request_is_not_also_possible(root):
+    server = "import flask\napp = flask.Flask('')\n@app.get('/api/orders')\ndef orders(): ...\n"
+    client = """\
+export function load() {
+  fetch(
+    "/api/orders",
+  );
+  remember("/api/orders");
+}
+"""
+    write(root, {"app.py": server, "client.js": client})
+    result = codeweft.open(root).trace("GET /api/orders", direction="impact").result
+    assert [(site.file, site.line) for site in result.possible] == [("client.js", 5)]

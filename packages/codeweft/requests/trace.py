@@ -180,8 +180,8 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
 
 def _resource_lines(context: QueryContext, node: Node) -> set[tuple[str, int]]:
     """The lines outside code, or in its strings, that are proven to declare or use a node."""
-    links = context.graph.links_to([node.number], ["accesses", "renders", "calls"])
-    is_resource = node.kind in RESOURCE_KINDS or node.role == TEXT
+    links = context.graph.links_to([node.number], ["accesses", "renders", "calls", "requests"])
+    is_resource = node.kind in (*RESOURCE_KINDS, "route") or node.role == TEXT
     pairs = zip(links, context.nodes(link.source for link in links), strict=True)
     proven = (link for link, source in pairs if is_resource or source.role == TEXT)
     own = {(node.path or "", node.line or 0)} if is_resource else set()

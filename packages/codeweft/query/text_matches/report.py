@@ -1,7 +1,7 @@
 """Reporting text matches, and the files that could not be searched, in a reply."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from codeweft.query.context import QueryContext, abbreviated
 from codeweft.query.records import Next, Possible, cite
@@ -16,6 +16,7 @@ IN_DOCS = "docs mention"
 
 _MAX_FILES = {"code": 30, "text": 30, "test": 10, "doc": 3}  # files listed for one name
 _MAX_NAMES = 200
+_CALL_LINES = 6
 # Up to this many doubtful lines are listed, which costs less than a grep for them.
 _FEW_OF_A_WORD, _FEW_OF_A_LONG_NAME = 5, 20
 
@@ -93,7 +94,8 @@ class UnprovenUses:
         lines: dict[tuple[str, int], TextMatch] = {}
         for each in every:
             lines.setdefault((each.path, each.line), each)
-        new = [each for line, each in lines.items() if line not in listed]
+        known = {*listed} if terms[0].symbol else {*listed, *_in_listed_calls(lines, listed)}
+        new = [each for line, each in lines.items() if line not in known]
         unlikely = sum(not each.is_likely for each in new)
         is_complete = all(f.is_complete or t.needs_owner for f, t in zip(found, terms, strict=True))
         if len(words_of(name)) > 1:
@@ -113,6 +115,19 @@ class UnprovenUses:
         self._context.note_skipped(each.path for each in self.matches)
         if note_unread(self._context, terms):
             self._warning = Next("answer", "the files that the audit names may hold more uses")
+
+
+def _in_listed_calls(
+    matches: Mapping[tuple[str, int], TextMatch], listed: Collection[tuple[str, int]]
+) -> Iterator[tuple[str, int]]:
+    """A call is listed by its first line, and its URL or key may stand on a later one."""
+    for (path, line), match in matches.items():
+        for above in range(line - 1, line - _CALL_LINES, -1):
+            if (path, above) in matches or not (match.within and above in match.within.span):
+                break
+            if (path, above) in listed:
+                yield path, line
+                break
 
 
 def note_hidden_tests(context: QueryContext, paths: Iterable[str]) -> bool:

@@ -1,13 +1,17 @@
 """A site that a change breaks or may break, with the reason, and such sites as `Break` records."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from codeweft.query.graph.traversal import MODULES
 from codeweft.query.records import cite
 from codeweft.requests.changes.comparison import Comparison
 from codeweft.requests.changes.records import Break
 from codeweft.store.graph.records import Link, Node
+
+_WORD = re.compile(r"\w+|\*")
 
 
 class Fault(NamedTuple):
@@ -23,12 +27,30 @@ def unresolved(comparison: Comparison) -> Iterator[Fault]:
     for link in comparison.broken:
         target = comparison.before.context.node(link.target)
         fault = gone(comparison, target, link)
-        # A type that is gone may have been replaced by one that is not indexed, with the field.
-        owner = comparison.before.context.node(target.parent) if target.parent else None
-        if target.kind == "field" and owner and owner.kind != "file":
-            now = comparison.now(owner)
-            fault = fault if now and now.id == owner.id else fault._replace(is_sure=False)
-        yield fault
+        is_removed = target not in comparison.successors
+        yield (
+            fault._replace(is_sure=False)
+            if is_removed and _is_replaced(comparison, target)
+            else fault
+        )
+
+
+def _is_replaced(comparison: Comparison, removed: Node) -> bool:
+    """Whether code that is not indexed, such as a generated module, may now declare a symbol."""
+    after = comparison.after
+    owner = comparison.before.context.node(removed.parent) if removed.parent else None
+    if not owner or not (now := comparison.now(owner)) or now.id != owner.id:
+        return removed.kind == "field"
+    if owner.kind == "file":
+        imports = (site for site in after.graph.open_sites_in(now) if site.kind in MODULES)
+        lines = {after.line(site) for site in imports}
+        old = {line.strip() for line in comparison.before.texts.of(owner).code}
+        return any({"*", removed.name} & {*_WORD.findall(line)} for line in lines - old)
+    if now.kind != "type":
+        return False
+    file = after.graph.files_at([now.path or ""])[now.path or ""]
+    has_members = any(node.parent == now.number for node in after.graph.in_file(file))
+    return not has_members or bool(after.graph.open_sites_from([now.number]))
 
 
 def gone(comparison: Comparison, target: Node, link: Link) -> Fault:
