@@ -116,7 +116,7 @@ class Repository:
         question: str,
         *,
         reinterpretations: Sequence[str] = (),
-        limit: int = 64,
+        limit: int = 96,
         include_tests: bool = True,
     ) -> Reply[Tour]:
         """The runtime flow behind a question. `reinterpretations` are names expected to matter."""

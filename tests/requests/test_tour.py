@@ -1,5 +1,6 @@
 import codeweft
 from codeweft.render.reply import as_text
+from codeweft.requests.tour.stages import topic_first
 from support import write
 
 
@@ -171,3 +172,68 @@ def test_a_tour_crosses_a_request_with_its_lines_and_without_widgets_or_logging(
     }
     assert steps["insert_member"].sites[0].text == "insert_member()"
     assert result.uncovered == ["the zebra"]
+
+
+OUTBOX = {
+    "schema.sql": "CREATE TABLE outbox (body TEXT);\n",
+    "app.py": """\
+from flask import Flask
+app = Flask(__name__)
+@app.post("/complaints")
+def complain(db):
+    keep(db)
+def keep(db):
+    db.execute("INSERT INTO outbox (body) VALUES (?)")
+@app.get("/waiting")
+def waiting(db):
+    return db.execute("SELECT body FROM outbox")
+""",
+    "worker.py": """\
+def drain(db):
+    for row in db.execute("SELECT body FROM outbox"):
+        transmit(row)
+def transmit(row):
+    print(row)
+""",
+}
+
+
+def test_a_table_joins_what_writes_it_to_what_reads_it_in_the_background(root):
+    reply = tour_of(root, OUTBOX, "What happens when I complain?")
+    assert {flow.entry.label: outline(flow) for flow in reply.result.flows} == {
+        "POST /complaints": {"complain": "POST /complaints", "keep": "complain", "outbox": "keep"},
+        "drain": {"transmit": "drain", "outbox": "drain"},
+    }
+    assert "outbox  (reads)  -> flow 1" in as_text(reply)
+
+
+def test_a_flow_into_the_database_is_found_by_its_writes_and_not_by_that_word(root):
+    noise = function("check_database", "open_database") + function("open_database")
+    question = "How does a row get into the database?"
+    flows = tour_of(root, OUTBOX | {"a.py": noise}, question).result.flows
+    assert "POST /complaints" in [flow.entry.label for flow in flows[:2]]
+
+
+def test_it_climbs_through_a_method_with_many_overrides(root):
+    code = "class Carrier:\n    def carry(self): ...\n"
+    code += "".join(f"class C{n}(Carrier):\n    def carry(self): ...\n" for n in range(30))
+    code += "class Post(Carrier):\n    def carry(self):\n        feed_pigeon()\n"
+    code += function("feed_pigeon") + "def start(carrier: Carrier):\n    carrier.carry()\n"
+    flow = tour_of(root, {"a.py": code}, "How is a pigeon fed?").result.flows[0]
+    assert (flow.entry.label, outline(flow)["Post.carry"]) == ("start", "Carrier.carry")
+
+
+def test_a_path_leaves_out_what_the_reply_has_already_said(root):
+    files = {
+        "a/b/c/d/e/brew.js": 'import { boil, pour } from "./pot/kettle";\n'
+        "export function brew() {\n  boil();\n  pour();\n}\n",
+        "a/b/c/d/e/pot/kettle.js": "export function boil() {}\nexport function pour() {}\n",
+    }
+    text = as_text(tour_of(root, files, "How do we brew?"))
+    assert "brew  a/b/c/d/e/brew.js:2\n  boil  …/pot/kettle.js:1  | 3: boil();\n" in text
+    assert "pour  kettle.js:2" in text
+
+
+def test_common_words_count_less_unless_they_are_code():
+    title, later, _ = topic_first("How does Server.get in page.go get a page?").split("\n")
+    assert ("Server.get in page.go" in title, later) == (True, "get a page")

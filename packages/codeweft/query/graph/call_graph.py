@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from codeweft.query.context import QueryContext
-from codeweft.query.graph.traversal import Walk
+from codeweft.query.graph.traversal import HIERARCHY, MODULES, Walk
 from codeweft.store.graph.records import Link, Node
+from codeweft.store.graph.schema import TEXT
 from codeweft_model.graph import TYPE_KINDS, EdgeKind
 
 _HUB = 24  # a function with more callers than this is a hub, and they are not followed
-_DEPTH = 3
+_DEPTH = 2
 _DECAY = 0.7
 _SHARING = 0.7  # a function's work is divided by its caller count to this power
+_MUCH_WORK, _WORK = 400, 0.7  # a weight is the lines that run, up to this many, to this power
 _UNPROVEN_WEIGHT = 0.6
 _MIN_GROUP = 8
 _INDIRECT: list[EdgeKind] = ["dispatches", "references"]
@@ -38,6 +40,7 @@ class CallGraph:
         self._callers: _Neighbours = {}
         self._users: dict[int, int] = {}
         self._using_files: dict[int, int] = {}
+        self._weights: dict[int, float] = {}
         self._guessed_users: dict[int, set[int]] = defaultdict(set)
 
     def callees(self, numbers: Iterable[int]) -> _Neighbours:
@@ -73,20 +76,14 @@ class CallGraph:
         return {n: self._callers[n] if count <= _HUB else {} for n, count in users.items()}
 
     def users(self, numbers: Iterable[int]) -> dict[int, int]:
-        """How many symbols outside the tests refer to each, with the guesses seen so far."""
+        """How many symbols outside the tests use each, with the guesses seen so far."""
         numbers = list(numbers)
         if new := {n: 0 for n in numbers if n not in self._users}:
-            self._users |= new | self._context.graph.dependants(new)
+            self._users |= new | self._context.graph.dependants(new, HIERARCHY | MODULES)
         return {n: self._users[n] + len(self._guessed_users.get(n, ())) for n in numbers}
 
-    def callbacks(self, numbers: Iterable[int]) -> set[int]:
-        """The functions that are passed as values, and so are called from an unknown place."""
-        kinds = {
-            number: {link.kind for links in callers.values() for link in links}
-            for number, callers in self.callers(numbers).items()
-        }
-        known = {"dispatches", "triggers"}
-        return {n for n, each in kinds.items() if "references" in each and not known & each}
+    def has_hub(self, numbers: Iterable[int]) -> bool:
+        return any(count > _HUB for count in self.users(numbers).values())
 
     def dispatch_groups(self, numbers: Iterable[int]) -> dict[int, int]:
         """Map each function that is one of many overrides or handlers to its base or table."""
@@ -106,7 +103,15 @@ class CallGraph:
             self._using_files |= new | self._context.graph.users(new)
         return {number: self._using_files[number] for number in numbers}
 
-    def work(self, numbers: Iterable[int]) -> dict[int, float]:
+    def weights(self, numbers: Iterable[int]) -> dict[int, float]:
+        """How much each function matters by the code that it runs."""
+        numbers = list(numbers)
+        if new := [number for number in numbers if number not in self._weights]:
+            work = self._work(new)
+            self._weights |= {n: min(lines, _MUCH_WORK) ** _WORK for n, lines in work.items()}
+        return {number: self._weights[number] for number in numbers}
+
+    def _work(self, numbers: Iterable[int]) -> dict[int, float]:
         """The lines of code that each function runs. A shared callee is split among its callers."""
         levels = [set(numbers)]
         for _ in range(_DEPTH):
@@ -153,20 +158,9 @@ class CallGraph:
         """Tests may stand in a source file, and so may a namespace of them."""
         is_code = node.kind not in TYPE_KINDS and node.kind != "namespace"
         is_ours = node.role in self._roles or (node.role == "generated" and self._is_client(node))
+        is_ours |= node.kind == "table" and node.role == TEXT  # a schema is plain text
         return is_code and is_ours and not node.is_test
 
     def _is_client(self, node: Node) -> bool:
         """A generated function that sends a request joins a front end to its back end."""
         return bool(self._context.graph.links_from([node.number], ["requests"]))
-
-    def leads_out(self, numbers: Iterable[int]) -> set[int]:
-        """The functions that send a request within a few calls, not counting what they render."""
-        reached = {number: {number} for number in numbers}
-        found = set()
-        for _ in range(_DEPTH):
-            callees = self.callees({each for level in reached.values() for each in level})
-            for number, level in reached.items():
-                links = [each[0] for n in level for each in callees[n].values()]
-                found |= {number} if any(link.kind == "requests" for link in links) else set()
-                reached[number] = {link.target for link in links if link.kind != "renders"}
-        return found

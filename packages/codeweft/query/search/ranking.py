@@ -102,7 +102,10 @@ class Ranking:
         return self._own.get(node.number, 0) * (_DATA if node.kind in DATA_KINDS else 1)
 
     def file_score(self, node: Node) -> float:
-        return self._files.get(node.file, 0) + self._corpus.size(node.file)
+        return self._files.get(node.file, 0) + self.size_score(node)
+
+    def size_score(self, node: Node) -> float:
+        return self._corpus.size(node.file)
 
     def demotion(self, node: Node) -> float:
         return self._corpus.weight(node.file)

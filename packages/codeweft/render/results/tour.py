@@ -1,20 +1,24 @@
 """The layout of a tour. Doc lines are added only while there is room under the size limit."""
 
+import math
 import posixpath
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, zip_longest
 
-from codeweft.query.records import Relation, Step, Symbol
+from codeweft.query.records import Relation, Step, Symbol, clipped
 from codeweft.query.search.query_text import significant, words_of
 from codeweft.render import lines
-from codeweft.render.budget import Block, quote
+from codeweft.render.budget import Block, Line, quote
 from codeweft.render.lines import brief, gist, joined, listing, place, remark
 from codeweft.render.results.notes import title_blocks
 from codeweft.render.results.summaries import MARK, UNCHECKED
 from codeweft.requests.tour.tour import Flow, Tour
 
 _BYTES = 7_400  # what the default budget leaves after the audit
+_DEEP = 4  # folders that two paths share
+_MAX_CODE = 90  # characters of the line that makes a call
+_KEPT_CODE, _CODE_WEIGHT = 0.5, 8  # on the scale of names, which rank up to 1
 
 
 def tour_blocks(tour: Tour) -> Iterator[Block]:
@@ -25,7 +29,7 @@ def tour_blocks(tour: Tour) -> Iterator[Block]:
     ]
     room = _BYTES - len("\n".join(bare).encode())
     docs, summaries = {}, {each.id: f"{MARK} {each.text}" for each in tour.summaries}
-    for symbol in _most_important_first(tour):
+    for symbol in _most_important_first(tour) if room > 0 else ():
         doc = _doc(symbol) or summaries.get(symbol.id, "")  # prefer the author's doc to a summary
         if doc and symbol.id not in docs and (size := len(doc.encode()) + 2) <= room:
             docs[symbol.id] = doc
@@ -36,38 +40,75 @@ def tour_blocks(tour: Tour) -> Iterator[Block]:
 
 
 def _blocks(tour: Tour, docs: dict[str, str]) -> Iterator[Block]:
-    numbers = {flow.entry.id: number for number, flow in enumerate(tour.flows, 1)}
+    numbers: dict[str, int] = {}
     for number, flow in enumerate(tour.flows, 1):
-        yield _flow(flow, number, numbers, docs)
+        own = (step.relation.symbol for step in flow.steps if not step.repeat)
+        numbers |= {symbol.id: number for symbol in (flow.entry, *own)}
+    places, longest = _Places(tour), max((len(flow.steps) for flow in tour.flows), default=0)
+    for number, flow in enumerate(tour.flows, 1):
+        yield _flow(flow, number, numbers, places, docs, longest)
     yield from listing("not covered:", map(quote, tour.uncovered), "ask about each", weight=0.1)
     side_paths = (joined(brief(symbol), docs.get(symbol.id, "")) for symbol in tour.side_paths)
-    yield from listing("side paths:", side_paths, "use lookup", weight=4)
+    yield from listing("side paths:", side_paths, "use lookup", weight=2)
     tests = (brief(test.symbol) for test in tour.tests)
-    yield from listing("tests:", tests, "trace a step in reverse", weight=4)
+    yield from listing("tests:", tests, "trace a step in reverse", weight=3)
     yield from title_blocks(tour.notes)
 
 
-def _flow(flow: Flow, number: int, numbers: dict[str, int], docs: dict[str, str]) -> Block:
-    def write(relation: Relation) -> str:
-        symbol, how = relation.symbol, remark(relation, forward=True)
-        if symbol.id in numbers:
-            return joined(lines.shown(symbol.label), how, f"-> flow {numbers[symbol.id]}")
-        # Omit the folder if the caller's line already shows it.
-        is_near = symbol.file == files[symbol.id] and symbol.file in plain
-        where = posixpath.basename(place(symbol)) if is_near else place(symbol)
+class _Places:
+    """Leaves out of a path what the reply has already said."""
+
+    def __init__(self, tour: Tour) -> None:
+        paths = {symbol.file or "" for symbol in _most_important_first(tour)}
+        self._namesakes = Counter(map(posixpath.basename, paths))
+        self._cited: set[str] = set()
+        self._last = ""  # the last path that was written in full
+
+    def cite(self, symbol: Symbol, caller: Symbol | None) -> str:
+        path, whole = symbol.file or "", place(symbol)
+        is_plain = self._namesakes[posixpath.basename(path)] == 1
+        if path in self._cited and (is_plain or (caller and caller.file == path)):
+            return posixpath.basename(whole)
+        self._cited.add(path)
+        shared = posixpath.commonprefix([path, self._last]).split("/")[:-1]
+        if whole and len(shared) > _DEEP:
+            return f"…/{whole.split('/', len(shared))[-1]}"
+        self._last = path if whole else self._last
+        return whole
+
+
+def _flow(
+    flow: Flow,
+    number: int,
+    numbers: dict[str, int],
+    places: _Places,
+    docs: dict[str, str],
+    longest: int,
+) -> Block:
+    def describe(symbol: Symbol, how: str = "") -> str:
+        where = places.cite(symbol, callers.get(symbol.id))
         return joined(lines.shown(symbol.label), where, how, docs.get(symbol.id, ""))
 
+    def write(relation: Relation) -> str:
+        symbol, how = relation.symbol, remark(relation, forward=True)
+        if numbers[symbol.id] != number:
+            return joined(lines.shown(symbol.label), how, f"-> flow {numbers[symbol.id]}")
+        return describe(symbol, how)
+
+    def ranked(line: Line) -> Line:
+        """Every flow loses its least important code first, and names last."""
+        share = line.rank / math.sqrt(len(flow.steps) * longest)
+        code = clipped(line.code.partition("  | ")[0], _MAX_CODE)
+        return Line(line.text, share, code, _KEPT_CODE + share * _CODE_WEIGHT)
+
     symbols = [step.relation.symbol for step in flow.steps]
-    files = {
-        symbol.id: (flow.entry if step.parent is None else symbols[step.parent]).file
+    callers = {
+        symbol.id: flow.entry if step.parent is None else symbols[step.parent]
         for symbol, step in zip(symbols, flow.steps, strict=True)
     }
-    paths = {symbol.file or "" for symbol in (flow.entry, *symbols)}
-    names = Counter(map(posixpath.basename, paths))
-    plain = {path for path in paths if names[posixpath.basename(path)] == 1}
-    steps = [Step(step.relation, step.parent) for step in flow.steps]
-    title = f"flow {number}: {joined(brief(flow.entry), docs.get(flow.entry.id, ''))}"
-    return Block(title, lines.tree(steps, write, in_call_order=True), "trace from a step")
+    title = f"flow {number}: {describe(flow.entry)}"
+    steps = lines.tree([Step(s.relation, s.parent) for s in flow.steps], write, in_call_order=True)
+    return Block(title, list(map(ranked, steps)), "trace from a step")
 
 
 def _most_important_first(tour: Tour) -> Iterator[Symbol]:

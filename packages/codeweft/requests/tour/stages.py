@@ -11,6 +11,13 @@ from codeweft.store.tokenizer import stems
 _BOUNDARY = re.compile(r"(?i)[.?!;,](?:\s|$)|\b(?:from|into|to|through|then|until|and)\b")
 _FILLERS = {"happen", "happens", "come", "comes", "get", "gets", "go", "goes", "down", "turn"}
 _MAX_STAGES = 4
+# Words that tell of any flow's course or layers, and not which flow is meant, unless they are code.
+_COMMON = re.compile(
+    r"(?<!\S)(?:happens?|comes?|gets?|go(?:es)?|ends?|up|down|turns?|new|shows?|see(?:s|n|ing)?"
+    r"|typed?|click(?:s|ed|ing)?|press(?:es|ed|ing)?|buttons?|pages?|screens?|server|database|SQL)"
+    r"(?=[.,;?!]?(?:\s|$))"
+)
+_STORAGE = re.compile(r"(?i)\b(?:(?:into|to|in) (?:the|our|a) (?:database|db)|stored|persisted)\b")
 
 
 def stages_of(question: str) -> list[str]:
@@ -18,6 +25,29 @@ def stages_of(question: str) -> list[str]:
     clauses = (each.strip() for each in _BOUNDARY.split(question))
     found = [each for each in clauses if _words(each)]
     return found[:_MAX_STAGES] if len(found) > 1 else []
+
+
+def topic_first(question: str) -> str:
+    """Move the common words of flow questions to a later line, where a search weighs them less."""
+    title, _, rest = question.partition("\n")
+    if not (has_topic(title) and (common := _COMMON.findall(title))):
+        return question
+    return "\n".join([_COMMON.sub("a", title), " a ".join(common), rest])  # "a" parts two words
+
+
+def has_topic(clause: str) -> bool:
+    return bool(_words(_COMMON.sub(" ", clause)))
+
+
+def writers_for(context: QueryContext, question: str) -> list[int]:
+    """The functions that write a table, if the question's flow ends in the database."""
+
+    def read() -> list[int]:
+        tables = (table.number for table in context.graph.of_kinds(["table"]))
+        links = context.graph.links_to(tables, ["accesses"], "test")
+        return list({link.source: None for link in links if link.manner == "write"})
+
+    return context.graph.remembered(writers_for, read) if _STORAGE.search(question) else []
 
 
 def _words(clause: str) -> list[str]:

@@ -1,143 +1,104 @@
-"""Choose the functions that a tour visits below its entries, and arrange them in trees."""
+"""Choose the functions that a tour visits, and arrange them in trees."""
 
-import heapq
-import math
-from collections import Counter
+from collections import defaultdict
 from typing import NamedTuple
 
 from codeweft.query.context import QueryContext
 from codeweft.query.graph.call_graph import CallGraph, confidence
-from codeweft.requests.tour.entry_selection import Entry
+from codeweft.requests.tour.relevance import Relevance
 from codeweft.store.graph.records import Link
 
-_WORTH_A_STOP = 0.001
-_BRIDGE = 0.3  # the relevance of the only caller of a flow's entry
-_OUTLINE, _MUCH_WORK = 0.05, 60  # the relevance of a top function's callee, if it runs 60 lines
-_CROSSINGS, _MAX_CROSSINGS = ("requests", "handles"), 2
-_MAX_DETOUR = 2  # the most functions visited only to connect two stops
-# A goal's discount for each detour function, and for each earlier stop of the same name after the
-# first, since a few overrides show the pattern.
-_DETOUR, _NAMESAKE = 0.6, 0.7
+_WORTH_A_STOP = 0.01
+_PEAK = 4  # an exponent, so that a flow ranks by its best functions and not by its size
+_ENTRANCE = 3  # a tree this small, if it leads into another, only shows one more way in
+_MAX_FLOWS, _STEPS_PER_FLOW = 12, 8
 
 
 class Stop(NamedTuple):
     number: int
     parent: int | None  # None for an entry
     links: list[Link]
+    is_repeat: bool = False  # another tree has it
 
 
 Tree = list[Stop]  # the entry first, and each stop after its parent
 
 
 def select_steps(
-    context: QueryContext,
-    calls: CallGraph,
-    values: dict[int, float],
-    starts: list[Entry],
-    limit: int,
+    context: QueryContext, calls: CallGraph, relevance: Relevance, limit: int
 ) -> list[Tree]:
-    """The tour's trees, most relevant first. `values` gives each function's relevance."""
-    first = [number for start in starts for number in start.path][:limit]
-    more = _bridges(calls, starts) | _outlines(calls, starts)
-    goals = values | {n: max(v, values.get(n, 0)) for n, v in more.items()}
-    trees = _trees(calls, values, starts, _stops(context, calls, goals, first, limit))
-    return sorted(trees, key=lambda tree: -sum(math.sqrt(values.get(s.number, 0)) for s in tree))
+    """The trees of the most relevant functions, the best first."""
+    worthy = [number for number, value in relevance.values.items() if value >= _WORTH_A_STOP]
+    trees = _joined(context, calls, relevance, _trees(calls, relevance, worthy[:limit]))
+    trees = trees[: min(_MAX_FLOWS, 1 + limit // _STEPS_PER_FLOW)]
+    # What stood alone leaves room for more callees of the rest.
+    stops = dict.fromkeys(stop.number for tree in trees for stop in tree)
+    below = {callee for each in calls.callees(stops).values() for callee in each}
+    more = [number for number in worthy[limit:] if number in below]
+    stops |= dict.fromkeys(more[: limit - len(stops)])
+    return _joined(context, calls, relevance, _trees(calls, relevance, list(stops)))
 
 
-def _bridges(calls: CallGraph, starts: list[Entry]) -> dict[int, float]:
-    """The callers of each flow's entry, since one of them may join it to another flow."""
-    callers = calls.callers(start.path[0] for start in starts)
-    return {caller: _BRIDGE / len(each) for each in callers.values() for caller in each}
+def _trees(calls: CallGraph, relevance: Relevance, stops: list[int]) -> list[Tree]:
+    """A function goes under the caller through which most of its relevance came."""
+    values, wanted = relevance.values, set(stops)
+    traffic = relevance.traffic
+    claims = {
+        (caller, callee): (traffic.get((caller, callee), 0), values[caller] * confidence(links))
+        for caller, callees in calls.callees(stops).items()
+        for callee, links in callees.items()
+        if callee in wanted
+    }
+    parents: dict[int, int] = {}
+    children: dict[int, list[int]] = defaultdict(list)
+    for caller, callee in sorted(claims, key=claims.__getitem__, reverse=True):
+        entry = caller
+        while entry in parents:
+            entry = parents[entry]
+        if callee not in parents and callee != entry:
+            parents[callee] = caller
+            children[caller].append(callee)
+    trees = [[Stop(number, None, [])] for number in stops if number not in parents]
+    for tree in trees:
+        for stop in tree:
+            allowed = calls.next_from(stop.number, stop.links)
+            for child in children[stop.number]:
+                if child in allowed:
+                    tree.append(Stop(child, stop.number, allowed[child]))
+                else:  # its caller runs it, but not when reached this way
+                    trees.append([Stop(child, None, [])])
+    return sorted(trees, key=lambda tree: -sum(values[stop.number] ** _PEAK for stop in tree))
 
 
-def _outlines(calls: CallGraph, starts: list[Entry]) -> dict[int, float]:
-    """What a flow's top functions call is its outline, in whatever words."""
-    found: dict[int, float] = {}
-    for start in reversed(starts):
-        for callees in calls.callees(start.path).values():
-            called = (n for n, links in callees.items() if links[0].kind == "calls")
-            work, most = calls.work(called), _OUTLINE * math.sqrt(start.gain)
-            found |= {n: most * min(1, lines / _MUCH_WORK) for n, lines in work.items()}
-    return found
-
-
-def _stops(
-    context: QueryContext, calls: CallGraph, values: dict[int, float], added: list[int], limit: int
-) -> set[int]:
-    """Repeatedly add the most relevant function that is a few calls below a chosen one."""
-    stops: set[int] = set()
-    paths: dict[int, list[int]] = {}  # the shortest path from any stop, without that stop
-    names: Counter[str] = Counter()
-    bases: dict[int, str] = {}
-
-    def sort(number: int) -> str:
-        """A function's name, or that of the base or field through which it is dispatched."""
-        return bases.get(number) or context.node(number).name
-
-    def worth(goal: int) -> float:
-        namesakes = max(0, names[sort(goal)] - 1)
-        return values[goal] * _DETOUR ** (len(paths[goal]) - 1) * _NAMESAKE**namesakes
-
-    while added:
-        stops.update(added)
-        names.update(map(sort, added))
-        for base in context.nodes(added):
-            callees = calls.next_from(base.number).items()
-            bases |= {n: base.name for n, links in callees if links[0].kind == "dispatches"}
-        level: dict[int, list[int]] = {number: [] for number in added}
-        for length in range(1, _MAX_DETOUR + 2):
-            # Of equally short paths the last is kept, which is the most relevant.
-            callers = sorted(level, key=lambda number: values.get(number, 0))
-            level = {
-                callee: [*level[number], callee]
-                for number, callees in calls.callees(callers).items()
-                for callee, links in callees.items()
-                if links[0].kind != "renders" or callee in values
-                if callee not in stops and (callee not in paths or length < len(paths[callee]))
-            }
-            paths |= level
-        room = limit - len(stops)
-        # A request leads on to its route, and a route to its handler, whatever their names.
-        ends = (
-            n
-            for each in calls.callees(added).values()
-            for n, e in each.items()
-            if e[0].kind in _CROSSINGS
-        )
-        if added := [n for n in dict.fromkeys(ends) if n not in stops][: min(room, _MAX_CROSSINGS)]:
-            continue
-        goals = (n for n in values if n in paths and n not in stops and len(paths[n]) <= room)
-        goal = max(goals, key=worth, default=None)
-        added = paths[goal] if goal is not None and worth(goal) > _WORTH_A_STOP else []
-    return stops
-
-
-def _trees(
-    calls: CallGraph, values: dict[int, float], starts: list[Entry], stops: set[int]
+def _joined(
+    context: QueryContext, calls: CallGraph, relevance: Relevance, trees: list[Tree]
 ) -> list[Tree]:
-    """Build the trees. A function with several callers goes under the most relevant one."""
-    fixed_edges = {
-        pair for start in starts for pair in zip(start.path, start.path[1:], strict=False)
-    }
-    homes: dict[int | None, Tree] = {}
-    below = {number for start in starts for number in start.path[1:]}
-    entries = {
-        start.path[0]: start.gain for start in reversed(starts) if start.path[0] not in below
-    }
-    choices = [(-math.inf, 0.0, Stop(entry, None, []), gain) for entry, gain in entries.items()]
-    heapq.heapify(choices)
-    while choices:
-        _, _, stop, gain = heapq.heappop(choices)
-        if stop.number in homes:
-            continue
-        homes[stop.number] = homes.get(stop.parent, [])
-        homes[stop.number].append(stop)
-        for callee, links in calls.next_from(stop.number, stop.links).items():
-            if callee in stops and callee not in homes:
-                claim = gain * confidence(links) * (_WORTH_A_STOP + values.get(stop.number, 0))
-                order = (
-                    -(2 if (stop.number, callee) in fixed_edges else claim),
-                    -values.get(callee, 0),
-                )
-                heapq.heappush(choices, (*order, Stop(callee, stop.number, links), gain))
-    return [homes[entry] for entry in entries]
+    """Add where each tree leads into another, and drop the functions that stand alone."""
+    entries = {tree[0].number for tree in trees if len(tree) > 1}
+    stops = {stop.number for tree in trees if len(tree) > 1 for stop in tree}
+    joined: list[Tree] = []
+    entered: set[int] = set()
+    for tree in trees:
+        others = stops.difference(stop.number for stop in tree)
+        crossings = [
+            Stop(callee, stop.number, links, is_repeat=True)
+            for stop in tree
+            for callee, links in calls.next_from(stop.number, stop.links).items()
+            if callee in others
+        ]
+        crossings.sort(key=lambda each: relevance.traffic.get((each.parent or 0, each.number), 0))
+        chosen = {
+            each.number: each
+            for each in crossings
+            if each.number in entries
+            or (joined and each is crossings[-1])
+            or (joined and context.node(each.number).kind == "table")
+        }
+        if len(tree) <= _ENTRANCE and chosen:
+            if entered.issuperset(chosen):
+                continue
+            entered.update(chosen)
+        joined.append(tree + list(chosen.values()))
+    kept = {stop.number for tree in joined if len(tree) > 1 for stop in tree if not stop.is_repeat}
+    joined = [[stop for stop in tree if stop.number in kept] for tree in joined]
+    return [tree for tree in joined if len(tree) > 1]

@@ -1,7 +1,7 @@
 """`tour`: the runtime flow behind a question.
 
-A search gives the seeds, and `relevance` scores the functions below them. `entry_selection` finds
-the entries, and `steps` follows the calls down from there.
+A search gives the `seeds`. `relevance` spreads from them to their callers and callees, by the
+chances in `transitions`, and `steps` arranges the most relevant functions in flows.
 """
 
 import re
@@ -17,14 +17,19 @@ from codeweft.query.records import Data, Next, Relation, Reply, Result, Step, Sy
 from codeweft.query.search.ranking import PROSE, Ranking, absent_words_warning
 from codeweft.query.site_lines import with_site_lines
 from codeweft.query.summaries import Summary, summaries_of
-from codeweft.requests.tour.entry_selection import select_entries
 from codeweft.requests.tour.relevance import Relevance
-from codeweft.requests.tour.stages import stages_of, uncovered
-from codeweft.requests.tour.steps import Stop, Tree, select_steps
+from codeweft.requests.tour.seeds import Fit, seeds_of
+from codeweft.requests.tour.stages import (
+    has_topic,
+    stages_of,
+    topic_first,
+    uncovered,
+    writers_for,
+)
+from codeweft.requests.tour.steps import Tree, select_steps
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.graph import DATA_KINDS
 
-_MAX_FLOWS, _STEPS_PER_FLOW = 6, 8
 _MAX_SIDE_PATHS, _MAX_TESTS = 5, 3
 
 
@@ -46,21 +51,22 @@ def tour(
     context: QueryContext, question: str, names: Sequence[str], limit: int, with_tests: bool
 ) -> Reply[Tour]:
     question = _without_project_name(question, context.root)
-    ranking = Ranking(context, question, names=names)
+    ranking = Ranking(context, topic_first(question), names=names)
     found = [node for node in ranking.scores if node.role != "test" and node.family != PROSE]
     # Examples, or generated code, are toured only if they fit best.
     roles = {"source", "manifest", *(node.role for node in found[:1])}
     calls = CallGraph(context, roles)
     stages = stages_of(question)
-    relevance = Relevance(context, calls, ranking, [Ranking(context, each) for each in stages])
-    values = relevance.values
-    entries = select_entries(
-        context, calls, relevance, min(_MAX_FLOWS, 1 + limit // _STEPS_PER_FLOW)
-    )
-    toured = [
-        tree for tree in select_steps(context, calls, values, entries, limit) if len(tree) > 1
+    fit = Fit(context, ranking)
+    of_stages = [
+        Fit(context, Ranking(context, topic_first(each))) for each in stages if has_topic(each)
     ]
-    visited = context.nodes(stop.number for tree in toured for stop in tree)
+    writers = writers_for(context, question)
+    seeds = seeds_of(context, calls, fit, of_stages, writers)
+    relevance = Relevance(context, calls, fit, seeds, set(writers))
+    values = relevance.values
+    toured = select_steps(context, calls, relevance, limit)
+    visited = context.nodes(stop.number for tree in toured for stop in tree if not stop.is_repeat)
     apart = context.nodes(values)
     others = [node for node in dict.fromkeys(apart + found) if node not in visited]
     others.sort(key=lambda node: node.kind in DATA_KINDS or node.kind == "file")
@@ -79,11 +85,11 @@ def tour(
         step = Next("answer", "the calls that best fit the question, not all of them")
     else:
         step = Next("answer", "no flow of calls fits the question; these come closest")
-    flows = [_flow(context, tree, values, _crossings(calls, tree, toured)) for tree in toured]
+    flows = [_flow(context, tree, values) for tree in toured]
     tests = _tests(context, visited, values) if with_tests else []
     notes = titles_about(context, visited + side_paths)
     summaries = summaries_of(context, (node.id for node in visited + side_paths))
-    flows = [with_site_lines(context, flow) for flow in flows]
+    flows = with_site_lines(context, Tour(flows)).flows
     result = Tour(flows, [*map(cite, side_paths)], tests, notes, summaries, missing)
     return context.reply(result, step)
 
@@ -94,23 +100,8 @@ def _without_project_name(question: str, root: str) -> str:
     return shorter if len(shorter.split()) > 4 else question
 
 
-def _crossings(calls: CallGraph, tree: Tree, trees: list[Tree]) -> list[Stop]:
-    """Where a flow calls the entry of another."""
-    entries = {other[0].number for other in trees if other is not tree}
-    found = {
-        callee: Stop(callee, stop.number, links)
-        for stop in reversed(tree)
-        for callee, links in calls.next_from(stop.number, stop.links).items()
-        if callee in entries
-    }
-    return list(found.values())
-
-
-def _flow(
-    context: QueryContext, tree: Tree, values: dict[int, float], crossings: list[Stop]
-) -> Flow:
+def _flow(context: QueryContext, tree: Tree, values: dict[int, float]) -> Flow:
     """Build a flow. A step is as important as the best step below it."""
-    tree = tree + crossings
     importance = {stop.number: values.get(stop.number, 0) for stop in tree}
     for stop in reversed(tree):
         if stop.parent is not None:
@@ -121,7 +112,7 @@ def _flow(
         Step(
             context.relation(context.node(stop.number), stop.links),
             positions.get(stop.parent),
-            repeat=stop in crossings,
+            repeat=stop.is_repeat,
         )
         for stop in stops
     ]

@@ -150,12 +150,14 @@ class Graph(IndexMetadata):
     def links_in(self, file: Node, kinds: Collection[EdgeKind] = get_args(EdgeKind)) -> list[Link]:
         return self._links(f"e.file = ? AND +e.kind {_ANY}", file.number >> KEY_BITS, set(kinds))
 
-    def dependants(self, targets: Iterable[int]) -> dict[int, int]:
-        """How many symbols outside the tests refer to each."""
+    def dependants(
+        self, targets: Iterable[int], without: Collection[EdgeKind] = ()
+    ) -> dict[int, int]:
+        """How many symbols outside the tests refer to each, apart from some kinds of edge."""
         query = f"""
             SELECT target, count(DISTINCT source) FROM edges JOIN files f ON f.id = file
-            WHERE target {_ANY} AND f.role != 'test' AND kind != 'contains' GROUP BY target"""
-        return dict(self.rows(query, set(targets)))
+            WHERE target {_ANY} AND f.role != 'test' AND kind NOT {_ANY} GROUP BY target"""
+        return dict(self.rows(query, set(targets), {"contains", *without}))
 
     def users(self, targets: Iterable[int]) -> dict[int, int]:
         """How many other files, tests included, refer to each."""
