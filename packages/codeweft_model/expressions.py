@@ -252,4 +252,5 @@ BOUND = "."
 
 # The label of a block that follows a call's parentheses, and the position of a receiver.
 TRAILING, RECEIVER = "{}", -1
+KEY = "__key"  # the member of a loop's item that is its key
 POINTER = "*"  # the label of a parameter's type, if it takes only the address of such a value

@@ -175,6 +175,8 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
     reexport_files: tuple[str, ...] = ()  # files whose imports are re-exports
     fixture_files: tuple[str, ...] = ()  # their fixtures apply to their folder and below
     prelude_modules: frozenset[str] = frozenset()
+    # By the library's macro that includes generated code: a pattern for the names that it adds.
+    generated_names: dict[str, str] = {}
     standard_modules: frozenset[str] = frozenset()
     builtins: frozenset[str] = frozenset()
     # Too common in libraries to guess a target by name.

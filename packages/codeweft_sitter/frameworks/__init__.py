@@ -50,10 +50,12 @@ class Rule(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_only=Tr
     # For a query on a model.
     names: tuple[Selector, ...] = ()  # of the fields that it uses
     writes: bool = False
+    table: Selector = ""  # the name of a column's table, where no model declares the column
 
     # For routes.
     router: Selector = ""
-    name: Selector = ""  # by which a request can ask for it, as `route:NAME`
+    # By which a request can ask for it, as `route:NAME`. A table's keys are patterns of `actions`.
+    name: Names | dict[str, Names] = ""
     mounts: Selector = ""
     mode: MountMode = "adds"
     repeats: bool = False  # it applies to each argument in turn, as if that were the first

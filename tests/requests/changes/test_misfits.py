@@ -165,6 +165,28 @@ class Busy implements Job { run() {} stop = () => {} }
         ("stop?", "stop"),
         "Idle lacks stop",
     ),
+    "a trait's abstract method that a library's class may supply": (
+        {
+            "a.php": """<?php
+use Lib\\Outside;
+trait Sends { abstract function send(); }
+abstract class Open extends Outside { use Sends; }
+abstract class Closed { use Sends; }
+//class Supplied extends Open {}
+//class Idle extends Closed {} // BROKEN
+"""
+        },
+        ("\n//", "\n"),
+        "Idle lacks send",
+    ),
+    "a Rails route's helper": (
+        {
+            "config/routes.rb": 'Rails.application.routes.draw do\n  get "terms", to: "a#b"\nend\n',
+            "app/views/a/b.html.erb": '<%= link_to "Terms", terms_path %> <!-- BROKEN -->\n',
+        },
+        ('get "terms"', 'get "rules"'),
+        "renamed to GET /rules",
+    ),
     "a route's client": (
         {
             "app.py": """from flask import Flask

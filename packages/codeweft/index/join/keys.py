@@ -17,6 +17,7 @@ EDGE_KINDS: dict[str, EdgeKind] = {
     "topic": "triggers",
     "task": "triggers",
     "message": "triggers",
+    "view": "renders",
 }
 _ACROSS_REPOSITORIES = "rpc", "message"  # the other keys mean something only within a process
 

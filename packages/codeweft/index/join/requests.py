@@ -65,13 +65,15 @@ def named_request_edges(
     uses: list[EndpointRow], named: Mapping[str, list[Placed]]
 ) -> Iterator[Row]:
     """A name such as `shop:cart` or `shop.cart` starts with the likely name of its folder."""
-    for use in uses:
-        if spelled := _NAME.match(use.key):
+    sent = [(u, _REQUEST.decode(u.detail).method) for u in uses if u.key.startswith(BY_NAME)]
+    with_method = {(use.symbol, use.key) for use, method in sent if method != UNKNOWN_PART}
+    for use, method in sent:
+        is_repeated = method == UNKNOWN_PART and (use.symbol, use.key) in with_method
+        if not is_repeated and (spelled := _NAME.match(use.key)):
             whole = spelled[1]
             starts = [0, *(found.end() for found in re.finditer("[:.]", whole))]
             start = next((each for each in starts if whole[each:] in named), 0)
             space = re.split("[:.]", f":{whole[:start]}")[-2]
-            method = _REQUEST.decode(use.detail).method
             every = (_route(*each) for each in named.get(whole[start:], ()))
             found = _least(
                 ((space not in r.file, -shared_folders(use.path, r.file)), r)
@@ -79,6 +81,8 @@ def named_request_edges(
                 if allows(r.method, method) and _is_visible(r, use)
             )
             basis = "static" if len({route.file for route in found}) == 1 else "guess"
+            if method == UNKNOWN_PART and len({route.method for route in found}) > 1:
+                found, basis = [r for r in found if r.method == "GET"] or found, "guess"
             for route in found if len(found) <= _MAX_TARGETS else ():
                 yield (
                     use.file,

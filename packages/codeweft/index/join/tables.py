@@ -6,8 +6,9 @@ from msgspec import msgpack
 
 from codeweft.index.join.resources import Resources
 from codeweft.store.graph.endpoints import EndpointRow
-from codeweft.store.graph.schema import KEY_BITS, TEXT
+from codeweft.store.graph.schema import KEY_BITS, TEXT, node_number
 from codeweft_model.endpoints import ALL_COLUMNS, Data
+from codeweft_model.graph import FILE_KEY
 
 _DATA = msgpack.Decoder(Data)
 _Decoded = list[tuple[EndpointRow, Data]]
@@ -79,9 +80,7 @@ class _Schema:
                 data.tables
             )
         node = self._found.nodes[target]
-        is_own_line = row.file_role == TEXT and (node.number >> KEY_BITS, node.line) == (
-            row.file,
-            row.line,
-        )
-        if not is_own_line:
+        is_schema = row.role == "provides" and row.symbol == node_number(row.file, FILE_KEY)
+        is_own_line = (node.number >> KEY_BITS, node.line) == (row.file, row.line)
+        if not (is_own_line and (is_schema or row.file_role == TEXT)):
             self._found.link(row, "accesses", target, data.is_write)

@@ -169,6 +169,8 @@ class _Code:
                 call = _open_call("\n".join([*above, before]))
                 if call and not _DECLARES.search(call):
                     yield is_distinctive or not {*re.findall(r"\w+", call)}.isdisjoint(term.owners)
+            elif term.may_be_bare and is_distinctive:
+                yield True
 
 
 def _open_call(code: str) -> str:

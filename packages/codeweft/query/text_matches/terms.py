@@ -36,6 +36,7 @@ class Term(NamedTuple):
     is_common: bool = False  # if so, a match without an owner is weak evidence
     is_unique: bool = False  # nothing else in the repository has its name
     needs_owner: bool = False
+    may_be_bare: bool = False  # a name alone counts too, as in syntax that makes no reference
 
 
 def name_term(home: QueryContext, node: Node, now: QueryContext | None = None) -> Term | None:

@@ -1,5 +1,6 @@
 """`unused`: the declarations that no entry point, export, framework, test or text reaches."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -15,9 +16,10 @@ from codeweft.store.graph.records import Node
 from codeweft.store.graph.schema import ENTRY
 from codeweft_model.graph import TYPE_KINDS
 
-# Fields and variables are left out: serializers and settings loaders read them by reflection.
-_CHECKED = TYPE_KINDS | {"function", "method", "property"}
+# Fields, properties and variables are left out: serializers and templates read them by reflection.
+_CHECKED = TYPE_KINDS | {"function", "method"}
 _MAX_UNUSED = 200
+_PATCHES = re.compile(r"(?:^|/)(?:initializers|core_ext|patches)/")  # they reopen a library's types
 
 
 class _Liveness:
@@ -28,13 +30,19 @@ class _Liveness:
         self._needs: dict[int, list[int]] = defaultdict(list)
         named: dict[str, list[int]] = defaultdict(list)
         fields = {_place(node) for node in nodes.values() if node.kind == "field"}
+        declared_at: dict[tuple[int, int | None, int | None], int] = {}
         for node in nodes.values():
             named[node.name].append(node.number)
+            # A reader and a writer that one name declares come and go together.
+            if node.kind == "method":
+                twin = declared_at.setdefault(_place(node), node.number)
+                self._needs[twin].append(node.number)
+                self._needs[node.number].append(twin)
             if node.parent:
                 self._needs[node.number].append(node.parent)
                 # A literal's method is called by whoever is given the literal.
                 is_held = node.parent in nodes and nodes[node.parent].kind == "variable"
-                is_in_literal = node.kind == "method" and (is_held or not node.owner)
+                is_in_literal = is_held or (node.kind == "method" and not node.owner)
                 is_field = node.kind not in _CHECKED or _place(node) in fields  # or its accessor
                 if is_field or node.is_implicit or is_in_literal:
                     self._needs[node.parent].append(node.number)
@@ -62,23 +70,32 @@ def unused(context: QueryContext, is_application: bool) -> list[Symbol]:
     nodes = {n.number: n for file in graph.file_nodes() for n in (file, *graph.in_file(file))}
     liveness = _Liveness(context, nodes)
     liveness.mark(_roots(context, nodes, is_application))
-    scanner, terms = TextScanner(context), list[Term]()
+    liveness.mark(_handed_on(nodes, liveness.live))
+    scanner, terms, dead = TextScanner(context), list[Term](), set[int]()
     for node in nodes.values():
         if node.number in liveness.live:
             continue
-        if len(terms) == _MAX_UNUSED:
+        if len(dead) == _MAX_UNUSED and len(dead := dead - liveness.live) == _MAX_UNUSED:
             context.cut("declarations that were not checked", None, "remove these first")
             break
         term = name_term(context, node)
-        found = term and scanner.find(term)
+        found = term and scanner.find(term._replace(may_be_bare=True))
         if not (found and found.is_complete) or any(m.category != "doc" for m in found.matches):
             liveness.mark([node.number])
         elif term:
             terms.append(term)
+            dead |= {node.number} if node.parent in liveness.live else set()
     terms = [term for term in terms if term.symbol and term.symbol.number not in liveness.live]
     note_unread(context, terms)
-    dead = (term.symbol for term in terms if term.symbol)
-    return [cite(node) for node in dead if node.parent in liveness.live]
+    found_dead = (term.symbol for term in terms if term.symbol)
+    return [cite(node) for node in found_dead if node.parent in liveness.live]
+
+
+def _handed_on(nodes: dict[int, Node], live: set[int]) -> list[int]:
+    """The methods of a type that is used though none of them is: a library may call them."""
+    methods = [n for n in nodes.values() if n.kind == "method" and n.is_public and n.owner]
+    called = {n.parent for n in methods if n.number in live}
+    return [n.number for n in methods if n.parent in live and n.parent not in called]
 
 
 def _roots(context: QueryContext, nodes: dict[int, Node], is_application: bool) -> Iterable[int]:
@@ -105,6 +122,7 @@ def _roots(context: QueryContext, nodes: dict[int, Node], is_application: bool) 
         is_for_framework = node.number in registered or not derived.isdisjoint(
             (node.number, node.parent)
         )
+        is_for_framework |= _PATCHES.search(node.path or "") is not None
         is_run = node.flags & ENTRY or (node.kind not in _CHECKED and not is_member)
         # Only a string names a listener that is written in place, or a library's module.
         is_named = " " not in node.name and not node.qualified.startswith(("'", '"'))

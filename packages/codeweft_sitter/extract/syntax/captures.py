@@ -46,6 +46,7 @@ class Captures:
         self._query, self._rules = query_for(source, language)
         self._tables: dict[str, dict[int, Match]] = {rule.table: {} for rule in self._rules}
         self.forms = self.table("form")
+        self.embedded: dict[int, Node] = {}  # the code that each node of tokens was parsed as
         self._roots: list[Node] = []  # kept, so that no node's id is used again
         self.add(root)
         self.add_embedded()
@@ -92,6 +93,7 @@ class Captures:
                 settings = match.rule.settings
                 root = self.parse(match.node, "inside" in settings, "sigil" in settings)
                 self.add_part(root, declares="uses" not in settings)
+                self.embedded[match.node.id] = root
 
     def add_part(self, root: Node, declares: bool = True) -> None:
         """Match an embedded fragment. If it has syntax errors, keep only its uses."""

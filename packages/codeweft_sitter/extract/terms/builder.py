@@ -7,7 +7,7 @@ from itertools import chain, zip_longest
 from tree_sitter import Node
 
 from codeweft_model import terms as tm
-from codeweft_model.expressions import OPAQUE, TRAILING
+from codeweft_model.expressions import KEY, OPAQUE, TRAILING
 from codeweft_model.facts import Reference
 from codeweft_model.terms import NO_SITE, SCALAR, UNTRACKED, Id
 from codeweft_sitter.extract.lower.formals import formals
@@ -16,7 +16,12 @@ from codeweft_sitter.extract.scopes.scope_tree import Binding, Scope
 from codeweft_sitter.extract.symbols.metadata import SymbolBuilder
 from codeweft_sitter.extract.syntax.captures import Match, argument_nodes, children
 from codeweft_sitter.extract.terms.located import STARTS, concatenation, query_text
-from codeweft_sitter.extract.terms.strings import MAX_LENGTH, around_placeholders, string_parts
+from codeweft_sitter.extract.terms.strings import (
+    MAX_LENGTH,
+    around_placeholders,
+    placeholder_names,
+    string_parts,
+)
 
 _MAX_DEPTH = 100
 _MAX_ITEMS = 500
@@ -64,6 +69,9 @@ class TermBuilder:
                 self._call(form)
             elif form.rule.role == "index" and self._has_constant_key(form.node):
                 self._term(form.node)
+        for site in self._captures.in_order("site") if self._language.host else ():
+            if self._lowering.is_bare_call(site.node):  # a template prints it, so it has no user
+                self._term(site.node)
         decorations = list(self._decorations_and_elements())
         stores = [
             tm.Store(
@@ -194,6 +202,8 @@ class TermBuilder:
             return self._collection(node, parts.get("value"))
         if role == "literal" and "names_type" in form.rule.settings:
             return self._add(tm.Named(self._lowering.value(form["type"])))
+        if "formatted" in parts:
+            return self._format_macro(form["formatted"]) or SCALAR
         if role in ("null", "absent", "literal", "wider"):
             return SCALAR
         if role in ("member", "path", "module", "exports", "super", "constructor", "outer"):
@@ -253,6 +263,8 @@ class TermBuilder:
             return value
         if via in self._syntax.contexts:
             return self._add(tm.Entered(value))
+        if via == KEY:
+            return self._add(tm.Attribute(self._add(tm.Element(value)), KEY))
         if via not in self._syntax.loops:
             return UNTRACKED
         element = self._add(tm.Element(value))
@@ -329,6 +341,23 @@ class TermBuilder:
         first, *others = around_placeholders(text.text)
         pairs = zip_longest(list(values)[: len(others)], others, fillvalue=UNTRACKED)
         return self._joined([first, *chain(*pairs)])
+
+    def _format_macro(self, tokens: Node) -> Id | None:
+        """A hole takes the next argument, or else names a variable, as in `("{}/{id}", base)`."""
+        root = self._captures.embedded.get(tokens.id)
+        listed = root and root.named_descendant_for_byte_range(*tokens.byte_range)
+        template, *given = map(self._term, (listed and children(listed)) or [tokens])
+        text, values = self._table[template], iter(given)
+        names = placeholder_names(text.text) if type(text) is tm.Text else []
+        holes = (self._by_text(n, tokens) if n else next(values, UNTRACKED) for n in names)
+        return self._formatted(template, holes)
+
+    def _by_text(self, name: str, at: Node) -> Id:
+        home, bindings = self._scopes.at(at.start_byte).declaring(name)
+        if home.kind in ("file", "namespace"):
+            return self._add(tm.Named(self._lowering.variables.by_text(name, "", at.start_byte)))
+        earlier = [each for each in bindings if each.effective <= at.start_byte]
+        return self._binding(earlier[-1]) if earlier else UNTRACKED
 
     # Literals and calls
 

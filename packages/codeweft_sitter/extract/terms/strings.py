@@ -35,3 +35,8 @@ def string_parts(captures: Captures, node: Node) -> Iterator[str | Node]:
 def around_placeholders(text: str) -> list[str]:
     """The text before, between and after the `%s` or `{}` of a format string."""
     return _PLACEHOLDER.split(text)
+
+
+def placeholder_names(text: str) -> list[str]:
+    """The name in each placeholder of a format string, or "" if it has none."""
+    return [re.sub(r"^%.*|^\{|[:!}].*", "", each) for each in _PLACEHOLDER.findall(text)]

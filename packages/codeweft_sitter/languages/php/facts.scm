@@ -71,7 +71,7 @@
 ((foreach_statement . (_) @value "as" .
     [(variable_name) @bind.variable (list_literal) @bind.variable (by_ref (_) @bind.variable) (pair (_) @bind.variable .)])
   (#set! via "getIterator? __element") (#set! unlisted))
-((foreach_statement (pair . (_) @bind.variable)) (#set! unlisted))
+((foreach_statement . (_) @value "as" . (pair . (_) @bind.variable)) (#set! via "__key") (#set! unlisted))
 ((catch_clause type: (_) @type name: (_) @bind.variable) (#set! unlisted))
 ((static_variable_declaration name: (_) @bind.variable) (#set! unlisted))
 ((global_declaration (variable_name) @bind.variable) (#set! unlisted))

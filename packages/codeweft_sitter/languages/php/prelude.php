@@ -7,6 +7,8 @@ class Elements
     /** @return V */
     function __element() {}
 
+    function __key() {}
+
     /** @return V */
     function offsetGet($key) {}
 }

@@ -56,6 +56,7 @@
 (use_as_clause path: [(identifier) (scoped_identifier) (crate) (super)] @import.path alias: (_) @alias)
 (extern_crate_declaration name: (_) @import.path alias: (_) @alias)
 (use_wildcard (_) @import.open)
+((macro_invocation macro: (_) @import.open) (#match? @import.open "include_proto$") (#set! needs "include_proto"))
 (scoped_use_list path: (_) @import.open list: (use_list (use_wildcard . "*")))
 (scoped_use_list path: (_) @value list: (_) @note.prefix)
 
@@ -123,7 +124,8 @@
 ((call_expression function: [(field_expression) (generic_function function: (field_expression))] @callee
   arguments: (_) @arguments) @form.call (#set! wants "function"))
 ((call_expression function: (_) @callee arguments: (_) @arguments) @form.call (#set! wants "callee"))
-((macro_invocation macro: (identifier) @_name) @form.literal (#eq? @_name "format") (#set! name "String"))
+((macro_invocation macro: (identifier) @_name (token_tree) @formatted) @form.literal
+  (#eq? @_name "format") (#set! name "String"))
 ((macro_invocation macro: (identifier) @_name) @form.null (#any-of? @_name "panic" "unreachable" "todo" "unimplemented"))
 ((macro_invocation macro: (_) @callee (token_tree) @argument) @form.call (#set! wants "function"))
 ((macro_invocation (token_tree . "{") @note.embedded) (#set! inside))

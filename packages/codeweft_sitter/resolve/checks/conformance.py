@@ -43,18 +43,23 @@ class Conformance(Check):
             if namespace.extends is not None:
                 yield from self._extension(file, key)
             elif (symbol := symbol_of(holder)) and _is_concrete(symbol):
-                bases = (
-                    each for each in self.ancestors(holder)[0][1:] if _is_concrete(symbol_of(each))
-                )
-                # A subclass is mended along with its base.
-                inherited = {
-                    name for base in bases for _, names, _ in self._lacks(base) for name in names
-                }
+                inherited = {n for base in self.ancestors(holder)[0][1:] for n in self._left(base)}
                 for required_by, names, is_sure in self._lacks(holder):
                     if own := [name for name in names if name not in inherited]:
                         place = symbol.key, symbol.line, symbol.column
                         why = f"{symbol.name} lacks {listed(own)}"
                         yield Problem("implements", *place, address_of(required_by), why, is_sure)
+
+    def _left(self, base: Object) -> Iterator[str]:
+        """What a subclass is not blamed for: a concrete base's lacks, which are mended there.
+
+        A trait's abstract method also declares what its user has from a library's class.
+        """
+        for required_by, names, is_sure in self._lacks(base):
+            symbol, (_, is_closed) = symbol_of(required_by), self.ancestors(required_by)
+            is_trait = symbol is not None and symbol.kind == "class" and is_closed
+            if _is_concrete(symbol_of(base)) or (is_trait and not is_sure):
+                yield from names
 
     def _extension(self, file: SourceFile, key: int) -> Iterator[Problem]:
         """`impl Trait for T` holds all that the trait requires."""

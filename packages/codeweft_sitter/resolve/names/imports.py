@@ -129,6 +129,9 @@ class Imports(ResolverComponent):
             )
         if isinstance(imported, External) and imported.name in file.language.prelude_modules:
             return wanted(self.resolver.names.library(file.language, name), wants)
+        if isinstance(imported, External) and imported.name in file.language.generated_names:
+            is_added = re.search(file.language.generated_names[imported.name], name)
+            return External(f"{imported.name}.{name}") if is_added else None
         return self.resolver.members.known(imported, name, file, wants)
 
     def _takes(self, module: Module, name: str) -> bool:

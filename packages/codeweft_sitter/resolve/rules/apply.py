@@ -19,7 +19,7 @@ from codeweft_model.endpoints import (
     Request,
 )
 from codeweft_model.facts import Links
-from codeweft_model.graph import TYPE_KINDS, Address, Target
+from codeweft_model.graph import FILE_KEY, TYPE_KINDS, Address, Target
 from codeweft_sitter.frameworks import Framework, framework_key, frameworks_of
 from codeweft_sitter.resolve.core.inline_handlers import owner_at
 from codeweft_sitter.resolve.core.memo import memoized_query
@@ -209,13 +209,14 @@ class _Finder:
                         yield from self._matcher.matches("assigned", at, named)
 
     def _exports(self) -> Iterator[Match]:
-        """A rule for a file's path matches each of its exports, whose name is the `$name`."""
+        """A rule for a path matches each export, whose name is the `$name`, or the whole file."""
         file, matcher = self._file, self._matcher
         for framework in self._rules.frameworks if file.facts.frameworks else ():
             for rule in framework.rules:
                 if rule.file and (found := re.search(rule.file, file.path)):
                     entry = Entry(framework, rule, False, found.groups(""))
-                    for name, code in matcher.exports(file):
+                    whole = [("", self._code(FILE_KEY))] if rule.symbol == "$owner" else []
+                    for name, code in whole or matcher.exports(file):
                         match = Match(matcher, entry, Expression(file, 0), Thing(name), code)
                         yield from [match] * match.holds()
 
@@ -232,6 +233,8 @@ class _Finder:
                 self._output.add(BASE, base, "provides", None, match.place[1:], Request("", client))
         elif rule.uses == HTTP:
             self._record_requests([s for m in match.repeated() for s in sent_by(m)], match.place)
+        elif rule.table:
+            tables.record(match, self._output)
         elif rule.provides == TABLE:
             tables.declare(match, self._output)
         elif rule.uses == MODEL:

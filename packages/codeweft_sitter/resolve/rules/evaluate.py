@@ -1,5 +1,6 @@
 """Evaluate terms to strings, literals, functions and library objects, through any file."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
 from itertools import islice, product
@@ -32,9 +33,11 @@ _MAX_DEPTH = 60
 _MAX_CALL_DEPTH = 8
 _MAX_NAME = 200
 _MAX_TEXT = 2_000
+_RETURNS_URL = re.compile(r"\)[^()]*\b(Url|URL|Uri|URI)\b[^()]*$")
 _KEEPS_TEXT = frozenset(
     {"format", "replace", "replaceAll", "strip", "lstrip", "rstrip", "trim", "toString"}
     | {"to_string", "as_str", "String", "upper", "toUpperCase"}
+    | {"clone", "expect", "into", "to_owned", "unwrap"}
 )
 
 
@@ -129,7 +132,8 @@ class Evaluator(ResolverComponent, ABC):
             case tm.Call(callee):
                 if texts := self._same_texts(at.at(callee)):
                     return texts
-                return [v for each in self.values(at.at(callee)) for v in self._result(at, each)]
+                found = [v for each in self.values(at.at(callee)) for v in self._result(at, each)]
+                return found if str in map(type, found) else self._built_url(at, callee) or found
         return [UNKNOWN]
 
     # Names
@@ -209,7 +213,10 @@ class Evaluator(ResolverComponent, ABC):
         return Code(value.file, self.declaration(value.file, key))
 
     def exports(self, file: SourceFile) -> list[tuple[str, Code]]:
-        """The symbols that a file exports, each with its exported name."""
+        """The symbols that a file exports, each with its exported name, or else its classes."""
+        if not file.language.explicit_exports:
+            classes = (each for each in file.facts.symbols if each.kind == "class")
+            return [(each.name, Code(file, self.declaration(file, each.key))) for each in classes]
         names = self.project.names(file, EXPORTS) if EXPORTS in file.facts.namespaces else []
         found = ((name, self.resolver.names.entry(file, EXPORTS, name)) for name in names)
         return [(name, Code(d.file, d)) for name, each in found for d in types.declarations(each)]
@@ -218,6 +225,8 @@ class Evaluator(ResolverComponent, ABC):
         """What it is declared with, or else a value of its type that is known by the variable."""
         term = self.outer_terms(variable.file).variables.get(variable.key)
         given = self.values(Expression(variable.file, term)) if term else []
+        if not term and variable.file is self.file:
+            given = self._stored(Expression(variable.file, tm.UNTRACKED), variable)
         if known := [each for each in given if not _is_vague(each)]:
             return known
         typed = self.of_type(self.resolver.types.dereference(variable))
@@ -259,7 +268,18 @@ class Evaluator(ResolverComponent, ABC):
         if member.symbol.kind not in DATA_KINDS:
             return [Code(at.file, member, None, at.calls)]
         held = self.values(at.at(at.file.terms.variables.get(member.key, tm.UNTRACKED)))
-        return [each for each in held if not _is_vague(each)]
+        return [each for each in held if not _is_vague(each)] or self._stored(at, member)
+
+    def _stored(self, at: Expression, field: Declaration) -> list[Value]:
+        """The library objects that a field's own file assigns to it, as a constructor does."""
+        terms, found = at.file.terms, list[Value]()
+        for store in terms.stores:
+            target = terms.table[store.target]
+            if type(target) is tm.Attribute and target.name == field.symbol.name:
+                named = types.declarations(self.resolved(at.file, target.ref))
+                if any(each.file is field.file and each.key == field.key for each in named):
+                    found += self.values(at.at(store.value))
+        return [each for each in found if isinstance(each, Thing) and each.fields]
 
     # Literals
 
@@ -436,6 +456,17 @@ class Evaluator(ResolverComponent, ABC):
             return [Thing("", made_at(call), of_class=callee, made=call)]
         returned = self.entered(call, callee)
         return (self.values(returned) if returned else []) or [UNKNOWN]
+
+    def _built_url(self, call: Expression, callee: int) -> list[Value]:
+        """A function that returns a URL is taken to append the path or steps that it is given."""
+        named = self.resolved(call.file, getattr(call.at(callee).term, "ref", ex.OPAQUE))
+        if not any(_RETURNS_URL.search(d.symbol.signature) for d in types.declarations(named)):
+            return []
+        for last in self.all(self.argument(call, -1)):
+            steps = [self.texts([each]) for each in self.items(last) or [last]]
+            if any(text.strip(UNKNOWN_PART) and "//" not in text for text in steps[0]):
+                return [*joined([[UNKNOWN_PART], *([f"/{t}" for t in each] for each in steps)])]
+        return []
 
 
 def made_at(call: Expression) -> str:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from codeweft_model import terms as tm
 from codeweft_model.endpoints import Span, parameter_id
+from codeweft_model.expressions import KEY
 from codeweft_model.graph import FILE_KEY, Address
 from codeweft_sitter.frameworks import Names, Rule, each_of
 from codeweft_sitter.resolve.core.inline_handlers import holds
@@ -25,6 +26,7 @@ from codeweft_sitter.resolve.rules.values import (
     Block,
     Code,
     Expression,
+    Literal,
     Thing,
     Value,
     parts_of,
@@ -52,6 +54,16 @@ def _parsed(selector: str) -> list[list[str]]:
 
 def _extended_by(method: str) -> str:
     return parameter_id(method, 0, 0, 0)
+
+
+def _rounds(item: Expression, literal: Expression) -> Iterator[list[tuple[int, Expression]]]:
+    """What the item of a loop over a literal, and its key, stand for in each round."""
+    term, table = literal.term, item.file.terms.table
+    key = tm.Attribute(tm.Id(item.id), KEY)
+    keyed = [-table.index(key)] if key in table else []
+    for at, value in enumerate(term.values if type(term) is tm.Collection else ()):
+        keys = map(literal.at, getattr(term, "keys", ())[at : at + 1])
+        yield [(-item.id, literal.at(value)), *zip(keyed, keys, strict=False)]
 
 
 class Matcher(Evaluator):
@@ -98,9 +110,9 @@ class Matcher(Evaluator):
         for _ in range(_MAX_NESTING):
             for index in level:
                 looped = self._looped_over(call.at(index))
-                if items := [i for each in self.all(looped) for i in self.items(each)]:
-                    bound = (i for i in items if isinstance(i, Expression))
-                    return [replace(call, calls=(*call.calls, (-index, i))) for i in bound]
+                literals = (v.expression for v in self.all(looped) if isinstance(v, Literal))
+                if rounds := [each for at in literals for each in _rounds(call.at(index), at)]:
+                    return [replace(call, calls=(*call.calls, *bound)) for bound in rounds]
             level = [part for index in level for part in parts_of(call.at(index).term)]
         return [call]
 

@@ -174,7 +174,6 @@ def _route(match: Match, router: str, kind: RouterKind, output: Output) -> None:
         _known(match.texts(rule.key)),
         ([] if rule.mounts else _prefixes(match)) or [""],
     )
-    name = "".join(match.texts(rule.name)[:1])
     if kind == "untyped":
         keys = [key for key in keys if found and key[:1] in ("/", "*", "")]
         if rule.decorator or match.framework.name in output.file.facts.frameworks:
@@ -182,7 +181,7 @@ def _route(match: Match, router: str, kind: RouterKind, output: Output) -> None:
     for prefix, key in product(prefixes, keys):
         spelled = _WITH_METHOD.fullmatch(key)
         methods, written = ([spelled[1]], spelled[2]) if spelled else (methods_of(match), key)
-        for method, suffix, handler in _actions(match, methods, found):
+        for method, suffix, handler, action in _actions(match, methods, found):
             path = prefix + _path(match, written + suffix)
             for token, text in tokens:
                 path = path.replace(token, text)
@@ -191,8 +190,16 @@ def _route(match: Match, router: str, kind: RouterKind, output: Output) -> None:
                 symbol = address_of(handler.symbol)
             elif isinstance(handler, Block) and handler.file is output.file:
                 anchor, end = output.anchor(handler.span, f"{method} {path}"), handler.span[2]
+            name = _name(match, action)
             route = Route(method, router, kind, match.framework.name, anchor, max(end, line), name)
             output.add(ROUTE, path, "provides", symbol, (line, column), route)
+
+
+def _name(match: Match, action: str) -> str:
+    names = match.rule.name
+    if isinstance(names, dict):
+        names = next((each for key, each in names.items() if re.fullmatch(key, action)), "")
+    return "".join(match.texts(names)[:1])
 
 
 def _handlers(match: Match) -> list[Handler]:
@@ -208,21 +215,21 @@ def _handlers(match: Match) -> list[Handler]:
 
 def _actions(
     match: Match, methods: list[str], found: list[Handler]
-) -> Iterator[tuple[str, str, Handler | None]]:
-    """Each method, what it adds to the path, and its handler. A class has one for each action."""
+) -> Iterator[tuple[str, str, Handler | None, str]]:
+    """Each method, what it adds to the path, its handler and, for a class, the action's name."""
     for handler in found or (None,):
         is_class = isinstance(handler, Code) and handler.is_class and match.rule.actions
         actions = (
             list(_class_actions(match, handler)) if is_class and isinstance(handler, Code) else []
         )
-        for spelled, action in actions:
+        for spelled, action, name in actions:
             method, _, suffix = spelled.partition(" ")
-            yield from ((m, suffix, action) for m in ([method] if method else methods))
+            yield from ((m, suffix, action, name) for m in ([method] if method else methods))
         if not actions and not any(" " in str(each) for each in match.rule.actions.values()):
-            yield from ((method, "", handler) for method in methods)
+            yield from ((method, "", handler, "") for method in methods)
 
 
-def _class_actions(match: Match, handler: Code) -> Iterator[tuple[str, Code]]:
+def _class_actions(match: Match, handler: Code) -> Iterator[tuple[str, Code, str]]:
     """The class stands for an action that it inherits from the library."""
     rule, matcher = match.rule, match.matcher
     bases = [b.name.rpartition(".")[2] for b in ancestors(matcher, handler) if isinstance(b, Thing)]
@@ -238,7 +245,7 @@ def _class_actions(match: Match, handler: Code) -> Iterator[tuple[str, Code]]:
         if name in only and name not in without:
             own = [each for each in matcher.field(handler, name) if isinstance(each, Code)]
             for action in own[:1] or [handler] * (name in inherited):
-                yield from ((each, action) for each in each_of(spelled))
+                yield from ((each, action, name) for each in each_of(spelled))
 
 
 def _path(match: Match, text: str, is_prefix: bool = False) -> str:

@@ -54,6 +54,11 @@ def ancestors(evaluator: Evaluator, code: Code) -> Iterator[Value]:
         for each in evaluator.resolver.ancestry.ancestors(held.file, held.namespace)[1:]:
             for base in evaluator.of_type(each):
                 yield (base.of_class or base) if isinstance(base, Thing) else base
+        if held.file.language.extension_style == "members":  # as in `impl Trait for Type`
+            for body in evaluator.resolver.extensions.bodies(held.file, held.namespace):
+                named = evaluator.resolver.ancestry.named_bases(*body)
+                outside = (each for each in named if isinstance(each, types.External))
+                yield from (base for each in outside for base in evaluator.of_type(each))
 
 
 def decorations(evaluator: Evaluator, code: Code) -> Iterator[tuple[Expression, Thing]]:
@@ -182,5 +187,8 @@ STEPS: dict[str, Step] = SYMBOL_STEPS | {
     "prefix": _prefix,
     "receiver": lambda _, v: [v.receiver] if isinstance(v, Thing) and v.receiver else [],
     "singular": _of_text(spellings.singular),
+    "slashed": _of_text(lambda text: text.replace(".", "/")),
+    "snake": lambda _, value: [spellings.snake(value)] if isinstance(value, str) else [],
+    "upper": _of_text(str.upper),
     "text": lambda evaluator, v: [t for t in evaluator.flattened([v]) if isinstance(t, str)],
 }

@@ -162,12 +162,6 @@ def _dotted(_: Evaluator, value: Value) -> list[Value]:
     return [".".join([*parts[at:], value.symbol.symbol.name]) for at in range(len(parts))]
 
 
-def _snake(_: Evaluator, value: Value) -> list[Value]:
-    if not isinstance(value, str):
-        return []
-    return [re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", value).lower()]
-
-
 # These take an expression as it is written, and not its values.
 EXPRESSION_STEPS: dict[str, Callable[[Evaluator, Expression], list[Value]]] = {
     "$library": _library_type,
@@ -186,10 +180,8 @@ SYMBOL_STEPS: dict[str, Callable[[Evaluator, Value], list[Value]]] = {
     "signature": lambda _, v: (
         [v.symbol.symbol.signature] if isinstance(v, Code) and v.symbol else []
     ),
-    "snake": _snake,
     "static": lambda _, v: (
         [v] if isinstance(v, Code) and v.symbol and v.symbol.symbol.static else []
     ),
-    "upper": lambda _, value: [value.upper() if isinstance(value, str) else value],
     "variables": _variables,
 }

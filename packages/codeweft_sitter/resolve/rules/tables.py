@@ -2,7 +2,7 @@
 
 import re
 
-from codeweft_model.endpoints import COLUMN, MODEL, TABLE, UNKNOWN_PART, Data
+from codeweft_model.endpoints import COLUMN, MODEL, TABLE, UNKNOWN_PART, Data, Role
 from codeweft_sitter.resolve.rules.match import Match
 from codeweft_sitter.resolve.rules.output import Output
 from codeweft_sitter.resolve.rules.symbol_steps import SYMBOL_STEPS
@@ -42,6 +42,17 @@ def use(match: Match, output: Output) -> None:
         for alias in (model, *(f"{model}.{field}" for field in fields)):
             data = Data(is_write=rule.writes)
             output.add(MODEL, alias, "uses", match.owner, match.position, data)
+
+
+def record(match: Match, output: Output) -> None:
+    """A table that a rule names with no model, or the columns of it that are its `key`."""
+    rule = match.rule
+    role: Role = "provides" if rule.provides else "uses"
+    for table in _names(match.texts(rule.table)):
+        is_table = TABLE in (rule.provides, rule.uses)
+        data = Data(() if is_table else (table,), is_write=rule.writes)
+        for name in [table] if is_table else _names(match.texts(rule.key)):
+            output.add(rule.provides or rule.uses, name, role, match.owner, match.position, data)
 
 
 def _names(texts: list[str]) -> list[str]:
