@@ -189,7 +189,7 @@ start(Row, options, function guard() {});
 def test_unused_spares_a_bare_mention_a_convention_and_what_a_literal_holds(root):
     files = {
         "hooks.sh": "_on_prompt() { :; }\nhooks+=(_on_prompt)\n",
-        "Boot.cs": "class Boot { static void Main() {} void ConfigureServices() {} int Age { get; }}",
+        "Boot.cs": "class Boot { static void Main() {} void ConfigureServices() {} int A { get; }}",
         "app.rb": "module Hook\n  def self.on_send; end\nend\nLib.register(Hook)\n",
         "pages.js": "const pages = [{ loadPage: () => 1 }];\nstart(pages);\n",
         "src/main.rs": "fn main() {}\n#[no_mangle]\nfn for_c() {}\n#[inline]\nfn for_none() {}\n",

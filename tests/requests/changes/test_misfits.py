@@ -181,11 +181,21 @@ abstract class Closed { use Sends; }
     ),
     "a Rails route's helper": (
         {
-            "config/routes.rb": 'Rails.application.routes.draw do\n  get "terms", to: "a#b"\nend\n',
+            "config/routes.rb": """Rails.application.routes.draw do
+  root "a#b"
+  get "terms", to: "a#b"
+end
+""",
+            "app/helpers/a.rb": "def home = root_path\ndef leave = redirect_to(root_path)\n",
             "app/views/a/b.html.erb": '<%= link_to "Terms", terms_path %> <!-- BROKEN -->\n',
         },
         ('get "terms"', 'get "rules"'),
         "renamed to GET /rules",
+    ),
+    "a Ruby keyword that is its own value": (
+        {"a.rb": "def send_it(to, late: false); end\nlate = 1\nsend_it(1, late:) # BROKEN\n"},
+        ("late: false", "last: false"),
+        "late",
     ),
     "a route's client": (
         {

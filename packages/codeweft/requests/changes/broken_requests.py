@@ -19,9 +19,12 @@ def rerouted_files(before: Graph, after: Graph) -> set[str]:
 def unserved(before: Graph, after: Graph) -> list[Link]:
     """Each link has its site and source in the new graph, and its old route as the target."""
     served = {(link.path, sent): link for sent, link in requests(before) if link.basis == "static"}
+    now = requests(after)
+    # A URL that only builds another request has no edge of its own.
+    lost = served.keys() - {(link.path, sent) for sent, link in now if link.target}
     found = {
-        link.site: replace(link, target=old.target, basis="static")
-        for sent, link in requests(after)
-        if not link.target and (old := served.get((link.path, sent)))
+        link.site: replace(link, target=served[link.path, sent].target, basis="static")
+        for sent, link in now
+        if (link.path, sent) in lost
     }
     return list(found.values())

@@ -376,7 +376,8 @@ class TermBuilder:
             return self._captures.name(node), self._term((children(node) or [node])[-1])
         if kind in syntax.pairs or kind in syntax.labelled:
             parts = children(node)
-            if len(parts) == 1 and kind in syntax.labelled:  # `<a disabled />`, or Ruby's `f(a:)`
+            # As in `<a disabled />`, or Ruby's `f(a:)`
+            if len(parts) == 1 and (kind in syntax.labelled or node.children[-1].type == ":"):
                 return self._label(parts[0]), SCALAR
             if len(parts) > 1:
                 key = self._unwrapped(parts[0])
