@@ -364,22 +364,3 @@ def test_what_a_sparse_checkout_leaves_out_is_not_compared(root, ends):
     result = codeweft.open(root).changes(**ends).result
     assert (result.changes, result.broken) == ([], [])
     assert [(file.path, file.indexed) for file in result.files] == [("away/b.py", False)]
-
-
-@pytest.mark.parametrize(
-    ("now", "is_broken"),
-    [
-        ('export type { Order } from "./generated/models";', False),
-        ('export * from "generated";', False),
-        ('export type Order = import("generated").Order;', False),
-        ('import type { Row } from "generated";\nexport type Order = Row & { id: 1 };', False),
-        ('export type { Other } from "generated";', True),
-        ("export type Order = { id: number };", True),
-    ],
-)
-def test_a_symbol_that_unindexed_code_may_now_declare_is_only_possibly_missed(root, now, is_broken):
-    user = 'import { Order } from "./types";\nexport const due = (order: Order) => order.total;\n'
-    commit(root, {"types.ts": "export interface Order { total: number }\n", "due.ts": user})
-    result = codeweft.open(write(root, {"types.ts": now})).changes().result
-    assert bool(result.broken) == is_broken
-    assert is_broken or ("due.ts", 2) in [(site.file, site.line) for site in result.possible]

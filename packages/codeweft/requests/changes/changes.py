@@ -26,7 +26,11 @@ from codeweft.query.testing.commands import test_commands
 from codeweft.query.text_matches.report import IN_DOCS, UnprovenUses, note_hidden_tests
 from codeweft.query.text_matches.scan import TextScanner
 from codeweft.query.text_matches.terms import Term, name_term
-from codeweft.requests.changes.checks.left_behind import callers_of_async, overrides
+from codeweft.requests.changes.checks.left_behind import (
+    callers_of_async,
+    overrides,
+    users_of_hidden,
+)
 from codeweft.requests.changes.checks.lost_keys import lost_keys
 from codeweft.requests.changes.checks.lost_resources import lost_resources
 from codeweft.requests.changes.checks.misfits import misfits
@@ -211,6 +215,7 @@ def _faults(comparison: Comparison, old: Revision) -> list[Fault]:
             *lost_resources(comparison),
             *lost_keys(comparison, old),
             *callers_of_async(comparison),
+            *users_of_hidden(comparison),
         ]
     )
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from codeweft.index.revision import Revision
 from codeweft.query.context import QueryContext
 from codeweft.query.source_text import Bigrams, Text, Texts, bigrams
-from codeweft.store.graph.records import Link, Node, OpenSite
+from codeweft.store.graph.records import Link, Node
 from codeweft_model.graph import CALLABLE_KINDS, RESOURCE_KINDS
 
 _WORD = re.compile(r"\w")
@@ -70,7 +70,7 @@ class Side:
         _assign_lines(text.code, root, imports)
         return root
 
-    def line(self, link: Link | OpenSite) -> str:
+    def line(self, link: Link) -> str:
         """The code on a site's line, without its indentation."""
         return "".join(self.texts.at(link.path).code[link.line - 1 : link.line]).strip()
 

@@ -1,17 +1,16 @@
 """A site that a change breaks or may break, with the reason, and such sites as `Break` records."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from codeweft.query.graph.traversal import MODULES
 from codeweft.query.records import cite
 from codeweft.requests.changes.comparison import Comparison
 from codeweft.requests.changes.records import Break
+from codeweft.requests.changes.replacements import may_be_replaced
 from codeweft.store.graph.records import Link, Node
-
-_WORD = re.compile(r"\w+|\*")
 
 
 class Fault(NamedTuple):
@@ -24,33 +23,20 @@ class Fault(NamedTuple):
 
 def unresolved(comparison: Comparison) -> Iterator[Fault]:
     """The references that no longer resolve."""
+    is_replaced = cache(partial(may_be_replaced, comparison))
     for link in comparison.broken:
         target = comparison.before.context.node(link.target)
         fault = gone(comparison, target, link)
-        is_removed = target not in comparison.successors
-        yield (
-            fault._replace(is_sure=False)
-            if is_removed and _is_replaced(comparison, target)
-            else fault
-        )
+        # If a member is still there, it is the type of its receiver that is no longer known.
+        is_kept = target.owner and link.kind not in MODULES and _is_kept(comparison, target)
+        yield fault._replace(is_sure=False) if is_kept or is_replaced(target) else fault
 
 
-def _is_replaced(comparison: Comparison, removed: Node) -> bool:
-    """Whether code that is not indexed, such as a generated module, may now declare a symbol."""
-    after = comparison.after
-    owner = comparison.before.context.node(removed.parent) if removed.parent else None
-    if not owner or not (now := comparison.now(owner)) or now.id != owner.id:
-        return removed.kind == "field"
-    if owner.kind == "file":
-        imports = (site for site in after.graph.open_sites_in(now) if site.kind in MODULES)
-        lines = {after.line(site) for site in imports}
-        old = {line.strip() for line in comparison.before.texts.of(owner).code}
-        return any({"*", removed.name} & {*_WORD.findall(line)} for line in lines - old)
-    if now.kind != "type":
-        return False
-    file = after.graph.files_at([now.path or ""])[now.path or ""]
-    has_members = any(node.parent == now.number for node in after.graph.in_file(file))
-    return not has_members or bool(after.graph.open_sites_from([now.number]))
+def _is_kept(comparison: Comparison, member: Node) -> bool:
+    now = comparison.now(member)
+    return bool(
+        now and (now.id, now.signature) == (member.id, member.signature) and not now.is_prototype
+    )
 
 
 def gone(comparison: Comparison, target: Node, link: Link) -> Fault:

@@ -1,17 +1,22 @@
 """A file's exports, in languages with explicit exports."""
 
 from codeweft_sitter.extract.scopes.scope_tree import Binding, NestedRanges, Scopes
-from codeweft_sitter.extract.syntax.captures import Captures, children
+from codeweft_sitter.extract.syntax.captures import Captures, Match, children
 
 
 def record_exports(captures: Captures, scopes: Scopes) -> None:
     """`export const a = 1` both declares and exports; `export { a }` makes `a` public."""
-    spans = ((*match.node.byte_range, True) for match in captures.in_order("note.export"))
-    is_exported = NestedRanges(False, spans).at
+    spans = ((*match.node.byte_range, match) for match in captures.in_order("note.export"))
+    export_at = NestedRanges[Match | None](None, spans).at
+    pending: list[Binding] = []
     for name, bindings in scopes.file.names.items():
-        if any(b.role != "assignment" and is_exported(b.node.start_byte) for b in bindings):
-            scopes.exports.members.setdefault(name, bindings)
-    pending = [binding for bindings in scopes.exports.members.values() for binding in bindings]
+        declared = (b for b in bindings if b.role != "assignment")
+        for export in filter(None, (export_at(b.node.start_byte) for b in declared)):
+            if "unnamed" in export.rule.settings:  # `export default` does not export the name
+                pending += bindings
+            else:
+                scopes.exports.members.setdefault(name, bindings)
+    pending += (binding for bindings in scopes.exports.members.values() for binding in bindings)
     seen: set[Binding] = set()
     while pending:
         binding = pending.pop()

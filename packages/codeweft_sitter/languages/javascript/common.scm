@@ -39,6 +39,7 @@
 
 (export_statement "default" declaration: (_) @bind.export @value (#set! name "default"))
 (export_statement value: (_) @bind.export @value (#set! name "default") (#set! label "default")) @statement
+(export_statement "default" declaration: (_) @note.export (#set! unnamed))
 (export_statement declaration: (_) @note.export)
 (export_statement (export_clause (export_specifier name: (_) @value alias: _ @bind.export)) !source)
 (export_statement (export_clause (export_specifier name: (_) @bind.export @value !alias)) !source)

@@ -1,18 +1,22 @@
-"""Code that still resolves, but that a change has left behind: overrides and callers."""
+"""Code that still resolves, but that a change has left behind: overrides, callers and users."""
 
 import re
 from collections.abc import Iterator
+from posixpath import dirname
 
 from codeweft.query.graph.traversal import HIERARCHY
 from codeweft.requests.changes.comparison import Comparison
 from codeweft.requests.changes.declarations import Side
 from codeweft.requests.changes.faults import Fault, gone
 from codeweft.store.graph.records import Link, Node
-from codeweft_model.graph import CALLABLE_KINDS
+from codeweft_model.graph import CALLABLE_KINDS, EdgeKind
 from codeweft_sitter.language import source_language
 
 _OVERRIDE = re.compile(r"\b[Oo]verride\b")
 _ASYNC = re.compile(r"\basync\b")
+# Not Scala's `private[package]`, Swift's `private(set)`, or that of an earlier member on the line.
+_PRIVATE = re.compile(r"\bprivate\s[^;,{}()]*$")
+_USES: tuple[EdgeKind, ...] = "calls", "accesses", "references", "instantiates", "type_ref"
 _AWAITED = re.compile(r"\bawait\b|\.then\b")
 
 
@@ -74,6 +78,32 @@ def callers_of_async(comparison: Comparison) -> Iterator[Fault]:
         for link in after.graph.links_to([new.node.number], ["calls"]):
             if (line := after.line(link)) in earlier and not _AWAITED.search(line):
                 yield Fault(new.node, "is now async, and this does not await it", link, False)
+
+
+def users_of_hidden(comparison: Comparison) -> Iterator[Fault]:
+    """The uses in other files of a symbol that has become private, or is no longer public."""
+    before, after = comparison.before, comparison.after
+    for how, old, new in (origin.difference for origin in comparison.origins):
+        if not (old and new and "signature" in how):
+            continue
+        was, now, home = old.node, new.node, source_language(new.node.path or "")
+        is_private = _is_private(after, now) and not _is_private(before, was)
+        if not home or not (is_private or (was.is_public and not now.is_public)):
+            continue
+        for link in after.graph.links_to([now.number], _USES):
+            user, language = after.context.node(link.source), source_language(link.path)
+            is_in_package = dirname(link.path) == dirname(now.path or "")
+            is_near = is_in_package and not (is_private or home.private_by_default)
+            if is_near or link.path == now.path or (now.owner and user.owner == now.owner):
+                continue
+            is_checked = bool(language and language.checks.conformance == "declaration")
+            why = "is now private" if is_private else "is no longer public"
+            yield Fault(now, why, link, is_private and is_checked and link.basis != "guess")
+
+
+def _is_private(side: Side, node: Node) -> bool:
+    line = "".join(side.texts.of(node).code[(node.line or 1) - 1 : node.line])
+    return bool(_PRIVATE.search(line[: (node.column or 1) - 1]))
 
 
 def _header(side: Side, node: Node) -> str:

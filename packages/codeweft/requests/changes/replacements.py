@@ -1,0 +1,92 @@
+"""Whether code that the graph cannot see into, such as a macro, may now supply a lost symbol."""
+
+import re
+
+from codeweft.query.graph.traversal import MODULES
+from codeweft.requests.changes.comparison import Comparison
+from codeweft.requests.changes.declarations import Side
+from codeweft.store.graph.records import Link, Node, OpenSite
+from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS
+from codeweft_sitter.language import source_language
+
+_WORD = re.compile(r"\w+")
+_ACCESSOR = re.compile(r"^_+|^(?:get|set|is)(?=[A-Z])")
+
+
+def may_be_replaced(comparison: Comparison, lost: Node) -> bool:
+    successor = comparison.successors.get(lost)
+    if not lost.parent or (successor and successor.name != lost.name):
+        return False
+    was = comparison.before.context.node(lost.parent)
+    if lost.owner and was.kind == "file":  # it was declared apart from its type
+        was = _type_named(comparison.before, lost.owner) or was
+    now = comparison.now(was) or _type_named(comparison.after, was.qualified)
+    has_left = not (now and now.id == was.id)
+    if has_left and ((lost.kind == "field" and not successor) or may_be_replaced(comparison, was)):
+        return True
+    if not now:
+        return False
+    owner = _Owner(comparison, was, now)
+    return owner.may_have_any_name() or (not successor and owner.newly_spells(lost.name))
+
+
+def _type_named(side: Side, qualified: str) -> Node | None:
+    named = side.graph.named(qualified.rpartition(".")[2])
+    found = [each for each in named if each.kind in TYPE_KINDS and each.qualified == qualified]
+    return found[0] if len(found) == 1 else None
+
+
+class _Owner:
+    """A file, a type or a variable, with the lines that the change added to it."""
+
+    def __init__(self, comparison: Comparison, was: Node, now: Node) -> None:
+        before, self._after = comparison.before, comparison.after
+        self._node = now
+        self._file = self._after.context.node(now.file)
+        self._members = [n for n in self._after.graph.in_file(self._file) if n.parent == now.number]
+        old = {
+            line.strip() for line in before.texts.of(was).code[was.span.start - 1 : was.end_line]
+        }
+        code = self._after.texts.of(now).code[now.span.start - 1 : now.end_line]
+        broken = {link.line for link in comparison.broken if link.path == now.path}
+        self._added = {
+            number: line
+            for number, line in enumerate(code, now.span.start)
+            if line.strip() not in old and number not in broken
+        }
+        inner = (n for n in self._members if n.kind in CALLABLE_KINDS or now.kind == "file")
+        in_members = {number for each in inner for number in each.span}
+        self._own = self._added.keys() - (in_members - {now.line} if now.parent else in_members)
+
+    def newly_spells(self, name: str) -> bool:
+        """As a macro's argument does, or a field from which an accessor is generated."""
+        words = (word for number in self._own for word in _WORD.findall(self._added[number]))
+        return _plain(name) in map(_plain, words)
+
+    def may_have_any_name(self) -> bool:
+        node, language = self._node, source_language(self._node.path or "")
+        if not language:
+            return False
+        lines = self._own if node.kind == "file" else self._added
+        words = {word for number in lines for word in _WORD.findall(self._added[number])}
+        has_catch_all = any(each.name in language.checks.catch_all for each in self._members)
+        if has_catch_all or words & language.checks.reflection:
+            return True
+        unseen = self._unseen_uses()
+        if node.kind == "file":
+            return any(each.kind in MODULES and "*" in self._added[each.line] for each in unseen)
+        if node.kind == "type":
+            return not self._members or any(each.source == node.number for each in unseen)
+        is_decorated = any(number < (node.line or 0) for number in self._own)
+        return is_decorated or any(each.line == node.line for each in unseen)  # as a base is
+
+    def _unseen_uses(self) -> list[Link | OpenSite]:
+        """The references in its own new lines that are unresolved, or lead to a library."""
+        graph, context = self._after.graph, self._after.context
+        links = [link for link in graph.links_in(self._file) if link.line in self._own]
+        outward = (link for link in links if context.node(link.target).is_external)
+        return [*outward, *(s for s in graph.open_sites_in(self._file) if s.line in self._own)]
+
+
+def _plain(name: str) -> str:
+    return _ACCESSOR.sub("", name).lower()
