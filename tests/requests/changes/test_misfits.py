@@ -195,7 +195,7 @@ end
     "a Ruby keyword that is its own value": (
         {"a.rb": "def send_it(to, late: false); end\nlate = 1\nsend_it(1, late:) # BROKEN\n"},
         ("late: false", "last: false"),
-        "late",
+        "has no parameter late",
     ),
     "a route's client": (
         {
