@@ -262,7 +262,8 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
 def _settings(name: str) -> dict[str, Any]:
     own = tomllib.loads(_specs()[name])
     inherited = _settings(own.pop("inherits")) if "inherits" in own else {}
-    added = {key: [*inherited.get(key, ()), *own.get(key, ())] for key in ("builtins", "noise")}
+    lists = "builtins", "noise", "repairs"
+    added = {key: [*inherited.get(key, ()), *own.get(key, ())] for key in lists}
     return inherited | {"interpreters": (), "shared_extensions": {}} | own | added | {"name": name}
 
 

@@ -112,3 +112,9 @@ def test_a_manifest_may_write_its_paths_with_backslashes(root):
     found = observed(write(root, files))
     assert found["web/main.ts", 2] == {"calls web/lib/cart.ts#total"}
     assert found["main.py", 2] == {"calls app/code/cart.py#total"}
+
+
+@pytest.mark.parametrize("path", ["a.jsx", "a.tsx"])
+def test_a_bare_ampersand_in_jsx_is_no_error(path):
+    text = 'const a = <a href="?a=1&b_c=2&d=3">Q&A, salt & pepper &amp; {x & y}</a>;'
+    assert not extract(path, text, source_language(path)).has_errors
