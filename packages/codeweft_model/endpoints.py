@@ -67,6 +67,7 @@ class Mount(Record, frozen=True):
     child: str
     mode: MountMode
     framework: str
+    name: str = ""  # what comes before the names of the child's routes
 
 
 class Request(Record, frozen=True):

@@ -30,6 +30,10 @@ class _Mounts:
             else:
                 self.with_unknown.add(mount.framework)
 
+    def names(self, route: Route) -> set[str]:
+        mounts = self._of.get(route.router, ())
+        return {mount.name + route.name for mount, _ in mounts} or {route.name}
+
     def prefixes(self, router: str) -> list[_Prefixed]:
         if router not in self._prefixes:
             self._prefixes[router] = []  # a router that is mounted within itself adds nothing
@@ -97,8 +101,8 @@ class RouteTable:
             self._anchors.add(anchor)
             place = row.line, row.column, route.end_line if owns else row.line
             self.nodes.append(DerivedNode(number, "route", name, qualified, *place, ENTRY))
-        if route.name:
-            self.named[route.name].append(Placed(number, name, row.path, row.file_role, row.line))
+        for each in self._in_tests.names(route) if route.name else ():
+            self.named[each].append(Placed(number, name, row.path, row.file_role, row.line))
         if (handler := row.symbol or anchor) and handler != number:
             at = row.file, row.line, row.column
             self.edges.append((*at, "handles", number, handler, "static", ""))

@@ -248,6 +248,12 @@ class Match:
         matcher = self.matcher
         return joined(matcher.texts(matcher.flattened(self.select(s))) for s in each_of(selectors))
 
+    def given_name(self, action: str = "") -> str:
+        names = self.rule.name
+        if isinstance(names, dict):
+            names = next((each for key, each in names.items() if re.fullmatch(key, action)), "")
+        return "".join(self.texts(names)[:1])
+
     def result(self) -> list[Value]:
         rule = self.rule
         if not isinstance(rule.returns, str):

@@ -159,10 +159,11 @@ def _mount(
     if mode == "replaces" and not prefixes:
         mode = "adds"
     is_lost = children == [""] and not routers(match.matcher, match.select(match.rule.mounts))
+    name = "" if match.rule.provides else match.given_name()
     for parent, _ in parents:
         for child in children if is_lost else filter(None, children):
             for prefix in prefixes or [""]:
-                mount = Mount(parent, child, mode, match.framework.name)
+                mount = Mount(parent, child, mode, match.framework.name, name)
                 output.add(MOUNT, prefix, "provides", None, match.place[1:], mount)
 
 
@@ -190,16 +191,9 @@ def _route(match: Match, router: str, kind: RouterKind, output: Output) -> None:
                 symbol = address_of(handler.symbol)
             elif isinstance(handler, Block) and handler.file is output.file:
                 anchor, end = output.anchor(handler.span, f"{method} {path}"), handler.span[2]
-            name = _name(match, action)
+            name = match.given_name(action)
             route = Route(method, router, kind, match.framework.name, anchor, max(end, line), name)
             output.add(ROUTE, path, "provides", symbol, (line, column), route)
-
-
-def _name(match: Match, action: str) -> str:
-    names = match.rule.name
-    if isinstance(names, dict):
-        names = next((each for key, each in names.items() if re.fullmatch(key, action)), "")
-    return "".join(match.texts(names)[:1])
 
 
 def _handlers(match: Match) -> list[Handler]:

@@ -173,6 +173,7 @@ EXPRESSION_STEPS: dict[str, Callable[[Evaluator, Expression], list[Value]]] = {
 SYMBOL_STEPS: dict[str, Callable[[Evaluator, Value], list[Value]]] = {
     "accepts": _accepts,
     "dotted": _dotted,
+    "kebab": lambda _, value: [value.replace("_", "-")] if isinstance(value, str) else [],
     "leaves": _leaves,
     "items": lambda evaluator, value: evaluator.flattened([value]),
     "entries": _entries,

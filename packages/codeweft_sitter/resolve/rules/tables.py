@@ -50,7 +50,7 @@ def record(match: Match, output: Output) -> None:
     role: Role = "provides" if rule.provides else "uses"
     for table in _names(match.texts(rule.table)):
         is_table = TABLE in (rule.provides, rule.uses)
-        data = Data(() if is_table else (table,), is_write=rule.writes)
+        data = Data(() if is_table else (table,), match.given_name(), is_write=rule.writes)
         for name in [table] if is_table else _names(match.texts(rule.key)):
             output.add(rule.provides or rule.uses, name, role, match.owner, match.position, data)
 
