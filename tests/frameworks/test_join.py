@@ -4,7 +4,7 @@ import pytest
 
 import codeweft
 from languages.suites import exported
-from support import commit, git, write
+from support import cold_export, commit, export, git, write
 
 API = {
     "api/config.py": 'PREFIX = "/api"\n',
@@ -144,3 +144,19 @@ def test_each_test_requests_the_route_that_it_declares(tmp_path):
         ("test_a.py#test_one", "test_a.py#GET /"),
         ("test_a.py#test_two", "test_a.py#GET /~2"),
     }
+
+
+def test_the_procedures_of_an_inner_router_follow_its_edits(root):
+    base = 'import { initTRPC } from "@trpc/server";\nexport const t = initTRPC.create();\n'
+    owls = 'import { t } from "./base";\nexport const owls = t.router({ %s });\n'
+    files = {
+        "base.ts": base,
+        "app.ts": 'import { t } from "./base";\nimport { owls } from "./owls";\nt.router({owls})',
+        "page.ts": "export function go(api) { api.owls.list.query(); api.owls.feed.mutate(); }",
+    }
+    listing, feeding = "list: t.procedure.query(() => 1)", "feed: t.procedure.mutation(() => 2)"
+    write(root, files)
+    for entries in ([listing], [feeding, listing], [listing, feeding], [feeding], []):
+        write(root, {"owls.ts": owls % ", ".join(entries)})
+        assert export(root) == cold_export(root)
+        assert str(export(root)).count("requests") == len(entries)

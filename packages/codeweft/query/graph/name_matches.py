@@ -8,7 +8,7 @@ from codeweft.query.context import QueryContext
 from codeweft.query.records import Possible, cite
 from codeweft.store.graph.reader import Graph
 from codeweft.store.graph.records import Link, Node, OpenSite
-from codeweft_model.graph import CALLABLE_KINDS, EdgeKind
+from codeweft_model.graph import CALLABLE_KINDS, RESOURCE_KINDS, EdgeKind
 from codeweft_sitter.language import source_language
 
 _WHY_OPEN = {"member": "receiver unknown", "name": "name not resolved", "bare": "name not resolved"}
@@ -81,13 +81,19 @@ def possible_users(context: QueryContext, node: Node) -> list[Possible]:
     links = context.graph.links_to([node.number], _FOUND_BY_VALUE)
     proven = {link.site for link in links if link.basis != "guess"}
     sites = [s for s in open_sites_for(context, [node]) if (s.path, s.line, s.column) not in proven]
-    if sites and node.kind == "method":  # a remote procedure is linked by its path, not its site
-        named = (each.number for each in context.graph.named(node.name) if each.name == node.name)
-        sent = {(link.path, link.line) for link in context.graph.links_to(named, ["requests"])}
-        sites = [site for site in sites if (site.path, site.line) not in sent]
+    keyed = _linked_by_key(context.graph, node) if sites else ()
+    sites = [site for site in sites if (site.path, site.line) not in keyed]
     reasons = dict.fromkeys(_structural_calls(context, node), "through an interface")
     reasons |= dict.fromkeys(_calls_through_outside(context, node), "through an outside type")
     return as_possible(context, sites, reasons)
+
+
+def _linked_by_key(graph: Graph, node: Node) -> set[tuple[str, int]]:
+    """The lines whose call a rule links to a table, or to a remote procedure of this name."""
+    named = (each.number for each in graph.named(node.name) if each.name == node.name)
+    links = graph.links_to(named, ["requests"])
+    links += graph.links_to([node.number] * (node.kind in RESOURCE_KINDS), ["accesses"])
+    return {(link.path, link.line) for link in links}
 
 
 def as_possible(
