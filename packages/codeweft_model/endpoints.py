@@ -90,6 +90,7 @@ class Data(Record, frozen=True):
     alias: str = ""  # the key by which a `MODEL` endpoint names it
     is_write: bool = False
     is_certain: bool = False  # a use proves that it exists
+    is_drop: bool = False  # the use drops it, or renames it
 
 
 class Callback(Record, frozen=True):

@@ -87,7 +87,9 @@ class _Reader:
         if not name.parts:
             return
         is_new, table = verb == "create" and _at(rest, 0).word in ("(", "as"), name.parts[-1]
-        self._add(TABLE, "provides" if is_new else "uses", name, Data(is_write=True))
+        is_drop = verb == "drop" or [each.word for each in rest[:2]] == ["rename", "to"]
+        role: Role = "provides" if is_new else "uses"
+        self._add(TABLE, role, name, Data(is_write=True, is_drop=is_drop))
         if verb == "alter":
             for action in split(rest):
                 self._alteration(table, action)
@@ -112,7 +114,8 @@ class _Reader:
         elif verb == "rename" and _at(rest, 0).word == "to":
             self._add(TABLE, "provides", _at(rest, 1), Data(is_write=True))
         else:
-            self._add(COLUMN, "uses", _at(rest, 0), Data((table,), is_write=True))
+            data = Data((table,), is_write=True, is_drop=verb in ("drop", "rename"))
+            self._add(COLUMN, "uses", _at(rest, 0), data)
             if verb == "rename" and _at(rest, 0).parts and _at(rest, 1).word == "to":
                 self._add(COLUMN, "provides", _at(rest, 2), Data((table,)))
 

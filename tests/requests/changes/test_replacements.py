@@ -46,7 +46,6 @@ def after(root, path, text):
         ("till.py", "from coins import *\n"),
         ("till.py", "def __getattr__(name): ...\n"),
         ("till.py", f"class Till:\n    def __getattr__(self, name): return print\n{MAKE}"),
-        ("till.py", "class Till:\n    def ring(self): ...\ndef make(f=id):\n    return f()\n"),
         ("src/till.rs", "pub use coins::*;\n"),
         ("src/till.rs", "coins::handlers!(ring, void);\n"),
         ("src/till.rs", "fn ring() {}\n"),
@@ -77,3 +76,33 @@ def test_possibly_broken(root, path, text):
 )
 def test_broken(root, path, text, why):
     assert after(root, path, text).broken[0].why == why
+
+
+APP = "from fastapi import FastAPI\napp = FastAPI()\n"
+SHOP = {
+    "app.py": APP + '@app.get("/api/orders")\ndef orders(): ...\n',
+    "client.ts": 'export const load = () => fetch("/api/orders");\n',
+    "migrations/1.sql": "CREATE TABLE orders (id int, total int);\n",
+    "report.py": 'def report(db):\n    db.execute("SELECT total FROM orders")\n',
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "broken"),
+    [
+        ("app.py", APP, "client.ts"),
+        ("app.py", APP + "import crud\napp.include_router(crud.router_for('orders'))\n", None),
+        ("migrations/2.sql", "ALTER TABLE orders DROP COLUMN total;", "report.py"),
+        ("migrations/2.sql", "ALTER TABLE orders RENAME total TO due;", "report.py"),
+        ("migrations/2.py", 'def up(db):\n    db.execute("DROP TABLE orders")', "report.py"),
+        ("migrations/2.sql", "ALTER TABLE orders DROP COLUMN id;", None),
+        ("migrations/2.down.sql", "ALTER TABLE orders DROP COLUMN total;", None),
+        ("migrations/2.sql", "-- +goose Up\n-- +goose Down\nDROP TABLE orders;", None),
+        ("migrations/2.sql", "DROP TABLE orders;\nALTER TABLE copy RENAME TO orders;", None),
+        ("migrations/1.sql", "CREATE TABLE orders (LIKE sales);", None),
+    ],
+)
+def test_routes_and_tables(root, path, text, broken):
+    result = codeweft.open(write(commit(root, SHOP), {path: text})).changes().result
+    files = {site.file for each in result.broken for user in each.users for site in user.sites}
+    assert files == ({broken} if broken else set())

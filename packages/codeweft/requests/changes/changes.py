@@ -33,6 +33,7 @@ from codeweft.requests.changes.checks.left_behind import (
 )
 from codeweft.requests.changes.checks.lost_keys import lost_keys
 from codeweft.requests.changes.checks.lost_resources import lost_resources
+from codeweft.requests.changes.checks.migrations import dropped_resources
 from codeweft.requests.changes.checks.misfits import misfits
 from codeweft.requests.changes.comparison import Comparison, whole
 from codeweft.requests.changes.declarations import Entity, Side
@@ -213,6 +214,7 @@ def _faults(comparison: Comparison, old: Revision) -> list[Fault]:
             *overrides(comparison),
             *found,
             *lost_resources(comparison),
+            *dropped_resources(comparison),
             *lost_keys(comparison, old),
             *callers_of_async(comparison),
             *users_of_hidden(comparison),

@@ -33,6 +33,7 @@ class Comparison:
     ) -> None:
         self.before = before = Side(context, old)
         self.after = after = Side(context, new)
+        self.paths = files.keys()
         # A file that either side skipped cannot be compared.
         skipped = {path for path in new.graph.skipped() if path in files and files[path].remains}
         differing = files.keys() | rerouted_files(old.graph, new.graph)

@@ -1,11 +1,13 @@
 """Whether code that the graph cannot see into, such as a macro, may now supply a lost symbol."""
 
 import re
+from collections.abc import Collection
 
 from codeweft.query.graph.traversal import MODULES
 from codeweft.requests.changes.comparison import Comparison
 from codeweft.requests.changes.declarations import Side
 from codeweft.store.graph.records import Link, Node, OpenSite
+from codeweft_model.endpoints import UNKNOWN_PART
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS
 from codeweft_sitter.language import source_language
 
@@ -15,9 +17,16 @@ _ACCESSOR = re.compile(r"^_+|^(?:get|set|is)(?=[A-Z])")
 
 def may_be_replaced(comparison: Comparison, lost: Node) -> bool:
     successor = comparison.successors.get(lost)
-    if not lost.parent or (successor and successor.name != lost.name):
+    if not lost.parent:
         return False
     was = comparison.before.context.node(lost.parent)
+    if lost.kind == "route":
+        now = comparison.now(was)
+        if successor:
+            return UNKNOWN_PART in successor.name and UNKNOWN_PART not in lost.name
+        return now is not None and _Owner(comparison, was, now).may_add_routes()
+    if successor and successor.name != lost.name:
+        return False
     if lost.owner and was.kind == "file":  # it was declared apart from its type
         was = _type_named(comparison.before, lost.owner) or was
     now = comparison.now(was) or _type_named(comparison.after, was.qualified)
@@ -72,7 +81,7 @@ class _Owner:
         has_catch_all = any(each.name in language.checks.catch_all for each in self._members)
         if has_catch_all or words & language.checks.reflection:
             return True
-        unseen = self._unseen_uses()
+        unseen = self._unseen_uses(self._own)
         if node.kind == "file":
             return any(each.kind in MODULES and "*" in self._added[each.line] for each in unseen)
         if node.kind == "type":
@@ -80,12 +89,20 @@ class _Owner:
         is_decorated = any(number < (node.line or 0) for number in self._own)
         return is_decorated or any(each.line == node.line for each in unseen)  # as a base is
 
-    def _unseen_uses(self) -> list[Link | OpenSite]:
-        """The references in its own new lines that are unresolved, or lead to a library."""
+    def may_add_routes(self) -> bool:
+        """Whether a new line sets up a library in a way that no rule reads as a route."""
+        graph = self._after.graph
+        routes = {node.line for node in graph.in_file(self._file) if node.kind == "route"}
+        unseen = self._unseen_uses(self._added.keys() - routes)
+        setup = (each for each in unseen if each.line in self._own or each.kind == "decorates")
+        return any(each.kind in ("calls", "instantiates", "decorates") for each in setup)
+
+    def _unseen_uses(self, lines: Collection[int]) -> list[Link | OpenSite]:
+        """The references on some lines that are unresolved, or lead to a library."""
         graph, context = self._after.graph, self._after.context
-        links = [link for link in graph.links_in(self._file) if link.line in self._own]
+        links = [link for link in graph.links_in(self._file) if link.line in lines]
         outward = (link for link in links if context.node(link.target).is_external)
-        return [*outward, *(s for s in graph.open_sites_in(self._file) if s.line in self._own)]
+        return [*outward, *(s for s in graph.open_sites_in(self._file) if s.line in lines)]
 
 
 def _plain(name: str) -> str:

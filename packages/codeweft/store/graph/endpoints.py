@@ -64,13 +64,13 @@ def endpoint_kinds(writer: Writer, file: int | None = None) -> set[str]:
     return {kind for (kind,) in rows}
 
 
-def endpoints(writer: Writer, kinds: Iterable[str]) -> list[EndpointRow]:
+def endpoints(graph: IndexMetadata, kinds: Iterable[str]) -> list[EndpointRow]:
     """The endpoints of some kinds, in an order that does not depend on the numbers of files."""
     columns = ", ".join(f"e.{name}" for name in ENDPOINTS.columns)
     query = f"""SELECT {columns}, path, f.role FROM endpoints e JOIN files f ON f.id = e.file
                 WHERE kind IN (SELECT value FROM json_each(?))
                 ORDER BY path, line, col, kind, key, detail"""
-    return [EndpointRow(*row) for row in writer.connection.execute(query, [json.dumps([*kinds])])]
+    return [EndpointRow(*row) for row in graph.connection.execute(query, [json.dumps([*kinds])])]
 
 
 def derived_nodes(writer: Writer, kind: NodeKind) -> list[Placed]:

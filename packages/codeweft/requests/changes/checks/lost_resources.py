@@ -1,17 +1,18 @@
 """Unchanged uses of a table, a column or a setting that a change removes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
+from codeweft.requests.changes.checks.migrations import MIGRATION
 from codeweft.requests.changes.comparison import Comparison
 from codeweft.requests.changes.declarations import Side
 from codeweft.requests.changes.faults import Fault
+from codeweft.requests.changes.replacements import may_be_replaced
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.graph import RESOURCE_KINDS
 
-_MIGRATION = re.compile(r"migrat|alembic|changelog", re.IGNORECASE)  # it names the old schema
 _DEFAULT = re.compile(r"\$\{[^}]*:|\?\?|\|\||\bor\b|default|[\"'],", re.IGNORECASE)
 
 
@@ -21,7 +22,7 @@ def lost_resources(comparison: Comparison) -> Iterator[Fault]:
         {node.qualified: node for node in side.graph.of_kinds(RESOURCE_KINDS)}
         for side in (before, after)
     )
-    added = {(n.kind, n.path, n.line): n for name, n in news.items() if name not in olds}
+    added = {_place(n): n for name, n in news.items() if name not in olds}
     for name, old in olds.items():
         new = news.get(name)
         # A node outlasts its declaration while a use names it, and then stands at that use.
@@ -29,16 +30,38 @@ def lost_resources(comparison: Comparison) -> Iterator[Fault]:
             continue
         if (new or old.kind == "setting") and not _is_declared(before, old):
             continue
-        successor = added.get((old.kind, old.path, old.line))
+        successor = added.get(_place(old))
         why = f"renamed to {successor.name}" if successor else "removed"
+        may_remain = not successor and old.kind != "setting" and _may_remain(comparison, old, news)
         for link in before.graph.links_to([old.number], ["accesses"]):
-            is_use = not _MIGRATION.search(link.path) and link.site != _site(old)
+            is_use = not MIGRATION.search(link.path) and link.site != _site(old)
             if is_use and not (old.kind == "setting" and link.manner == "write"):
                 for now in _unchanged(comparison, link, old):
                     is_sure = link.basis != "guess" and bool(
                         successor or _is_needed(before, old, link)
                     )
-                    yield Fault(old, why, now, is_sure, is_gone=True)
+                    yield Fault(old, why, now, is_sure and not may_remain, is_gone=True)
+
+
+def _place(node: Node) -> tuple[object, ...]:
+    """What a resource shares with the one that it is renamed to."""
+    table = node.qualified.rpartition(".")[0] if node.kind == "column" else ""
+    return node.kind, node.path, node.line, table
+
+
+def _may_remain(comparison: Comparison, lost: Node, resources: Mapping[str, Node]) -> bool:
+    """Whether a table or a column may only have lost the declaration that we could read."""
+    before, after = comparison.before, comparison.after
+    if MIGRATION.search(lost.path or "") and lost.path not in after.graph.files():
+        return True  # to delete a migration drops nothing
+    declared = before.graph.links_to([lost.number], ["accesses"])
+    fields = before.context.nodes(link.source for link in declared if link.site == _site(lost))
+    if any(
+        comparison.now(n) or may_be_replaced(comparison, n) for n in fields if n.kind == "field"
+    ):
+        return True
+    table = resources.get(before.context.node(lost.parent).qualified) if lost.parent else None
+    return table is not None and all(each.parent != table.number for each in resources.values())
 
 
 def _site(node: Node) -> tuple[str | None, int | None, int | None]:
