@@ -33,7 +33,7 @@ def test_a_flag_chooses_any_program(app, tmp_path, only_tools):
     install(only_tools, "ty")
     program = install(tmp_path / "my tools", "mine", answers=ANSWERS)
     run("build", "--server", f"python={shlex.quote(str(program))} --quick", app)
-    assert (calls(app), servers(app)) == (SETTLED, ["mine"])
+    assert (calls(app), servers(app)) == (SETTLED, [program.name])
     assert received(program.parent, "mine")[0] == {"arguments": ["--quick"]}
     assert pids(only_tools, "ty") == []
 
