@@ -269,3 +269,16 @@ export function load() {
     write(root, {"app.py": server, "client.js": client})
     result = codeweft.open(root).trace("GET /api/orders", direction="impact").result
     assert [(site.file, site.line) for site in result.possible] == [("client.js", 5)]
+
+
+def test_a_components_template_means_its_own_method_and_not_a_namesake(root):
+    files = {
+        "list.ts": "export class List {\n  handleClick() {}\n}\n",
+        "list.html": '<a (click)="handleClick()">\n',
+        "card.ts": "export class Card {\n  handleClick() {}\n}\n",
+        "card.html": '<a (click)="handleClick()">\n<a (click)="list.handleClick()">\n',
+    }
+    commit(root, files)
+    write(root, {"list.ts": files["list.ts"].replace("handleClick", "open")})
+    possible = codeweft.open(root).changes().result.possible
+    assert {(each.file, each.line) for each in possible} == {("list.html", 1), ("card.html", 2)}

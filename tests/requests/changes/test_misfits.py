@@ -197,6 +197,22 @@ end
         ("late: false", "last: false"),
         "has no parameter late",
     ),
+    "a C# method that only a library's extension could supply": (
+        {
+            "a.cs": """interface IRows { void Add(); }
+static class More { public static void Twice(this IRows rows) {} }
+class User {
+    void Run(IRows rows) {
+        //rows.Drop(); // MAYBE
+        //rows.Twice();
+        //rows.GetType();
+    }
+}
+"""
+        },
+        ("//rows", "rows"),
+        "",
+    ),
     "a route's client": (
         {
             "app.py": """from flask import Flask

@@ -5,6 +5,7 @@ a known reference, so only strings, members and keyword arguments count. In othe
 word counts.
 """
 
+import posixpath
 import re
 from bisect import bisect_right
 from collections import defaultdict
@@ -188,8 +189,11 @@ def _in_text(
 ) -> Iterator[TextMatch]:
     for excerpt in excerpts:
         own: FileCategory = "doc" if is_doc(excerpt.path) else category
+        has_rival = posixpath.splitext(excerpt.path)[0] in term.rivals
         for number, line in _matching_lines(term, excerpt):
-            verdicts = [v for m in term.pattern.finditer(line) for v in _text_verdict(term, m, own)]
+            every = term.pattern.finditer(line)
+            matches = (m for m in every if not has_rival or line[: m.start()].endswith("."))
+            verdicts = [v for m in matches for v in _text_verdict(term, m, own)]
             if verdicts:
                 yield TextMatch(excerpt.path, number, term.name, own, None, any(verdicts))
 

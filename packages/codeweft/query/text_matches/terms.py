@@ -36,6 +36,8 @@ class Term(NamedTuple):
     is_common: bool = False  # if so, a match without an owner is weak evidence
     is_unique: bool = False  # nothing else in the repository has its name
     needs_owner: bool = False
+    # The files that declare a namesake, without their extensions. A template beside one means that.
+    rivals: frozenset[str] = frozenset()
     may_be_bare: bool = False  # a name alone counts too, as in syntax that makes no reference
 
 
@@ -55,7 +57,11 @@ def name_term(home: QueryContext, node: Node, now: QueryContext | None = None) -
     owners = (node.owner.rpartition(".")[2],) if node.owner else _module_names(node.path or "")
     is_common = len(words_of(node.name)) == 1 or len(namesakes) > _MAX_NAMESAKES
     pattern = re.compile(_START + re.escape(node.name) + _END)
-    return Term(node.name, node.name, pattern, node, owners, is_common, not namesakes)
+    paths = {n.path or "" for n in named if n.id in namesakes} - {node.path}
+    rivals = frozenset(posixpath.splitext(path or "")[0] for path in paths)
+    return Term(
+        node.name, node.name, pattern, node, owners, is_common, not namesakes, rivals=rivals
+    )
 
 
 def other_spellings(context: QueryContext, term: Term) -> Iterator[tuple[Term, re.Pattern[str]]]:

@@ -16,7 +16,7 @@
 ((construct_signature) @scope.function (#set! signature))
 ((index_signature type: (_) @returns) @scope.function (#set! name "__index"))
 ((function_type return_type: (_) @returns) @scope.function (#set! transparent))
-((constructor_type) @scope.function (#set! transparent))
+((constructor_type type: (_) @returns) @scope.function (#set! transparent))
 
 ((required_parameter pattern: (this) @bind.receiver type: (_) @type) (#set! unnamed))
 ((required_parameter pattern: (rest_pattern (_) @bind.parameter)

@@ -59,8 +59,11 @@ class Undeclared(Check):
                 yield Problem(*place, address_of(holder), f"has no static member {name}")
             elif self._can_be_told(file, site, receiver) and self._lacks(file, holder, site, name):
                 is_exact = file.language.closed_types and not file.language.headers
-                if symbol.kind in ("class", "interface"):
-                    yield Problem(*place, address_of(holder), why, True, "" if is_exact else name)
+                # A library's extension may supply it, as those of assertions and mocks do.
+                is_sure = file.language.extension_style != "scoped"
+                if symbol.kind in ("class", "interface") and (is_sure or file.facts.role != "test"):
+                    unless = "" if is_exact else name
+                    yield Problem(*place, address_of(holder), why, is_sure, unless)
 
     def _can_be_told(self, file: SourceFile, site: Reference, receiver: object) -> bool:
         """Where types are not declared, any code can add a field, and a mixin calls its heir."""

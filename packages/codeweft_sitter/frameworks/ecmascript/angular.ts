@@ -1,0 +1,3 @@
+// What Angular's injector returns.
+
+declare function inject<T>(token: new () => T): T;
