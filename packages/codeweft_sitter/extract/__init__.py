@@ -49,7 +49,8 @@ def extract(path: str, text: str, language: Language, role: FileRole = "source")
     name = path.rpartition("/")[2]
     finder = ReferenceFinder(lowering, builder, name in language.reexport_files)
     sites = list(finder.sites())
-    terms = TermBuilder(lowering, builder, sites, finder.site_of).terms()
+    term_builder = TermBuilder(lowering, builder, sites, finder.site_of)
+    terms = term_builder.terms()
     facts = Facts(
         language.name,
         symbols=[builder.file(name), *map(builder.symbol, drafts)],
@@ -64,7 +65,7 @@ def extract(path: str, text: str, language: Language, role: FileRole = "source")
         import_paths=import_paths(captures, scopes, path),
         frameworks=mentioned(language.family, path, text),
     )
-    for each in (captures, scopes, lowering):
+    for each in (captures, scopes, lowering, term_builder):
         each.release()
     return facts
 

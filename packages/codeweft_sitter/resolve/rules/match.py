@@ -29,7 +29,6 @@ from codeweft_sitter.resolve.rules.values import (
     Literal,
     Thing,
     Value,
-    parts_of,
     span_of,
 )
 
@@ -96,7 +95,7 @@ class Matcher(Evaluator):
     def _spelled(self, at: Expression) -> list[Value]:
         """What a rule gives for `x.member(…)` or `x.member.key`, whatever `x` is."""
         term = at.term
-        member = at.at(parts_of(term)[0]).term if type(term) in (tm.Call, tm.Attribute) else None
+        member = at.at(tm.parts_of(term)[0]).term if type(term) in (tm.Call, tm.Attribute) else None
         if type(member) is not tm.Attribute or member.name not in self.rules.spelled_results:
             return []
         if any(each.file.path for each in declarations(self.resolved(at.file, member.ref))):
@@ -113,7 +112,7 @@ class Matcher(Evaluator):
                 literals = (v.expression for v in self.all(looped) if isinstance(v, Literal))
                 if rounds := [each for at in literals for each in _rounds(call.at(index), at)]:
                     return [replace(call, calls=(*call.calls, *bound)) for bound in rounds]
-            level = [part for index in level for part in parts_of(call.at(index).term)]
+            level = [part for index in level for part in tm.parts_of(call.at(index).term)]
         return [call]
 
     def _looped_over(self, variable: Expression) -> list[Value]:

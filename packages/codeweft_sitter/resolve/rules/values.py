@@ -86,17 +86,5 @@ def id_of(declaration: Declaration) -> str:
     return f"{declaration.file.path}#{declaration.symbol.qualified}"
 
 
-def parts_of(term: tm.Term) -> tuple[int, ...]:
-    """The terms that a term is made of."""
-    match term:
-        case tm.Call(callee, arguments):
-            return callee, *arguments
-        case tm.Attribute(of) | tm.Element(of) | tm.Part(of) | tm.Entered(of):
-            return (of,)
-        case tm.Joined(parts) | tm.OneOf(parts) | tm.Collection(parts):
-            return parts
-    return ()
-
-
 def span_of(function: tm.Function) -> Span:
     return function.line, function.column, *function.end
