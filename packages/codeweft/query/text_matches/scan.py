@@ -102,7 +102,7 @@ class TextScanner:
 
     def _in_code(self, term: Term, file: Node, numbers: set[int]) -> Iterator[TextMatch]:
         symbols = self._graph.in_file(file)
-        if not (numbers := numbers - self._known_lines(term, file, symbols)):
+        if not (numbers := numbers - self._known_lines(term, file, symbols, numbers)):
             return
         if file.id not in self._code:
             self._code[file.id] = _Code(self._texts.of(file).code)
@@ -114,9 +114,11 @@ class TextScanner:
                 category: FileCategory = "test" if file.role == "test" or within.is_test else "code"
                 yield TextMatch(file.id, number, term.name, category, within, any(verdicts))
 
-    def _known_lines(self, term: Term, file: Node, symbols: list[Node]) -> set[int | None]:
-        """The lines on which the graph already resolves the name."""
-        links = self._graph.links_in(file)
+    def _known_lines(
+        self, term: Term, file: Node, symbols: list[Node], lines: set[int]
+    ) -> set[int | None]:
+        """Those of the `lines` on which the graph already resolves the name."""
+        links = self._graph.links_on(file, lines)
         known: set[int | None] = {link.line for link in links if link.kind == "imports"}
         if not term.symbol:
             return known | {symbol.line for symbol in symbols if symbol.kind == "route"}

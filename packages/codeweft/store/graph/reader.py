@@ -150,6 +150,9 @@ class Graph(IndexMetadata):
     def links_in(self, file: Node, kinds: Collection[EdgeKind] = get_args(EdgeKind)) -> list[Link]:
         return self._links(f"e.file = ? AND +e.kind {_ANY}", file.number >> KEY_BITS, set(kinds))
 
+    def links_on(self, file: Node, lines: set[int]) -> list[Link]:
+        return self._links(f"e.file = ? AND e.line {_ANY}", file.number >> KEY_BITS, lines)
+
     def dependants(
         self, targets: Iterable[int], without: Collection[EdgeKind] = ()
     ) -> dict[int, int]:
