@@ -195,3 +195,39 @@ def test_unused_spares_a_bare_mention_a_convention_and_what_a_literal_holds(root
         "src/main.rs": "fn main() {}\n#[no_mangle]\nfn for_c() {}\n#[inline]\nfn for_none() {}\n",
     }
     assert unused(root, files) == ["for_none"]
+
+
+@pytest.mark.parametrize(
+    ("files", "handle"),
+    [
+        (
+            {"m.tsx": "const # = (p: {}) => <i />;\nconst a = <#>\n<# />\n<#></#>\n</#>;\n"},
+            "Old",
+        ),
+        (
+            {
+                "p/Cart.java": "package p;\npublic class Cart { public enum # { ONE } }\n",
+                "q/Use.java": "package q;\nimport static p.Cart.#.ONE;\nclass Use {}\n",
+            },
+            "Cart.Old",
+        ),
+    ],
+)
+def test_a_name_with_no_edge_of_its_own_is_renamed_too(root, files, handle):
+    def named(name):
+        return {path: text.replace("#", name) for path, text in files.items()}
+
+    after = renamed(root, named("Old"), handle, "Fresh")
+    assert after == {path: text.encode() for path, text in named("Fresh").items()}
+
+
+def test_a_shorthand_does_not_tie_a_variable_to_a_field(root):
+    code = "const {} = 3;\ninterface Page {{ limit: number }}\nconst page: Page = {{ {} }};\n"
+    after = renamed(root, {"m.ts": code.format("limit", "limit")}, "m.ts#limit", "most")
+    assert after == {"m.ts": code.format("most", "limit: most").encode()}
+
+
+def test_a_name_that_is_left_in_a_patched_file_is_listed(root):
+    code = "package x\ntype Base struct{}\ntype Job struct{ Base }\nvar job = Job{Base: Base{}}\n"
+    result = codeweft.open(write(root, {"x.go": code})).rename("x.go#Base", "Core").result
+    assert [site.line for site in result.possible] == [4]

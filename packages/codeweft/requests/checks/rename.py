@@ -3,12 +3,14 @@
 import posixpath
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from codeweft.query import handles
 from codeweft.query.context import QueryContext
 from codeweft.query.graph.name_matches import possible_users
-from codeweft.query.records import Next, Reply, Site, Unmatched, cite
+from codeweft.query.graph.traversal import with_members
+from codeweft.query.records import Next, Possible, Reply, Site, Unmatched, cite
 from codeweft.query.site_lines import with_site_lines
 from codeweft.query.source_text import Texts
 from codeweft.query.text_matches.report import UnprovenUses
@@ -26,7 +28,7 @@ from codeweft.store.graph.records import Link, Node
 from codeweft_model.errors import UsageError
 from codeweft_model.graph import DATA_KINDS, TYPE_KINDS
 from codeweft_model.positions import Position
-from codeweft_sitter.extract.syntax.tokens import shorthands
+from codeweft_sitter.extract.syntax.tokens import NameToken, name_tokens
 
 _RENAMED_KINDS = TYPE_KINDS | DATA_KINDS | {"function", "method"}
 
@@ -44,16 +46,24 @@ def rename(context: QueryContext, handle: str, new: str) -> Reply[Rename]:
     for link in links:
         if _has_name(texts, link.path, Position(link.line, link.column), symbol.name):
             places[link.path].setdefault(Position(link.line, link.column), link)
+    for path, place in _qualifiers_in_imports(context, texts, nodes):
+        places[path].setdefault(place, None)
     for node in nodes:
         own = (*declarations(texts, node), *uses_as_parameter(context, texts, node))
         places[node.path or ""] |= dict.fromkeys(own)
     require_valid(context, symbol, new)
     require_free(context, texts, nodes, places, new)
-    edits = {path: _edits(texts, symbol, path, places[path], new) for path in sorted(places)}
+    tokens = {
+        path: name_tokens("\n".join(texts.at(path).lines), language_of(path), symbol.name)
+        for path in sorted(places)
+    }
+    edits = {path: _edits(symbol, tokens[path], places[path], new) for path in tokens}
     require_visible(texts, symbol, edits, new)
     patch = "".join(file_patch(Path(context.root), p, symbol.name, edits[p]) for p in edits)
     lines = {(path, place.line): None for path in edits for place in sorted(edits[path])}
     possible = [site for node in nodes for site in possible_users(context, node)]
+    for path in () if symbol.owner else tokens:
+        possible += _left_over(context, path, tokens[path].keys() - edits[path].keys(), symbol.name)
     listed = {*lines, *((site.file, site.line) for site in possible)}
     unproven = UnprovenUses(context, [name_term(context, symbol)], listed, texts)
     possible = list(dict.fromkeys(possible + unproven.possible()))
@@ -76,10 +86,38 @@ def _word(name: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
 
 
+def _qualifiers_in_imports(
+    context: QueryContext, texts: Texts, nodes: list[Node]
+) -> Iterator[tuple[str, Position]]:
+    """An import of a member, as in `import static shop.Cart.total`, has no edge to its type."""
+    members = (m for node in nodes if node.kind in TYPE_KINDS for m in with_members(context, node))
+    name = nodes[0].name
+    for link in context.graph.links_to((each.number for each in members), ["imports"]):
+        place = Position(link.line, link.column - len(name) - 1)
+        if place.column > 0 and _has_name(texts, link.path, place, name):
+            yield link.path, place
+
+
 def _edits(
-    texts: Texts, symbol: Node, path: str, places: dict[Position, Link | None], new: str
+    symbol: Node, tokens: dict[Position, NameToken], places: dict[Position, Link | None], new: str
 ) -> dict[Position, str]:
-    references = [at for at, link in places.items() if link and link.kind != "imports"]
-    short = shorthands("\n".join(texts.at(path).lines), language_of(path), references)
-    expanded = f"{new}: {symbol.name}" if symbol.owner else f"{symbol.name}: {new}"
-    return dict.fromkeys(places, new) | dict.fromkeys(short, expanded)
+    edits = dict.fromkeys(places, new)
+    for place, token in tokens.items():
+        if token.opened_at in places:
+            edits[place] = new
+        elif token.is_shorthand and (link := places.get(place)) and link.kind != "imports":
+            edits[place] = f"{new}: {symbol.name}" if symbol.owner else f"{symbol.name}: {new}"
+    return edits
+
+
+def _left_over(
+    context: QueryContext, path: str, places: set[Position], name: str
+) -> list[Possible]:
+    """The names in a patched file that are not known to mean something else."""
+    graph = context.graph
+    file = graph.files_at([path])[path]
+    known = [*graph.links_on(file, {place.line for place in places}), *graph.in_file(file)]
+    left = places - {(each.line, each.column) for each in known}
+    return [
+        Possible(path, line, path, f"mentions {name}") for line in sorted({p.line for p in left})
+    ]

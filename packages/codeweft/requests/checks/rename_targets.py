@@ -22,7 +22,8 @@ def same_name(context: QueryContext, start: list[Node]) -> tuple[list[Node], lis
     """The declarations that must keep one name, and the proven references to them."""
     graph, name = context.graph, start[0].name
     namesakes = [node for node in graph.named(name) if node.name == name]
-    named = {node.number for node in namesakes}
+    # The two targets of `{ total }`, a field and a variable, need not keep one name.
+    named = {node.number for node in namesakes if bool(node.owner) == bool(start[0].owner)}
     nodes, links, level = dict.fromkeys(start), list[Link](), start
     while level:
         numbers = {node.number for node in level}
