@@ -75,7 +75,7 @@ def _is_position(value: object) -> bool:
 def relative_path(root: Path, uri: str) -> str | None:
     """Where `uri` lies under `root`, which has no symlinks in it. None if it is elsewhere."""
     path = path_of(uri, Path)
-    if path is None or not path.is_absolute():
+    if path is None or not path.is_absolute() or "\0" in str(path):
         return None
     # Symlinks are followed: a package of the tree may be reached through node_modules.
     try:
