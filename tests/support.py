@@ -7,8 +7,8 @@ import subprocess
 import sys
 import sysconfig
 import time
-from pathlib import Path
 
+import psutil
 import pytest
 from click.testing import CliRunner
 
@@ -173,10 +173,9 @@ def at_rest(root):
 
 def is_running(pid):
     try:
-        os.kill(pid, 0)
         # In a container, nothing may ever reap an orphan.
-        return sys.platform != "linux" or b") Z " not in Path(f"/proc/{pid}/stat").read_bytes()
-    except (ProcessLookupError, FileNotFoundError):
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
         return False
 
 

@@ -19,7 +19,7 @@ from codeweft_lsp.servers.spec import Setup, Signal
 from codeweft_model.errors import ServerError, UsageError
 from codeweft_model.positions import Position
 from scripted_server import OUTSIDE, pids, received
-from support import all_end
+from support import all_end, posix_only
 
 ANSWERS = {("a.py", 1): [("b.py", 4, 5)]}
 FOUND = [Location("b.py", 4, 5)]
@@ -189,7 +189,10 @@ def test_a_flood_on_stderr_is_drained(scripted, root):
     [
         ("babble", "ty flooded stderr; stderr: no"),
         ("nonsense", "ty sent a malformed reply: 'over there'"),
-        ("swell", "ty exceeded the memory limit, .*; stderr: out of cheese"),
+        # On Windows, an allocation past the limit fails instead.
+        pytest.param(
+            "swell", "ty exceeded the memory limit, .*; stderr: out of cheese", marks=posix_only
+        ),
     ],
 )
 def test_a_fault_while_it_is_being_asked(scripted, root, tools, monkeypatch, fault, message):
