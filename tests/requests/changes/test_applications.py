@@ -157,3 +157,36 @@ def test_a_key_that_a_dict_loses_is_possibly_missed(root):
     commit(root, {"a.py": text})
     assert changed(root, "a.py", ": 1", ": 3").possible == []
     assert [site.line for site in changed(root, "a.py", '"rows":', '"lines":').possible] == [3]
+
+
+SERVER = """\
+package api
+type NoteJSON struct {
+    Title string `json:"title"`
+    Body string `json:"body"`
+    Due int `json:"due"`
+    Owner int `json:"ownerid,omitempty" form:"ownerid"`
+}
+"""
+CLIENT = """\
+export interface INote { title: string; body: string; due: number;
+  ownerid: number }
+export interface Flat { rooms: number;
+  ownerid: number }
+export interface Reply {
+  shortTitle: string }
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "lines"),
+    [
+        ("note.go", 'json:"ownerid', 'json:"userId', [2]),
+        ("note.go", "Title string", "Heading string", []),
+        ("Reply.java", "shortTitle", "brief", [6]),
+    ],
+)
+def test_a_field_that_another_language_mirrors_is_possibly_missed(root, path, old, new, lines):
+    reply = "class Reply {\n  String shortTitle;\n}\n"
+    commit(root, {"note.go": SERVER, "Reply.java": reply, "types.ts": CLIENT})
+    assert [site.line for site in changed(root, path, old, new).possible] == lines

@@ -26,6 +26,7 @@ from codeweft.query.testing.commands import test_commands
 from codeweft.query.text_matches.report import IN_DOCS, UnprovenUses, note_hidden_tests
 from codeweft.query.text_matches.scan import TextScanner
 from codeweft.query.text_matches.terms import Term, name_term
+from codeweft.requests.changes.checks.counterparts import counterparts
 from codeweft.requests.changes.checks.left_behind import (
     callers_of_async,
     overrides,
@@ -216,6 +217,7 @@ def _faults(comparison: Comparison, old: Revision) -> list[Fault]:
             *lost_resources(comparison),
             *dropped_resources(comparison),
             *lost_keys(comparison, old),
+            *counterparts(comparison),
             *callers_of_async(comparison),
             *users_of_hidden(comparison),
         ]
