@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import codeweft
+from codeweft.render.reply import as_text
 from support import write
 
 
@@ -174,3 +175,42 @@ CMAKE = {
 def test_cmake_builds_before_ctest_runs(root):
     [command] = commands(root, CMAKE)
     assert [step.split()[0] for step in command.split(" && ")] == ["cmake", "cmake", "ctest"]
+
+
+@pytest.mark.parametrize(("others", "named"), [(10, 20), (2, 0)])
+def test_many_files_are_named_in_full_unless_they_are_most_of_the_suite(root, others, named):
+    test = "from lib import f\ndef test_it():\n    assert f()\n"
+    files = {f"tests/test_one_of_the_many_users_{n}.py": test for n in range(20)}
+    files |= {f"tests/test_other_{n}.py": "def test_it(): ...\n" for n in range(others)}
+    files |= {"lib.py": "def f(): ...\n", "pytest.ini": ""}
+    reply = codeweft.open(write(root, files)).trace("f", direction="impact")
+    [command] = reply.result.test_commands
+    assert command.command.count("test_one_of") == named
+    assert f"  {command.command}" in as_text(reply, 8_000).splitlines()
+
+
+def test_a_folder_stands_for_its_files_if_most_of_many_are_chosen(root):
+    test = "from lib import f\ndef test_it():\n    assert f()\n"
+    files = {f"tests/api/test_{n}.py": test for n in range(14)} | {"tests/test_a.py": test}
+    files |= {f"tests/test_other_{n}.py": "def test_it(): ...\n" for n in range(10)}
+    files |= {"lib.py": "def f(): ...\n", "pytest.ini": ""}
+    assert commands(root, files)[-1] == "pytest tests/test_a.py tests/api/"
+
+
+@pytest.mark.parametrize(
+    ("declaration", "expected"),
+    [
+        ("def reset():", "pytest tests/test_a.py::test_a"),
+        ("def pytest_runtest_setup():", "pytest tests/"),
+        ("@pytest.fixture(autouse=True)\ndef reset():", "pytest tests/"),
+    ],
+)
+def test_conftest_widens_a_guess_only_by_what_pytest_itself_calls(root, declaration, expected):
+    files = {
+        "pytest.ini": "",
+        "lib.py": "class Box:\n    def f(self): ...\n",
+        "tests/conftest.py": f"import lib, pytest\n{declaration}\n    lib.Box()\n",
+        "tests/test_a.py": "import lib\ndef test_a():\n    lib.Box()\n",
+        "tests/test_b.py": "def test_b(): ...\n",
+    }
+    assert commands(root, files)[-1] == expected

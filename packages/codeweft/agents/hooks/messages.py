@@ -25,6 +25,7 @@ from codeweft_model.graph import DATA_KINDS
 _MAX_PARTS, _MAX_MATCHES, _MAX_USERS = 12, 4, 3
 _MAX_PROMPT, _HITS = 2_000, 5  # characters; hits that share the room for code
 _STRONG = 0.7  # a mention that can mean one file or two
+_MAX_COMMAND = 300  # characters; a longer line would be clipped
 _MIN_CONTENT_WORDS, _MAX_WORDS = 3, 60
 _IN_BACKTICKS = re.compile(r"`([\w$.:#]+)(?:\(\))?`")
 
@@ -129,7 +130,10 @@ def dependants(hook: HookEvent) -> Iterator[Topic]:
         if {each.symbol.file, *(user.symbol.file for user in each.users)} & {*hook.edited}
     }
     yield Topic("codeweft: broken since the last commit:", broken)
-    commands = (command_line(each) for each in found.test_commands)
+    commands = (
+        line if len(line) <= _MAX_COMMAND else "the command is long, and `codeweft blast` gives it"
+        for line in map(command_line, found.test_commands)
+    )
     yield Topic("codeweft: tests that reach the change:", {f"run {c}": c for c in commands})
     walk, texts = Walk(context, forward=False, focus="all"), {}
     nodes = {node.id: node for file in files for node in graph.in_file(file)}

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import shlex
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import cache
@@ -27,7 +27,8 @@ from codeweft.query.testing.widening import possible_tests
 from codeweft.store.graph.records import Node
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS
 
-_MAX_TESTS, _MAX_FILES = 6, 12
+_MAX_TESTS, _FEW_FILES, _MAX_FILES = 6, 12, 40
+_MOST = 0.75  # of a folder's test files: naming each would save little
 _POSSIBLE_DEPTH = 10_000  # beyond any test that is known to reach the code
 _FIELD = re.compile(r"\{(\w+)(?::([^}]*))?\}")
 
@@ -48,6 +49,7 @@ class _Runner(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False)
     files: list[str] = []
     everything: list[str] = []
     shared: str = ""
+    hooks: str = ""
     named: str = r"[\w.]+"
     benchmark: str = ""
     benchmarks: list[str] = []
@@ -68,6 +70,7 @@ def test_commands(
     depths = {each.node: each.depth for each in affected.tests}
     depths |= dict.fromkeys(filter(is_test_code, start), 0)
     possible = possible_tests(context, affected.used) if affected.is_complete else {}
+    possible = {node: why for node, why in possible.items() if not _only_runs_if_called(node)}
     files_found = {node.file for node in depths}
     if further := [why for node, why in possible.items() if node.file not in files_found]:
         through = further[0].qualified or further[0].name
@@ -88,7 +91,8 @@ def test_commands(
         nodes, everything = chosen.get(project, []), project.runner.everything
         arguments = _arguments(context, project, nodes) if affected.is_complete else everything
         first, nearest = arguments, nodes
-        if arguments == everything or any(word.endswith("/") for word in arguments or ()):
+        is_wide = len({node.file for node in nodes}) > _FEW_FILES or arguments == everything
+        if is_wide or any(word.endswith("/") for word in arguments or ()):
             tests = (node for node in nodes if node.is_test or node in classes)
             nearest = [node for node in tests if depths[node] <= max(1, depths[nodes[0]])]
             first = _arguments(context, project, nearest)
@@ -102,6 +106,16 @@ def test_commands(
             commands += [replace(part, partial=True)] * (part != whole)
         commands.append(whole)
     return commands
+
+
+def _only_runs_if_called(node: Node) -> bool:
+    """A plain function in a shared file selects no tests. Those that call it are followed."""
+    is_plain = node.kind == "function" and node.is_top_level and node.first_line == node.line
+    name = posixpath.basename(node.path or "")
+    return is_plain and any(
+        runner.hooks and name == runner.shared and not node.name.startswith(runner.hooks)
+        for runner in _runners()
+    )
 
 
 def _by_project(
@@ -154,10 +168,33 @@ def _arguments(context: QueryContext, project: _Project, nodes: list[Node]) -> l
         return runner.everything if nodes and not runner.files else None
     values = [_fields(context, project, test) for test in tests]
     folders = tuple(each["path"] for each in values if each["path"].endswith("/"))
-    values = [v for v in values if v["path"] in folders or not v["path"].startswith(folders)]
+    most = _mostly_chosen(context, project, tests) if _breadth(runner, values) > _FEW_FILES else []
+    if runner.shared:  # such a runner takes folders
+        values += ({"path": folder} for folder in most)
+        folders += tuple(most)
+    values = [v for v in values if not any(_is_below(v["path"], folder) for folder in folders)]
     arguments = _filled(runner.files, values)
-    is_narrow = arguments and "./" not in folders and _breadth(runner, values) <= _MAX_FILES
-    return arguments if is_narrow else runner.everything
+    is_narrow = "./" not in (*folders, *most) and _breadth(runner, values) <= _MAX_FILES
+    return arguments if arguments and is_narrow else runner.everything
+
+
+def _mostly_chosen(context: QueryContext, project: _Project, tests: list[Node]) -> list[str]:
+    """The folders of a project, such as `./` or `tests/`, most of whose test files are chosen."""
+
+    def by_folder(files: Iterable[Node]) -> Counter[str]:
+        paths = {posixpath.relpath(f"/{file.path}", f"/{project.folder}") for file in files}
+        return Counter(folder for path in paths for folder in above(path))
+
+    files = (each for each in context.graph.files_under(project.folder) if each.role == "test")
+    every = by_folder(each for each in files if each.name.endswith(project.runner.endings))
+    chosen = by_folder(tests).items()
+    return [
+        f"{folder or '.'}/" for folder, count in chosen if count >= max(2, _MOST * every[folder])
+    ]
+
+
+def _is_below(path: str, folder: str) -> bool:
+    return path != folder and path.startswith(folder)
 
 
 def _can_be_named(context: QueryContext, runner: _Runner, node: Node) -> bool:

@@ -27,6 +27,7 @@ class Section(NamedTuple):
     items: list[str]
     weight: float  # the greater, the sooner it is cut
     code: Sequence[str] = ()  # the source of the first items' sites
+    is_verbatim: bool = False  # a command that is clipped cannot be run
 
     def blocks(self, remedy: str) -> list[Block]:
         lines = [
@@ -35,7 +36,7 @@ class Section(NamedTuple):
                 indented(self.items, self.weight), chain(self.code, repeat("")), strict=False
             )
         ]
-        return [Block(f"{self.title}:", lines, remedy)] if lines else []
+        return [Block(f"{self.title}:", lines, remedy, self.is_verbatim)] if lines else []
 
 
 def impact_sections(result: Trace | Changes) -> Iterator[Section]:
@@ -45,7 +46,7 @@ def impact_sections(result: Trace | Changes) -> Iterator[Section]:
     yield Section(f"switches that would miss {new}", list(map(switch_line, result.switches)), 0.5)
     yield _routes(result)
     yield _tests(result)
-    yield Section("run", list(map(command_line, result.test_commands)), 0.1)
+    yield Section("run", list(map(command_line, result.test_commands)), 0.1, is_verbatim=True)
     together = [
         f"{each.file}  in {each.together} of {each.commits} commits to {each.of}"
         for each in result.companions
