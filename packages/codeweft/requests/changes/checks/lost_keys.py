@@ -19,7 +19,6 @@ from codeweft.store.graph.records import Link, Node
 from codeweft_model import terms as tm
 from codeweft_model.graph import DATA_KINDS
 from codeweft_sitter.resolve.resolver import Resolver
-from codeweft_sitter.resolve.rules.values import parts_of
 
 _DEPTH = 2  # a schema's type, and then the users of that
 _MAX_KEYS = 20  # a literal that loses more is a table of data
@@ -51,7 +50,7 @@ def _keys(side: Side, database: Path, variable: Node) -> set[str]:
     for index in range(max(held), tm.SCALAR, -1):  # a term refers only to earlier ones
         if index in held:
             term = terms.table[index]
-            held.update(map(tm.Id, parts_of(term)))
+            held.update(tm.parts_of(term))
             keys = (terms.table[key] for key in getattr(term, "keys", ()))
             found.update(key.text for key in keys if type(key) is tm.Text)
     return {key for key in found if key.isidentifier()}
