@@ -120,6 +120,7 @@ class Checks(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     explicit_receiver: bool = False  # a method that is called on its type takes the instance first
     spreads_results: bool = False  # `f(g())` passes each result of `g`
     keywords_are_a_hash: bool = False  # a positional parameter can take all keyword arguments
+    leading_arguments: dict[str, int] = {}  # how many a call of this name keeps for itself
     omissible_type: str = ""  # an argument of this type may be left out
     # If set, any other decorator may replace the function that it decorates.
     plain_decorators: frozenset[str] | None = None
@@ -129,6 +130,7 @@ class Checks(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     interfaces_give_members: bool = True  # a class has the members of what it `implements`
     members: bool = False  # a type has only the members that it or its ancestors declare,
     catch_all: tuple[str, ...] = ()  # unless it has one of these methods
+    open_abstract_types: bool = False  # or is abstract: its heir may supply any member
     separate_statics: bool = False  # a class itself does not have the members of its instances
     reflection: frozenset[str] = frozenset()  # a file that uses these may add any name
     names: bool = False  # a plain name is declared, imported or built in

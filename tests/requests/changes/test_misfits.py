@@ -213,6 +213,78 @@ class User {
         ("//rows", "rows"),
         "",
     ),
+    "a C# initializer after empty parentheses": (
+        {
+            "a.cs": """class Tag { public required string Name { get; set; } public int Age; }
+class Maker {
+    //Tag Whole() => new Tag() { Name = "a" };
+    //Tag Short() => new() { Name = "a" };
+    //Tag Part() => new Tag() { Age = 1 }; // BROKEN
+}
+"""
+        },
+        ("//Tag", "Tag"),
+        "needs the field Name",
+    ),
+    "a quoted member, and one that every object has": (
+        {
+            "a.ts": """interface Style { 'font-size': string; 'line-height'?: string }
+declare const style: Style;
+//use(style['font-size'], style.hasOwnProperty('a'));
+//const made: Style = { 'font-size': '1' };
+//use(style['font-name']); // BROKEN
+"""
+        },
+        ("\n//", "\n"),
+        "has no member font-name",
+    ),
+    "Ruby's delayed jobs, forwarded arguments and lambdas": (
+        {
+            "a.rb": """class Job
+  def perform(id); end
+  def self.run(...); end
+  def self.all(*); end
+end
+half = ->(size) { size / 2 }
+#Job.perform_in(5, 1)
+#Job.run(1, late: true)
+#Job.all(1, 2)
+#half.call(4)
+#Job.perform_async(5, 1) # BROKEN
+"""
+        },
+        ("\n#", "\n"),
+        "takes 1 argument, not 2",
+    ),
+    "a PHP trait or interface leaves members to its user": (
+        {
+            "a.php": """<?php
+interface Row {}
+class Plain {}
+//trait Owned { function owner() { $this->belongsTo(); } }
+//function key(Row $row) { $row->getKey(); }
+//function lost(Plain $row) { $row->getKey(); } // BROKEN
+"""
+        },
+        ("\n//", "\n"),
+        "has no method getKey",
+    ),
+    "a component's JavaScript may leave out arguments": (
+        {"a.vue": "<script setup>\nfunction save(event) {}\n//save()\n</script>\n"},
+        ("//", ""),
+        "",
+    ),
+    "Rust's conditional arguments, and a pattern in a macro": (
+        {
+            "src/lib.rs": """struct Log { time: bool, target: bool }
+fn open(path: u8) {}
+//fn connect() { open(#[cfg(unix)] 1, #[cfg(not(unix))] 2); }
+//fn is_timed(log: Log) -> bool { matches!(log, Log { time: true, .. }) }
+"""
+        },
+        ("//", ""),
+        "",
+    ),
     "a route's client": (
         {
             "app.py": """from flask import Flask

@@ -150,6 +150,11 @@
   (#eq? @_word "nameof") (#set! name "String") (#set! needs "nameof"))
 ((invocation_expression function: [(identifier) (generic_name)] @callee arguments: (_) @arguments) @form.call (#set! wants "term"))
 ((invocation_expression function: (_) @callee arguments: (_) @arguments) @form.call (#set! wants "callee"))
+; Empty parentheses before an initializer say nothing.
+((object_creation_expression type: (_) @callee arguments: (_) @_none initializer: (_)) @form.new
+  (#eq? @_none "()") (#set! wants "type"))
+(implicit_object_creation_expression "new" @callee (argument_list) @_none (initializer_expression)
+  (#eq? @_none "()")) @form.new
 ((object_creation_expression type: (_) @callee arguments: (_)? @arguments) @form.new (#set! wants "type"))
 (implicit_object_creation_expression "new" @callee (argument_list) @arguments) @form.new
 ((implicit_object_creation_expression "new" @form.expected) @value (#set! type))

@@ -139,6 +139,8 @@
 ((splat_parameter name: (_) @bind.parameter) (#set! variadic))
 ((hash_splat_parameter name: (_) @bind.parameter) (#set! variadic))
 (block_parameter name: (_) @bind.parameter)
+([(forward_parameter) (splat_parameter !name) (hash_splat_parameter !name)] @bind.parameter
+  (#set! unnamed) (#set! variadic))
 
 ((assignment left: [(identifier) (left_assignment_list)] @bind.variable right: (_) @value)
   (#set! lexical) (#set! unlisted))

@@ -136,6 +136,8 @@
 (attribute arguments: (token_tree "=" . (identifier) @site.use))
 ((macro_rule right: (_) @note.embedded) (#set! uses))
 ((generic_function function: (_) @object type_arguments: (_) @arguments) @form.index (#set! generic))
+; In a macro's arguments, a pattern with `..` parses as a literal with an error.
+((struct_expression name: (_) @type body: (field_initializer_list (ERROR))) @form.cast (#set! needs ".."))
 (struct_expression name: (_) @callee) @form.new
 ((struct_expression name: (_) @object body: (field_initializer_list (field_initializer field: (_) @name @form.member)))
   (#set! wants "value"))

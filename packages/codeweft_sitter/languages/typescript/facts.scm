@@ -50,7 +50,8 @@
 (implements_clause (_) @base.implements)
 
 (public_field_definition name: (_) @bind.member type: (_)? @type value: (_)? @value) @statement
-(property_signature name: (_) @bind.member type: (_)? @type) @statement
+(property_signature name: (string . (string_fragment) @bind.member .) type: (_)? @type) @statement
+(property_signature name: [(property_identifier) (computed_property_name) (number)] @bind.member type: (_)? @type) @statement
 (enum_body name: (_) @bind.member @statement)
 (enum_assignment name: (_) @bind.member value: (_) @value) @statement
 ((variable_declaration (variable_declarator name: (_) @bind.variable type: (_) @type value: (_)? @value) @statement)
@@ -59,6 +60,7 @@
 
 ((abstract_class_declaration name: (_) @mark.abstract) (#set! needs "abstract"))
 (property_signature name: (_) @mark.optional "?")
+(property_signature name: (string (string_fragment) @mark.optional) "?")
 (method_signature name: (_) @mark.optional "?")
 (public_field_definition "static" name: (_) @mark.static)
 (method_signature "static" name: (_) @mark.static)

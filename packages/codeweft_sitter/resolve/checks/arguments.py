@@ -142,6 +142,7 @@ class Arguments(Check):
     def _why(self, file: SourceFile, call: tm.Call, site: Reference, callee: Declaration) -> str:
         """Why the arguments do not fit. Empty if they do, or if that cannot be told."""
         checks, labels = callee.file.language.checks, call.labels or ("",) * len(call.arguments)
+        labels = labels[checks.leading_arguments.get(site.name, 0) :]
         function = self.resolver.types.dereference(callee)
         if isinstance(function, Object):
             records = Records(self.resolver)
@@ -150,6 +151,10 @@ class Arguments(Check):
         if not (isinstance(function, Function) and checks.arguments):
             return ""
         if callee.file.language.open_classes and _is_declared_by_a_call(callee):
+            return ""
+        if site.spelling == "bare" and callee.file is file and callee.key in file.terms.variables:
+            return ""  # it only reads a variable that holds a function
+        if callee.file.language.host and _may_be_untyped(callee):
             return ""
         whys = []
         for signature in self.resolver.callables.signatures_of(function):
@@ -300,3 +305,8 @@ def _may_be_omitted(callee: Declaration, signature: ex.Signature, ref: ex.Ref) -
         return declared.name not in signature.generics and callee.symbol.kind != "constructor"
     written = callee.symbol.signature.rpartition(")")[0].replace(f"=> {word}", "")
     return isinstance(declared, ex.Opaque | ex.Either | ex.Nothing) and word in written
+
+
+def _may_be_untyped(callee: Declaration) -> bool:
+    """A component's script is read as TypeScript, but may be JavaScript, which checks nothing."""
+    return not callee.file.language.open_classes and ":" not in callee.symbol.signature

@@ -73,6 +73,10 @@ def symbol_of(holder: Object) -> Symbol | None:
     return None if key is None else holder.file.symbols.get(key)
 
 
+def is_concrete(symbol: Symbol | None) -> bool:
+    return symbol is not None and symbol.kind == "class" and not symbol.abstract
+
+
 def address_of(holder: Object) -> Address:
     symbol = symbol_of(holder)
     return Address(holder.file.path, symbol.key if symbol else FILE_KEY)

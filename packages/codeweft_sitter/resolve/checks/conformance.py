@@ -9,6 +9,7 @@ from codeweft_sitter.resolve.checks.base import (
     Problem,
     address_of,
     decorators,
+    is_concrete,
     is_declared_in_header,
     listed,
     named_calls,
@@ -42,7 +43,7 @@ class Conformance(Check):
             holder = Object(file, key)
             if namespace.extends is not None:
                 yield from self._extension(file, key)
-            elif (symbol := symbol_of(holder)) and _is_concrete(symbol):
+            elif (symbol := symbol_of(holder)) and is_concrete(symbol):
                 inherited = {n for base in self.ancestors(holder)[0][1:] for n in self._left(base)}
                 for required_by, names, is_sure in self._lacks(holder):
                     if own := [name for name in names if name not in inherited]:
@@ -58,7 +59,7 @@ class Conformance(Check):
         for required_by, names, is_sure in self._lacks(base):
             symbol, (_, is_closed) = symbol_of(required_by), self.ancestors(required_by)
             is_trait = symbol is not None and symbol.kind == "class" and is_closed
-            if _is_concrete(symbol_of(base)) or (is_trait and not is_sure):
+            if is_concrete(symbol_of(base)) or (is_trait and not is_sure):
                 yield from names
 
     def _extension(self, file: SourceFile, key: int) -> Iterator[Problem]:
@@ -193,10 +194,6 @@ def _generic_of(file: SourceFile, ref: ex.Ref) -> ex.Ref:
     return written.of if isinstance(written, ex.Index) else ref
 
 
-def _is_concrete(symbol: Symbol | None) -> bool:
-    return symbol is not None and symbol.kind == "class" and not symbol.abstract
-
-
 def _is_abstract(member: Declaration) -> bool:
     symbol, file = member.symbol, member.file
     if file.language.checks.plain_decorators is not None:
@@ -210,8 +207,5 @@ def _is_abstract(member: Declaration) -> bool:
     owner = file.symbols[symbol.parent]
     # In a concrete class, a method with no body is native or ambient.
     return (
-        symbol.bodiless
-        and not symbol.static
-        and symbol.kind == "method"
-        and not _is_concrete(owner)
+        symbol.bodiless and not symbol.static and symbol.kind == "method" and not is_concrete(owner)
     )

@@ -6,13 +6,14 @@ from codeweft_model import expressions as ex
 from codeweft_model import terms as tm
 from codeweft_model.facts import EXPORTS, TOP_LEVEL, WHOLE_MODULE, Reference
 from codeweft_model.graph import CALLABLE_KINDS, FILE_KEY, Address
-from codeweft_sitter.resolve.checks.base import Check, Problem, address_of, symbol_of
+from codeweft_sitter.resolve.checks.base import Check, Problem, address_of, is_concrete, symbol_of
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import (
     UNKNOWN,
     Declaration,
     Module,
     Object,
+    Value,
     Variable,
     declarations,
 )
@@ -65,9 +66,13 @@ class Undeclared(Check):
                     unless = "" if is_exact else name
                     yield Problem(*place, address_of(holder), why, is_sure, unless)
 
-    def _can_be_told(self, file: SourceFile, site: Reference, receiver: object) -> bool:
+    def _can_be_told(self, file: SourceFile, site: Reference, receiver: Value) -> bool:
         """Where types are not declared, any code can add a field, and a mixin calls its heir."""
         if file.language.checks.plain_decorators is None:
+            holder = self.resolver.members.holder(receiver)
+            symbol = holder and symbol_of(holder)
+            if file.language.checks.open_abstract_types and not is_concrete(symbol or None):
+                return False
             return site.kind == "calls" or file.language.checks.literals != ""
         stored = (file.terms.table[each.target] for each in file.terms.stores)
         if site.kind != "calls" or any(
