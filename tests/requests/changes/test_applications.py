@@ -190,3 +190,9 @@ def test_a_field_that_another_language_mirrors_is_possibly_missed(root, path, ol
     reply = "class Reply {\n  String shortTitle;\n}\n"
     commit(root, {"note.go": SERVER, "Reply.java": reply, "types.ts": CLIENT})
     assert [site.line for site in changed(root, path, old, new).possible] == lines
+
+
+def test_a_comment_in_a_catalog_of_translations_is_no_use(root):
+    catalog = '#. placeholder {0}: short_title\nmsgid "{short_title}"\n'
+    commit(root, {"a.py": "def short_title(): ...\n", "de.po": catalog})
+    assert [site.line for site in changed(root, "a.py", "short_title", "brief").possible] == [2]

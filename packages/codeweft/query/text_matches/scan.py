@@ -192,7 +192,10 @@ def _in_text(
     for excerpt in excerpts:
         own: FileCategory = "doc" if is_doc(excerpt.path) else category
         has_rival = posixpath.splitext(excerpt.path)[0] in term.rivals
+        is_catalog = excerpt.path.endswith((".po", ".pot"))  # its comments are copied from the code
         for number, line in _matching_lines(term, excerpt):
+            if is_catalog and line.startswith("#"):
+                continue
             every = term.pattern.finditer(line)
             matches = (m for m in every if not has_rival or line[: m.start()].endswith("."))
             verdicts = [v for m in matches for v in _text_verdict(term, m, own)]
