@@ -154,3 +154,16 @@ def test_an_edit_changes_what_is_found(root):
 def test_any_text_is_a_query(shop, query):
     assert shop.lookup(query).next.reason
     assert shop.tour(query).next.reason
+
+
+def test_a_test_in_a_source_file_ranks_below_the_code(root):
+    code = """\
+fn is_agent(author: &str) -> bool { true }
+mod tests {
+    #[test]
+    fn known_author_is_an_agent() { assert!(is_agent("known author agent")); }
+}
+"""
+    write(root, {"src/lib.rs": code})
+    hits = codeweft.open(root).lookup("known author is an agent").result.hits
+    assert hits[0].id == "src/lib.rs#is_agent"

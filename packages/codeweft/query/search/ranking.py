@@ -60,6 +60,7 @@ class Ranking:
     ) -> None:
         """`in_one_place` favours one symbol with all the words. It suits a bug, not a flow."""
         self._corpus = corpus = _Corpus(TextIndex(context.graph), folder, tests)
+        self._with_tests = tests
         self.asked = query_text.query_terms(" ".join([*names, text.strip()]))
         self.mentioned = {
             n: s for n, s in mentions(context, text, names).items() if n.file in corpus
@@ -108,7 +109,9 @@ class Ranking:
         return self._corpus.size(node.file)
 
     def demotion(self, node: Node) -> float:
-        return self._corpus.weight(node.file)
+        # Some languages keep tests, and their helpers, in a module of the source file.
+        is_test = node.is_test or node.qualified.startswith("tests.")
+        return _DEMOTED if is_test and not self._with_tests else self._corpus.weight(node.file)
 
     def by_own_words(self) -> list[Node]:
         """The hits, ordered so that the symbols of one good file do not crowd out the others."""
