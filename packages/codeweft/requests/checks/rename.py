@@ -116,7 +116,10 @@ def _left_over(
     """The names in a patched file that are not known to mean something else."""
     graph = context.graph
     file = graph.files_at([path])[path]
-    known = [*graph.links_on(file, {place.line for place in places}), *graph.in_file(file)]
+    known: list[Link | Node] = [
+        *graph.links_on(file, {place.line for place in places}),
+        *graph.in_file(file),
+    ]
     left = places - {(each.line, each.column) for each in known}
     return [
         Possible(path, line, path, f"mentions {name}") for line in sorted({p.line for p in left})

@@ -23,7 +23,10 @@ _ASKED_FOR = 0.7  # a mention this sure makes a function a seed of full weight
 # of a lookup does, and a large file less.
 _STEEPNESS, _OWN_WORDS, _FILE_SIZE = 7, 0.5, -0.5
 _NAMED = 2.0  # the factor for a name that has a word of the question
-_TOOLING, _IN_TOOLING = re.compile(r"(^|/)(scripts|tools|hack|migrations|seeds?)/"), 0.1
+_TOOLING, _IN_TOOLING = (
+    re.compile(r"(^|/)(scripts|tools|hack|alembic|migrate|migrations|seeds?)/"),
+    0.1,
+)
 
 _BREVITY, _USING_FILES, _MERIT = 0.6, 0.2, 0.7  # exponents
 _ENOUGH_USERS = 4

@@ -64,4 +64,4 @@ def uncovered(context: QueryContext, stages: list[str], visited: list[Node]) -> 
         found = [not known.isdisjoint(each) for each in stems(_words(stage)).values()]
         return any(found)
 
-    return [stage for stage in stages if not is_covered(stage)]
+    return [stage for stage in stages if has_topic(stage) and not is_covered(stage)]

@@ -8,7 +8,7 @@ from codeweft.query.graph.call_graph import CallGraph, confidence
 from codeweft.requests.tour.relevance import Relevance
 from codeweft.store.graph.records import Link
 
-_WORTH_A_STOP = 0.01
+_WORTH_A_STOP, _WORTH_A_FLOW = 0.01, 0.15
 _PEAK = 4  # an exponent, so that a flow ranks by its best functions and not by its size
 _ENTRANCE = 3  # a tree this small, if it leads into another, only shows one more way in
 _MAX_FLOWS, _STEPS_PER_FLOW = 12, 8
@@ -30,6 +30,7 @@ def select_steps(
     """The trees of the most relevant functions, the best first."""
     worthy = [number for number, value in relevance.values.items() if value >= _WORTH_A_STOP]
     trees = _joined(context, calls, relevance, _trees(calls, relevance, worthy[:limit]))
+    trees = [tree for tree in trees if _peak(relevance, tree) >= _WORTH_A_FLOW]
     trees = trees[: min(_MAX_FLOWS, 1 + limit // _STEPS_PER_FLOW)]
     # What stood alone leaves room for more callees of the rest.
     stops = dict.fromkeys(stop.number for tree in trees for stop in tree)
@@ -37,6 +38,10 @@ def select_steps(
     more = [number for number in worthy[limit:] if number in below]
     stops |= dict.fromkeys(more[: limit - len(stops)])
     return _joined(context, calls, relevance, _trees(calls, relevance, list(stops)))
+
+
+def _peak(relevance: Relevance, tree: Tree) -> float:
+    return max(relevance.values[stop.number] for stop in tree if not stop.is_repeat)
 
 
 def _trees(calls: CallGraph, relevance: Relevance, stops: list[int]) -> list[Tree]:

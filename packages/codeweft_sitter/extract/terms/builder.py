@@ -1,7 +1,7 @@
 """Lower a file's calls, literals, functions and assignments to terms."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 
 from tree_sitter import Node
@@ -47,7 +47,7 @@ class TermBuilder:
         self._language = lowering.captures.language
         self._syntax = self._language.values
         self._position = builder.position
-        self.owner_at = builder.owners().at
+        self.owner_at: Callable[[int], int] = builder.owners().at
         self._site_of = site_of
         self._of_node: dict[int, Id] = {}
         self._of_binding: dict[Binding, Id] = {}
