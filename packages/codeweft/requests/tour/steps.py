@@ -8,7 +8,7 @@ from codeweft.query.graph.call_graph import CallGraph, confidence
 from codeweft.requests.tour.relevance import Relevance
 from codeweft.store.graph.records import Link
 
-_WORTH_A_STOP, _WORTH_A_FLOW = 0.01, 0.15
+_WORTH_A_STOP, _WORTH_A_FLOW = 0.01, 0.1
 _PEAK = 4  # an exponent, so that a flow ranks by its best functions and not by its size
 _ENTRANCE = 3  # a tree this small, if it leads into another, only shows one more way in
 _MAX_FLOWS, _STEPS_PER_FLOW = 12, 8
