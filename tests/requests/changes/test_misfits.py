@@ -285,6 +285,18 @@ fn open(path: u8) {}
         ("//", ""),
         "",
     ),
+    "a Rust literal of Self": (
+        {
+            "src/lib.rs": """struct Log { time: bool, /*target: bool*/ }
+impl Log {
+    fn new() -> Self { Self { time: true } } // BROKEN
+    fn copy(old: Self) -> Self { Self { time: true, ..old } }
+}
+"""
+        },
+        ("/*target: bool*/", "target: bool"),
+        "needs the field target",
+    ),
     "a route's client": (
         {
             "app.py": """from flask import Flask

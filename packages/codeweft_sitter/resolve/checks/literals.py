@@ -4,7 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from codeweft_model import terms as tm
 from codeweft_model.graph import FILE_KEY, Address
-from codeweft_sitter.resolve.checks.base import Check, Problem, address_of, listed, named_calls
+from codeweft_sitter.resolve.checks.base import (
+    Check,
+    Problem,
+    address_of,
+    listed,
+    named_calls,
+    symbol_of,
+)
 from codeweft_sitter.resolve.checks.shapes import Annotation, Shape, Shapes, props_of
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import Object, declarations
@@ -27,7 +34,11 @@ class Literals(Check):
         for call, site in named_calls(file):
             if call.kind not in ("element", "fields", "new"):
                 continue
-            named = self.ours(self.resolver.types.named(file, site.ref))
+            callee = self.resolver.types.named(file, site.ref)
+            named = self.ours(callee)
+            own = None if named or call.kind != "fields" else self.resolver.members.holder(callee)
+            if own and own.file.path and (symbol := symbol_of(own)) and symbol.kind == "class":
+                yield from self._struct(file, call, own)  # as in `Self { … }`
             if len(named) != 1:
                 continue
             if call.kind == "element" and (props := props_of(self, named[0])):
