@@ -1,3 +1,5 @@
+import pytest
+
 import codeweft
 from codeweft.render.reply import as_text
 from support import write
@@ -210,3 +212,16 @@ def test_the_possible_sites_of_one_function_share_a_line(root):
     code = "class A:\n    def f(self): ...\ndef g(x):\n    x.f()\n    x.f()\n"
     reply = codeweft.open(write(root, {"a.py": code})).trace("A.f", direction="reverse")
     assert "g  a.py:4,5" in as_text(reply)
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("job.rb", 'def on_save; end\ndef fire(event) = send("on_#{event}")\nX = "on_load"'),
+        ("job.py", 'def on_save(): ...\ndef fire(event): globals()["on_" + event]()\nX = "on_"'),
+        ("job.c", "void on_save(void) {}\n#define FIRE(event) on_##event()\nint on_;"),
+    ],
+)
+def test_a_line_that_may_build_the_name_of_an_uncalled_function_is_possible(root, path, code):
+    result = codeweft.open(write(root, {path: code})).trace("on_save", direction="reverse").result
+    assert [site.line for site in result.possible] == [2]

@@ -33,6 +33,7 @@ from codeweft.query.records import (
 )
 from codeweft.query.site_lines import with_site_lines
 from codeweft.query.testing.commands import Command, test_commands
+from codeweft.query.text_matches.computed_names import computed_names
 from codeweft.query.text_matches.report import UnprovenUses, note_hidden_tests
 from codeweft.query.text_matches.terms import name_term
 from codeweft.store.graph.records import Node
@@ -134,6 +135,8 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
     possible = [] if is_folder else possible_users(context, start.nodes[0])
     if options.focus == "writes":
         possible = [site for site in possible if _may_write(context, site, start.symbol.name)]
+    if not (steps or is_folder):
+        possible += computed_names(context, start.nodes[0])
     terms = [] if is_folder else [name_term(context, start.nodes[0])]
     listed = {(site.file, site.line) for site in possible} | _resource_lines(
         context, start.nodes[0]
