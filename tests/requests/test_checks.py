@@ -204,6 +204,7 @@ def test_unused_spares_a_bare_mention_a_convention_and_what_a_literal_holds(root
             {"m.tsx": "const # = (p: {}) => <i />;\nconst a = <#>\n<# />\n<#></#>\n</#>;\n"},
             "Old",
         ),
+        ({"m.jsx": 'const # = 1;\nconst a = <p>{#}<input Old="x" /></p>;\n'}, "Old"),
         (
             {
                 "p/Cart.java": "package p;\npublic class Cart { public enum # { ONE } }\n",

@@ -32,7 +32,7 @@ def name_tokens(text: str, language: Language, name: str) -> dict[Position, Name
         return Position(row + 1, column_from_bytes(source, node.start_byte, offset))
 
     def opened_at(node: Node) -> Position | None:
-        tag = next((each for each in _with_parents(node) if "closing" in each.type), None)
+        tag = next((each for each in _with_parents(node) if _is_closing_tag(each)), None)
         if not (element := tag and tag.parent):
             return None
         return position(next(each for each in names if each.start_byte > element.start_byte))
@@ -47,6 +47,10 @@ def name_tokens(text: str, language: Language, name: str) -> dict[Position, Name
 
 def _is_name(node: Node, language: Language) -> bool:
     return node.type in language.names or node.type.endswith(("identifier", "identifier_pattern"))
+
+
+def _is_closing_tag(node: Node) -> bool:
+    return "closing" in node.type and "self_closing" not in node.type
 
 
 def _with_parents(node: Node) -> list[Node]:
