@@ -55,6 +55,15 @@ def test_a_reply_about_a_setting_masks_its_secret(root):
     assert "DB_URL=mysql://me:*********@db" in run("impact", "DB_URL", root).stdout
 
 
+@pytest.mark.parametrize("path", ["Dockerfile.prod", "Containerfile", ".env.example"])
+def test_the_line_of_a_setting_is_masked_in_any_config_file(root, path):
+    line = "ENV " * ("file" in path) + "DB_PASSWORD=leaked123\n"
+    write(root, {"Dockerfile": line, path: line})
+    reply = run("impact", "DB_PASSWORD", root).stdout
+    assert path in reply
+    assert "leaked" not in reply
+
+
 @pytest.mark.parametrize("path", ["deploy", "tls/server.pem", ".netrc"])
 def test_a_file_of_keys_is_not_read(root, path):
     write(root, {"a.py": PAIR, path: "password Leaked00" if path == ".netrc" else KEY})

@@ -1,5 +1,6 @@
 """Giving each site in a result its line of source."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
@@ -14,7 +15,9 @@ D = TypeVar("D", bound=Data)
 
 _MAX_FILES = 200  # more than any reply in text has room for
 _LENGTH = 160  # characters
-_CONFIG_FILES = ".yml", ".yaml", ".json", ".toml", ".properties", "Dockerfile"
+_CONFIG_FILE = re.compile(
+    r"\.(?:ya?ml|json|toml|properties)$|(?:(?:Docker|Container)file|(?:^|[/.])env\b)[^/]*$"
+)
 
 
 def with_site_lines(context: QueryContext, record: D) -> D:
@@ -28,7 +31,7 @@ def with_site_lines(context: QueryContext, record: D) -> D:
             if value.file not in files and len(files) < _MAX_FILES:
                 files[value.file] = _lines(context, value.file)
             line = files.get(value.file, {}).get(value.line, "")
-            line = masked_setting(line) if value.file.endswith(_CONFIG_FILES) else line
+            line = masked_setting(line) if _CONFIG_FILE.search(value.file) else line
             return replace(value, text=clipped(line.strip(), _LENGTH))
         if isinstance(value, list):
             return list(map(filled, value))
