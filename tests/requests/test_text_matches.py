@@ -282,3 +282,17 @@ def test_a_components_template_means_its_own_method_and_not_a_namesake(root):
     write(root, {"list.ts": files["list.ts"].replace("handleClick", "open")})
     possible = codeweft.open(root).changes().result.possible
     assert {(each.file, each.line) for each in possible} == {("list.html", 1), ("card.html", 2)}
+
+
+def test_a_url_below_a_finished_request_is_possible(root):
+    server = "import flask\napp = flask.Flask('')\n@app.get('/api/orders')\ndef orders(): ...\n"
+    client = """\
+const ORDERS = "/api/" + "orders";
+export function load() {
+  fetch(ORDERS);
+  remember("/api/orders");
+}
+"""
+    write(root, {"app.py": server, "client.js": client})
+    result = codeweft.open(root).trace("GET /api/orders", direction="impact").result
+    assert [(site.file, site.line) for site in result.possible] == [("client.js", 4)]

@@ -94,7 +94,7 @@ class UnprovenUses:
         lines: dict[tuple[str, int], TextMatch] = {}
         for each in every:
             lines.setdefault((each.path, each.line), each)
-        known = {*listed} if terms[0].symbol else {*listed, *_in_listed_calls(lines, listed)}
+        known = {*listed, *(() if terms[0].symbol else _in_listed_calls(scanner, lines, listed))}
         new = [each for line, each in lines.items() if line not in known]
         unlikely = sum(not each.is_likely for each in new)
         is_complete = all(f.is_complete or t.needs_owner for f, t in zip(found, terms, strict=True))
@@ -118,14 +118,16 @@ class UnprovenUses:
 
 
 def _in_listed_calls(
-    matches: Mapping[tuple[str, int], TextMatch], listed: Collection[tuple[str, int]]
+    scanner: TextScanner,
+    matches: Mapping[tuple[str, int], TextMatch],
+    listed: Collection[tuple[str, int]],
 ) -> Iterator[tuple[str, int]]:
     """A call is listed by its first line, and its URL or key may stand on a later one."""
     for (path, line), match in matches.items():
         for above in range(line - 1, line - _CALL_LINES, -1):
             if (path, above) in matches or not (match.within and above in match.within.span):
                 break
-            if (path, above) in listed:
+            if (path, above) in listed and scanner.is_call_open(path, above, line):
                 yield path, line
                 break
 

@@ -92,6 +92,11 @@ class TextScanner:
             [each for each in found if each.is_likely or not term.needs_owner], is_complete
         )
 
+    def is_call_open(self, path: str, first: int, line: int) -> bool:
+        """Whether a parenthesis that opens on the `first` line is still open at a later one."""
+        code = self._texts.at(path).code[first - 1 : line - 1]
+        return all(n > 0 for n in accumulate(each.count("(") - each.count(")") for each in code))
+
     def _in_plain_text(self, term: Term) -> Iterator[TextMatch]:
         index = PlainText(self._graph)
         yield from _in_text(term, index.excerpts(term.phrase))
