@@ -98,6 +98,13 @@ SHOP = {
         ("migrations/2.sql", "ALTER TABLE orders DROP COLUMN id;", None),
         ("migrations/2.down.sql", "ALTER TABLE orders DROP COLUMN total;", None),
         ("migrations/2.sql", "-- +goose Up\n-- +goose Down\nDROP TABLE orders;", None),
+        ("migrations/2.sql", "-- migrate:down\n-- update it\nDROP TABLE orders;", None),
+        ("migrations/2.sql", "-- Downloads moved\nDROP TABLE orders;", "report.py"),
+        ("migrations/2.py", 'def downgrade(db):\n    db.execute("DROP TABLE orders")', None),
+        ("migrations/2.js", 'const up = 0;\nconst down = () => run("DROP TABLE orders");', None),
+        ("migrations/2.js", 'use({\n  up() {},\n  down: () => run("DROP TABLE orders") });', None),
+        ("migrations/2.sql", "-- //@UNDO\nDROP TABLE orders;", None),
+        ("migrations/revert/2.sql", "DROP TABLE orders;", None),
         ("migrations/2.sql", "DROP TABLE orders;\nALTER TABLE copy RENAME TO orders;", None),
         ("migrations/1.sql", "CREATE TABLE orders (LIKE sales);", None),
     ],
@@ -106,3 +113,47 @@ def test_routes_and_tables(root, path, text, broken):
     result = codeweft.open(write(commit(root, SHOP), {path: text})).changes().result
     files = {site.file for each in result.broken for user in each.users for site in user.sites}
     assert files == ({broken} if broken else set())
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("migrations/2.py", 'import db\ndb.RunSQL("SELECT 1", "DROP TABLE orders")'),
+        ("migrations/2_drop_undo_log.sql", "DROP TABLE orders;"),
+    ],
+)
+def test_a_drop_in_an_unknown_direction_is_only_possible(root, path, text):
+    result = codeweft.open(write(commit(root, SHOP), {path: text})).changes().result
+    assert result.broken == []
+    assert [site.file for site in result.possible] == ["report.py"]
+
+
+def test_migrations_run_in_the_order_of_their_numbers(root):
+    steps = {
+        "migrations/V9__drop.sql": "ALTER TABLE orders DROP COLUMN total;",
+        "migrations/V10__add.sql": "ALTER TABLE orders ADD COLUMN total text;",
+    }
+    assert codeweft.open(write(commit(root, SHOP), steps)).changes().result.broken == []
+
+
+@pytest.mark.parametrize(
+    ("suffix", "owner", "user"),
+    [
+        (
+            "php",
+            "<?php\ntrait Taxed {\n  public function tax() {}\n}\n",
+            "<?php\nclass Cart {\n  use Taxed;\n  function total() { $this->tax(); }\n}\n",
+        ),
+        (
+            "cs",
+            "partial class Cart {\n  public static void Tax() {}\n}\n",
+            "partial class Cart {\n  class Line { void Total() { Cart.Tax(); } }\n}\n",
+        ),
+    ],
+)
+def test_a_private_member_may_have_users_in_other_files(root, suffix, owner, user):
+    commit(root, {f"a.{suffix}": owner, f"b.{suffix}": user})
+    write(root, {f"a.{suffix}": owner.replace("public", "private")})
+    result = codeweft.open(root).changes().result
+    assert [change.how for change in result.changes] == [["signature"]]
+    assert result.broken == []

@@ -16,6 +16,7 @@ _OVERRIDE = re.compile(r"\b[Oo]verride\b")
 _ASYNC = re.compile(r"\basync\b")
 # Not Scala's `private[package]`, Swift's `private(set)`, or that of an earlier member on the line.
 _PRIVATE = re.compile(r"\bprivate\s[^;,{}()]*$")
+_TRAIT = re.compile(r"\btrait\s")
 _USES: tuple[EdgeKind, ...] = "calls", "accesses", "references", "instantiates", "type_ref"
 _AWAITED = re.compile(r"\bawait\b|\.then\b")
 
@@ -94,9 +95,11 @@ def users_of_hidden(comparison: Comparison) -> Iterator[Fault]:
             user, language = after.context.node(link.source), source_language(link.path)
             is_in_package = dirname(link.path) == dirname(now.path or "")
             is_near = is_in_package and not (is_private or home.private_by_default)
-            if is_near or link.path == now.path or (now.owner and user.owner == now.owner):
+            is_inside = now.owner and f"{user.owner}.".startswith(f"{now.owner}.")
+            if is_near or is_inside or link.path == now.path:
                 continue
             is_checked = bool(language and language.checks.conformance == "declaration")
+            is_checked &= not _is_of_a_trait(after, now)
             why = "is now private" if is_private else "is no longer public"
             yield Fault(now, why, link, is_private and is_checked and link.basis != "guess")
 
@@ -104,6 +107,12 @@ def users_of_hidden(comparison: Comparison) -> Iterator[Fault]:
 def _is_private(side: Side, node: Node) -> bool:
     line = "".join(side.texts.of(node).code[(node.line or 1) - 1 : node.line])
     return bool(_PRIVATE.search(line[: (node.column or 1) - 1]))
+
+
+def _is_of_a_trait(side: Side, member: Node) -> bool:
+    """A class may use the private members of its traits."""
+    owner = side.context.node(member.parent or member.file)
+    return owner.kind != "file" and bool(_TRAIT.search(_header(side, owner)))
 
 
 def _header(side: Side, node: Node) -> str:

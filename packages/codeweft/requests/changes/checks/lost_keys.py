@@ -42,8 +42,8 @@ def lost_keys(comparison: Comparison, old: Revision) -> Iterator[Fault]:
 
 def _keys(side: Side, database: Path, variable: Node) -> set[str]:
     """The keys of all the literals in a variable's value, which may pass them to calls."""
-    path = variable.path or ""
-    with closing(FactsReader(database, {path: side.graph.files()[path].digest or ""})) as reader:
+    path, digest = variable.path or "", side.graph.digest(side.context.node(variable.file))
+    with closing(FactsReader(database, {path: digest})) as reader:
         terms = Resolver(reader).project.file(path).terms
     held = {terms.variables.get(variable.number - variable.file, tm.UNTRACKED)}
     found: set[str] = set()

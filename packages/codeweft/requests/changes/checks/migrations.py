@@ -2,34 +2,43 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import msgpack
 
 from codeweft.requests.changes.comparison import Comparison
 from codeweft.requests.changes.declarations import Side
 from codeweft.requests.changes.faults import Fault
-from codeweft.store.graph.endpoints import EndpointRow, endpoints
+from codeweft.store.graph.endpoints import endpoints
 from codeweft.store.graph.records import Node
 from codeweft_model.endpoints import COLUMN, TABLE, Data
 
 MIGRATION = re.compile(r"migrat|alembic|changelog", re.IGNORECASE)  # it names the old schema
-_UNDO_FILE = re.compile(r"(?:\b|_)(?:down|undo|rollback|revert)(?:\b|_)[^/]*$|/U\d", re.IGNORECASE)
+_DOWN = "down|undo|rollback|revert"
+_UNDO_FILE = re.compile(rf"(?i:[._/-](?:{_DOWN})(?:\.\w+$|/))|/U\d")
+_MAY_UNDO = re.compile(rf"(?:\b|_)(?:{_DOWN})(?:\b|_)[^/]*$", re.IGNORECASE)
+# A comment that is only a heading, such as `-- +goose Down`, or a function such as `downgrade`.
 _SECTION = re.compile(
-    r"(?:--\W*(?:goose|migrate|\W)*|\b(?:def|func|function|async|void|exports)[ .])"
-    r"(up|down|rollback)",
+    rf"^\s*(?:--|#)\W*+(?:(?:goose|migrate)\W+|create above / )?(up|{_DOWN}|drop below)"
+    r"s?(?: migration)?\W*$"
+    r"|(?:\b(?:def|fn|func|function|async|void|const|exports)[ .]|^\s*(?=\w+ ?[:(]))"
+    rf"(up|{_DOWN})(?:grade|(?-i:(?<![A-Z])(?![a-z])))",
     re.IGNORECASE,
 )
+
+_Direction = Literal["up", "down", "unknown"]
 
 
 class _Step(NamedTuple):
     name: str  # `table` or `table.column`
     is_drop: bool  # or else it declares the name
     path: str
+    is_sure: bool  # that it is on the way up
 
 
 def dropped_resources(comparison: Comparison) -> Iterator[Fault]:
-    if not (paths := set(filter(MIGRATION.search, comparison.paths))):
+    paths = {p for p in comparison.paths if MIGRATION.search(p) and not _UNDO_FILE.search(p)}
+    if not paths:
         return
     before, after = comparison.before, comparison.after
     earlier = {step[:2] for step in _steps(before, paths)}
@@ -37,28 +46,44 @@ def dropped_resources(comparison: Comparison) -> Iterator[Fault]:
     for node in after.graph.of_kinds([TABLE, COLUMN]):
         step = last.get(node.qualified.partition(":")[2].lower())
         if step and step.is_drop and step[:2] not in earlier:
-            yield from _uses(after, node, f"dropped or renamed in {step.path}")
+            yield from _uses(after, node, step)
 
 
 def _steps(side: Side, paths: set[str]) -> Iterator[_Step]:
     """What some migrations declare and drop on their way up, in order."""
-    rows = (row for row in endpoints(side.graph, [TABLE, COLUMN]) if row.path in paths)
-    for row in rows:
+    rows = [row for row in endpoints(side.graph, [TABLE, COLUMN]) if row.path in paths]
+    directions = {
+        path: dict(enumerate(_directions(side, path), 1)) for path in {row.path for row in rows}
+    }
+    for row in sorted(rows, key=lambda row: _in_number_order(row.path)):
         data = msgpack.decode(row.detail, type=Data)
+        direction = directions[row.path].get(row.line)
         is_step = data.is_drop or row.role == "provides"
-        if is_step and row.file_role != "test" and not _undoes(side, row):
-            yield _Step(".".join([*data.tables[:1], row.key]).lower(), data.is_drop, row.path)
+        if is_step and row.file_role != "test" and direction != "down":
+            name = ".".join([*data.tables[:1], row.key]).lower()
+            yield _Step(name, data.is_drop, row.path, direction == "up")
 
 
-def _undoes(side: Side, row: EndpointRow) -> bool:
-    sections = _SECTION.findall("\n".join(side.texts.at(row.path).lines[: row.line]))
-    return bool(_UNDO_FILE.search(row.path) or (sections and sections[-1].lower() != "up"))
+def _in_number_order(path: str) -> str:
+    """`V9` runs before `V10`."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), path)
 
 
-def _uses(side: Side, resource: Node, why: str) -> Iterator[Fault]:
+def _directions(side: Side, path: str) -> Iterator[_Direction]:
+    """The direction of each line. Code may keep either in any string, unless a section says."""
+    is_plain = path.lower().endswith(".sql") and not _MAY_UNDO.search(path)
+    direction: _Direction = "up" if is_plain else "unknown"
+    for line in side.texts.at(path).lines:
+        if section := _SECTION.search(line):
+            direction = "up" if (section[1] or section[2]).lower() == "up" else "down"
+        yield direction
+
+
+def _uses(side: Side, resource: Node, step: _Step) -> Iterator[Fault]:
     """`SELECT *` reaches a column without naming it, and does not break."""
     name = re.compile(rf"\b{re.escape(resource.name.rpartition('.')[2])}\b", re.IGNORECASE)
+    why = f"dropped or renamed in {step.path}"
     for link in side.graph.links_to([resource.number], ["accesses"]):
         if not MIGRATION.search(link.path) and name.search(side.line(link)):
             is_query = side.context.node(link.source).family is not None
-            yield Fault(resource, why, link, is_query and link.basis != "guess")
+            yield Fault(resource, why, link, step.is_sure and is_query and link.basis != "guess")
