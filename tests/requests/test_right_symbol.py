@@ -99,3 +99,15 @@ def test_a_prototype_may_be_among_the_hits_for_a_sentence(root):
     write(root, files | {"io.h": "int io_poll(void);\n"})
     hits = codeweft.open(root).lookup("the loop hangs in io_poll when it is idle").result.hits
     assert {hit.file for hit in hits} == {"a.c", "b.c", "io.h"}
+
+
+def test_for_callers_a_method_of_an_interface_stands_for_its_implementations(root):
+    code = """\
+interface IReader { void Mark(); }
+class Reader : IReader { public void Mark() {} void MarkAll() { Mark(); } }
+class Page { void Turn(IReader reader) { reader.Mark(); } }
+"""
+    repository = codeweft.open(write(root, {"Reader.cs": code}))
+    steps = repository.trace("Mark", direction="reverse").result.steps
+    assert {"MarkAll", "Turn"} <= {step.relation.symbol.name for step in steps}
+    assert repository.trace("Mark").result.unmatched[0].ambiguous

@@ -40,9 +40,12 @@ _NOISE = re.compile(f"{_ARGUMENTS}|{_PREFIX}")
 
 
 def resolve(
-    context: QueryContext, handle: str, external: bool = False
+    context: QueryContext, handle: str, external: bool = False, for_users: bool = False
 ) -> list[Node] | Folder | Unmatched:
-    """Resolve a handle. A result of several nodes holds the overloads of one function."""
+    """Resolve a handle. A result of several nodes holds the overloads of one function.
+
+    `for_users` lets an abstract method stand for its implementations, whose callers it includes.
+    """
     text = handle.strip()
     path, named = relative_path(context, text), _by_name(context, text, external)
     found = (
@@ -60,8 +63,10 @@ def resolve(
         or _by_receiver(context, text)
         or _by_frame(context, text)
     )
+    if isinstance(found, Folder):
+        return found
     if found:
-        return found if isinstance(found, Folder) else _choose(context, handle, found)
+        return _choose(context, handle, _without_variants(context, found, for_users))
     if reason := why_skipped(skipped_files(context.graph), path):
         return Unmatched(handle, False, [], f"it was skipped: {reason}")
     if is_outside(path):
@@ -265,7 +270,7 @@ def _by_package(context: QueryContext, text: str) -> list[Node] | Folder | None:
 def _choose(context: QueryContext, handle: str, nodes: list[Node]) -> list[Node] | Unmatched:
     typed = "".join(handle[handle.rfind("(") :].split())
     nodes = [node for node in nodes if _has_parameters(node, typed)] or nodes
-    nodes = without_copies(_without_variants(context, nodes))
+    nodes = without_copies(nodes)
     types = {node.qualified for node in nodes if node.kind in TYPE_KINDS}
     nodes = [node for node in nodes if node.kind != "constructor" or node.owner not in types]
     overloads: dict[str, list[Node]] = defaultdict(list)
@@ -289,10 +294,10 @@ def _has_parameters(node: Node, typed: str) -> bool:
     return _is_overload(node) and typed.endswith(")") and signature.startswith(typed)
 
 
-def _without_variants(context: QueryContext, nodes: list[Node]) -> list[Node]:
-    """Drop per-platform definitions whose prototype is among the nodes."""
-    prototypes = [node.number for node in nodes if node.is_prototype]
-    variants = {link.target for link in context.graph.links_from(prototypes, ["dispatches"])}
+def _without_variants(context: QueryContext, nodes: list[Node], of_abstract: bool) -> list[Node]:
+    """Drop the definitions whose prototype, or else abstract method, is among the nodes."""
+    declared = [n.number for n in nodes if n.is_prototype or (of_abstract and n.is_abstract)]
+    variants = {link.target for link in context.graph.links_from(declared, ["dispatches"])}
     return [node for node in nodes if node.number not in variants] or nodes
 
 

@@ -87,7 +87,8 @@ def trace(
 def _trace(
     context: QueryContext, source: str, to: str | None, options: TraceOptions
 ) -> Reply[Trace]:
-    found = [handles.resolve(context, each, options.external) for each in (source, to) if each]
+    for_users = not to and options.direction != "forward"
+    found = [handles.resolve(context, h, options.external, for_users) for h in (source, to) if h]
     if unmatched := [each for each in found if isinstance(each, Unmatched)]:
         result = Trace(options.direction, unmatched=unmatched)
         return context.reply(result, handles.next_after(unmatched[0]))
