@@ -55,11 +55,9 @@ def _may_remain(comparison: Comparison, lost: Node, resources: Mapping[str, Node
     if MIGRATION.search(lost.path or "") and lost.path not in after.graph.files():
         return True  # to delete a migration drops nothing
     declared = before.graph.links_to([lost.number], ["accesses"])
-    fields = before.context.nodes(link.source for link in declared if link.site == _site(lost))
-    if any(
-        comparison.now(n) or may_be_replaced(comparison, n) for n in fields if n.kind == "field"
-    ):
-        return True
+    users = before.context.nodes(link.source for link in declared if link.site == _site(lost))
+    if fields := [node for node in users if node.kind == "field"]:
+        return any(comparison.now(each) or may_be_replaced(comparison, each) for each in fields)
     table = resources.get(before.context.node(lost.parent).qualified) if lost.parent else None
     return table is not None and all(each.parent != table.number for each in resources.values())
 
