@@ -53,11 +53,16 @@ class OutdatedJoins:
 
     @contextmanager
     def rewriting(self, file: int) -> Iterator[None]:
+        if self._writer.is_first:  # every join will run
+            yield
+            return
         self._kinds |= endpoint_kinds(self._writer, file)
         yield
         self._kinds |= endpoint_kinds(self._writer, file)
 
     def run(self) -> None:
+        if self._writer.is_first:
+            self._kinds = endpoint_kinds(self._writer)
         writer, others = self._writer, self._kinds - _OF_ROUTES - {OPTION}
         if self._kinds & _OF_ROUTES:
             _join_routes(writer, _by_kind(writer, _OF_ROUTES))
