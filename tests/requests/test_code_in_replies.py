@@ -222,3 +222,10 @@ def test_a_reply_is_shorter_if_the_guessed_names_exist(tmp_path):
     )
     assert (wrong.next.action, right.next.action) == ("clarify", "answer")
     assert len(as_text(right)) < 4_600 < len(as_text(wrong))
+
+
+def test_a_short_class_that_fits_best_is_shown_with_its_methods(root):
+    code = "class WebhookValidator:\n    def run(self):\n        return 41\n"
+    result = codeweft.open(write(root, {"hooks.py": code})).lookup("the webhook validator").result
+    assert result.hits[0].name == "WebhookValidator"
+    assert "return 41" in "".join(each.text for each in result.hits[0].code)

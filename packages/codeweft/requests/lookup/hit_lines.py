@@ -8,7 +8,7 @@ from codeweft.query.excerpts import Candidate, around, matching
 from codeweft.query.source_text import Text, Texts
 from codeweft.store.graph.records import Node
 from codeweft.store.search.reader import TextIndex
-from codeweft_model.graph import CALLABLE_KINDS
+from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS
 
 ALWAYS = 100.0  # the worth of a line that comes before all others
 
@@ -29,7 +29,8 @@ def hit_lines(
     taken: set[tuple[int, int]] = set()
     bodies = []
     for hit in hits:
-        lines = lines_of(context, texts, hit)
+        is_short_type = hit.kind in TYPE_KINDS and hit.lines <= _SHORT and hit in hits[:_WHOLE_HITS]
+        lines = lines_of(context, texts, hit, with_members=is_short_type)
         bodies.append({n: line for n, line in lines.items() if (hit.file, n) not in taken})
         taken.update((hit.file, number) for number in lines)
     candidates = []
@@ -54,11 +55,13 @@ def _without_code(text: Text, lines: Mapping[int, str]) -> set[int]:
     return {n for n, line in lines.items() if line.strip() and not _WORD.search(text.code[n - 1])}
 
 
-def lines_of(context: QueryContext, texts: Texts, node: Node) -> dict[int, str]:
+def lines_of(
+    context: QueryContext, texts: Texts, node: Node, with_members: bool = False
+) -> dict[int, str]:
     """A function's lines, with the comment above. A type or file leaves out its inner symbols."""
     text = texts.of(node)
     numbers: Sequence[int] = text.documented(node)
-    if node.kind not in CALLABLE_KINDS:
+    if not (with_members or node.kind in CALLABLE_KINDS):
         own = {node.line, *TextIndex(context.graph).lines(node)}
         numbers = [n for n in numbers if n in own or (n - 1 in own and n + 1 in own)]
     return text.numbered(numbers)
