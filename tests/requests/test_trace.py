@@ -225,3 +225,7 @@ def test_the_possible_sites_of_one_function_share_a_line(root):
 def test_a_line_that_may_build_the_name_of_an_uncalled_function_is_possible(root, path, code):
     result = codeweft.open(write(root, {path: code})).trace("on_save", direction="reverse").result
     assert [site.line for site in result.possible] == [2]
+
+
+def test_a_place_can_be_given_as_a_tour_shortens_it(shop):
+    assert codeweft.open(shop).trace("…/cart.py:6").result.symbol.name == "total"
