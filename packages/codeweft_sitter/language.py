@@ -48,6 +48,7 @@ class Protocols(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The methods and prelude types that implement a language's built-in operations."""
 
     construct: str = ""
+    allocate: str = ""  # the method that makes the instance, before `construct` sets it up
     factory: str = ""  # the method of every type that makes an instance of it
     call: str = ""
     index: str = ""
@@ -133,6 +134,7 @@ class Checks(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     open_abstract_types: bool = False  # or is abstract: its heir may supply any member
     separate_statics: bool = False  # a class itself does not have the members of its instances
     reflection: frozenset[str] = frozenset()  # a file that uses these may add any name
+    inclusion: str = ""  # a pattern for code that pastes in a file, which may declare any name
     names: bool = False  # a plain name is declared, imported or built in
     # Which fields a typed literal must set: those not marked `optional`, those marked `required`,
     # or all if it names none.

@@ -124,14 +124,19 @@ class TargetFinder(ResolverComponent):
         yield kind, address
         if kind == "instantiates" and declared in CALLABLE_KINDS:
             yield "calls", address
-        elif kind == "instantiates" and (construct := file.language.protocols.construct):
-            made = self.resolver.types.dereference(target)
-            found = self.resolver.members.declared(made, construct) or UNKNOWN
-            for each in map(
-                self.resolver.prototypes.node, declarations(self._chosen(found, file, site))
-            ):
+        elif kind == "instantiates":
+            for each in self._constructors(file, site, target):
                 if each.file.path and not _is_requirement(each):
                     yield "calls", Address(each.file.path, each.key)
+
+    def _constructors(
+        self, file: SourceFile, site: Reference, type_: Declaration
+    ) -> Iterator[Declaration]:
+        protocols = file.language.protocols
+        for name in filter(None, (protocols.allocate, protocols.construct)):
+            made = self.resolver.types.dereference(type_)
+            found = self._chosen(self.resolver.members.declared(made, name) or UNKNOWN, file, site)
+            yield from map(self.resolver.prototypes.node, declarations(found))
 
     def _chosen(self, constructors: Value, file: SourceFile, site: Reference) -> Value:
         if site.arguments is None:
