@@ -49,6 +49,7 @@ def after(root, path, text):
         ("src/till.rs", "pub use coins::*;\n"),
         ("src/till.rs", "coins::handlers!(ring, void);\n"),
         ("src/till.rs", "fn ring() {}\n"),
+        ("src/till.rs", 'include!(concat!(env!("OUT_DIR"), "/till.rs"));\n'),
         ("till.rb", "class Till\n  NAMES.each { |name| define_method(name) { 1 } }\nend\n"),
     ],
 )
@@ -126,6 +127,49 @@ def test_a_drop_in_an_unknown_direction_is_only_possible(root, path, text):
     result = codeweft.open(write(commit(root, SHOP), {path: text})).changes().result
     assert result.broken == []
     assert [site.file for site in result.possible] == ["report.py"]
+
+
+@pytest.mark.parametrize(
+    ("then", "is_broken"),
+    [
+        ('op.create_table("orders", op.Column("total"))', False),
+        ('op.create_table(\n        "orders",\n    )', False),
+        ("Order.__table__.create(op.get_bind())", False),
+        ('op.rename_table("copy", "orders")', False),
+        ('op.create_table("carts")', True),
+        ('pass  # orders is gone\ndef downgrade():\n    op.create_table("orders")', True),
+    ],
+)
+def test_an_orm_may_make_a_dropped_table_again(root, then, is_broken):
+    text = f'def upgrade():\n    op.execute("DROP TABLE orders")\n    {then}\n'
+    result = codeweft.open(write(commit(root, SHOP), {"migrations/2.py": text})).changes().result
+    assert bool(result.broken) == is_broken
+    assert is_broken or "report.py" in [site.file for site in result.possible]
+
+
+def test_a_symbol_may_move_into_an_included_file(root):
+    till = 'include!("more.rs");\n'
+    commit(root, PROJECTS["src/till.rs"] | {"src/till.rs": f"{till}pub fn ring() {{}}\n"})
+    write(root, {"src/till.rs": till, "src/more.rs": "pub fn ring() {}\n"})
+    result = codeweft.open(root).changes().result
+    assert result.broken == []
+    assert "src/lib.rs" in [site.file for site in result.possible]
+
+
+def test_narrowing_to_a_crate_concerns_only_other_crates(root):
+    main = {"src/main.rs": "fn main() { shop::till::ring(); }\n"}
+    commit(root, PROJECTS["src/till.rs"] | main)
+    write(root, {"src/till.rs": "pub(crate) fn ring() {}\n"})
+    assert [site.file for site in codeweft.open(root).changes().result.possible] == ["src/main.rs"]
+
+
+def test_narrowing_to_an_assembly_concerns_only_other_projects(root):
+    till = "public class Till {\n  public static void Ring() {}\n}\n"
+    files = {"a/a.csproj": "<Project/>", "b/b.csproj": "<Project/>", "a/Till.cs": till}
+    users = {f"{n}/ui/{n}.cs": f"class {n} {{ void Go() {{ Till.Ring(); }} }}" for n in "ab"}
+    commit(root, files | users)
+    write(root, {"a/Till.cs": till.replace("public static", "internal static")})
+    assert [site.file for site in codeweft.open(root).changes().result.possible] == ["b/ui/b.cs"]
 
 
 def test_migrations_run_in_the_order_of_their_numbers(root):

@@ -219,7 +219,7 @@ def _faults(comparison: Comparison, old: Revision) -> list[Fault]:
             *lost_keys(comparison, old),
             *counterparts(comparison),
             *callers_of_async(comparison),
-            *users_of_hidden(comparison),
+            *users_of_hidden(comparison, old),
         ]
     )
 

@@ -27,6 +27,8 @@ def may_be_replaced(comparison: Comparison, lost: Node) -> bool:
         return now is not None and _Owner(comparison, was, now).may_add_routes()
     if successor and successor.name != lost.name:
         return False
+    if _may_be_included(comparison, lost):
+        return True
     if lost.owner and was.kind == "file":  # it was declared apart from its type
         was = _type_named(comparison.before, lost.owner) or was
     now = comparison.now(was) or _type_named(comparison.after, was.qualified)
@@ -37,6 +39,22 @@ def may_be_replaced(comparison: Comparison, lost: Node) -> bool:
         return False
     owner = _Owner(comparison, was, now)
     return owner.may_have_any_name() or (not successor and owner.newly_spells(lost.name))
+
+
+def _may_be_included(comparison: Comparison, lost: Node) -> bool:
+    """Whether its file pastes in another, or any changed file has begun to."""
+    language = source_language(lost.path or "")
+    if not (language and language.checks.inclusion):
+        return False
+    pattern = re.compile(language.checks.inclusion)
+    for path, file in comparison.after.graph.files_at(comparison.compared).items():
+        lines = set(filter(pattern.search, comparison.after.texts.of(file).code))
+        if lines and path != lost.path:
+            for was in comparison.before.graph.files_at([path]).values():
+                lines.difference_update(comparison.before.texts.of(was).code)
+        if lines:
+            return True
+    return False
 
 
 def _type_named(side: Side, qualified: str) -> Node | None:

@@ -70,6 +70,10 @@ class Strategy(ABC):
         """The folder within which a global import applies."""
         return ""
 
+    def unit_of(self, project: Project, file: SourceFile) -> str | None:
+        """The crate, assembly or target that a file is compiled into, if that is known."""
+        return None
+
     def opened(self, project: Project, language: Language, root: str) -> list[str]:
         """The namespaces that a project's manifests import for all its files."""
         return []

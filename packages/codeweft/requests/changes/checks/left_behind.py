@@ -4,18 +4,22 @@ import re
 from collections.abc import Iterator
 from posixpath import dirname
 
+from codeweft.index.revision import Revision
 from codeweft.query.graph.traversal import HIERARCHY
+from codeweft.requests.changes.checks.resolving import resolver_of
 from codeweft.requests.changes.comparison import Comparison
 from codeweft.requests.changes.declarations import Side
 from codeweft.requests.changes.faults import Fault, gone
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.graph import CALLABLE_KINDS, EdgeKind
 from codeweft_sitter.language import source_language
+from codeweft_sitter.resolve.modules import strategy_of
 
 _OVERRIDE = re.compile(r"\b[Oo]verride\b")
 _ASYNC = re.compile(r"\basync\b")
 # Not Scala's `private[package]`, Swift's `private(set)`, or that of an earlier member on the line.
 _PRIVATE = re.compile(r"\bprivate\s[^;,{}()]*$")
+_INTERNAL = re.compile(r"(?:\binternal\s|\bpub\s*\(crate\))[^;,{}()]*$")
 _TRAIT = re.compile(r"\btrait\s")
 _USES: tuple[EdgeKind, ...] = "calls", "accesses", "references", "instantiates", "type_ref"
 _AWAITED = re.compile(r"\bawait\b|\.then\b")
@@ -81,17 +85,20 @@ def callers_of_async(comparison: Comparison) -> Iterator[Fault]:
                 yield Fault(new.node, "is now async, and this does not await it", link, False)
 
 
-def users_of_hidden(comparison: Comparison) -> Iterator[Fault]:
+def users_of_hidden(comparison: Comparison, revision: Revision) -> Iterator[Fault]:
     """The uses in other files of a symbol that has become private, or is no longer public."""
     before, after = comparison.before, comparison.after
     for how, old, new in (origin.difference for origin in comparison.origins):
         if not (old and new and "signature" in how):
             continue
         was, now, home = old.node, new.node, source_language(new.node.path or "")
-        is_private = _is_private(after, now) and not _is_private(before, was)
+        is_private = _is_marked(after, now, _PRIVATE) and not _is_marked(before, was, _PRIVATE)
         if not home or not (is_private or (was.is_public and not now.is_public)):
             continue
-        for link in after.graph.links_to([now.number], _USES):
+        links = after.graph.links_to([now.number], _USES)
+        if revision.databases and not is_private and _is_marked(after, now, _INTERNAL):
+            links = _from_other_units(after, revision, now.path or "", links)
+        for link in links:
             user, language = after.context.node(link.source), source_language(link.path)
             is_in_package = dirname(link.path) == dirname(now.path or "")
             is_near = is_in_package and not (is_private or home.private_by_default)
@@ -104,9 +111,22 @@ def users_of_hidden(comparison: Comparison) -> Iterator[Fault]:
             yield Fault(now, why, link, is_private and is_checked and link.basis != "guess")
 
 
-def _is_private(side: Side, node: Node) -> bool:
+def _from_other_units(side: Side, old: Revision, home: str, links: list[Link]) -> list[Link]:
+    """The links from files that are not known to be compiled together with `home`."""
+    with resolver_of(side, old) as resolver:
+        project = resolver.project
+        paths = filter(project.has_file, {home, *(link.path for link in links)})
+        units = {
+            file.path: strategy_of(file.language).unit_of(project, file)
+            for file in map(project.file, paths)
+        }
+    own = units.get(home)
+    return [link for link in links if own is None or units.get(link.path) != own]
+
+
+def _is_marked(side: Side, node: Node, modifier: re.Pattern[str]) -> bool:
     line = "".join(side.texts.of(node).code[(node.line or 1) - 1 : node.line])
-    return bool(_PRIVATE.search(line[: (node.column or 1) - 1]))
+    return bool(modifier.search(line[: (node.column or 1) - 1]))
 
 
 def _is_of_a_trait(side: Side, member: Node) -> bool:

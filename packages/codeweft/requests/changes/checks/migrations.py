@@ -25,6 +25,11 @@ _SECTION = re.compile(
     rf"(up|{_DOWN})(?:grade|(?-i:(?<![A-Z])(?![a-z])))",
     re.IGNORECASE,
 )
+# A call that may make a table or a column, and does not start with a name in quotes.
+_MAKES = re.compile(
+    r"""(?:create|add_?(?:column|field)|rename|migrate|sync)\w*+(?!\(\s*["'`:])\s*[(<]""",
+    re.IGNORECASE,
+)
 
 _Direction = Literal["up", "down", "unknown"]
 
@@ -33,6 +38,8 @@ class _Step(NamedTuple):
     name: str  # `table` or `table.column`
     is_drop: bool  # or else it declares the name
     path: str
+    line: int
+    column: int
     is_sure: bool  # that it is on the way up
 
 
@@ -42,11 +49,31 @@ def dropped_resources(comparison: Comparison) -> Iterator[Fault]:
         return
     before, after = comparison.before, comparison.after
     earlier = {step[:2] for step in _steps(before, paths)}
-    last = {step.name: step for step in _steps(after, paths)}  # a table may be made again
+    steps = list(_steps(after, paths))
+    last = {step.name: step for step in steps}  # a table may be made again
     for node in after.graph.of_kinds([TABLE, COLUMN]):
         step = last.get(node.qualified.partition(":")[2].lower())
         if step and step.is_drop and step[:2] not in earlier:
-            yield from _uses(after, node, step)
+            is_sure = step.is_sure and not _may_be_made_again(after, paths, steps, step)
+            yield from _uses(after, node, step._replace(is_sure=is_sure))
+
+
+def _may_be_made_again(side: Side, paths: set[str], steps: list[_Step], drop: _Step) -> bool:
+    """Whether later code may bring it back in a way that is not read, as through an ORM."""
+    name = drop.name.rpartition(".")[2]
+    spelled = re.compile(rf"\b{re.escape(name)}\b", re.IGNORECASE)
+    drops = {(s.path, s.line) for s in steps if s.is_drop and s != drop and spelled.search(s.name)}
+    ordered = sorted(paths & side.graph.files().keys(), key=_in_number_order)
+    for path in ordered[ordered.index(drop.path) :]:
+        lines = zip(side.texts.at(path).code, _directions(side, path), strict=True)
+        for number, (line, direction) in enumerate(lines, 1):
+            if direction == "down" or (path == drop.path and number < drop.line):
+                continue
+            is_own = (path, number) == (drop.path, drop.line)
+            rest = line[drop.column :].partition(";")[2] if is_own else line.partition("-- ")[0]
+            if _MAKES.search(rest) or (spelled.search(rest) and (path, number) not in drops):
+                return True
+    return False
 
 
 def _steps(side: Side, paths: set[str]) -> Iterator[_Step]:
@@ -61,7 +88,7 @@ def _steps(side: Side, paths: set[str]) -> Iterator[_Step]:
         is_step = data.is_drop or row.role == "provides"
         if is_step and row.file_role != "test" and direction != "down":
             name = ".".join([*data.tables[:1], row.key]).lower()
-            yield _Step(name, data.is_drop, row.path, direction == "up")
+            yield _Step(name, data.is_drop, row.path, row.line, row.column, direction == "up")
 
 
 def _in_number_order(path: str) -> str:

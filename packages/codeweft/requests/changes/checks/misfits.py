@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 
 from codeweft.index.build.jobs import internal_error
 from codeweft.index.revision import Revision
 from codeweft.query.graph.traversal import KINDS, MODULES
+from codeweft.requests.changes.checks.resolving import resolver_of
 from codeweft.requests.changes.comparison import Comparison
 from codeweft.requests.changes.declarations import Side
 from codeweft.requests.changes.faults import Fault
-from codeweft.store.facts import FactsReader
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.errors import CodeweftError
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS, Address
 from codeweft_sitter.resolve.checks.base import Problem
 from codeweft_sitter.resolve.checks.problems import problems_in
-from codeweft_sitter.resolve.resolver import Resolver
 
 _HEADER_LINES, _LIST_LINES = 20, 40
 _USE_DEPTH = 3  # a literal is passed to a function whose parameter's type holds the changed type
@@ -61,16 +59,11 @@ def misfits(comparison: Comparison, old: Revision) -> list[Fault]:
 
 
 def _problems(side: Side, old: Revision, paths: Iterable[str]) -> list[tuple[str, Problem]]:
-    """The old revision's copy of the facts holds those of both revisions."""
-    assert old.databases
     files = side.graph.files()
-    digests = {path: file.digest or "" for path, file in files.items() if file.has_facts}
-    checked = (
-        p for p in sorted(paths) if p in digests and files[p].role not in ("manifest", "vendored")
-    )
-    with closing(FactsReader(old.databases[1], digests)) as reader:
-        resolver = Resolver(reader)
-        found: list[tuple[str, Problem]] = []
+    known = (path for path in sorted(paths) if path in files and files[path].has_facts)
+    checked = (path for path in known if files[path].role not in ("manifest", "vendored"))
+    found: list[tuple[str, Problem]] = []
+    with resolver_of(side, old) as resolver:
         for path in checked:
             try:
                 found += ((path, problem) for problem in problems_in(resolver, path))
@@ -78,7 +71,6 @@ def _problems(side: Side, old: Revision, paths: Iterable[str]) -> list[tuple[str
                 raise
             except Exception as error:  # one bad file never stops the reply
                 side.context.notes.append(f"{path} {internal_error('checked', error)}")
-        resolver.release()
     return found
 
 

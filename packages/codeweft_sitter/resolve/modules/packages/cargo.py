@@ -45,6 +45,9 @@ class CargoStrategy(Strategy):
             found = _child(project, path, specifier)
         return Module(found, language) if found else UNKNOWN
 
+    def unit_of(self, project: Project, file: SourceFile) -> str | None:
+        return _root(project, file.language, file.path)
+
     def may_have_submodules(self, module: Module) -> bool:
         return True
 

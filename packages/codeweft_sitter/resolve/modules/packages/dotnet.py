@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 from codeweft_model.facts import Facts
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.project import Project
+from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.modules.files.search_path import SearchPathStrategy
 from codeweft_sitter.resolve.modules.strategy import join, upward
 
@@ -44,6 +45,9 @@ class DotnetStrategy(SearchPathStrategy):
 
     def project_of(self, project: Project, folder: str) -> str:
         return next((each for each in upward(folder) if project.files_with_key(_key(each))), "")
+
+    def unit_of(self, project: Project, file: SourceFile) -> str | None:
+        return self.project_of(project, posixpath.dirname(file.path))
 
     def opened(self, project: Project, language: Language, root: str) -> list[str]:
         shared = (join(folder, name) for folder in upward(root) for name in language.manifests[1:])
