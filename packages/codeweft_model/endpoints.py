@@ -91,6 +91,8 @@ class Data(Record, frozen=True):
     is_write: bool = False
     is_certain: bool = False  # a use proves that it exists
     is_drop: bool = False  # the use drops it, or renames it
+    is_default: bool = False  # the name follows a convention, and another declaration may change it
+    needs_query: bool = False  # the table exists only if some query uses its model
 
 
 class Callback(Record, frozen=True):

@@ -60,6 +60,7 @@ class Symbol(Record, frozen=True):
     # For a file: the start line and column and the exclusive end of each comment and doc string.
     comments: FileLocal[tuple[int, ...]] = ()
     abstract: bool = False  # a method for subtypes to implement, or a class with no instances
+    readonly: bool = False  # a property with no setter
 
 
 class Namespace(Record, frozen=True):

@@ -242,3 +242,5 @@ class Terms(Struct, array_like=True, gc=False):
     queries: list[Located] = []  # the strings that start like SQL
     dotted: list[Located] = []  # the strings that may name a symbol
     transfers: list[Transfer] = []
+    tags: dict[int, str] = {}  # by field
+    argument_types: dict[Id, tuple[Ref, ...]] = {}  # by call, for those that a query marks

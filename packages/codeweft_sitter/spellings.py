@@ -37,6 +37,11 @@ def snake(name: str) -> str:
     return re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
 
 
+def underscored(name: str) -> str:
+    """Snake case in which an acronym is a word: `HTTPPort` gives `http_port`."""
+    return snake(re.sub("(?<=[A-Z])(?=[A-Z][a-z]{2})", "_", name))
+
+
 def pascal(name: str) -> str:
     return "".join(word[:1].upper() + word[1:] for word in name.split("_"))
 

@@ -113,6 +113,25 @@ def report(db):
     assert "report" in [user["symbol"]["name"] for each in broken for user in each["users"]]
 
 
+@pytest.mark.parametrize(
+    ("name", "path", "old", "new"),
+    [
+        ("GORM", "models.go", "column:total", "column:due"),
+        ("GORM", "store.go", "Scan(&Summary{})", "Scan(1); db.Find(&Summary{})"),
+        ("Drizzle", "schema.ts", "owls = sqliteTable", "owls = text"),
+        ("Entity Framework Core", "Blog.cs", "Fixed { get; }", "Fixed { get; set; }"),
+        ("Entity Framework Core", "Site.cs", '"entries"', '"articles"'),
+        ("Laravel's migrations and Eloquent", "app/Models.php", "getCoverUrl", "getOther"),
+        ("Laravel's migrations and Eloquent", "app/Models.php", "Song extends Model", "Song"),
+    ],
+)
+def test_an_edit_to_a_model_moves_its_links(name, path, old, new, root, tmp_path):
+    [files] = (each.files for each in applications() if each.name == f"tables: {name}")
+    before = set(links(write(root, files)))
+    files[path] = files[path].replace(old, new)
+    assert before != set(links(write(root, files))) == set(links(write(tmp_path / "twin", files)))
+
+
 def test_an_edit_to_a_model_retypes_its_users(root):
     models = """\
 from django.db import models

@@ -16,7 +16,7 @@ from codeweft_model.endpoints import MountMode
 
 FOLDER = Path(__file__).parent
 
-FORMS = "call", "decorator", "base", "member", "assigned", "variable", "spelled"
+FORMS = "call", "decorator", "base", "member", "assigned", "variable", "spelled", "declared"
 
 Names = str | tuple[str, ...]
 Selector = str  # picks values at the matched place, as in `0|path|'/'`
@@ -31,6 +31,7 @@ class Rule(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_only=Tr
     assigned: Names = ()
     variable: Names = ()
     spelled: Names = ()
+    declared: Names = ()
     file: str = ""
     # Further conditions: a regular expression for the text of each selector.
     when: dict[Selector, str] = {}
@@ -51,6 +52,10 @@ class Rule(Struct, frozen=True, eq=False, forbid_unknown_fields=True, kw_only=Tr
     names: tuple[Selector, ...] = ()  # of the fields that it uses
     writes: bool = False
     table: Selector = ""  # the name of a column's table, where no model declares the column
+    drops: bool = False
+    is_default: bool = False  # the name follows a convention, and another declaration may change it
+    needs_query: bool = False  # the table exists only if some query uses its model
+    attributes: bool = False  # the members of the matched model are its columns
 
     # For routes.
     router: Selector = ""

@@ -36,6 +36,19 @@ def endpoints(
     return reader.found
 
 
+def column_names(fragment: str) -> Iterator[str]:
+    """The `column` and `table.column` names in a part of a query, such as a condition."""
+    pending = list(statements(fragment))
+    for tokens in pending:
+        if any(token.word in ("select", "join") for token in tokens):
+            continue  # its names may be those of other tables
+        for at, token in enumerate(tokens):
+            pending += [token.inner] * bool(token.inner)
+            is_name = token.parts and _at(tokens, at + 1).word != "("
+            if is_name and not _is_alias(_at(tokens, at - 1)):
+                yield ".".join(token.parts[-2:])
+
+
 def _starts_in_capitals(text: str) -> bool:
     return text.lstrip(" \t\r\n(")[:4].isupper()
 

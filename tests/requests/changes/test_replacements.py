@@ -111,9 +111,7 @@ SHOP = {
     ],
 )
 def test_routes_and_tables(root, path, text, broken):
-    result = codeweft.open(write(commit(root, SHOP), {path: text})).changes().result
-    files = {site.file for each in result.broken for user in each.users for site in user.sites}
-    assert files == ({broken} if broken else set())
+    assert broken_files(root, SHOP, {path: text}) == ({broken} if broken else set())
 
 
 @pytest.mark.parametrize(
@@ -170,6 +168,46 @@ def test_narrowing_to_an_assembly_concerns_only_other_projects(root):
     commit(root, files | users)
     write(root, {"a/Till.cs": till.replace("public static", "internal static")})
     assert [site.file for site in codeweft.open(root).changes().result.possible] == ["b/ui/b.cs"]
+
+
+def broken_files(root, before, after):
+    result = codeweft.open(write(commit(root, before), after)).changes().result
+    return {site.file for each in result.broken for user in each.users for site in user.sites}
+
+
+OWLS = """\
+import { sqliteTable, text } from "drizzle-orm/sqlite-core";
+export const owls = sqliteTable("owl", {
+  id: text("id"),
+  kind: text("kind"),
+});
+"""
+
+
+@pytest.mark.parametrize(
+    ("new", "broken"),
+    [('kind: text("breed"),', {"raw.ts"}), ("", {"raw.ts", "nest.ts"})],
+)
+def test_a_field_outlasts_the_name_of_its_column(root, new, broken):
+    files = {
+        "schema.ts": OWLS,
+        "nest.ts": 'import { owls } from "./schema";\nexport const kind = () => owls.kind;\n',
+        "raw.ts": 'export const raw = (db) => db.run("SELECT kind FROM owl");\n',
+    }
+    edit = {"schema.ts": OWLS.replace('kind: text("kind"),', new)}
+    assert broken_files(root, files, edit) == broken
+
+
+@pytest.mark.parametrize(("direction", "broken"), [("up", {"show.php"}), ("down", set())])
+def test_a_laravel_migration_drops_a_column(root, direction, broken):
+    step = "<?php\nfunction {}() {{\n  Schema::{}('songs', fn ($t) => $t->{}('title'));\n}}\n"
+    files = {
+        "migrations/1.php": step.format("up", "create", "string"),
+        "Song.php": "<?php\nclass Song extends Illuminate\\Database\\Eloquent\\Model {}\n",
+        "show.php": "<?php\nfunction show(Song $song) { return $song->title; }\n",
+    }
+    edit = {"migrations/2.php": step.format(direction, "table", "dropColumn")}
+    assert broken_files(root, files, edit) == broken
 
 
 def test_migrations_run_in_the_order_of_their_numbers(root):

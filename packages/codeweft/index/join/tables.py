@@ -1,8 +1,10 @@
 """Make a node for each table and column, and link the models and queries that use them."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from codeweft.index.join.resources import Resources
 from codeweft.store.graph.endpoints import EndpointRow
@@ -15,13 +17,16 @@ _Decoded = list[tuple[EndpointRow, Data]]
 
 
 def join_tables(
-    found: Resources, tables: list[EndpointRow], columns: list[EndpointRow], uses: list[EndpointRow]
+    found: Resources,
+    tables: list[EndpointRow],
+    columns: list[EndpointRow],
+    models: list[EndpointRow],
 ) -> None:
-    schema = _Schema(found)
-    schema.add_tables(_decoded(tables))
-    schema.add_columns(_decoded(columns))
-    for row, data in _decoded(uses):
-        for target in schema.aliases.get(row.key, ()):
+    schema, uses = _Schema(found), _decoded(models)
+    schema.add_tables(_renamed(_mapped(_decoded(tables), uses)))
+    schema.add_columns(_renamed(list(schema.placed(_decoded(columns)))))
+    for row, data in uses:
+        for target in schema.named(row.key):
             found.link(row, "accesses", target, data.is_write)
 
 
@@ -35,6 +40,41 @@ def _decoded(rows: list[EndpointRow]) -> _Decoded:
     return sorted(((row, _DATA.decode(row.detail)) for row in rows), key=order)
 
 
+def _mapped(tables: _Decoded, models: _Decoded) -> _Decoded:
+    """Leave out the tables that no query confirms. By default a subclass shares its base's."""
+    queried = {row.key for row, _ in models if row.role == "uses"}
+    bases = {row.key: data.tables for row, data in models if row.role == "provides"}
+    kept = [(row, data) for row, data in tables if not data.needs_query or data.alias in queried]
+    names = {data.alias: row.key for row, data in sorted(kept, key=lambda e: not e[1].is_default)}
+
+    def name(row: EndpointRow, data: Data) -> str:
+        inherited = (names[base] for base in bases.get(data.alias, ())[::-1] if base in names)
+        return next(inherited, row.key) if data.is_default else row.key
+
+    return [(row._replace(key=name(row, data)), data) for row, data in kept]
+
+
+def _renamed(rows: _Decoded) -> _Decoded:
+    """A default name yields to one that is configured, or that SQL declares in snake case."""
+    defaults = {data.alias for _, data in rows if data.is_default}
+    stated = [(row, data) for row, data in rows if row.role == "provides" and not data.is_default]
+    configured = {data.alias: "" if data.is_drop else row.key for row, data in stated}
+    spelled = {_spelling(row, data): row.key for row, data in stated}
+    found: _Decoded = []
+    for row, data in rows:
+        if data.is_default:
+            name = configured.get(data.alias, spelled.get(_spelling(row, data), row.key))
+            name = row.key if name.lower() == row.key.lower() else name
+            found += [(row._replace(key=name), data)] * bool(name)
+        elif row.role == "uses" or not (data.alias in defaults or data.is_drop):
+            found.append((row, data))
+    return found
+
+
+def _spelling(row: EndpointRow, data: Data) -> str:
+    return ".".join([*data.tables[:1], row.key]).lower().replace("_", "")
+
+
 class _Schema:
     """Names are compared without their case, as SQL does."""
 
@@ -43,7 +83,14 @@ class _Schema:
         self._tables: dict[str, int] = {}
         self._columns: dict[str, dict[str, int]] = defaultdict(dict)
         self._undeclared: set[str] = set()  # the tables that only queries name
-        self.aliases: dict[str, list[int]] = defaultdict(list)
+        self._aliases: dict[str, list[int]] = defaultdict(list)
+        self._tables_of: dict[str, list[str]] = defaultdict(list)  # by model
+
+    def named(self, alias: str) -> list[int]:
+        """What a query means by `model`, `model.field` or `model.column`."""
+        model, _, name = alias.rpartition(".")
+        columns = (self._columns[table] for table in self._tables_of.get(model, ()))
+        return self._aliases.get(alias) or [c[name.lower()] for c in columns if name.lower() in c]
 
     def add_tables(self, rows: _Decoded) -> None:
         for row, data in rows:
@@ -54,7 +101,17 @@ class _Schema:
                 self._undeclared |= {name} if is_use else set()
         for row, data in rows:
             if table := self._tables.get(row.key.lower()):
+                self._tables_of[data.alias] += [row.key.lower()] * bool(data.alias)
                 self._link(row, data, table)
+
+    def placed(self, columns: _Decoded) -> Iterator[tuple[EndpointRow, Data]]:
+        """A column that names no table is in that of its model, if the model has one."""
+        for row, data in columns:
+            if data.tables:
+                yield row, data
+            else:
+                for table in self._tables_of.get(data.alias.rpartition(".")[0], ()):
+                    yield row, replace(data, tables=(table,))
 
     def add_columns(self, rows: _Decoded) -> None:
         for row, data in rows:
@@ -75,12 +132,10 @@ class _Schema:
 
     def _link(self, row: EndpointRow, data: Data, target: int) -> None:
         if data.alias:
-            self.aliases[data.alias].append(target)
-            self.aliases[f"{data.alias.rpartition('.')[0]}.{row.key}"] += [target] * bool(
-                data.tables
-            )
+            self._aliases[data.alias].append(target)
         node = self._found.nodes[target]
         is_schema = row.role == "provides" and row.symbol == node_number(row.file, FILE_KEY)
         is_own_line = (node.number >> KEY_BITS, node.line) == (row.file, row.line)
-        if not (is_own_line and (is_schema or row.file_role == TEXT)):
+        is_declaration = is_schema and (is_own_line or data.alias)
+        if not (is_declaration or (is_own_line and row.file_role == TEXT)):
             self._found.link(row, "accesses", target, data.is_write)

@@ -126,6 +126,7 @@ class SymbolBuilder:
             final=is_function and self._is_final(draft),
             structural=draft.kind == "method" and not self._language.declarations_coexist,
             fixture=marked(node, "fixture"),
+            readonly=draft.kind == "property" and marked(node, "readonly"),
         )
 
     def _is_test(self, draft: SymbolDraft) -> bool:

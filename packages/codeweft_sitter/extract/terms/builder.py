@@ -86,6 +86,14 @@ class TermBuilder:
             for role in ("sent", "received")
             for match in self._captures.in_order(f"note.{role}")
         ]
+        tags = {
+            self.owner_at(match.node.start_byte): self._captures.text(match["value"])
+            for match in self._captures.table("note.tag").values()
+        }
+        argument_types = {
+            self.term(match.node): tuple(map(self.lowering.value, children(match["arguments"])))
+            for match in self._captures.in_order("note.typed")
+        }
         return tm.Terms(
             self.table.terms,
             functions,
@@ -98,6 +106,8 @@ class TermBuilder:
             list(self._queries.values()),
             self._dotted,
             transfers,
+            tags,
+            argument_types,
         )
 
     def release(self) -> None:

@@ -66,6 +66,8 @@
   (struct_declaration (parameter_list (parameter name: (_) @mark.field)))
   (record_declaration (parameter_list (parameter name: (_) @mark.field)))])
 (property_declaration name: (_) @mark.property)
+(property_declaration name: (_) @mark.readonly
+  [(arrow_expression_clause) (accessor_list . (accessor_declaration name: "get") .)])
 (declaration_list (_ (modifier ["static" "const"])) @mark.static)
 ((class_declaration (modifier "abstract") name: (_) @mark.abstract) (#set! needs "abstract"))
 ((record_declaration (modifier "abstract") name: (_) @mark.abstract) (#set! needs "abstract"))

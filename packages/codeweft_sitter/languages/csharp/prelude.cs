@@ -211,6 +211,12 @@ class DbSet<T> : IQueryable<T> {
     T Find(params Object[] keys);
     Task<T> FindAsync(params Object[] keys);
 }
+class ModelBuilder { EntityTypeBuilder<T> Entity<T>(Action<EntityTypeBuilder<T>> build = null); }
+class EntityTypeBuilder<T> {
+    EntityTypeBuilder<T> Ignore(Func<T, Object> property);
+    Object Property(Func<T, Object> property);
+    EntityTypeBuilder<T> ToTable(params Object[] names);
+}
 
 interface IReadOnlyCollection<T> : IEnumerable<T> { Int32 Count { get; } }
 interface IReadOnlyList<T> : IReadOnlyCollection<T> { T this[Int32 position] { get; } }

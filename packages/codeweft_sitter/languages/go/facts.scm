@@ -127,3 +127,10 @@
 (unary_expression operator: "<-" operand: (_) @note.received)
 (range_clause right: [(identifier) (selector_expression)] @note.received)
 (call_expression function: (identifier) arguments: (argument_list . (channel_type))) @note.channel
+
+; GORM reads a field's tag, and finds a query's model by the type of an argument.
+((field_declaration name: (_) @note.tag tag: (_) @value) (#set! needs "gorm:"))
+((call_expression function: (selector_expression field: (_) @_name) arguments: (_) @arguments) @note.typed
+  (#match? @_name "^(AutoMigrate|Create|Delete|Find|First|Last|Model|Save|Take|Updates)") (#set! needs "gorm"))
+((call_expression function: (selector_expression field: (_) @_name) arguments: (_) @arguments) @note.typed
+  (#match? @_name "^(AutoMigrate|Create|Delete|Find|First|Last|Model|Save|Take|Updates)") (#set! needs ").Error"))

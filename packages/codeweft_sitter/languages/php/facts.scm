@@ -48,6 +48,8 @@
 
 ; Members, parameters and variables
 
+((property_declaration type: (_)? @type (property_element name: (variable_name (name) @bind.member)
+  default_value: [(string) (encapsed_string)] @value)) @statement (#eq? @bind.member "table") (#set! needs "$table"))
 ((property_declaration type: (_)? @type (property_element name: (variable_name (name) @bind.member))) @statement (#set! empty))
 (property_promotion_parameter type: (_)? @type name: (variable_name (name) @bind.member)) @statement
 (declaration_list (const_declaration (const_element . (name) @bind.member (_) @value)) @statement)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from codeweft_model import terms as tm
 from codeweft_model.endpoints import (
     BASE,
+    COLUMN,
     HTTP,
     MODEL,
     MOUNT,
@@ -93,6 +94,8 @@ class _Finder:
             self._record(match)
         keys.record_members(self._matcher, self._output)
         keys.record_wrapped(self._matcher, self._output)
+        if self._rules.has_attributes:
+            tables.record_attributes(self._matcher, self._output)
         if self._has_routers or self._rules.serves(self._file.facts.frameworks):
             self._passed_routers()
         self._matcher.read_ids_in(self._output.endpoints)
@@ -190,6 +193,9 @@ class _Finder:
         file, rules = self._file, self._rules
         has_bases = rules.has("base")
         for symbol in file.facts.symbols:
+            if symbol.kind in rules.last_names["declared"]:
+                at, code = Expression(file, tm.UNTRACKED), self._code(symbol.key)
+                yield from self._matcher.matches("declared", at, Thing(symbol.kind), code)
             if symbol.name in rules.last_names["variable"] and symbol.key in file.terms.variables:
                 at = Expression(file, file.terms.variables[symbol.key])
                 code = self._code(symbol.key)
@@ -233,10 +239,12 @@ class _Finder:
                 self._output.add(BASE, base, "provides", None, match.place[1:], Request("", client))
         elif rule.uses == HTTP:
             self._record_requests([s for m in match.repeated() for s in sent_by(m)], match.place)
-        elif rule.table:
+        elif rule.table or rule.provides == COLUMN:
             tables.record(match, self._output)
         elif rule.provides == TABLE:
             tables.declare(match, self._output)
+        elif rule.provides == MODEL:
+            tables.declare_model(match, self._output)
         elif rule.uses == MODEL:
             tables.use(match, self._output)
         elif rule.provides or rule.uses:

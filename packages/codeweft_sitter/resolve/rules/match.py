@@ -202,7 +202,7 @@ class Match:
         item = self.item
         if isinstance(item, Code) and item.symbol and item.file is self.at.file:
             return item.symbol.symbol.line, item.symbol.symbol.column
-        return self.place[1:]
+        return (item.position if isinstance(item, Thing) else None) or self.place[1:]
 
     def each(self) -> Iterator[None]:
         """Go through the items for which the rule holds. A rule without `each` has one round."""
@@ -288,6 +288,8 @@ class Match:
             return matcher.argument(at, int(start) or self._first)
         if start.startswith(">"):
             return self._chained(start[1:])
+        if start.startswith("<"):
+            return [Literal(call) for call, name in self._earlier() if name == start[1:]]
         if not start.startswith("$"):
             return matcher.labelled(at, start)
         if start[1:].lstrip("-").isdigit():
@@ -317,6 +319,8 @@ class Match:
                 return [label for label in getattr(term, "labels", ()) if label.isidentifier()]
             case "assigned":
                 return [at.at(s.value) for s in at.file.terms.stores if s.target == at.id]
+            case "call":
+                return [Literal(at)]
             case "callee":
                 return [self.named]
             case "arguments":
@@ -377,6 +381,18 @@ class Match:
                     return self.matcher.arguments(self.at.at(index))
                 chain.add(index)
         return []
+
+    def _earlier(self) -> Iterator[tuple[Expression, str]]:
+        """The calls of methods before this call in its chain, each with its name."""
+        table, pending = self.at.file.terms.table, [self.at.id]
+        for index in pending:
+            term = table[index]
+            before: tuple[int, ...] = term.options if type(term) is tm.OneOf else ()
+            if type(term) is tm.Call and type(callee := table[term.callee]) is tm.Attribute:
+                before = (callee.of,)
+                if index != self.at.id:
+                    yield self.at.at(index), callee.name
+            pending += [each for each in before if each not in pending]
 
     def _last_function(self) -> list[Value]:
         last = self.matcher.argument(self.at, -1)

@@ -50,6 +50,7 @@ class Rulebook:
         self._found: dict[tuple[str, str], list[Entry]] = {}
         rules = [(each, rule) for each in frameworks for rule in each.rules]
         self.sends_requests = any(rule.uses == HTTP for _, rule in rules)
+        self.has_attributes = any(rule.attributes for _, rule in rules)
         self.constants = {
             full: text
             for each in frameworks
@@ -75,7 +76,7 @@ class Rulebook:
 
     def _add(self, framework: Framework, rule: Rule, form: str) -> None:
         names = _choices(getattr(rule, form))
-        if form in ("variable", "spelled"):  # these have no module
+        if form in ("variable", "spelled", "declared"):  # these have no module
             full = [(name, False) for name in names]
         else:
             full = [each for name in names for each in _full_names(framework, name)]

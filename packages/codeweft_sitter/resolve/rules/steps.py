@@ -18,6 +18,7 @@ from codeweft_sitter.resolve.rules.symbol_steps import (
     own_members,
 )
 from codeweft_sitter.resolve.rules.values import Code, Expression, Literal, Thing, Value, id_of
+from codeweft_sitter.resources.sql import column_names
 
 Step = Callable[[Evaluator, Value], list[Value]]
 
@@ -168,10 +169,17 @@ def _prefix(evaluator: Evaluator, value: Value) -> list[Value]:
     return [value] if isinstance(value, str) else []
 
 
+def _returns(evaluator: Evaluator, value: Value) -> list[Value]:
+    if isinstance(value, Code) and (function := evaluator.function_of(value)) is not None:
+        return [Expression(value.file, value.file.terms.functions[function].returns)]
+    return []
+
+
 STEPS: dict[str, Step] = SYMBOL_STEPS | {
     "bases": _bases,
     "class": _class,
     "code": lambda _, value: [value] if isinstance(value, Code) else [],
+    "columns": lambda _, value: [*column_names(value)] if isinstance(value, str) else [],
     "file": _file,
     "id": _id,
     "kind": lambda _, v: [v.symbol.symbol.kind] if isinstance(v, Code) and v.symbol else [],
@@ -186,9 +194,11 @@ STEPS: dict[str, Step] = SYMBOL_STEPS | {
     "plural": _of_text(spellings.plural),
     "prefix": _prefix,
     "receiver": lambda _, v: [v.receiver] if isinstance(v, Thing) and v.receiver else [],
+    "returns": _returns,
     "singular": _of_text(spellings.singular),
     "slashed": _of_text(lambda text: text.replace(".", "/")),
     "snake": lambda _, value: [spellings.snake(value)] if isinstance(value, str) else [],
+    "underscored": _of_text(spellings.underscored),
     "upper": _of_text(str.upper),
     "text": lambda evaluator, v: [t for t in evaluator.flattened([v]) if isinstance(t, str)],
 }

@@ -71,6 +71,7 @@ class Thing(Struct, frozen=True):
     router_kind: RouterKind | None = None  # that of the router which it was made from
     of_class: Code | None = None
     made: Expression | None = None  # the call of its constructor, if it has a class
+    position: tuple[int, int] | None = None  # of a literal's entry in the current file
 
 
 UNKNOWN = Thing("")

@@ -56,8 +56,8 @@ def _may_remain(comparison: Comparison, lost: Node, resources: Mapping[str, Node
         return True  # to delete a migration drops nothing
     declared = before.graph.links_to([lost.number], ["accesses"])
     users = before.context.nodes(link.source for link in declared if link.site == _site(lost))
-    if fields := [node for node in users if node.kind == "field"]:
-        return any(comparison.now(each) or may_be_replaced(comparison, each) for each in fields)
+    if owners := [node for node in users if node.kind in ("class", "field", "property")]:
+        return any(comparison.now(each) or may_be_replaced(comparison, each) for each in owners)
     table = resources.get(before.context.node(lost.parent).qualified) if lost.parent else None
     return table is not None and all(each.parent != table.number for each in resources.values())
 
@@ -96,6 +96,9 @@ def _unchanged(comparison: Comparison, link: Link, resource: Node) -> Iterator[L
     line = min(same, key=lambda n: abs(n - source.span.start - link.line + was.span.start))
     links = after.graph.links_from([source.number], ["accesses"])
     targets = after.context.nodes(each.target for each in links if each.line == line)
-    others = (n for n in targets if (n.kind, n.name) == (resource.kind, resource.name))
-    if all(each.qualified == resource.qualified for each in others):
+    earlier = before.graph.links_from([was.number], ["accesses"])
+    reached = before.context.nodes(each.target for each in earlier if each.line == link.line)
+    # A model's field keeps its name when its column gets another.
+    known = {node.qualified for node in reached}
+    if all(each.qualified in known for each in targets if each.kind == resource.kind):
         yield replace(link, source=source.number, path=source.path, line=line)

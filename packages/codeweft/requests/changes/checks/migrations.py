@@ -82,7 +82,7 @@ def _steps(side: Side, paths: set[str]) -> Iterator[_Step]:
     directions = {
         path: dict(enumerate(_directions(side, path), 1)) for path in {row.path for row in rows}
     }
-    for row in sorted(rows, key=lambda row: _in_number_order(row.path)):
+    for row in sorted(rows, key=lambda row: (_in_number_order(row.path), row.line, row.column)):
         data = msgpack.decode(row.detail, type=Data)
         direction = directions[row.path].get(row.line)
         is_step = data.is_drop or row.role == "provides"
