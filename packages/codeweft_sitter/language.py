@@ -172,6 +172,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
     # Whether files share their top-level names: in the namespace that they declare, or by folder.
     shared_namespaces: Literal["", "declared", "folder"] = ""
     sees_outer_namespaces: bool = False  # code in `a.b` sees the names of `a`
+    imports_inner_namespaces: bool = True  # a wildcard import of `a` brings the namespace `a.b`
     # Header extensions; if set, a file sees only the headers that it includes.
     headers: tuple[str, ...] = ()
     interfaces: dict[str, str] = {}  # maps a source extension to that of its interface file

@@ -99,6 +99,8 @@ class Imports(ResolverComponent):
                     found = self.imported_from(file, imported, name, wants)
                 if not found or found is UNKNOWN:
                     continue
+                if type(found) is SharedNamespace and not file.language.imports_inner_namespaces:
+                    continue
                 if not (file.language.overloads and all(map(is_function, options(found)))):
                     return found
                 overloads.append(found)
