@@ -26,6 +26,23 @@ def star_imports(count):
     return files
 
 
+def glob_imports(count):
+    root = "".join(f"mod m{n};\npub use m{n}::*;\n" for n in range(count))
+    files = {"Cargo.toml": '[package]\nname = "a"\n', "src/lib.rs": root}
+    for n in range(count):
+        files[f"src/m{n}.rs"] = f"use crate::*;\npub fn f{n}() {{ f{n // 2}(); late(); }}\n"
+    return files
+
+
+def base_classes(count):
+    files = {"m0.py": "class C0:\n    def run(self): ...\n"}
+    for n in range(1, 64 + 4 * count):  # the first 64 have fewer ancestors
+        files[f"m{n}.py"] = (
+            f"from m{n - 1} import C{n - 1}\nclass C{n}(C{n - 1}): ...\nC{n}().run()"
+        )
+    return files
+
+
 def c_programs(count):
     main = '#include "util.h"\nvoid helper(void) {}\nint main() { helper(); }\n'
     texts = {"util.h": "void helper(void);\n", "main.c": main}
@@ -38,7 +55,9 @@ def go_interfaces(count):
     return {f"p{n}/a.go": text.replace("#", str(n)) for n in range(count)}
 
 
-@pytest.mark.parametrize("files", [barrel, star_imports, c_programs, go_interfaces])
+@pytest.mark.parametrize(
+    "files", [barrel, star_imports, glob_imports, base_classes, c_programs, go_interfaces]
+)
 def test_three_times_the_files_take_about_three_times_the_work(files, tmp_path, monkeypatch):
     work = []
 
@@ -64,6 +83,9 @@ def test_three_times_the_files_take_about_three_times_the_work(files, tmp_path, 
         (barrel, {"lib/m3/index.ts": "export * from '../../x';", "x.ts": "export class late {}"}),
         (star_imports, {"lib/m3.py": "def late(): ...\n"}),
         (star_imports, {"lib/m3.py": "__all__ = []\ndef f3(): ...\n"}),
+        (glob_imports, {"src/m3.rs": "pub fn late() {}\n"}),
+        (glob_imports, {"src/m3.rs": "pub use crate::m4::f4 as late;\n"}),
+        (glob_imports, {"src/m3.rs": "mod x;\npub use x::*;", "src/m3/x.rs": "pub fn late() {}"}),
         (c_programs, {"p3/main.c": '#include "util.h"\nint main() { helper(); }\n'}),
         (c_programs, {"p3/util.h": "/** Helps. */\nvoid helper(void);\n"}),
         (go_interfaces, {"p3/a.go": "package p\ntype I interface { Close() }\n"}),

@@ -53,7 +53,7 @@ class Strategy(ABC):
     @abstractmethod
     def lookup_keys(self, path: str, facts: Facts) -> Iterator[str]: ...
 
-    def may_have_submodules(self, module: Module) -> bool:
+    def may_have_submodules(self, project: Project, module: Module) -> bool:
         """Whether `submodule` may find anything in a module that is a file."""
         return False
 

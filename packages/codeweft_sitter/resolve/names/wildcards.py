@@ -36,45 +36,57 @@ class Wildcards(ResolverComponent):
     def _index(self, file: SourceFile, namespace: int) -> _Index | None:
         index = _Index({}, [])
         for at, ref in enumerate(self.project.namespace(file, namespace).wildcards):
-            if (names := self._names(file, ref)) is None:
+            if (names := self._names(file, namespace, ref)) is None:
                 index.unlisted.append(at)
             for name in names or ():
                 index.by_name.setdefault(name, []).append(at)
         return index
 
-    def _names(self, file: SourceFile, ref: ex.Ref) -> set[str] | None:
+    def _names(self, file: SourceFile, namespace: int, ref: ex.Ref) -> set[str] | None:
         """Every name that a wildcard may bring, if they can be listed."""
         names: set[str] = set()
-        pending, seen = [(file, ref)], set()
+        # A module that imports its importer brings back nothing new.
+        pending, seen = [(file, ref)], {file.path} if namespace == _exported(file) else set()
         for importer, each in pending:
-            if not (source := self._plain_module(importer, each)):
+            if not (module := self._module(importer, each)):
                 return None
-            if source not in seen:
-                seen.add(source)
-                key = EXPORTS if source.language.explicit_exports else TOP_LEVEL
-                if self.project.entry(source, key, WHOLE_MODULE) is not None:
-                    return None
-                namespace = self.project.namespace(source, key)
-                names.update(namespace.entries)
-                pending += ((source, inner) for inner in namespace.wildcards)
+            if module.path in seen:
+                continue
+            seen.add(module.path)
+            if strategy_of(module.language).may_have_submodules(self.project, module):
+                return None
+            self.project.read(module.path, OUTLINE)
+            source = self.project.file(module.path)
+            if self.project.entry(source, _exported(source), WHOLE_MODULE) is not None:
+                return None
+            exports = self.project.namespace(source, _exported(source))
+            names.update(exports.entries)
+            pending += ((source, inner) for inner in exports.wildcards)
         return names
 
-    def _plain_module(self, file: SourceFile, ref: ex.Ref) -> SourceFile | None:
-        """The file that a wildcard imports, if all of its names are written in it."""
-        written = file.facts.expressions[ref]
-        if type(written) is not ex.Module or written.is_host or file.language.headers:
+    def _module(self, file: SourceFile, ref: ex.Ref) -> Module | None:
+        """The file that a wildcard imports, unless other wildcards may be needed to find it."""
+        head = _head(file, ref)
+        is_own = type(head) is ex.Name and self.project.entry(file, TOP_LEVEL, head.name)
+        if file.language.headers or not (is_own or (type(head) is ex.Module and not head.is_host)):
             return None
         module = self.resolver.types.evaluate_cached(file, ref)
         if type(module) is not Module or module.package or module.is_folder:
             return None
-        if strategy_of(module.language).may_have_submodules(module):
-            return None
-        self.project.read(module.path, OUTLINE)
-        return self.project.file(module.path)
+        return module
+
+
+def _exported(file: SourceFile) -> int:
+    return EXPORTS if file.language.explicit_exports else TOP_LEVEL
 
 
 def _first_name(file: SourceFile, ref: ex.Ref) -> str:
+    head = _head(file, ref)
+    return head.name if isinstance(head, ex.Name) else ""
+
+
+def _head(file: SourceFile, ref: ex.Ref) -> ex.Expression:
     path = file.facts.expressions[ref]
     while isinstance(path, ex.Member):
         path = file.facts.expressions[path.of]
-    return path.name if isinstance(path, ex.Name) else ""
+    return path

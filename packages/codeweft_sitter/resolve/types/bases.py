@@ -19,6 +19,7 @@ from codeweft_sitter.resolve.core.values import (
 from codeweft_sitter.resolve.interface import ResolverComponent
 
 MAX_ANCESTORS = 64
+_MAX_LEVELS = 48  # of recursion, which must stay far below the limit on the depth of queries
 
 
 class Ancestry(ResolverComponent):
@@ -57,7 +58,10 @@ class Ancestry(ResolverComponent):
     @memoized_query(())
     def ancestors(self, file: SourceFile, namespace: int) -> tuple[Value, ...]:
         """A type and its ancestors, in member lookup order."""
-        lines = [self._line_of(base) for base in self.bases(file, namespace)]
+        bases = self.bases(file, namespace)
+        if nearest := self._of_deep_hierarchy(bases):
+            return (self.generic_instance(file, namespace), *nearest[:MAX_ANCESTORS])
+        lines = [self._line_of(base) for base in bases]
         if file.language.inheritance == "embedding":  # the shallowest wins
             ranked = sorted(
                 (step for line in lines for step in enumerate(line)), key=lambda s: s[0]
@@ -67,14 +71,30 @@ class Ancestry(ResolverComponent):
             inherited = _distinct([a for line in lines for a in line][::-1])[::-1]
         return (self.generic_instance(file, namespace), *inherited[:MAX_ANCESTORS])
 
+    def _of_deep_hierarchy(self, bases: tuple[Value, ...]) -> list[Value]:
+        """The nearest ancestors, level by level, if there are too many levels to recurse."""
+        found: dict[object, Value] = {}
+        level = list(bases)
+        for depth in range(MAX_ANCESTORS):
+            if not level:
+                return [*found.values()] if depth > _MAX_LEVELS else []
+            above: list[Value] = []
+            for each in level:
+                if head(each) not in found:
+                    found[head(each)] = each
+                    above += self._bases_of(each)
+            level = above
+        return [*found.values()]
+
+    def _bases_of(self, value: Value) -> list[Value]:
+        if not isinstance(value, Object):
+            return []
+        return _applied(self.bases(value.file, value.namespace), self.generics(value))
+
     def _line_of(self, base: Value) -> list[Value]:
         if not isinstance(base, Object):
             return [base]
-        generics = self.generics(base)
-        ancestors = self.ancestors(base.file, base.namespace)
-        if not generics:
-            return list(ancestors)
-        return [bounded(substitute(each, generics)) for each in ancestors]
+        return _applied(self.ancestors(base.file, base.namespace), self.generics(base))
 
     def generics(self, value: Value) -> Generics:
         if not isinstance(value, Object) or not value.arguments:
@@ -110,6 +130,10 @@ class Ancestry(ResolverComponent):
     def generic_instance(self, file: SourceFile, namespace: int) -> Object:
         names = self.parameters(file, namespace)
         return Object(file, namespace, tuple(Variable(n, UNKNOWN, True) for n in names), True)
+
+
+def _applied(types: tuple[Value, ...], generics: Generics) -> list[Value]:
+    return [bounded(substitute(each, generics)) for each in types] if generics else list(types)
 
 
 def _parts(file: SourceFile, base: ex.Ref) -> list[ex.Ref]:

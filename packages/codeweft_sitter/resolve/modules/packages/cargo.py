@@ -48,8 +48,8 @@ class CargoStrategy(Strategy):
     def unit_of(self, project: Project, file: SourceFile) -> str | None:
         return _root(project, file.language, file.path)
 
-    def may_have_submodules(self, module: Module) -> bool:
-        return True
+    def may_have_submodules(self, project: Project, module: Module) -> bool:
+        return _root(project, module.language, module.path) == module.path
 
     def submodule(self, project: Project, module: Module, name: str) -> Value | None:
         """`#[macro_export]` puts a macro in the root of its crate, wherever it is defined."""

@@ -98,12 +98,12 @@ class PythonStrategy(Strategy):
         # A script may put any of the others on its path.
         return UNKNOWN if namespace_of else External(".".join(parts))
 
-    def may_have_submodules(self, module: Module) -> bool:
+    def may_have_submodules(self, project: Project, module: Module) -> bool:
         return posixpath.basename(module.path).startswith(f"{_INIT}.")
 
     def submodule(self, project: Project, module: Module, name: str) -> Module | None:
         folder, file = (module.path, "") if module.is_folder else posixpath.split(module.path)
-        if file and not self.may_have_submodules(module):
+        if file and not self.may_have_submodules(project, module):
             return None
         path = join(folder, name)
         language = module.language
