@@ -11,7 +11,7 @@ from msgspec import Struct
 from tree_sitter import Node, QueryCursor
 
 from codeweft_sitter.extract.syntax.parsing import MAX_DEPTH, parse_part
-from codeweft_sitter.extract.syntax.queries import Rule, query_for
+from codeweft_sitter.extract.syntax.queries import Rule, query_for, rules_of
 from codeweft_sitter.extract.syntax.sibling_groups import SiblingGroups
 from codeweft_sitter.language import Language
 from codeweft_sitter.spellings import spelled
@@ -43,7 +43,7 @@ class Captures:
         self.root = root
         self.ascii = source.decode() if source.isascii() else None  # then a byte is a character
         self.language = language
-        self._query, self._rules = query_for(source, language)
+        self._compiled, self._rules = query_for(source, language), rules_of(language)
         self._tables: dict[str, dict[int, Match]] = {rule.table: {} for rule in self._rules}
         self.forms = self.table("form")
         self.embedded: dict[int, Node] = {}  # the code that each node of tokens was parsed as
@@ -116,16 +116,16 @@ class Captures:
     def add(self, root: Node, only: tuple[str, ...] = ()) -> None:
         """Run the queries on a tree. Keep the matches of all tables, or of those in `only`."""
         self._roots.append(root)
-        cursor = QueryCursor(self._query)
+        cursor = QueryCursor(self._compiled.query)
         cursor.set_max_start_depth(MAX_DEPTH)
         homes = [
             (rule, rule.capture, self._tables[rule.table] if not only or rule.table in only else {})
-            for rule in self._rules
+            for rule in self._compiled.rules
         ]
-        for order, parts in cursor.matches(root):
-            rule, capture, table = homes[order]
+        for pattern, parts in cursor.matches(root):
+            rule, capture, table = homes[pattern]
             node = parts.pop(capture)[0]  # most matches have nothing else to keep
-            if (key := node.id) not in table or table[key].rule.order > order:
+            if (key := node.id) not in table or table[key].rule.order > rule.order:
                 table[key] = Match(rule, node, parts or {})
 
     def release(self) -> None:

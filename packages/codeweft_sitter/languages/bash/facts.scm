@@ -18,7 +18,7 @@
 ((command name: (command_name) @_how . argument: (word) @site.call)
   (#any-of? @_how "trap" "time" "eval") (#match? @site.call "^\\w") (#set! wants "function"))
 ((command name: (command_name) @_how . argument: [(raw_string) (string)] @note.embedded)
-  (#eq? @_how "trap") (#set! inside) (#set! uses) (#set! needs "trap"))
+  (#eq? @_how "trap") (#set! inside) (#set! uses))
 
 ((variable_name) @site.use (#set! wants "value"))
 (variable_assignment name: (_) @note.write)

@@ -33,9 +33,9 @@
 [(preproc_if (_) @mark.conditional) (preproc_ifdef (_) @mark.conditional) (preproc_else (_) @mark.conditional)
  (preproc_elif (_) @mark.conditional)]
 ((declaration (storage_class_specifier) @_storage declarator: (_) @_name) @mark.prototype
-  (#eq? @_storage "extern") (#not-match? @_name "=") (#set! needs "extern"))
+  (#eq? @_storage "extern") (#not-match? @_name "="))
 ((function_definition declarator: (function_declarator declarator: (identifier) @mark.entry))
-  (#eq? @mark.entry "main") (#set! needs "main"))
+  (#eq? @mark.entry "main"))
 
 ; Types. A typedef that only repeats a tag, or names a type that has none, is that type.
 

@@ -43,8 +43,8 @@
 ((list_lit . (sym_lit) @_form . (sym_lit name: (_) @mark.private)) (#eq? @_form "defn-"))
 ((sym_lit meta: (_) @_flag name: (_) @mark.private) (#match? @_flag "^\\^(:private|[{].*:private true)") (#set! needs ":private"))
 ((list_lit . (sym_lit name: (_) @_form) . (sym_lit name: (_) @mark.test)) (#any-of? @_form "deftest" "defspec"))
-((list_lit . (sym_lit) @_form) @mark.abstract (#eq? @_form "defmulti") (#set! needs "defmulti"))
-((sym_lit name: (_) @mark.entry) (#eq? @mark.entry "-main") (#set! needs "-main"))
+((list_lit . (sym_lit) @_form) @mark.abstract (#eq? @_form "defmulti"))
+((sym_lit name: (_) @mark.entry) (#eq? @mark.entry "-main"))
 ((list_lit . (sym_lit name: (_) @_form) . (sym_lit name: (_) @name) . (str_lit) @note.doc . (_)) (#match? @_form "^def"))
 ((list_lit . (sym_lit) @_form . (sym_lit) . (str_lit) @note.doc) (#eq? @_form "ns"))
 ((list_lit . (sym_lit name: (_) @_form) . (sym_lit) . (str_lit) @note.comment . (_)) (#match? @_form "^def"))
@@ -57,7 +57,7 @@
 ((list_lit . (sym_lit) @_form . (vec_lit value: (_) @bind.variable . (_) @after))
   (#any-of? @_form "let" "loop" "for" "doseq" "dotimes" "if-let" "when-let" "if-some" "when-some" "when-first" "with-open")
   (#set! alternate "value"))
-((vec_lit (kwd_lit) @_key . (vec_lit value: (_) @bind.variable . (_) @after)) (#eq? @_key ":let") (#set! alternate "value") (#set! needs ":let"))
+((vec_lit (kwd_lit) @_key . (vec_lit value: (_) @bind.variable . (_) @after)) (#eq? @_key ":let") (#set! alternate "value"))
 (list_lit . (vec_lit) @bind.variable)
 ((list_lit . (sym_lit name: (_) @_form) . (sym_lit) . [(str_lit) (map_lit) (comment)]* . (vec_lit) @bind.variable)
   (#any-of? @_form "defn" "defn-" "defmacro" "definline" "fn"))
@@ -68,7 +68,7 @@
 ((list_lit . (sym_lit) @_form (list_lit . (sym_lit) . (vec_lit) @bind.variable))
   (#any-of? @_form "defrecord" "deftype" "reify" "proxy" "extend-type" "extend-protocol"))
 ((list_lit . (sym_lit) @_form . (vec_lit (list_lit . (sym_lit) . (vec_lit) @bind.variable))) (#eq? @_form "letfn"))
-((map_lit (kwd_lit) @_key . (map_lit) @form.opaque) (#eq? @_key ":or") (#set! needs ":or"))
+((map_lit (kwd_lit) @_key . (map_lit) @form.opaque) (#eq? @_key ":or"))
 [(vec_lit) (map_lit)] @form.tuple
 
 ; Calls. Threading calls a bare name too.

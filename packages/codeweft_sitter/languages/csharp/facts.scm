@@ -79,7 +79,7 @@
   [(method_declaration . returns: (_)) (constructor_declaration . name: (_))] @mark.private))
 (global_statement (local_function_statement) @mark.local)
 ((class_declaration (modifier "file")) @mark.local (#set! needs "file "))
-((method_declaration (modifier "static") name: (_) @mark.entry) (#eq? @mark.entry "Main") (#set! needs "Main"))
+((method_declaration (modifier "static") name: (_) @mark.entry) (#eq? @mark.entry "Main"))
 ((method_declaration (attribute_list (attribute name: (_) @_by))) @mark.test
   (#match? @_by "(Fact|Theory|\\bTest|TestCase|TestCaseSource|TestMethod)(Attribute)?$"))
 
@@ -149,7 +149,7 @@
 ; Expressions
 
 ((invocation_expression function: (identifier) @_word) @form.literal
-  (#eq? @_word "nameof") (#set! name "String") (#set! needs "nameof"))
+  (#eq? @_word "nameof") (#set! name "String"))
 ((invocation_expression function: [(identifier) (generic_name)] @callee arguments: (_) @arguments) @form.call (#set! wants "term"))
 ((invocation_expression function: (_) @callee arguments: (_) @arguments) @form.call (#set! wants "callee"))
 ; Empty parentheses before an initializer say nothing.
@@ -218,7 +218,7 @@
 (scoped_type type: (_) @value) @form.same
 (tuple_type) @form.tuple
 (tuple_element type: (_) @value) @form.same
-((type/identifier) @form.opaque (#eq? @form.opaque "dynamic") (#set! needs "dynamic"))
+((type/identifier) @form.opaque (#eq? @form.opaque "dynamic"))
 ((predefined_type) @form.library (#eq? @form.library "object") (#set! name "Object"))
 ((predefined_type) @form.library (#eq? @form.library "string") (#set! name "String"))
 ((predefined_type) @form.library (#eq? @form.library "bool") (#set! name "Boolean"))
@@ -237,7 +237,7 @@
 
 ; Sites and notes
 
-((invocation_expression function: (identifier) @site.none) (#eq? @site.none "nameof") (#set! needs "nameof"))
+((invocation_expression function: (identifier) @site.none) (#eq? @site.none "nameof"))
 (using_directive (qualified_name qualifier: (_) @site.none))
 (namespace_declaration name: (qualified_name qualifier: (_) @site.none))
 (file_scoped_namespace_declaration name: (qualified_name qualifier: (_) @site.none))

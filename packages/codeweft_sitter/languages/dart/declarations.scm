@@ -62,7 +62,7 @@
   (#any-of? @_runner "test" "testWidgets") (#set! needs "test"))
 [(class_definition [(abstract) (sealed)] name: (_) @mark.abstract) (mixin_declaration (identifier) @mark.abstract)]
 (class_definition (interface) name: (_) @mark.interface)
-((program (function_signature name: (_) @mark.entry)) (#eq? @mark.entry "main") (#set! needs "main"))
+((program (function_signature name: (_) @mark.entry)) (#eq? @mark.entry "main"))
 (program [(class_definition) (mixin_declaration) (enum_declaration) (extension_declaration) (extension_type_declaration)
   (type_alias) (function_signature) (getter_signature) (setter_signature) (static_final_declaration_list)
   (initialized_identifier_list)] @note.export)

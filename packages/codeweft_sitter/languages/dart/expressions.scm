@@ -9,7 +9,7 @@
 
 ; Types. A nullable type is taken for the plain one.
 
-((type_identifier) @form.opaque (#eq? @form.opaque "dynamic") (#set! needs "dynamic"))
+((type_identifier) @form.opaque (#eq? @form.opaque "dynamic"))
 (redirecting_factory_constructor_signature "." . (type_identifier) @name @form.member . (#set! follows "object"))
 ("." . (type_identifier) @name @form.member (#set! follows "object") (#set! type))
 ((type_identifier) . (type_arguments) @arguments @form.index (#set! follows "object") (#set! generic))
@@ -59,7 +59,7 @@
 
 ; Sites and notes
 
-((type_identifier) @site.none (#eq? @site.none "dynamic") (#set! needs "dynamic"))
+((type_identifier) @site.none (#eq? @site.none "dynamic"))
 (type_identifier) @site.type
 [(label (identifier) @site.none) (combinator (identifier) @site.none) (dotted_identifier_list (identifier) @site.none)
  (typed_identifier (identifier) @site.none) (record_type_field (identifier) @site.none)

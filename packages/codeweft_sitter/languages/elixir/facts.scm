@@ -44,12 +44,12 @@
 
 ((call target: (identifier) @_form (arguments . (alias) @object) (do_block (call target: (identifier) @_def @form.member (arguments . [
     (call target: (identifier) @name) (binary_operator left: (call target: (identifier) @name) operator: "when")]))))
-  (#eq? @_form "defimpl") (#eq? @_def "def") (#set! needs "defimpl"))
+  (#eq? @_form "defimpl") (#eq? @_def "def"))
 ((call target: (identifier) @_form (do_block (call target: (identifier) @target) @note.stored))
-  (#eq? @_form "defimpl") (#eq? @target "def") (#set! needs "defimpl"))
+  (#eq? @_form "defimpl") (#eq? @target "def"))
 ((call target: (identifier) @site.none) (#eq? @site.none "def") (#set! needs "defimpl"))
 ((call target: (identifier) @_form (arguments . (call target: (identifier) @name) (keywords . (pair value: (alias) @object) @form.member .)))
-  (#eq? @_form "defdelegate") (#set! needs "defdelegate"))
+  (#eq? @_form "defdelegate"))
 ((call target: (identifier) @_form (arguments . (call (arguments)? @arguments) (keywords . (pair value: (alias)) @callee .) @form.call))
   (#eq? @_form "defdelegate") (#set! needs "defdelegate"))
 
@@ -83,7 +83,7 @@
 ((call target: (dot left: (identifier) @_of) .) @form.opaque (#not-eq? @_of "__MODULE__"))
 ((call target: (_) @callee (arguments)? @arguments (do_block)? @trailing) @form.call (#set! wants "function"))
 
-((identifier) @form.outer (#eq? @form.outer "__MODULE__") (#set! own) (#set! needs "__MODULE__"))
+((identifier) @form.outer (#eq? @form.outer "__MODULE__") (#set! own))
 (dot left: (identifier) @form.opaque)
 (call target: (dot left: [(identifier) (call) (unary_operator)] right: (identifier)) @site.none .)
 ((dot left: (_) @object right: (alias) @name) @form.member (#set! type) (#set! wants "type"))

@@ -30,7 +30,7 @@
 (method_declaration (modifiers "static") name: (_) @mark.static)
 (method_declaration (modifiers "private") name: (_) @mark.final @_name)
 ((class_declaration (modifiers "abstract") name: (_) @mark.abstract) (#set! needs "abstract"))
-((method_declaration (modifiers "static") name: (_) @mark.entry) (#eq? @mark.entry "main") (#set! needs "main"))
+((method_declaration (modifiers "static") name: (_) @mark.entry) (#eq? @mark.entry "main"))
 ((method_declaration (modifiers (_ name: (_) @_by)) name: (_) @mark.test)
   (#match? @_by "Test(Factory|Template)?$") (#set! needs "Test"))
 
@@ -75,10 +75,10 @@
 (inferred_parameters (identifier) @bind.parameter)
 
 ((local_variable_declaration type: (_) @_type declarator: (variable_declarator name: (_) @bind.variable value: (_) @value))
-  (#eq? @_type "var") (#set! needs "var"))
+  (#eq? @_type "var"))
 ((enhanced_for_statement type: (_) @_type name: (_) @bind.variable value: (_) @value)
-  (#eq? @_type "var") (#set! via "iterator next") (#set! needs "var"))
-((resource type: (_) @_type name: (_) @bind.variable value: (_) @value) (#eq? @_type "var") (#set! needs "var"))
+  (#eq? @_type "var") (#set! via "iterator next"))
+((resource type: (_) @_type name: (_) @bind.variable value: (_) @value) (#eq? @_type "var"))
 ((local_variable_declaration type: (_) @type declarator: (variable_declarator name: (_) @bind.variable dimensions: (_)))
   (#set! container "Array"))
 (local_variable_declaration type: (_) @type declarator: (variable_declarator name: (_) @bind.variable value: (_)? @value))
@@ -131,7 +131,7 @@
 
 ; Sites and notes
 
-((type_identifier) @site.none (#eq? @site.none "var") (#set! needs "var"))
+((type_identifier) @site.none (#eq? @site.none "var"))
 ((type_identifier) @site.type (#set! wants "type"))
 ((marker_annotation name: (_) @site.decorator) (#set! wants "type"))
 ((annotation name: (_) @site.decorator) (#set! wants "type"))

@@ -46,11 +46,10 @@
 (export_statement (export_clause (export_specifier name: (identifier) @site.export)) !source)
 
 ((assignment_expression left: (member_expression) @bind.export right: (_) @value) @statement
-  (#eq? @bind.export "module.exports") (#set! name "=") (#set! label "exports")
-  (#set! needs "module.exports"))
+  (#eq? @bind.export "module.exports") (#set! name "=") (#set! label "exports"))
 
 ((assignment_expression left: (member_expression property: (_) @bind.member) @_target)
-  (#eq? @_target "module.exports") (#set! unnamed) (#set! needs "module.exports"))
+  (#eq? @_target "module.exports") (#set! unnamed))
 
 ; Variables and members
 
@@ -87,17 +86,15 @@
 ; Expressions
 
 ((call_expression function: (identifier) @_loader arguments: (arguments . (string) @specifier)) @form.module
-  (#eq? @_loader "require") (#set! needs "require"))
+  (#eq? @_loader "require"))
 ((call_expression function: (import) arguments: (arguments . (string) @specifier)) @form.module
   (#set! container "Promise"))
 (call_expression function: (_) @callee arguments: (_) @arguments) @form.call
 (new_expression constructor: (_) @callee arguments: (_)? @arguments) @form.new
 ((member_expression object: (identifier) property: (_) @_name) @form.exports
-  (#eq? @_name "exports") (#eq? @form.exports "module.exports") (#set! needs "module.exports"))
-((member_expression object: (identifier) @form.exports) (#eq? @form.exports "exports")
-  (#set! needs "exports"))
-((member_expression object: (_) @value property: (_) @_name) @form.same (#eq? @_name "prototype")
-  (#set! needs "prototype"))
+  (#eq? @_name "exports") (#eq? @form.exports "module.exports"))
+((member_expression object: (identifier) @form.exports) (#eq? @form.exports "exports"))
+((member_expression object: (_) @value property: (_) @_name) @form.same (#eq? @_name "prototype"))
 (member_expression object: (_) @object property: (_) @name) @form.member
 (subscript_expression object: (_) @object index: (string . (string_fragment) @name .)) @form.member
 (subscript_expression object: (_) @object) @form.index
@@ -145,6 +142,5 @@
   (#eq? @_find "find") (#eq? @_key "replacement") (#set! needs "replacement:"))
 (comment) @note.comment
 (hash_bang_line) @note.script
-((binary_expression left: (member_expression) @note.script) (#eq? @note.script "require.main")
-  (#set! needs "require.main"))
+((binary_expression left: (member_expression) @note.script) (#eq? @note.script "require.main"))
 (assignment_expression left: [(member_expression) (subscript_expression)] @note.assigned right: (_) @value)

@@ -45,9 +45,9 @@
 ((_ (modifiers (visibility_modifier ["private" "internal"]))) @mark.private)
 ((_ (modifiers (visibility_modifier "private"))) @mark.local)
 (function_declaration (modifiers (visibility_modifier "private")) (simple_identifier) @mark.final)
-((source_file (function_declaration (simple_identifier) @mark.entry)) (#eq? @mark.entry "main") (#set! needs "main"))
+((source_file (function_declaration (simple_identifier) @mark.entry)) (#eq? @mark.entry "main"))
 ((function_declaration (modifiers (annotation) @_by) (simple_identifier) @mark.entry)
-  (#eq? @mark.entry "main") (#eq? @_by "@JvmStatic") (#set! needs "@JvmStatic"))
+  (#eq? @mark.entry "main") (#eq? @_by "@JvmStatic"))
 ((class_declaration (modifiers (inheritance_modifier "abstract")) (type_identifier) @mark.abstract)
   (#set! needs "abstract"))
 ((function_declaration (modifiers (annotation) @_by) (simple_identifier) @mark.test)
@@ -173,7 +173,7 @@
 
 ; Types
 
-((user_type . (type_identifier) @_name .) @form.null (#eq? @_name "Nothing") (#set! needs "Nothing"))
+((user_type . (type_identifier) @_name .) @form.null (#eq? @_name "Nothing"))
 ((user_type (type_identifier) @object . (type_identifier) @name @form.member) (#set! type) (#set! wants "type"))
 ((user_type (type_identifier) @object . (type_arguments) @arguments .) @form.index (#set! generic))
 [(user_type (type_identifier) @value .) (nullable_type . (_) @value) (not_nullable_type . (_) @value)

@@ -20,13 +20,13 @@
 ; A table inherits from its metatable, and that from its `__index`.
 
 ((function_call name: (identifier) @_set arguments: (arguments . [(identifier) (table_constructor)] @object . (_) @base.underlying))
-  (#eq? @_set "setmetatable") (#set! needs "setmetatable"))
+  (#eq? @_set "setmetatable"))
 ((field name: (identifier) @_key value: [(identifier) (dot_index_expression) (function_call)] @base.underlying)
-  (#eq? @_key "__index") (#set! needs "__index"))
+  (#eq? @_key "__index"))
 ((assignment_statement
     (variable_list . (dot_index_expression table: (_) @object field: (_) @_key) .)
     (expression_list . [(identifier) (dot_index_expression) (table_constructor)] @base.underlying .))
-  (#eq? @_key "__index") (#not-eq? @object @base.underlying) (#set! needs "__index"))
+  (#eq? @_key "__index") (#not-eq? @object @base.underlying))
 
 ; Variables and members
 
@@ -72,14 +72,14 @@
 ; Expressions
 
 ((function_call name: (identifier) @_loader arguments: (arguments . (string content: (_) @specifier) .)) @form.module
-  (#eq? @_loader "require") (#set! needs "require"))
+  (#eq? @_loader "require"))
 ((function_call name: (identifier) @_loader arguments: (arguments . (string content: (_) @specifier) .)) @form.module
-  (#eq? @_loader "dofile") (#set! needs "dofile"))
+  (#eq? @_loader "dofile"))
 ; Of `setmetatable(o, self)`, all that is known is that it is like `self`.
 ((function_call name: (identifier) @_set arguments: (arguments . (identifier) . (identifier) @value)) @form.same
-  (#eq? @_set "setmetatable") (#eq? @value "self") (#set! needs "setmetatable"))
+  (#eq? @_set "setmetatable") (#eq? @value "self"))
 ((block (function_call name: (identifier) @_set arguments: (arguments . (identifier) @bind.narrowing . (identifier) @value)) @after)
-  (#eq? @_set "setmetatable") (#eq? @value "self") (#set! needs "setmetatable"))
+  (#eq? @_set "setmetatable") (#eq? @value "self"))
 ((function_call name: (identifier) @_same arguments: (arguments . (_) @value)) @form.same
   (#any-of? @_same "setmetatable" "assert"))
 (function_call name: (_) @callee arguments: (_) @arguments) @form.call

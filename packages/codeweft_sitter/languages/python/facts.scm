@@ -103,24 +103,24 @@
 
 ((if_statement
   condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @bind.narrowing . (_) @type))
-  consequence: (_) @within) (#eq? @_test "isinstance") (#set! needs "isinstance"))
+  consequence: (_) @within) (#eq? @_test "isinstance"))
 ((elif_clause
   condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @bind.narrowing . (_) @type))
-  consequence: (_) @within) (#eq? @_test "isinstance") (#set! needs "isinstance"))
+  consequence: (_) @within) (#eq? @_test "isinstance"))
 ((assert_statement
   . (call function: (identifier) @_test arguments: (argument_list . (identifier) @bind.narrowing . (_) @type)))
-  (#eq? @_test "isinstance") (#set! needs "isinstance"))
+  (#eq? @_test "isinstance"))
 ((if_statement
   condition: (not_operator
     (call function: (identifier) @_test arguments: (argument_list . (identifier) @bind.narrowing . (_) @type)))
   consequence: (block [(return_statement) (raise_statement) (continue_statement)] .)) @after
-  (#eq? @_test "isinstance") (#set! needs "isinstance"))
+  (#eq? @_test "isinstance"))
 
 ; Expressions
 
 ((call function: (identifier) @_name arguments: (argument_list . (_) @label)) @form.super
-  (#eq? @_name "super") (#match? @label "^_*[A-Z]\\w*$") (#set! needs "super"))
-((call function: (identifier) @_name) @form.super (#eq? @_name "super") (#set! needs "super"))
+  (#eq? @_name "super") (#match? @label "^_*[A-Z]\\w*$"))
+((call function: (identifier) @_name) @form.super (#eq? @_name "super"))
 ((call function: (_) @_name arguments: (argument_list . (string (string_content) @name)
     (keyword_argument name: (_) @_bound value: (_) @type))) @form.variable
   (#match? @_name "(^|\\.)TypeVar$") (#eq? @_bound "bound") (#set! needs "TypeVar"))
@@ -130,17 +130,16 @@
   (#any-of? @_name "typing.cast" "t.cast") (#not-match? @type "^#") (#set! needs ".cast"))
 (call function: (_) @callee arguments: (generator_expression)) @form.call
 (call function: (_) @callee arguments: (argument_list) @arguments) @form.call
-((attribute attribute: (_) @_name) @form.self (#eq? @_name "Self") (#set! type) (#set! needs "Self"))
-((type (identifier) @form.self) (#eq? @form.self "Self") (#set! type) (#set! needs "Self"))
+((attribute attribute: (_) @_name) @form.self (#eq? @_name "Self") (#set! type))
+((type (identifier) @form.self) (#eq? @form.self "Self") (#set! type))
 (attribute object: (_) @object attribute: (_) @name) @form.member
 (member_type . (_) @object (identifier) @name) @form.member
 (case_pattern (dotted_name . (identifier) @object . (identifier) @name .) @form.member)
 ((subscript value: (_) @_name) @form.opaque (#match? @_name "(^|\\.)Literal$") (#set! needs "Literal"))
-((generic_type (identifier) @_name) @form.opaque (#eq? @_name "Literal") (#set! needs "Literal"))
+((generic_type (identifier) @_name) @form.opaque (#eq? @_name "Literal"))
 ((subscript value: (_) @_name . subscript: (_) @value) @form.same (#match? @_name "(^|\\.)Annotated$")
   (#set! needs "Annotated"))
-((generic_type (identifier) @_name (type_parameter . (_) @value)) @form.same (#eq? @_name "Annotated")
-  (#set! needs "Annotated"))
+((generic_type (identifier) @_name (type_parameter . (_) @value)) @form.same (#eq? @_name "Annotated"))
 ((subscript value: (_) @_name subscript: (_) @value) @form.typeof (#match? @_name "^(type|(\\w+\\.)?Type)$")
   (#set! needs "ype["))
 ((generic_type (identifier) @_name (type_parameter (_) @value)) @form.typeof (#any-of? @_name "type" "Type")
@@ -148,7 +147,7 @@
 ((subscript value: (_) @_name . subscript: (_) @parameters . subscript: (_) @returns) @form.signature
   (#match? @_name "(^|\\.)Callable$") (#set! needs "Callable"))
 ((generic_type (identifier) @_name (type_parameter . (type (_) @parameters) . (_) @returns)) @form.signature
-  (#eq? @_name "Callable") (#set! needs "Callable"))
+  (#eq? @_name "Callable"))
 (subscript value: (_) @value subscript: (slice)) @form.same
 ((subscript value: (_) @object) @form.index (#match? @object "(^|\\.)(Union|Optional)$") (#set! types))
 (subscript value: (_) @object) @form.index
@@ -227,11 +226,10 @@
 (module (comment) . (string (string_start) . (string_content) @note.doc))
 ((assignment left: (identifier) @note.listed right: [(list) (tuple)]? @value) (#eq? @note.listed "__all__")
   (#set! needs "__all__"))
-((augmented_assignment left: (identifier) @note.listed) (#eq? @note.listed "__all__")
-  (#set! needs "__all__"))
-((attribute object: (identifier) @note.listed) (#eq? @note.listed "__all__") (#set! needs "__all__"))
+((augmented_assignment left: (identifier) @note.listed) (#eq? @note.listed "__all__"))
+((attribute object: (identifier) @note.listed) (#eq? @note.listed "__all__"))
 ((module (if_statement condition: (comparison_operator (string (string_content) @note.script))))
-  (#eq? @note.script "__main__") (#set! needs "__main__"))
+  (#eq? @note.script "__main__"))
 (assignment left: [(attribute) (subscript)] @note.assigned right: (_) @value)
 (parameters [(keyword_separator) (positional_separator)] @note.separator) @within
 ((dictionary_splat_pattern (identifier) @note.parameter) (#set! kind "keywords"))

@@ -23,7 +23,7 @@
   (#any-of? @_loader "source" "sys.source") (#set! spelled "./{}") (#set! needs "source"))
 ((call function: (identifier) @_loader arguments: (arguments . (argument value:
     (call function: (_) @_path arguments: (arguments . (argument value: (string content: (_) @import.all)) .)))))
-  (#eq? @_loader "source") (#match? @_path "(here|test_path)$") (#set! spelled "./{}") (#set! needs "source"))
+  (#eq? @_loader "source") (#match? @_path "(here|test_path)$") (#set! spelled "./{}"))
 ((call function: (identifier) @_loader
     arguments: (arguments . (argument value: [(identifier) @import.all (string content: (_) @import.all)]) .))
   (#any-of? @_loader "library" "require"))
@@ -71,9 +71,9 @@
 ((call function: (identifier) @_how arguments: (arguments . (argument value: (string content: (_) @callee)))) @form.new
   (#eq? @_how "new") (#set! needs "new("))
 ((call function: (identifier) @_how arguments: (arguments . (argument value: (string content: (_) @callee)))) @form.call
-  (#eq? @_how "do.call") (#set! needs "do.call"))
+  (#eq? @_how "do.call"))
 ((call function: (identifier) @_how arguments: (arguments . (argument value: (_) @value) .)) @form.same
-  (#eq? @_how "invisible") (#set! needs "invisible"))
+  (#eq? @_how "invisible"))
 ((call function: (return) arguments: (arguments . (argument value: (_) @value) .)) @form.same)
 (call function: (_) @callee) @form.call
 (extract_operator lhs: (_) @object rhs: (identifier) @name) @form.member
@@ -85,7 +85,7 @@
 
 ; Sites and notes
 
-((binary_operator operator: "special" @_pipe rhs: (identifier) @site.call) (#eq? @_pipe "%>%") (#set! needs "%>%"))
+((binary_operator operator: "special" @_pipe rhs: (identifier) @site.call) (#eq? @_pipe "%>%"))
 (binary_operator operator: "special" @site.call)
 (argument name: (identifier) @site.none)
 (identifier) @site.use

@@ -19,28 +19,25 @@
 ((singleton_class value: (self) body: (body_statement (call !receiver method: (_) @_how arguments: (argument_list (_) @base.implements))))
   (#any-of? @_how "include" "prepend") (#set! side "type"))
 ((call !receiver method: (_) @_how arguments: (argument_list [(constant) (scope_resolution)] @base.implements))
-  (#eq? @_how "include") (#set! needs "include"))
+  (#eq? @_how "include"))
 ((call !receiver method: (_) @_how arguments: (argument_list [(constant) (scope_resolution)] @base.implements))
-  (#eq? @_how "prepend") (#set! side "ahead") (#set! needs "prepend"))
+  (#eq? @_how "prepend") (#set! side "ahead"))
 ((class body: (body_statement (call !receiver method: (_) @_how arguments: (argument_list (_) @base.implements))))
-  (#eq? @_how "extend") (#set! side "type") (#set! needs "extend"))
+  (#eq? @_how "extend") (#set! side "type"))
 ((module body: (body_statement (call !receiver method: (_) @_how arguments: (argument_list (_) @base.implements))))
-  (#eq? @_how "extend") (#set! side "type") (#set! needs "extend"))
+  (#eq? @_how "extend") (#set! side "type"))
 ; `module_function` comes to the same as `extend self`, for every call that does not raise.
-((identifier) @base.underlying (#eq? @base.underlying "module_function") (#set! side "type")
-  (#set! needs "module_function"))
-((identifier) @form.self (#eq? @form.self "module_function") (#set! needs "module_function"))
-((identifier) @site.none (#eq? @site.none "module_function") (#set! needs "module_function"))
+((identifier) @base.underlying (#eq? @base.underlying "module_function") (#set! side "type"))
+((identifier) @form.self (#eq? @form.self "module_function"))
+((identifier) @site.none (#eq? @site.none "module_function"))
 ; What a module gives to the classes that include it
 ((singleton_method name: (_) @_hook
     body: (body_statement (call receiver: (identifier) method: (_) @_how arguments: (argument_list (_) @base.underlying))))
-  (#eq? @_hook "included") (#eq? @_how "extend") (#set! side "heirs") (#set! needs "included"))
-((module name: (_) @_name) @base.underlying (#eq? @_name "ClassMethods") (#set! side "heirs")
-  (#set! needs "ClassMethods"))
+  (#eq? @_hook "included") (#eq? @_how "extend") (#set! side "heirs"))
+((module name: (_) @_name) @base.underlying (#eq? @_name "ClassMethods") (#set! side "heirs"))
 ((call !receiver method: (_) @_how block: (_) @base.underlying) (#eq? @_how "class_methods")
-  (#set! side "heirs") (#set! needs "class_methods"))
-((call !receiver method: (_) @_how block: (do_block "do" @body) @scope.class) (#eq? @_how "class_methods")
-  (#set! needs "class_methods"))
+  (#set! side "heirs"))
+((call !receiver method: (_) @_how block: (do_block "do" @body) @scope.class) (#eq? @_how "class_methods"))
 
 ; Methods
 
@@ -52,7 +49,7 @@
   (#set! closed) (#set! static))
 ((singleton_method name: (_) @name body: (_) @body) @scope.function (#set! closed) (#set! unbound))
 ((call !receiver method: (_) @_how arguments: (argument_list . (simple_symbol) @name) block: (_) @body) @scope.function
-  (#eq? @_how "define_method") (#set! needs "define_method"))
+  (#eq? @_how "define_method"))
 ((call !receiver method: (_) @_how arguments: (argument_list . (simple_symbol) @name . (lambda) @body)) @scope.function
   (#eq? @_how "scope") (#set! static) (#set! needs "scope :"))
 ((call !receiver method: (_) @_how arguments: (argument_list . (simple_symbol) @note.return . (lambda)))
@@ -64,17 +61,17 @@
 ((call !receiver method: (_) @_how arguments: (argument_list . (simple_symbol) @bind.member @statement
     (pair key: (_) @_key value: (string . (string_content) @returns .))))
   (#any-of? @_how "belongs_to" "has_one") (#eq? @_key "class_name")
-  (#set! spelled "{}") (#set! typed) (#set! needs "class_name"))
+  (#set! spelled "{}") (#set! typed))
 ((call !receiver method: (_) @_how arguments: (argument_list . (simple_symbol) @bind.member @statement
     (pair key: (_) @_key value: (string . (string_content) @returns .))))
-  (#match? @_how "^has_\\w*many$") (#eq? @_key "class_name") (#set! spelled "{}") (#set! needs "class_name"))
+  (#match? @_how "^has_\\w*many$") (#eq? @_key "class_name") (#set! spelled "{}"))
 ((call !receiver method: (_) @_how arguments: (argument_list . (simple_symbol) @bind.member @returns @statement) @_all)
   (#any-of? @_how "belongs_to" "has_one") (#not-match? @_all "class_name|polymorphic|source")
   (#set! spelled "{}") (#set! typed))
 ((call !receiver method: (_) @_how arguments: (argument_list . (simple_symbol) @bind.member @returns @statement))
   (#any-of? @_how "belongs_to" "has_one" "has_many" "has_and_belongs_to_many") (#set! spelled "{}"))
 ((pair key: (_) @_key value: (string . (string_content) @form.path .))
-  (#eq? @_key "class_name") (#set! wants "value") (#set! needs "class_name"))
+  (#eq? @_key "class_name") (#set! wants "value"))
 ((call !receiver method: (_) @_how arguments: (argument_list . (simple_symbol) @form.path) @_all)
   (#any-of? @_how "belongs_to" "has_one") (#not-match? @_all "class_name|polymorphic|source")
   (#set! spelled "{Pascal}") (#set! wants "value"))
@@ -86,14 +83,14 @@
 ((call !receiver method: (_) @_how arguments: (argument_list (simple_symbol) @bind.member @returns @statement))
   (#any-of? @_how "attr" "attr_reader" "delegate") (#set! spelled "{}"))
 ((call !receiver method: (_) @_how arguments: (argument_list (simple_symbol) @bind.member @returns @statement))
-  (#eq? @_how "attr_writer") (#set! spelled "{}=") (#set! needs "attr_writer"))
+  (#eq? @_how "attr_writer") (#set! spelled "{}="))
 ((call !receiver method: (_) @_how arguments: (argument_list (simple_symbol) @bind.member @returns @statement))
-  (#eq? @_how "attr_accessor") (#set! spelled "{} {}=") (#set! needs "attr_accessor"))
+  (#eq? @_how "attr_accessor") (#set! spelled "{} {}="))
 ((call !receiver method: (_) @_how arguments: (argument_list (simple_symbol) @form.member @name))
   (#any-of? @_how "attr" "attr_reader" "attr_accessor") (#set! own) (#set! spelled "@{}") (#set! needs "attr"))
 ((assignment left: (constant)
     right: (call receiver: (constant) @_of arguments: (argument_list (simple_symbol) @bind.member @returns @statement)))
-  (#eq? @_of "Struct") (#set! spelled "{} {}=") (#set! needs "Struct"))
+  (#eq? @_of "Struct") (#set! spelled "{} {}="))
 ((assignment left: (constant)
     right: (call receiver: (constant) @_of arguments: (argument_list (simple_symbol) @bind.member @returns @statement)))
   (#eq? @_of "Data") (#set! spelled "{}") (#set! needs "Data.define"))
@@ -103,21 +100,21 @@
 ((alias alias: (_) @form.member @name) (#set! own "declared"))
 (alias alias: (_) @site.bare)
 ((call !receiver method: (_) @_how arguments: (argument_list . (simple_symbol) @bind.member . (simple_symbol) @returns)) @statement
-  (#eq? @_how "alias_method") (#set! spelled "{}") (#set! needs "alias_method"))
+  (#eq? @_how "alias_method") (#set! spelled "{}"))
 ((call !receiver method: (_) @_how arguments: (argument_list . (_) . (simple_symbol) @form.member @name))
-  (#eq? @_how "alias_method") (#set! own "declared") (#set! needs "alias_method"))
+  (#eq? @_how "alias_method") (#set! own "declared"))
 ((call !receiver method: (_) @_how arguments: (argument_list . (_) . (simple_symbol) @site.bare))
-  (#eq? @_how "alias_method") (#set! needs "alias_method"))
+  (#eq? @_how "alias_method"))
 
 ; Visibility
 
 ((body_statement (identifier) @note.section) @within (#any-of? @note.section "private" "protected") (#set! private))
-((body_statement (identifier) @note.section) @within (#eq? @note.section "public") (#set! needs "public"))
+((body_statement (identifier) @note.section) @within (#eq? @note.section "public"))
 (singleton_class "<<" @note.section) @within
 ((call !receiver method: (_) @_how arguments: (argument_list (simple_symbol) @note.section))
   (#any-of? @_how "private" "protected") (#set! named) (#set! private))
 ((call !receiver method: (_) @_how arguments: (argument_list (simple_symbol) @note.section))
-  (#eq? @_how "public") (#set! named) (#set! needs "public"))
+  (#eq? @_how "public") (#set! named))
 ((call !receiver method: (_) @_how arguments: (argument_list [(method) (singleton_method)] @mark.private))
   (#any-of? @_how "private" "protected" "private_class_method"))
 [(singleton_method) (class) (module) (assignment left: (constant))] @mark.public
@@ -125,7 +122,7 @@
 ; Imports
 
 ((call !receiver method: (_) @_how arguments: (argument_list . (string . (string_content) @import.module .)))
-  (#eq? @_how "require_relative") (#set! spelled "./{}") (#set! needs "require_relative"))
+  (#eq? @_how "require_relative") (#set! spelled "./{}"))
 ((call !receiver method: (_) @_how arguments: (argument_list (string . (string_content) @import.module .) .))
   (#any-of? @_how "require" "autoload"))
 
@@ -238,8 +235,7 @@
 
 ; Blocks. One that a class hands to a macro, or that is given to `instance_eval`, has another `self`.
 
-((call method: (_) @_how arguments: (argument_list . (simple_symbol)) block: (_) @scope.block) (#eq? @_how "define_method")
-  (#set! needs "define_method"))
+((call method: (_) @_how arguments: (argument_list . (simple_symbol)) block: (_) @scope.block) (#eq? @_how "define_method"))
 ((call method: (_) @_how block: (_) @scope.function)
   (#match? @_how "^((instance|class|module)_(eval|exec)|define_(singleton_)?method|refine)$"))
 ((call !receiver method: (_) @_how block: (_) @scope.block) (#any-of? @_how "lambda" "proc" "loop"))

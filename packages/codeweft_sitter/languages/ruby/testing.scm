@@ -16,8 +16,7 @@
 
 ((call !receiver method: (_) @_how arguments: (argument_list . (simple_symbol) @name) block: (_) @body) @scope.function
   (#any-of? @_how "let" "let!" "subject"))
-((call !receiver method: (_) @name !arguments block: (_) @body) @scope.function (#eq? @name "subject")
-  (#set! needs "subject"))
+((call !receiver method: (_) @name !arguments block: (_) @body) @scope.function (#eq? @name "subject"))
 ((call !receiver method: (_) @_how
     block: [(block (block_body (_) @note.return .)) (do_block (body_statement (_) @note.return .))])
   (#any-of? @_how "let" "let!" "subject"))

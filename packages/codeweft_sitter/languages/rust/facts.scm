@@ -29,7 +29,7 @@
 [(block) (if_expression) (while_expression) (for_expression) (match_arm)] @scope.block
 
 ((_ (visibility_modifier) @_level) @mark.public (#eq? @_level "pub"))
-((source_file (function_item name: (_) @mark.entry)) (#eq? @mark.entry "main") (#set! needs "main"))
+((source_file (function_item name: (_) @mark.entry)) (#eq? @mark.entry "main"))
 (((attribute_item (attribute . (_) @_by)) . [(attribute_item) (line_comment)]* . (function_item name: (_) @mark.test))
   (#match? @_by "(^|::|_)((rs|prop)?test(_case|_matrix)?|quickcheck)$") (#set! needs "test"))
 ; A macro that is given no function may still declare tests.
@@ -108,7 +108,7 @@
 ([(scoped_identifier path: (self) @form.outer) (scoped_type_identifier path: (self) @form.outer)
   (scoped_use_list path: (self) @form.outer)] (#set! own))
 (crate) @form.module
-([(identifier) (type_identifier)] @form.self (#eq? @form.self "Self") (#set! type) (#set! needs "Self"))
+([(identifier) (type_identifier)] @form.self (#eq? @form.self "Self") (#set! type))
 (scoped_identifier !path name: (_) @value) @form.same
 ((_ path: (scoped_identifier path: (_) @object name: (_) @name) @form.member name: (_)) (#set! type) (#set! wants "type"))
 (scoped_identifier path: (_) @object name: (_) @name) @form.member

@@ -44,7 +44,7 @@
 ((_ (modifiers (access_modifier "private"))) @mark.private)
 ((_ (modifiers (access_modifier) @_level)) @mark.local (#eq? @_level "private"))
 ((function_definition (modifiers (access_modifier) @_level) name: (_) @mark.final) (#eq? @_level "private"))
-((object_definition body: (_ (function_definition name: (_) @mark.entry))) (#eq? @mark.entry "main") (#set! needs "main"))
+((object_definition body: (_ (function_definition name: (_) @mark.entry))) (#eq? @mark.entry "main"))
 ((function_definition (annotation name: (_) @_by) name: (_) @mark.entry) (#eq? @_by "main") (#set! needs "@main"))
 ((object_definition name: (_) @mark.entry (extends_clause (type_identifier) @_base)) (#match? @_base "^(IO|ZIO)?App") (#set! needs "App"))
 ((function_definition (annotation name: (_) @_by) name: (_) @mark.test) (#match? @_by "Test$") (#set! needs "Test"))
@@ -135,7 +135,7 @@
 ((identifier) @form.super (#eq? @form.super "super"))
 ((field_expression value: (identifier) @label field: (_) @_name) @form.self (#eq? @_name "this"))
 ((generic_function function: (field_expression field: (_) @_name) type_arguments: (_ (_) @type)) @form.cast
-  (#eq? @_name "asInstanceOf") (#set! needs "asInstanceOf"))
+  (#eq? @_name "asInstanceOf"))
 ((call_expression function: (_) @callee arguments: [(arguments) @arguments
   (block) @argument (case_block) @argument (colon_argument) @argument]) @form.call (#set! wants "callee"))
 ((generic_function function: (_) @object type_arguments: (_) @arguments) @form.index (#set! generic) (#set! types))

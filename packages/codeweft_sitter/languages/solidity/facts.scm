@@ -21,8 +21,8 @@
 [(event_definition name: (_) @name) (error_declaration name: (_) @name)] @scope.function
 [(block_statement) (for_statement) (try_statement) (catch_clause)] @scope.block
 
-((_ name: (_) @mark.private (visibility) @_level) (#eq? @_level "private") (#set! needs "private"))
-((state_variable_declaration (visibility) @_level name: (_) @mark.private) (#eq? @_level "private") (#set! needs "private"))
+((_ name: (_) @mark.private (visibility) @_level) (#eq? @_level "private"))
+((state_variable_declaration (visibility) @_level name: (_) @mark.private) (#eq? @_level "private"))
 [(event_definition name: (_) @mark.final) (error_declaration name: (_) @mark.final)]
 
 ; Imports
@@ -67,8 +67,8 @@
 (call_struct_argument name: (_) @name value: (_) @value) @form.labelled
 (member_expression object: (_) @object property: (_) @name) @form.member
 (array_access base: (_) @object) @form.index
-((identifier) @form.self (#eq? @form.self "this") (#set! needs "this"))
-((identifier) @form.super (#eq? @form.super "super") (#set! needs "super"))
+((identifier) @form.self (#eq? @form.self "this"))
+((identifier) @form.super (#eq? @form.super "super"))
 (type_cast_expression (primitive_type) @type) @form.cast
 ((payable_conversion_expression) @form.literal (#set! name "Address"))
 [(expression (_) @value) (call_argument (expression) @value) (parenthesized_expression (_) @value)

@@ -51,7 +51,7 @@
 ((class_declaration (modifiers (attribute . (user_type) @_by))) @mark.entry
   (#any-of? @_by "main" "UIApplicationMain" "NSApplicationMain") (#set! needs "ain"))
 ((function_declaration (modifiers (property_modifier "static")) name: (simple_identifier) @mark.entry)
-  (#eq? @mark.entry "main") (#set! needs "main"))
+  (#eq? @mark.entry "main"))
 
 ; Only the main file of a program may have statements at its top level.
 (source_file [(call_expression) (try_expression) (await_expression) (do_statement)] @note.script)

@@ -4,7 +4,7 @@
 ((user_type (_) . (type_identifier) @form.typeof) (#eq? @form.typeof "Type") (#set! follows "value") (#set! needs ".Type"))
 ((user_type (_) . (type_identifier) @name @form.member) (#set! follows "object") (#set! type) (#set! wants "type"))
 ((user_type (type_arguments) @arguments @form.index) (#set! follows "object") (#set! generic))
-([(type_identifier) (simple_identifier)] @form.self (#eq? @form.self "Self") (#set! type) (#set! needs "Self"))
+([(type_identifier) (simple_identifier)] @form.self (#eq? @form.self "Self") (#set! type))
 [(user_type . (_) @value) (optional_type . (_) @value) (existential_type (_) @value .) (opaque_type (_) @value .)
  (tuple_type_item (_) @value .)] @form.same
 (metatype . (_) @value) @form.typeof
@@ -21,7 +21,7 @@
 ((call_expression . (dictionary_literal key: (_) @type value: (_) @type) . (call_suffix)) @form.literal (#set! name "Dictionary"))
 ((call_expression . (simple_identifier) @_name . (call_suffix (value_arguments (value_argument value: (_) @value)))) @form.typeof
   (#eq? @_name "type") (#set! needs "type(of"))
-((call_expression . (simple_identifier) @_name) @form.opaque (#eq? @_name "defer") (#set! needs "defer"))
+((call_expression . (simple_identifier) @_name) @form.opaque (#eq? @_name "defer"))
 ((call_expression . (_) @callee . (call_suffix . (value_arguments)? @arguments . (lambda_literal) @trailing
   . (simple_identifier) . (lambda_literal) @trailing . (simple_identifier) . (lambda_literal) @trailing)) @form.call (#set! wants "callee"))
 ((call_expression . (_) @callee . (call_suffix . (value_arguments)? @arguments . (lambda_literal) @trailing

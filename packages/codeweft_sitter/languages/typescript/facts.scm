@@ -87,7 +87,7 @@
 ((extends_clause value: (_) @object type_arguments: (_) @arguments) @form.index (#set! generic))
 (extends_clause value: (_) @value) @form.same
 ((generic_type name: (_) @_name type_arguments: (type_arguments . (_) @value)) @form.lookup
-  (#eq? @_name "Awaited") (#set! via "__awaited?") (#set! needs "Awaited"))
+  (#eq? @_name "Awaited") (#set! via "__awaited?"))
 ((generic_type name: (_) @object type_arguments: (_) @arguments) @form.index (#set! generic))
 ((nested_type_identifier module: (_) @object name: (_) @name) @form.member (#set! type))
 (lookup_type . (_) @value (literal_type (string . (string_fragment) @name .))) @form.lookup

@@ -25,7 +25,7 @@
 (source_file (ContainerField field_member: (_) @mark.field))
 (ContainerDecl (Decl (VarDecl (IDENTIFIER) @mark.variable)))
 (TestDecl) @mark.test
-((source_file (Decl (FnProto function: (_) @mark.entry))) (#eq? @mark.entry "main") (#set! needs "main"))
+((source_file (Decl (FnProto function: (_) @mark.entry))) (#eq? @mark.entry "main"))
 
 ; Imports. A constant that only repeats a name from elsewhere is one too.
 
@@ -65,11 +65,11 @@
 ((_ [(PrefixTypeOp (SliceTypeStart)) (ArrayTypeStart)] . (PrefixTypeOp) . (ErrorUnionExpr (SuffixExpr) @type .) @form.library)
   (#set! name "Slice"))
 ((ContainerDecl (_ (_ (ErrorUnionExpr (SuffixExpr (BUILTINIDENTIFIER) @_by . (FnCallArguments) @form.self)))))
-  (#eq? @_by "@This") (#set! type) (#set! needs "@This"))
+  (#eq? @_by "@This") (#set! type))
 ((source_file (_ (_ (ErrorUnionExpr (SuffixExpr (BUILTINIDENTIFIER) @_by . (FnCallArguments) @form.exports)))))
-  (#eq? @_by "@This") (#set! needs "@This"))
-((SuffixExpr (BUILTINIDENTIFIER) @_by . (FnCallArguments) @form.self) (#eq? @_by "@This") (#set! type) (#set! needs "@This"))
-((SuffixExpr (BUILTINIDENTIFIER) @_by . (FnCallArguments (_) @type . "," . (_)) @form.cast) (#eq? @_by "@as") (#set! needs "@as"))
+  (#eq? @_by "@This"))
+((SuffixExpr (BUILTINIDENTIFIER) @_by . (FnCallArguments) @form.self) (#eq? @_by "@This") (#set! type))
+((SuffixExpr (BUILTINIDENTIFIER) @_by . (FnCallArguments (_) @type . "," . (_)) @form.cast) (#eq? @_by "@as"))
 
 ; Expressions
 
