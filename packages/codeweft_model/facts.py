@@ -149,3 +149,8 @@ class Links(Record, frozen=True):
     joined: list[int] = []  # the keys of the prototypes that a definition replaces
     flow: FlowSummary | None = None
     endpoints: list[Endpoint] = []
+
+
+def folder_space(folder: str, package: str) -> str:
+    """The shared namespace of a package that is one folder."""
+    return f"{folder}:{package}"

@@ -39,6 +39,7 @@ _GENERATED_HEADER = re.compile(
 )
 _SOURCE_MAP = "//# sourceMappingURL="
 # Captures the interpreter, skipping `env` with its options and variables, and any version.
+_MANIFESTS_KEY = re.compile(r"^manifests = \[[^]]*\]", re.MULTILINE)
 _SHEBANG = re.compile(
     r"#![ \t]*(?:\S*/)?(?:env(?:[ \t]+(?:-\S+|\w+=\S*))*[ \t]+(?:\S*/)?)?([A-Za-z-]+)[\d.]*(?!\S)"
 )
@@ -337,7 +338,9 @@ def manifest_language(path: str, text: str = "") -> Language | None:
 
 @cache
 def _any_manifest() -> re.Pattern[str]:
-    return _globs(tuple({pattern: None for each in languages() for pattern in each.manifests}))
+    """Only this key of each spec is parsed, since parsing all would slow each edit."""
+    keys = filter(None, map(_MANIFESTS_KEY.search, _specs().values()))
+    return _globs(tuple(each for key in keys for each in tomllib.loads(key[0])["manifests"]))
 
 
 def role_of(path: str, text: str, language: Language) -> FileRole:

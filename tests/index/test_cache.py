@@ -194,10 +194,24 @@ def test_a_full_disk_leaves_the_last_good_graph(shop, prelude, room, flags):
 
 
 def test_edits_do_not_pile_up_in_the_cache(shop):
+    def versions():
+        with closing(sqlite3.connect(database(shop, "facts"))) as connection:
+            return connection.execute("SELECT count(*) FROM facts WHERE path = 'a.py'").fetchone()
+
     for number in range(4):
         assert data("build", write(shop, {"a.py": f"def f{number}(): ...\n"}))["changed"]
-    with closing(sqlite3.connect(database(shop, "facts"))) as connection:
-        assert connection.execute("SELECT count(*) FROM facts").fetchone() == (len(SHOP) + 1,)
+    assert versions() == (2,)
+    (shop / "a.py").unlink()
+    run("build", shop)
+    assert versions() == (0,)
+
+
+def test_an_edit_that_is_undone_is_not_parsed_again(shop, prelude):
+    first = {"a.py": "def f():\n    return [g()].pop()\n\ndef g(): ...\n"}
+    run("build", write(shop, first))
+    run("build", write(shop, {"a.py": "def f(): ...\n"}))
+    run("build", write(shop, first), env=prelude("import sys; sys.modules['tree_sitter'] = None"))
+    assert export(shop, "--no-refresh") == cold_export(shop)
 
 
 @posix_only

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -215,8 +215,8 @@ class Index:
 
             later = postpone([*found.suspects]) if postpone and writer.is_first else frozenset()
             found = Scan({p: s for p, s in found.suspects.items() if p not in later}, found.removed)
-            _require_facts(writer, self.cache.facts(token))
             update = Update(self.root, writer, self.cache.facts(token), jobs, self.report)
+            update.require_facts()
             update.apply(found, until="symbols" if later else "flows")
             written = update.code_among(found.suspects)
             if update.changed or any(stamps[path] != UNSURE for path in written):
@@ -272,12 +272,3 @@ class Index:
 
 def generation_of(metadata: IndexMetadata) -> int:
     return metadata.get(GENERATION, int) or 0
-
-
-def _require_facts(metadata: IndexMetadata, facts: Path) -> None:
-    """Raise if the facts database was emptied, since files would seem to declare nothing."""
-    from codeweft.store.facts import FactsReader
-
-    if file := next((file for file in metadata.files().values() if file.has_facts), None):
-        with closing(FactsReader(facts, {file.path: file.digest or ""})) as reader:
-            reader.facts(file.path)

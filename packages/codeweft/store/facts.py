@@ -1,6 +1,7 @@
 """Each file's facts, keyed by path and content digest.
 
 They have their own database, so that workers can read them while the graph's transaction is open.
+It also holds the facts of our stubs, since extracting any file compiles a language's queries.
 """
 
 import sqlite3
@@ -23,6 +24,7 @@ _SCHEMA = (
     "CREATE INDEX IF NOT EXISTS offers_by_facts ON offers (facts)",
 )
 _OFFERING = "SELECT path, digest FROM offers JOIN facts ON id = facts WHERE offer = ?"
+_STUBS = ""  # the path of each stub, whose digest is its name
 
 encode_facts = msgspec.msgpack.Encoder().encode
 decode_facts = msgspec.msgpack.Decoder(Facts).decode
@@ -35,26 +37,32 @@ class FactsWriter:
             connection.execute(statement)
 
     def put(self, path: str, digest: str, body: bytes, offers: Iterable[str]) -> None:
-        self._connection.execute(
-            """INSERT INTO facts (path, digest, body) VALUES (?, ?, ?)
-               ON CONFLICT (path, digest) DO UPDATE SET body = excluded.body""",
-            (path, digest, body),
-        )
-        # RETURNING needs a newer SQLite than some supported systems have.
-        query = "SELECT id FROM facts WHERE path = ? AND digest = ?"
-        [(row,)] = self._connection.execute(query, (path, digest))
+        """The version that was put last has the highest id."""
+        self._delete("SELECT id FROM facts WHERE path = ? AND digest = ?", path, digest)
+        insert = "INSERT INTO facts (path, digest, body) VALUES (?, ?, ?)"
+        row = self._connection.execute(insert, (path, digest, body)).lastrowid
         rows = ((offer, row) for offer in offers)
         self._connection.executemany("INSERT OR IGNORE INTO offers VALUES (?, ?)", rows)
+
+    def put_stub(self, name: str, body: bytes) -> None:
+        self.put(_STUBS, name, body, ())
 
     def get(self, path: str, digest: str) -> Facts:
         return decode_facts(_body(self._connection, path, digest))
 
-    def keep_only(self, versions: Iterable[tuple[str, str | None]]) -> None:
-        """Forget all versions of these paths but the ones given."""
-        others = "SELECT id FROM facts WHERE path = ? AND digest IS NOT ?"
-        for version in versions:
-            self._connection.execute(f"DELETE FROM offers WHERE facts IN ({others})", version)
-            self._connection.execute(f"DELETE FROM facts WHERE id IN ({others})", version)
+    def prune(self, current: Iterable[tuple[str, str | None]]) -> None:
+        """Keep each path's current version, and the latest other, which `blast` or an undo needs.
+
+        A removed file keeps none.
+        """
+        others = "SELECT id FROM facts WHERE path = ? AND digest IS NOT ? ORDER BY id DESC"
+        for path, digest in current:
+            self._delete(f"{others} LIMIT -1 OFFSET {int(digest is not None)}", path, digest)
+
+    def _delete(self, query: str, *given: str | None) -> None:
+        for row in self._connection.execute(query, given).fetchall():
+            self._connection.execute("DELETE FROM offers WHERE facts = ?", row)
+            self._connection.execute("DELETE FROM facts WHERE id = ?", row)
 
 
 @contextmanager
@@ -93,6 +101,15 @@ class FactsReader:
             self.bytes_read += len(body)
             return decode_facts(body)
 
+    def stored(self, path: str, digest: str) -> Facts | None:
+        """The facts of any version of a file, if they have been kept."""
+        with explained(self._path):
+            body = _stored(self._connection, path, digest)
+            return decode_facts(body) if body else None
+
+    def stub(self, name: str) -> Facts | None:
+        return self.stored(_STUBS, name)
+
     def files_with_key(self, offer: str) -> list[str]:
         if offer not in self._offering:
             with explained(self._path):
@@ -115,8 +132,12 @@ def folders_of(paths: Iterable[str]) -> set[str]:
     return found
 
 
-def _body(connection: sqlite3.Connection, path: str, digest: str) -> bytes:
+def _stored(connection: sqlite3.Connection, path: str, digest: str) -> bytes | None:
     query = "SELECT body FROM facts WHERE path = ? AND digest = ?"
-    for (body,) in connection.execute(query, (path, digest)).fetchall():
-        return bytes(body)
+    return next((body for (body,) in connection.execute(query, (path, digest)).fetchall()), None)
+
+
+def _body(connection: sqlite3.Connection, path: str, digest: str) -> bytes:
+    if body := _stored(connection, path, digest):
+        return body
     raise DamagedCacheError(f"the cache has lost the facts of {path}")

@@ -17,13 +17,15 @@ MATCH_START, MATCH_END = "\x02", "\x03"
 
 _MARK = "\x1f"
 # Starting with the capital lets the scan skip all other characters quickly.
-_INNER_CAPITAL = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}))")
+_INNER_CAPITAL = re.compile(r"([A-Z])(?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}))")
 # Compiled only when it is needed, since so wide a class takes some milliseconds.
 _UNSPACED_RUN = f"[{UNSPACED}]+"
 
 
 def split_identifiers(text: str) -> str:
-    return _INNER_CAPITAL.sub(lambda capital: _MARK + capital[0], text)
+    parts = _INNER_CAPITAL.split(text)  # faster than `sub`, which runs Python for each match
+    parts[1::2] = map(_MARK.__add__, parts[1::2])
+    return "".join(parts)
 
 
 def marked(text: str) -> str:

@@ -30,7 +30,7 @@ def _audit(audit: Audit) -> str:
 
 def files(repository: Repository, index: Index, everything: bool) -> dict[str, Any]:
     """The graph of files, and the kind of each node that has a look of its own."""
-    kinds = {node.id: node.kind for node in index.read(lambda g: g.of_kinds(_BOUNDARY_KINDS))}
+    kinds = {node.id: node.kind for node in index.read(lambda g: g.boundaries(_BOUNDARY_KINDS))}
     return shown(repository.file_graph(everything=everything)) | {"kinds": kinds}
 
 

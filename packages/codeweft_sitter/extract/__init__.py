@@ -20,6 +20,7 @@ from codeweft_sitter.extract.syntax.captures import Captures
 from codeweft_sitter.extract.syntax.embedded_code import page_captures
 from codeweft_sitter.extract.syntax.incomplete_line import without_unfinished_line
 from codeweft_sitter.extract.syntax.parsing import parse
+from codeweft_sitter.extract.syntax.queries import compile_for
 from codeweft_sitter.extract.terms.builder import TermBuilder
 from codeweft_sitter.frameworks import mentioned
 from codeweft_sitter.language import PROSE, Language
@@ -29,13 +30,18 @@ from codeweft_sitter.recursion import allow_deep_recursion
 MAX_PARSED_BYTES = 2 << 20
 
 
-def extract(path: str, text: str, language: Language, role: FileRole = "source") -> Facts:
+def extract(
+    path: str, text: str, language: Language, role: FileRole = "source", is_alone: bool = False
+) -> Facts:
+    """`is_alone` says that no other file is likely to follow. It changes only the speed."""
     source = text.encode("utf-8", "replace")
     if len(source) > MAX_PARSED_BYTES:
         raise UnindexableError(f"too large to parse: over {MAX_PARSED_BYTES >> 20} MiB")
     allow_deep_recursion()
     if language.family == PROSE:
         return document_facts(path, text, language, role)
+    if is_alone:
+        compile_for(source, language)
     captures, has_errors = _parse_and_match(source, language)
     keep_test_macros(captures)
     scopes = Scopes(captures)

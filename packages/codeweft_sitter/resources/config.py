@@ -6,8 +6,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from codeweft_model.endpoints import SETTING, UNKNOWN_PART, Endpoint
 from codeweft_sitter.resources.lines import Lines
@@ -86,8 +87,7 @@ def _environment(text: str) -> Iterator[tuple[str, int]]:
             yield found[0], offset
 
 
-@dataclass
-class _Open:
+class _Open(Struct):
     """A mapping or a list that is being read."""
 
     path: tuple[str, ...]

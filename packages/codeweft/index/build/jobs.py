@@ -23,14 +23,14 @@ from codeweft.store.graph.table import Rows
 from codeweft.store.graph.text_rows import plain_rows
 from codeweft.workspace.discovery.plain_text import MAX_TEXT_BYTES
 from codeweft.workspace.files.reading import decode, digest, first_line_of, read_bytes
-from codeweft_model.errors import CodeweftError, UnindexableError
-from codeweft_model.facts import Facts
-from codeweft_sitter.extract import extract
-from codeweft_sitter.language import manifest_language, role_of, source_language
+from codeweft_model.errors import CodeweftError, DamagedCacheError, UnindexableError
+from codeweft_model.facts import Facts, FileRole
+from codeweft_sitter.language import Language, manifest_language, role_of, source_language
 from codeweft_sitter.resolve.modules import lookup_keys
 from codeweft_sitter.resolve.modules.manifests import manifest_facts
 from codeweft_sitter.resolve.resolver import Resolver
 from codeweft_sitter.resources import is_resource, resource_endpoints
+from codeweft_sitter.stubs import stub_facts, stub_names
 
 # A resolver that has read this many bytes of facts is replaced, which changes no answer.
 _MAX_LOADED = 15_000_000
@@ -44,6 +44,13 @@ class Extracted(Struct):
     facts: bytes | None = None
     offers: list[str] = []
     rows: Rows = {}
+    stubs: dict[str, bytes] = {}  # the facts of those that resolving it may need, if not yet stored
+
+
+class Sources(Struct):
+    root: Path
+    facts: Path | None  # the database, unless it is new
+    are_few: bool
 
 
 class Linked(Struct):
@@ -67,11 +74,15 @@ class Catalog(Struct):
 
 
 class Extracting:
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, sources: Sources, previous: object = None) -> None:
+        self._root = sources.root
+        self._are_few = sources.are_few
+        self._reader = FactsReader(sources.facts, {}) if sources.facts else None
+        self._languages: set[Language] = set()
 
     def close(self) -> None:
-        pass
+        if self._reader:
+            self._reader.close()
 
     def run(self, file: FileRow) -> Extracted:
         """`file` has the digest that the index holds, if any."""
@@ -89,10 +100,13 @@ class Extracting:
             return self._extracted(file, decode(data))
         except UnindexableError as error:
             return _as_text(replace(file, skipped=str(error)), data)
+        except DamagedCacheError:
+            raise
         except Exception as error:  # one bad file never stops a build
             return _as_text(replace(file, skipped=internal_error("read", error)), data)
         finally:
-            gc.collect(0)  # free this file's garbage while it is still in the CPU cache
+            if not self._are_few:
+                gc.collect(0)  # free this file's garbage while it is still in the CPU cache
 
     @staticmethod
     def failed(file: FileRow, reason: str) -> Extracted:
@@ -101,14 +115,14 @@ class Extracting:
         return Extracted(replace(file, digest=None, skipped=reason))
 
     def _extracted(self, file: FileRow, text: str) -> Extracted:
-        path, rows = file.path, Rows()
+        path, rows, stubs = file.path, Rows(), {}
         if language := source_language(path, text):
             role = role_of(path, text, language)
-            facts = extract(path, text, language, role)
-            if (built := manifest_language(path)) and built is not language:
-                facts.manifest = manifest_facts(path, text, built).manifest  # a build script
+            stored = self._reader and self._reader.stored(path, file.digest or "")
+            facts = stored or self._source_facts(path, text, language, role)
             file = replace(file, family=language.family, role=role, has_errors=facts.has_errors)
             rows = declarations(file.id, path, facts.symbols, text)
+            stubs = self._new_stubs(language)
         elif language := manifest_language(path, text):
             facts = manifest_facts(path, text, language)
             if facts.symbols:  # its commands
@@ -121,7 +135,22 @@ class Extracting:
         file = replace(
             file, language=language.name if file.role != "manifest" else "manifest", package=package
         )
-        return Extracted(file, False, encode_facts(facts), list(lookup_keys(path, facts)), rows)
+        offers = list(lookup_keys(path, facts))
+        return Extracted(file, False, encode_facts(facts), offers, rows, stubs)
+
+    def _source_facts(self, path: str, text: str, language: Language, role: FileRole) -> Facts:
+        from codeweft_sitter.extract import extract
+
+        facts = extract(path, text, language, role, self._are_few)
+        if (built := manifest_language(path)) and built is not language:
+            facts.manifest = manifest_facts(path, text, built).manifest  # a build script
+        return facts
+
+    def _new_stubs(self, language: Language) -> dict[str, bytes]:
+        names = [] if language in self._languages else stub_names(language)
+        self._languages.add(language)
+        new = (name for name in names if not (self._reader and self._reader.stub(name)))
+        return {name: encode_facts(stub_facts(name)) for name in new}
 
 
 def _has_grammar(path: str, first_line: str = "") -> bool:
@@ -149,7 +178,7 @@ def _as_resource(file: FileRow, data: bytes) -> Extracted:
 
 
 class Linking:
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, previous: object = None) -> None:
         self._numbers = catalog.numbers
         self._answers = catalog.answers
         self._reader = FactsReader(catalog.facts, catalog.digests)

@@ -15,7 +15,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import Any, Protocol, Self, TypeVar
 
 from codeweft.store.graph.rows import FileRow
@@ -29,7 +29,8 @@ _NO_REPLY = (OSError, EOFError, pickle.UnpicklingError)
 
 
 class Job(Protocol[Result]):
-    def __init__(self, setting: Any) -> None: ...
+    def __init__(self, setting: Any, previous: object) -> None:
+        """`previous` is the job that this process ran last, if any."""
 
     def run(self, file: FileRow) -> Result: ...
 
@@ -47,6 +48,7 @@ def usable_cores() -> int:
 class Workers:
     def __init__(self) -> None:
         self._workers: list[_Worker] = []
+        self._jobs_here: list[Job[object]] = []
 
     def __enter__(self) -> Self:
         return self
@@ -54,6 +56,8 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         for worker in self._workers:
             worker.retire()
+        for job in self._jobs_here:
+            job.close()
 
     def map(
         self, job: type[Job[Result]], setting: object, files: Sequence[FileRow], count: int
@@ -63,8 +67,9 @@ class Workers:
         Results are unordered.
         """
         if count == 0:
-            with closing(job(setting)) as here:
-                yield from map(here.run, files)
+            here = job(setting, self._jobs_here[-1] if self._jobs_here else None)
+            self._jobs_here.append(here)
+            yield from map(here.run, files)
             return
         self._workers += (_Worker() for _ in range(count - len(self._workers)))
         size = max(1, min(_MAX_BATCH, len(files) // (4 * count)))
@@ -174,9 +179,7 @@ def _work() -> None:
         reply: object = None
         try:
             if isinstance(message, tuple):
-                job = None
-                gc.collect()  # the last job's resolver, which is full of cycles
-                job = message[0](message[1])
+                job = message[0](message[1], job)
             else:
                 reply = [job.run(file) for file in message]
         except CodeweftError as error:

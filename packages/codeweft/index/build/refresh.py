@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Literal
 
-from codeweft.index.build.jobs import Catalog, Extracted, Extracting, Linking
+from codeweft.index.build.jobs import Catalog, Extracted, Extracting, Linking, Sources
 from codeweft.index.build.lsp_invalidation import LspInvalidator
 from codeweft.index.build.pool import Workers, usable_cores
 from codeweft.index.build.value_flow import FlowSetting, Following, OutdatedFlows
@@ -26,6 +26,7 @@ Step = Literal["symbols", "edges", "flows"]
 _FILES_PER_WORKER = 40
 _BYTES_PER_WORKER = 400_000
 _MAX_DEFAULT_WORKERS = 8
+_FEW_FILES = 2
 
 
 class Update:
@@ -63,6 +64,12 @@ class Update:
         with Workers() as workers:
             self._follow_values(workers)
 
+    def require_facts(self) -> None:
+        """Raise if the facts database was emptied, since files would seem to declare nothing."""
+        for path in itertools.islice(self._digests, 1):
+            with closing(FactsReader(self._facts, self._digests)) as reader:
+                reader.facts(path)
+
     def code_among(self, paths: Iterable[str]) -> list[str]:
         return [path for path in paths if not self._files[path].is_text]
 
@@ -71,7 +78,7 @@ class Update:
         if self.changed:
             with writing_facts(self._facts) as facts:
                 files = ((path, self._files.get(path)) for path in self.changed)
-                facts.keep_only((path, file.digest if file else None) for path, file in files)
+                facts.prune((path, file.digest if file else None) for path, file in files)
 
     def _folders(self) -> set[str]:
         return folders_of(path for path, file in self._files.items() if file.has_facts)
@@ -89,7 +96,9 @@ class Update:
         count = self._worker_count(
             max(len(suspects) / _FILES_PER_WORKER, self._workers_by_size(suspects))
         )
-        for done, result in enumerate(workers.map(Extracting, self._root, suspects, count), 1):
+        stored = None if self._writer.is_first else self._facts
+        sources = Sources(self._root, stored, len(suspects) <= _FEW_FILES)
+        for done, result in enumerate(workers.map(Extracting, sources, suspects, count), 1):
             if result.is_unchanged or self._is_still_skipped(result.file):
                 self._writer.restamp(result.file.id, result.file.stamp)
             else:
@@ -128,6 +137,8 @@ class Update:
                 self._writer.add_file(new.file, new.rows)
             if new.facts and new.file.digest:
                 facts.put(path, new.file.digest, new.facts, new.offers)
+            for name, body in new.stubs.items():
+                facts.put_stub(name, body)
 
     def _resolve(self, workers: Workers) -> None:
         catalog = Catalog.of(self._facts, self._files)

@@ -21,9 +21,10 @@ class FlowSetting(Struct):
 
 
 class Following:
-    def __init__(self, setting: FlowSetting) -> None:
+    def __init__(self, setting: FlowSetting, previous: object = None) -> None:
+        """If linking came just before, what its resolver has worked out is used again."""
         self._setting = setting
-        self._linking = Linking(setting.catalog)
+        self._linking = previous if isinstance(previous, Linking) else Linking(setting.catalog)
         self._solver: FlowSolver | None = None
 
     def close(self) -> None:

@@ -10,7 +10,7 @@ from codeweft.store.graph.records import Link
 def rerouted_files(before: Graph, after: Graph) -> set[str]:
     """A file's routes change without an edit to it when another file changes their prefix."""
     old, new = (
-        {(node.path or "", node.name) for node in side.entries() if node.kind == "route"}
+        {(node.path or "", node.name) for node in side.boundaries(["route"])}
         for side in (before, after)
     )
     return {path for path, _ in old ^ new}

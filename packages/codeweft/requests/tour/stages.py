@@ -43,7 +43,7 @@ def writers_for(context: QueryContext, question: str) -> list[int]:
     """The functions that write a table, if the question's flow ends in the database."""
 
     def read() -> list[int]:
-        tables = (table.number for table in context.graph.of_kinds(["table"]))
+        tables = (table.number for table in context.graph.boundaries(["table"]))
         links = context.graph.links_to(tables, ["accesses"], "test")
         return list({link.source: None for link in links if link.manner == "write"})
 

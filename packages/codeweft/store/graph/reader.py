@@ -8,6 +8,7 @@ from typing import Any, get_args
 from codeweft.store.graph.records import Link, Node, OpenSite
 from codeweft.store.graph.schema import (
     ENTRY,
+    IS_BOUNDARY,
     KEY_BITS,
     PUBLIC,
     node_range,
@@ -65,8 +66,10 @@ class Graph(IndexMetadata):
                 SELECT 1 FROM edges WHERE source = n.id AND +kind IN ('overrides', 'implements'))"""
         return self._nodes(condition, names, names, set(kinds))
 
-    def of_kinds(self, kinds: Collection[str]) -> list[Node]:
-        return self._nodes(f"n.kind {_ANY}", set(kinds))
+    def boundaries(self, kinds: Collection[str]) -> list[Node]:
+        """The routes, tables, columns or settings."""
+        found = self._nodes(f"{IS_BOUNDARY} AND n.kind {_ANY}", set(kinds))
+        return sorted(found, key=lambda node: node.number)
 
     def in_file(self, file: Node, resources: bool = False) -> list[Node]:
         """The file's symbols in source order, without the file's own node.

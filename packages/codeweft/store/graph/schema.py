@@ -17,6 +17,9 @@ TEXT = "text"  # the role of a file that has no grammar. Only a join gives it no
 # Bits of `nodes.flags`.
 PUBLIC, TEST, ENTRY, IMPLICIT, PROTOTYPE, STRUCTURAL, ABSTRACT = 1, 2, 4, 8, 16, 32, 64
 
+# A query that has this condition, word for word, uses the index of these few nodes.
+IS_BOUNDARY = "kind IN ('route', 'table', 'column', 'setting')"
+
 TABLES: dict[str, Table] = {}
 
 
@@ -68,7 +71,10 @@ NODES = _declare(
         },
         key=["id"],
         stage="extraction",
-        indexes={"nodes_by_name": "name COLLATE NOCASE"},
+        indexes={
+            "nodes_by_name": "(name COLLATE NOCASE)",
+            "boundaries": f"(kind) WHERE {IS_BOUNDARY}",
+        },
         on_conflict="REPLACE",  # resolution updates some nodes
     )
 )
@@ -98,8 +104,11 @@ EDGES = _declare(
         },
         key=["file", "line", "col", "kind", "source", "target"],
         stage="resolution",
-        indexes={"edges_by_source": "source", "edges_by_target": "target"},
-        sparse_index="step",
+        indexes={
+            "edges_by_source": "(source)",
+            "edges_by_target": "(target)",
+            "edges_by_step": "(step) WHERE step IS NOT NULL",
+        },
         on_conflict="IGNORE",
     )
 )
@@ -118,7 +127,7 @@ UNRESOLVED = _declare(
         },
         key=["file", "line", "col", "kind"],
         stage="resolution",
-        indexes={"unresolved_by_name": "name"},
+        indexes={"unresolved_by_name": "(name)"},
         on_conflict="IGNORE",
     )
 )
@@ -157,7 +166,7 @@ FOLLOWED = _declare(
         {"file": FILE, "target": NODE, "source": NODE},
         key=["file", "target", "source"],
         stage="flow",
-        indexes={"followed_by_target": "target"},
+        indexes={"followed_by_target": "(target)"},
         on_conflict="IGNORE",
     )
 )

@@ -23,7 +23,6 @@ class Table:
         key: Sequence[str] = (),
         stage: Stage | None = None,
         indexes: Mapping[str, str] | None = None,
-        sparse_index: str = "",
         on_conflict: Literal["ABORT", "IGNORE", "REPLACE"] = "ABORT",
         merged_as: Mapping[str, object] | None = None,
     ) -> None:
@@ -31,14 +30,13 @@ class Table:
 
         If the table has a `stage`, its first column is a `FILE` or a `NODE`, and says which file
         owns the row. `merged_as` gives constants for the columns that a merge does not copy.
-        `sparse_index` names a column to index where it is not null.
+        Each of `indexes` is what follows the table's name in its `CREATE INDEX`.
         """
         self.name = name
         self.columns = columns
         self.key = key
         self.stage = stage
         self.indexes = indexes or {}
-        self.sparse_index = sparse_index
         self.merged_as = merged_as or {}
         self.owner = next(iter(columns))
         names, marks = ", ".join(columns), ", ".join("?" * len(columns))

@@ -101,11 +101,8 @@ class Writer(IndexMetadata):
             self.put(REVISION, self._revision)
         # Indexing once after a first build is quicker than updating the indexes during it.
         for table in TABLES.values() if self.is_first else ():
-            for name, columns in table.indexes.items():
-                self.connection.execute(f"CREATE INDEX {name} ON {table.name} ({columns})")
-            if column := table.sparse_index:
-                on = f"{table.name} ({column}) WHERE {column} IS NOT NULL"
-                self.connection.execute(f"CREATE INDEX {table.name}_by_{column} ON {on}")
+            for name, index in table.indexes.items():
+                self.connection.execute(f"CREATE INDEX {name} ON {table.name} {index}")
 
     def put(self, name: str, value: object) -> None:
         self.connection.execute(META.insert, (name, msgspec.msgpack.encode(value)))

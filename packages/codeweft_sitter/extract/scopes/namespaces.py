@@ -2,6 +2,7 @@
 
 import posixpath
 
+from codeweft_model.facts import folder_space
 from codeweft_sitter.extract.scopes.scope_tree import TYPE_SCOPES, Scope, Scopes
 from codeweft_sitter.extract.syntax.captures import Captures, children
 
@@ -30,10 +31,6 @@ def name_namespaces(captures: Captures, scopes: Scopes, path: str) -> str:
                 scope.space = names[scope] + (f"`{len(generics)}" if generics else "")
     scopes.main = _package_namespaces(scopes)
     return scopes.main[-1].space or "" if scopes.main else package
-
-
-def folder_space(folder: str, package: str) -> str:
-    return f"{folder}:{package}"
 
 
 def _package_namespaces(scopes: Scopes) -> list[Scope]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from codeweft_model.graph import NodeKind
@@ -43,8 +43,7 @@ class NestedRanges(Generic[T]):
         return self._items[bisect_right(self._starts, byte) - 1]
 
 
-@dataclass(slots=True, eq=False)
-class SymbolDraft:
+class SymbolDraft(Struct, eq=False):
     """A symbol whose id is not yet known."""
 
     kind: NodeKind
@@ -54,7 +53,7 @@ class SymbolDraft:
     home: Scope
     body: Scope | None = None
     type: Node | None = None
-    merged: list[SymbolDraft] = field(default_factory=list)  # its overload signatures and accessors
+    merged: list[SymbolDraft] = []  # its overload signatures and accessors
     is_static: bool = False  # implied by its position
     is_assigned: bool = False  # declared by an assignment `x.name = …`
     exported: bool = False
@@ -62,8 +61,7 @@ class SymbolDraft:
     qualified: str = ""
 
 
-@dataclass(slots=True, eq=False)
-class Binding:
+class Binding(Struct, eq=False):
     role: str
     name: str
     node: Node  # the name
@@ -72,7 +70,7 @@ class Binding:
     steps: Steps = ()  # the access path from the value to this name
     body: Scope | None = None  # the function, type or object that it is bound to
     is_remote: bool = False  # made in another function than the one that declares the name
-    overloads: list[Scope] = field(default_factory=list)
+    overloads: list[Scope] = []
     symbol: SymbolDraft | None = None
 
     @property
@@ -84,25 +82,24 @@ class Binding:
 Table = dict[str, list[Binding]]
 
 
-@dataclass(slots=True, eq=False)
-class Scope:
+class Scope(Struct, eq=False):
     kind: str
     node: Node
     parent: Scope | None = None
     match: Match | None = None
     body_start: int = 0
-    names: Table = field(default_factory=dict)  # visible unqualified inside the scope
-    members: Table = field(default_factory=dict)  # visible by member access
+    names: Table = {}  # visible unqualified inside the scope
+    members: Table = {}  # visible by member access
     outer_names: frozenset[str] = frozenset()  # assigned here, but declared further out
-    parameters: list[Match] = field(default_factory=list)
-    generics: list[str] = field(default_factory=list)
-    returns: list[Node] = field(default_factory=list)
-    yields: list[Match] = field(default_factory=list)
-    sections: list[Match] = field(default_factory=list)  # access labels such as `private:`
-    bases: list[Node] = field(default_factory=list)
-    wildcards: list[Match] = field(default_factory=list)
+    parameters: list[Match] = []
+    generics: list[str] = []
+    returns: list[Node] = []
+    yields: list[Match] = []
+    sections: list[Match] = []  # access labels such as `private:`
+    bases: list[Node] = []
+    wildcards: list[Match] = []
     # Functions that are named, but bound nowhere we can see, as in `unknown.f = () => {}`.
-    unbound_functions: list[Binding] = field(default_factory=list)
+    unbound_functions: list[Binding] = []
     holder: Scope | None = None  # for a method: the scope that it is a member of
     held_as: str = ""
     initialises: SymbolDraft | None = None  # the variable whose initialiser contains this scope

@@ -1,6 +1,6 @@
 """Decide which bindings are symbols, and of what kind."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from codeweft_model.graph import DATA_KINDS, NodeKind
 from codeweft_sitter.extract.scopes.scope_tree import (

@@ -26,7 +26,7 @@
   (#match? @_by "^(\\w+\\.)?fixture\\b") (#set! needs "fixture"))
 ((decorated_definition (decorator (_) @_by) (function_definition name: (_) @mark.placeholder))
   (#match? @_by "(^|\\.)abstract\\w+$") (#set! needs "abstract"))
-((function_definition name: (_) @mark.placeholder body: (block (raise_statement) @_raises .))
+((function_definition name: (_) @mark.placeholder body: (_ (raise_statement) @_raises .))
   (#match? @_raises "^raise NotImplementedError") (#set! needs "NotImplementedError"))
 ((class_definition name: (_) @mark.interface superclasses: (argument_list (_) @_base))
   (#match? @_base "^(\\w+\\.)?Protocol\\b") (#set! needs "Protocol"))
@@ -113,7 +113,7 @@
 ((if_statement
   condition: (not_operator
     (call function: (identifier) @_test arguments: (argument_list . (identifier) @bind.narrowing . (_) @type)))
-  consequence: (block [(return_statement) (raise_statement) (continue_statement)] .)) @after
+  consequence: (_ [(return_statement) (raise_statement) (continue_statement)] .)) @after
   (#eq? @_test "isinstance"))
 
 ; Expressions
@@ -218,10 +218,9 @@
 (class_pattern (dotted_name . (identifier) @note.case .))
 (decorator . (_) @value) @note.decorator
 (comment) @note.comment
-([(block (assignment) . (string) @note.comment) (module (assignment) . (string) @note.comment)]
-  (#set! needs "\"\"\""))
-(function_definition name: (_) @name body: (block . (string (string_start) . (string_content) @note.doc)))
-(class_definition name: (_) @name body: (block . (string (string_start) . (string_content) @note.doc)))
+((_ (assignment) . (string) @note.comment) (#set! needs "\"\"\""))
+(function_definition name: (_) @name body: (_ . (string (string_start) . (string_content) @note.doc)))
+(class_definition name: (_) @name body: (_ . (string (string_start) . (string_content) @note.doc)))
 (module . (string (string_start) . (string_content) @note.doc))
 (module (comment) . (string (string_start) . (string_content) @note.doc))
 ((assignment left: (identifier) @note.listed right: [(list) (tuple)]? @value) (#eq? @note.listed "__all__")
@@ -233,7 +232,7 @@
 (assignment left: [(attribute) (subscript)] @note.assigned right: (_) @value)
 (parameters [(keyword_separator) (positional_separator)] @note.separator) @within
 ((dictionary_splat_pattern (identifier) @note.parameter) (#set! kind "keywords"))
-((class_definition name: (_) @type body: (block (assignment left: (identifier) @name
+((class_definition name: (_) @type body: (_ (assignment left: (identifier) @name
     right: (call function: (identifier) @_by arguments: (argument_list (identifier) @note.stored)))))
   (#eq? @_by "property") (#set! needs "= property("))
 ((assignment left: (identifier) @mark.property right: (call function: (identifier) @_by))

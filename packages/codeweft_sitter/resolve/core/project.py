@@ -2,19 +2,18 @@
 
 import zlib
 from collections.abc import Collection, Sequence
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 from typing import Any, Protocol
 
 from codeweft_model.expressions import OPAQUE, Ref
 from codeweft_model.facts import Facts, Namespace
 from codeweft_model.graph import Address
 from codeweft_model.terms import Terms
-from codeweft_sitter.extract import extract
-from codeweft_sitter.language import FOLDER, Language, language_named, source_language
+from codeweft_sitter.language import Language, language_named
 from codeweft_sitter.resolve.core.memo import MemoTable
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import Declaration
+from codeweft_sitter.stubs import prelude_name, stub_facts
 
 # What a key can name in a file, besides one of its names.
 OUTLINE = ""  # its existence, package, wildcard imports or manifest data
@@ -54,12 +53,16 @@ class Repository(Protocol):
 
     def has_key(self, lookup_key: str) -> bool: ...
 
+    def stub(self, name: str) -> Facts | None:
+        """A stub's facts, if they are stored."""
+
 
 class Project:
     def __init__(self, repository: Repository, memo: MemoTable) -> None:
         self._repository = repository
         self.memo = memo
         self._files: dict[str, SourceFile] = {}
+        self._stubs: dict[str, SourceFile] = {}
 
     def read(self, where: str, name: str) -> None:
         self.memo.reads.add(_recent_key(where, name))
@@ -96,6 +99,15 @@ class Project:
             self._files[path] = SourceFile(path, facts, language_named(facts.language))
         return self._files[path]
 
+    def stub(self, name: str) -> SourceFile:
+        if name not in self._stubs:
+            facts = self._repository.stub(name) or stub_facts(name)
+            self._stubs[name] = SourceFile("", facts, language_named(facts.language))
+        return self._stubs[name]
+
+    def prelude(self, language: Language) -> SourceFile | None:
+        return self.stub(prelude_name(language)) if language.prelude else None
+
     def declaration(self, address: Address) -> Declaration:
         file = self.file(address.path)
         self.read(file.path, file.symbols[address.key].name)
@@ -124,16 +136,3 @@ class Project:
     def names(self, file: SourceFile, namespace: int) -> list[str]:
         self.read(file.path, ALL_NAMES)
         return list(file.facts.namespaces[namespace].entries)
-
-
-def prelude(language: Language) -> SourceFile | None:
-    return stub_file(FOLDER / language.prelude) if language.prelude else None
-
-
-@cache
-def stub_file(location: Path) -> SourceFile:
-    """Declarations that we ship: a language's prelude, or a framework's stub."""
-    language = source_language(path := location.name)
-    assert language, f"{path} is in no language we know"
-    text = location.read_text(encoding="utf-8")
-    return SourceFile("", extract(path, text, language), language)

@@ -7,7 +7,7 @@ from codeweft_model.facts import TOP_LEVEL
 from codeweft_model.graph import FILE_KEY
 from codeweft_sitter.resolve.core.cost import Cost
 from codeweft_sitter.resolve.core.memo import memoized_query
-from codeweft_sitter.resolve.core.project import ALL_NAMES, OUTLINE, prelude
+from codeweft_sitter.resolve.core.project import ALL_NAMES, OUTLINE
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.substitution import substitute
 from codeweft_sitter.resolve.core.values import (
@@ -45,7 +45,7 @@ class ScopedExtensions(ResolverComponent):
         if receiver != owner and (companion := self.resolver.members.companion(owner)):
             owner = receiver = companion
         able, is_doubtful = [], False
-        standard = prelude(from_file.language)
+        standard = self.project.prelude(from_file.language)
         bodies = extensions.having(from_file.language, name)
         for home, key in (*bodies, *(self._standard(standard, name) if standard else ())):
             value = self.resolver.names.entry(home, key, name, wants)

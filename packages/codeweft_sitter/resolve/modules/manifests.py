@@ -6,8 +6,6 @@ from codeweft_model import expressions as ex
 from codeweft_model.errors import UnindexableError
 from codeweft_model.facts import TOP_LEVEL, Facts, Namespace, Reference, Symbol
 from codeweft_model.graph import FILE_KEY, EdgeKind
-from codeweft_sitter.extract.lower.expression_table import ExpressionTable
-from codeweft_sitter.extract.symbols.ids import Ids
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.modules import strategy_of
 from codeweft_sitter.resolve.modules.strategy import Command
@@ -32,6 +30,9 @@ def manifest_facts(path: str, text: str, language: Language) -> Facts:
 
 
 def _add_commands(facts: Facts, file: str, text: str, commands: list[Command]) -> None:
+    from codeweft_sitter.extract.lower.expression_table import ExpressionTable
+    from codeweft_sitter.extract.symbols.ids import Ids
+
     table, ids, lines = ExpressionTable(), Ids(), text.removesuffix("\n").split("\n")
     facts.symbols.append(Symbol(FILE_KEY, FILE_KEY, "file", file, "", 1, 1, 1, len(lines), "", ""))
     for command in commands:

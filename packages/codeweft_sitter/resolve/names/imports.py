@@ -4,8 +4,7 @@ import re
 
 from codeweft_model import expressions as ex
 from codeweft_model.expressions import ExpectedKind
-from codeweft_model.facts import EXPORTS, TOP_LEVEL, WHOLE_MODULE
-from codeweft_sitter.extract.scopes.namespaces import folder_space
+from codeweft_model.facts import EXPORTS, TOP_LEVEL, WHOLE_MODULE, folder_space
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.candidates import wanted
 from codeweft_sitter.resolve.core.memo import memoized_query

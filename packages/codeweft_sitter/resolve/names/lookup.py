@@ -11,7 +11,7 @@ from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.candidates import kinds_to_try, wanted
 from codeweft_sitter.resolve.core.lookup_keys import symbol_key
 from codeweft_sitter.resolve.core.memo import memoized_query
-from codeweft_sitter.resolve.core.project import OUTLINE, prelude
+from codeweft_sitter.resolve.core.project import OUTLINE
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import (
     NOTHING,
@@ -125,7 +125,7 @@ class Names(ResolverComponent):
         return wanted(self.resolver.types.evaluate_cached(file, ref), wants)
 
     def library(self, language: Language, name: str) -> Value | None:
-        file = prelude(language)
+        file = self.project.prelude(language)
         ref = file.facts.namespaces[TOP_LEVEL].entries.get(name) if file else None
         return self.resolver.types.evaluate_cached(file, ref) if file and ref is not None else None
 

@@ -8,7 +8,6 @@ from codeweft_model import terms as tm
 from codeweft_model.facts import TOP_LEVEL
 from codeweft_model.graph import DATA_KINDS
 from codeweft_sitter.resolve.core import values as types
-from codeweft_sitter.resolve.core.project import prelude
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import Module
 from codeweft_sitter.resolve.rules.evaluate import Evaluator
@@ -67,7 +66,9 @@ def _classes(evaluator: Evaluator, value: types.Value) -> list[Value]:
             held = [v for first in holder.arguments[:1] for v in _classes(evaluator, first)]
             bases = evaluator.resolver.ancestry.bases(holder.file, holder.namespace) if code else ()
             held += [v for b in bases if types.is_standard(b) for v in _classes(evaluator, b)]
-            is_collection = not code and holder.file is prelude(evaluator.file.language)
+            is_collection = not code and holder.file is evaluator.project.prelude(
+                evaluator.file.language
+            )
             found += [] if is_collection else held or ([code] if code else [])
     return found
 

@@ -4,7 +4,7 @@ from codeweft_model.expressions import BOUND, SELF, ExpectedKind
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.candidates import kinds_to_try, wanted
 from codeweft_sitter.resolve.core.memo import memoized_query
-from codeweft_sitter.resolve.core.project import ANYWHERE, OUTLINE, prelude
+from codeweft_sitter.resolve.core.project import ANYWHERE, OUTLINE
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.substitution import substitute
 from codeweft_sitter.resolve.core.values import (
@@ -208,7 +208,7 @@ class Members(ResolverComponent):
     def _is_class(self, holder: Object) -> bool:
         """Whether it is our class or a stub's. A module is not, unless it reopens a library's."""
         if not holder.file.path:
-            return holder.file is not prelude(holder.file.language)
+            return holder.file is not self.project.prelude(holder.file.language)
         key = self.project.namespace(holder.file, holder.namespace).symbol
         return key is None or holder.file.symbols[key].kind != "module"
 

@@ -7,10 +7,9 @@ from typing import NamedTuple
 from codeweft_model import terms as tm
 from codeweft_model.expressions import SELF, ExpectedKind
 from codeweft_model.facts import TOP_LEVEL
-from codeweft_sitter.frameworks import FOLDER, Framework, framework_key, frameworks_of
+from codeweft_sitter.frameworks import Framework, framework_key, frameworks_of
 from codeweft_sitter.language import Language
 from codeweft_sitter.resolve.core.memo import memoized_query
-from codeweft_sitter.resolve.core.project import stub_file
 from codeweft_sitter.resolve.core.source_file import SourceFile
 from codeweft_sitter.resolve.core.values import (
     UNKNOWN,
@@ -22,6 +21,7 @@ from codeweft_sitter.resolve.core.values import (
     instance_of,
 )
 from codeweft_sitter.resolve.interface import ResolverComponent
+from codeweft_sitter.stubs import stub_name
 
 
 class _Relation(NamedTuple):
@@ -61,7 +61,8 @@ class Stubs(ResolverComponent):
         return found and self.resolver.types.dereference(found)
 
     def _entry(self, language: Language, framework: Framework, name: str) -> Value:
-        file = stub_file(FOLDER / language.family / (framework.stub.file if framework.stub else ""))
+        assert framework.stub
+        file = self.project.stub(stub_name(language, framework.stub))
         types = self.resolver.types
         ref = file.facts.namespaces[TOP_LEVEL].entries[name]
         return types.dereference(types.evaluate_cached(file, ref))

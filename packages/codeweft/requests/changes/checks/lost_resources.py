@@ -19,7 +19,7 @@ _DEFAULT = re.compile(r"\$\{[^}]*:|\?\?|\|\||\bor\b|default|[\"'],", re.IGNORECA
 def lost_resources(comparison: Comparison) -> Iterator[Fault]:
     before, after = comparison.before, comparison.after
     olds, news = (
-        {node.qualified: node for node in side.graph.of_kinds(RESOURCE_KINDS)}
+        {node.qualified: node for node in side.graph.boundaries(RESOURCE_KINDS)}
         for side in (before, after)
     )
     added = {_place(n): n for name, n in news.items() if name not in olds}

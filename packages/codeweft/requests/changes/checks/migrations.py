@@ -51,7 +51,7 @@ def dropped_resources(comparison: Comparison) -> Iterator[Fault]:
     earlier = {step[:2] for step in _steps(before, paths)}
     steps = list(_steps(after, paths))
     last = {step.name: step for step in steps}  # a table may be made again
-    for node in after.graph.of_kinds([TABLE, COLUMN]):
+    for node in after.graph.boundaries([TABLE, COLUMN]):
         step = last.get(node.qualified.partition(":")[2].lower())
         if step and step.is_drop and step[:2] not in earlier:
             is_sure = step.is_sure and not _may_be_made_again(after, paths, steps, step)

@@ -1,0 +1,36 @@
+"""The declarations that we ship: each language's prelude, and the stubs of frameworks.
+
+A stub's name is its path in this package.
+"""
+
+from functools import cache
+from pathlib import Path
+
+from codeweft_model.facts import Facts
+from codeweft_sitter.frameworks import Stub, frameworks_of
+from codeweft_sitter.language import Language, source_language
+
+
+def prelude_name(language: Language) -> str:
+    return f"languages/{language.prelude}"
+
+
+def stub_name(language: Language, stub: Stub) -> str:
+    return f"frameworks/{language.family}/{stub.file}"
+
+
+def stub_names(language: Language) -> list[str]:
+    """The stubs that resolving a file of this language may read."""
+    stubs = (each.stub for each in frameworks_of(language.family) if each.stub)
+    names = [stub_name(language, stub) for stub in stubs]
+    return [prelude_name(language), *names] if language.prelude else names
+
+
+@cache
+def stub_facts(name: str) -> Facts:
+    from codeweft_sitter.extract import extract
+
+    location = Path(__file__).parent / name
+    language = source_language(location.name)
+    assert language, f"{name} is in no language we know"
+    return extract(location.name, location.read_text(encoding="utf-8"), language)
