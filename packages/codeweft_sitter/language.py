@@ -309,9 +309,9 @@ def _run_by(program: str) -> Language | None:
 
 @cache
 def _globs(patterns: tuple[str, ...]) -> re.Pattern[str]:
-    """Matches a path that ends with one of the patterns. `*` stops at a slash."""
+    """Matches a path, after a slash, that ends with one of the patterns. `*` stops at a slash."""
     options = (translate(p).replace(".*", "[^/]*") for p in patterns)
-    return re.compile(f"(?:^|/)(?:{'|'.join(options) or '(?!)'})")
+    return re.compile(f"/(?:{'|'.join(options) or '(?!)'})")
 
 
 def source_language(path: str, text: str = "") -> Language | None:
@@ -329,11 +329,11 @@ def source_language(path: str, text: str = "") -> Language | None:
 
 
 def manifest_language(path: str, text: str = "") -> Language | None:
-    if not _any_manifest().search(path):
+    if not _any_manifest().search(f"/{path}"):
         extension = posixpath.splitext(path)[1]
         marks = ((each, each.manifest_marks.get(extension)) for each in _mentioning(extension))
         return next((each for each, mark in marks if mark and mark in text), None) if text else None
-    return next(each for each in languages() if _globs(each.manifests).search(path))
+    return next(each for each in languages() if _globs(each.manifests).search(f"/{path}"))
 
 
 @cache
@@ -349,7 +349,7 @@ def role_of(path: str, text: str, language: Language) -> FileRole:
         return "vendored"
     if _is_generated(path, text):
         return "generated"
-    if _TEST_FOLDER.search(path) or _globs(language.test_files).search(path):
+    if _TEST_FOLDER.search(path) or _globs(language.test_files).search(f"/{path}"):
         return "test"
     if language.family == PROSE:
         return "prose"

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from codeweft_model.facts import Facts
-from codeweft_sitter.frameworks import Stub, frameworks_of
+from codeweft_sitter.frameworks import Stub
 from codeweft_sitter.language import Language, source_language
 
 
@@ -17,13 +17,6 @@ def prelude_name(language: Language) -> str:
 
 def stub_name(language: Language, stub: Stub) -> str:
     return f"frameworks/{language.family}/{stub.file}"
-
-
-def stub_names(language: Language) -> list[str]:
-    """The stubs that resolving a file of this language may read."""
-    stubs = (each.stub for each in frameworks_of(language.family) if each.stub)
-    names = [stub_name(language, stub) for stub in stubs]
-    return [prelude_name(language), *names] if language.prelude else names
 
 
 @cache

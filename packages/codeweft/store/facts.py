@@ -44,8 +44,9 @@ class FactsWriter:
         rows = ((offer, row) for offer in offers)
         self._connection.executemany("INSERT OR IGNORE INTO offers VALUES (?, ?)", rows)
 
-    def put_stub(self, name: str, body: bytes) -> None:
-        self.put(_STUBS, name, body, ())
+    def put_stubs(self, bodies: Mapping[str, bytes]) -> None:
+        for name, body in bodies.items():
+            self.put(_STUBS, name, body, ())
 
     def get(self, path: str, digest: str) -> Facts:
         return decode_facts(_body(self._connection, path, digest))
@@ -79,6 +80,7 @@ class FactsReader:
         self._digests = digests
         self._offering: dict[str, list[str]] = {}
         self.bytes_read = 0
+        self.missing_stubs: set[str] = set()
         with explained(path):
             self._connection = connect(path)
 
@@ -108,7 +110,9 @@ class FactsReader:
             return decode_facts(body) if body else None
 
     def stub(self, name: str) -> Facts | None:
-        return self.stored(_STUBS, name)
+        if not (found := self.stored(_STUBS, name)):
+            self.missing_stubs.add(name)
+        return found
 
     def files_with_key(self, offer: str) -> list[str]:
         if offer not in self._offering:

@@ -30,7 +30,7 @@ from codeweft_sitter.resolve.modules import lookup_keys
 from codeweft_sitter.resolve.modules.manifests import manifest_facts
 from codeweft_sitter.resolve.resolver import Resolver
 from codeweft_sitter.resources import is_resource, resource_endpoints
-from codeweft_sitter.stubs import stub_facts, stub_names
+from codeweft_sitter.stubs import stub_facts
 
 # A resolver that has read this many bytes of facts is replaced, which changes no answer.
 _MAX_LOADED = 15_000_000
@@ -44,7 +44,6 @@ class Extracted(Struct):
     facts: bytes | None = None
     offers: list[str] = []
     rows: Rows = {}
-    stubs: dict[str, bytes] = {}  # the facts of those that resolving it may need, if not yet stored
 
 
 class Sources(Struct):
@@ -57,6 +56,7 @@ class Linked(Struct):
     rows: Relations
     problem: str | None = None
     server: str | None = None  # whose answers are in the rows
+    stubs: dict[str, bytes] = {}  # the facts of those that had to be extracted
 
 
 class Catalog(Struct):
@@ -78,7 +78,6 @@ class Extracting:
         self._root = sources.root
         self._are_few = sources.are_few
         self._reader = FactsReader(sources.facts, {}) if sources.facts else None
-        self._languages: set[Language] = set()
 
     def close(self) -> None:
         if self._reader:
@@ -115,14 +114,13 @@ class Extracting:
         return Extracted(replace(file, digest=None, skipped=reason))
 
     def _extracted(self, file: FileRow, text: str) -> Extracted:
-        path, rows, stubs = file.path, Rows(), {}
+        path, rows = file.path, Rows()
         if language := source_language(path, text):
             role = role_of(path, text, language)
             stored = self._reader and self._reader.stored(path, file.digest or "")
             facts = stored or self._source_facts(path, text, language, role)
             file = replace(file, family=language.family, role=role, has_errors=facts.has_errors)
             rows = declarations(file.id, path, facts.symbols, text)
-            stubs = self._new_stubs(language)
         elif language := manifest_language(path, text):
             facts = manifest_facts(path, text, language)
             if facts.symbols:  # its commands
@@ -135,8 +133,7 @@ class Extracting:
         file = replace(
             file, language=language.name if file.role != "manifest" else "manifest", package=package
         )
-        offers = list(lookup_keys(path, facts))
-        return Extracted(file, False, encode_facts(facts), offers, rows, stubs)
+        return Extracted(file, False, encode_facts(facts), list(lookup_keys(path, facts)), rows)
 
     def _source_facts(self, path: str, text: str, language: Language, role: FileRole) -> Facts:
         from codeweft_sitter.extract import extract
@@ -145,12 +142,6 @@ class Extracting:
         if (built := manifest_language(path)) and built is not language:
             facts.manifest = manifest_facts(path, text, built).manifest  # a build script
         return facts
-
-    def _new_stubs(self, language: Language) -> dict[str, bytes]:
-        names = [] if language in self._languages else stub_names(language)
-        self._languages.add(language)
-        new = (name for name in names if not (self._reader and self._reader.stub(name)))
-        return {name: encode_facts(stub_facts(name)) for name in new}
 
 
 def _has_grammar(path: str, first_line: str = "") -> bool:
@@ -211,10 +202,12 @@ class Linking:
         except Exception as error:
             return self.failed(file, internal_error("resolved", error))
         common = self._resolver.project.file(file.path).language.common_methods
+        missing, self._reader.missing_stubs = self._reader.missing_stubs, set()
         return Linked(
             relations(file.id, links, self._numbers, common),
             None,
             results.terms.server if results else None,
+            {name: encode_facts(stub_facts(name)) for name in missing},
         )
 
     @staticmethod

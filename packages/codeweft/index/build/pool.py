@@ -72,18 +72,26 @@ class Workers:
             yield from map(here.run, files)
             return
         self._workers += (_Worker() for _ in range(count - len(self._workers)))
-        size = max(1, min(_MAX_BATCH, len(files) // (4 * count)))
-        starts = range(0, len(files), size)
-        batches = iter([files[start : start + size] for start in starts])
+        every = list(_batches(files, count))
+        batches = iter(every)
         results: queue.Queue[list[Result] | BaseException] = queue.Queue(maxsize=2 * count)
         for worker in self._workers[:count]:
             arguments = (job, setting, batches, results)
             threading.Thread(target=worker.serve, args=arguments, daemon=True).start()
-        for _ in starts:
+        for _ in every:
             batch = results.get()
             if isinstance(batch, BaseException):
                 raise batch
             yield from batch
+
+
+def _batches(files: Sequence[FileRow], workers: int) -> Iterator[Sequence[FileRow]]:
+    """They shrink towards the end, so that the workers finish together."""
+    start = 0
+    while left := len(files) - start:
+        size = max(1, min(_MAX_BATCH, left // (4 * workers)))
+        yield files[start : start + size]
+        start += size
 
 
 class _Worker:

@@ -137,8 +137,6 @@ class Update:
                 self._writer.add_file(new.file, new.rows)
             if new.facts and new.file.digest:
                 facts.put(path, new.file.digest, new.facts, new.offers)
-            for name, body in new.stubs.items():
-                facts.put_stub(name, body)
 
     def _resolve(self, workers: Workers) -> None:
         catalog = Catalog.of(self._facts, self._files)
@@ -148,10 +146,15 @@ class Update:
         self.resolved = [file.path for file in files]
         catalog.answers = self._writer.answers.of(file.id for file in files)
         count = self._worker_count(len(files) / _FILES_PER_WORKER / 2)
+        stubs: dict[str, bytes] = {}
         for done, linked in enumerate(workers.map(Linking, catalog, files, count), 1):
             with self._joins.rewriting(linked.rows.file):
                 self._writer.put_relations(linked.rows, linked.server, linked.problem)
+            stubs |= linked.stubs
             self._report(Progress("resolving", done, len(files)))
+        if stubs:
+            with writing_facts(self._facts) as facts:
+                facts.put_stubs(stubs)
 
     def _follow_values(self, workers: Workers) -> None:
         setting = FlowSetting(Catalog.of(self._facts, self._files), summaries(self._writer))
