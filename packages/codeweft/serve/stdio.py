@@ -1,5 +1,6 @@
 """Serve the tool over MCP, on standard input and output."""
 
+import gc
 import os
 import signal
 
@@ -24,6 +25,7 @@ def serve(
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
+    gc.freeze()  # or each full collection would walk the SDK's modules in the midst of a call
     # KeyboardInterrupt would wait for the thread that reads standard input.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:

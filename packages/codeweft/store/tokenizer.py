@@ -6,8 +6,10 @@ So we mark those places with a separator character, which can be removed again.
 
 import re
 import sqlite3
-from collections.abc import Iterable, Sequence
-from contextlib import closing
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 
 TOKENIZER = "tokenize = 'porter unicode61 remove_diacritics 2'"
 # Han, kana and Hangul, as the inside of a character class.
@@ -20,6 +22,7 @@ _MARK = "\x1f"
 _INNER_CAPITAL = re.compile(r"([A-Z])(?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}))")
 # Compiled only when it is needed, since so wide a class takes some milliseconds.
 _UNSPACED_RUN = f"[{UNSPACED}]+"
+_SCRATCH_LOCK = threading.Lock()
 
 
 def split_identifiers(text: str) -> str:
@@ -49,11 +52,7 @@ def stems(texts: Iterable[str]) -> dict[str, list[str]]:
     """Each text's words as the index holds them. SQLite offers its stemmer in no other way."""
     found: dict[str, list[str]] = {text: [] for text in texts}
     rows = list(found.values())
-    with closing(sqlite3.connect(":memory:")) as scratch:
-        scratch.execute(f"CREATE VIRTUAL TABLE texts USING fts5(text, {TOKENIZER})")
-        scratch.execute("CREATE VIRTUAL TABLE words USING fts5vocab(texts, instance)")
-        numbered = enumerate(map(marked, found))
-        scratch.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", numbered)
+    with _indexed(found) as scratch:
         for row, stem in scratch.execute("SELECT doc, term FROM words ORDER BY doc, offset"):
             rows[row].append(stem)
     return found
@@ -62,11 +61,28 @@ def stems(texts: Iterable[str]) -> dict[str, list[str]]:
 def highlighted(texts: Sequence[str], query: str) -> list[str]:
     """Each text with a full-text query's matches between two marks, or "" if it has none."""
     found = [""] * len(texts)
-    with closing(sqlite3.connect(":memory:")) as scratch:
-        scratch.execute(f"CREATE VIRTUAL TABLE texts USING fts5(text, {TOKENIZER})")
-        numbered = enumerate(map(marked, texts))
-        scratch.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", numbered)
+    with _indexed(texts) as scratch:
         select = "SELECT rowid, highlight(texts, 0, ?, ?) FROM texts(?)"
         for row, text in scratch.execute(select, (MATCH_START, MATCH_END, query)) if query else ():
             found[row] = text
     return found
+
+
+@contextmanager
+def _indexed(texts: Iterable[str]) -> Iterator[sqlite3.Connection]:
+    """A full-text table of some texts, numbered from 0. To make one costs more than to fill it."""
+    with _SCRATCH_LOCK:
+        scratch, numbered = _scratch(), enumerate(map(marked, texts))
+        try:
+            scratch.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", numbered)
+            yield scratch
+        finally:
+            scratch.rollback()
+
+
+@cache
+def _scratch() -> sqlite3.Connection:
+    scratch = sqlite3.connect(":memory:", check_same_thread=False)
+    scratch.execute(f"CREATE VIRTUAL TABLE texts USING fts5(text, {TOKENIZER})")
+    scratch.execute("CREATE VIRTUAL TABLE words USING fts5vocab(texts, instance)")
+    return scratch

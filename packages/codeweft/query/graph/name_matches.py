@@ -21,15 +21,16 @@ class Guesser:
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._roots: dict[str, list[Node]] = {}
+        self._roots: dict[str, list[Node]] = graph.remembered(Guesser, dict)
         self._target = cache(self._only_fit)
 
     def links(self, sites: Iterable[OpenSite]) -> list[Link]:
         sites = [site for site in sites if site.may_guess]
         if new := {site.name for site in sites if site.name not in self._roots}:
-            self._roots |= {name: [] for name in new}
+            found: dict[str, list[Node]] = {name: [] for name in new}
             for root in self._graph.overriding_nothing(new, CALLABLE_KINDS):
-                self._roots[root.name].append(root)
+                found[root.name].append(root)
+            self._roots |= found  # at once, since other requests read them
         return [
             Link("calls", site.source, node.number, site.path, site.line, site.column, "guess")
             for site in sites

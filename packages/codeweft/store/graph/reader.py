@@ -103,8 +103,9 @@ class Graph(IndexMetadata):
         return list(zip(positions[::2], positions[1::2], strict=True))
 
     def files_ending(self, suffix: str) -> list[Node]:
-        ending = len(suffix) + 1, f"/{suffix}"
-        return self.file_nodes("substr('/' || path, -?) = ?", *ending, text=True)
+        ending = f"/{suffix}"
+        paths = [path for path in self.stamps() if path == suffix or path.endswith(ending)]
+        return self.file_nodes(f"path {_ANY}", paths, text=True)
 
     def files_under(self, folder: str) -> list[Node]:
         if not folder:
@@ -205,7 +206,7 @@ class Graph(IndexMetadata):
 
     def skipped(self) -> dict[str, str]:
         query = "SELECT path, skipped FROM files WHERE skipped IS NOT NULL ORDER BY path"
-        return dict(self.rows(query))
+        return self.remembered(query, lambda: dict(self.rows(query)))
 
     def skipped_though_read(self) -> set[str]:
         """The files that were not parsed, but whose text is indexed unless it is binary."""
@@ -213,7 +214,8 @@ class Graph(IndexMetadata):
         return {path for (path,) in self.rows(query)}
 
     def with_errors(self) -> list[str]:
-        return [p for (p,) in self.rows("SELECT path FROM files WHERE has_errors ORDER BY path")]
+        query = "SELECT path FROM files WHERE has_errors ORDER BY path"
+        return self.remembered(query, lambda: [path for (path,) in self.rows(query)])
 
     def is_empty(self) -> bool:
         return not next(self.rows("SELECT EXISTS (SELECT 1 FROM nodes WHERE id > 0)"))[0]
