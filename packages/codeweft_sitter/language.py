@@ -133,6 +133,7 @@ class Checks(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     members: bool = False  # a type has only the members that it or its ancestors declare,
     catch_all: tuple[str, ...] = ()  # unless it has one of these methods
     open_abstract_types: bool = False  # or is abstract: its heir may supply any member
+    lost_methods: bool = False  # without `members`: a type lacks a method that a change took away
     separate_statics: bool = False  # a class itself does not have the members of its instances
     reflection: frozenset[str] = frozenset()  # a file that uses these may add any name
     inclusion: str = ""  # a pattern for code that pastes in a file, which may declare any name

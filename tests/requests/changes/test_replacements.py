@@ -145,6 +145,57 @@ def test_an_orm_may_make_a_dropped_table_again(root, then, is_broken):
     assert is_broken or "report.py" in [site.file for site in result.possible]
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "user", "call"),
+    [
+        (
+            "src/lib.rs",
+            "mod shop;\npub struct Till;\nimpl Till {\n    pub fn ring(&self) {}\n}\n",
+            "src/shop.rs",
+            "fn sell(till: crate::Till) { till.NAME(); }\n",
+        ),
+        ("till.rb", "class Till\n  def ring = 1\nend\n", "shop.rb", "Till.new.NAME\n"),
+    ],
+)
+@pytest.mark.parametrize("name", ["ring", "from_a_library"])
+def test_new_code_calls_a_method_that_the_change_renames(root, path, text, user, call, name):
+    edit = {path: text.replace("ring", "chime"), user: call.replace("NAME", name)}
+    assert broken_files(root, {path: text}, edit) == ({user} if name == "ring" else set())
+
+
+OWN = "impl Till {\n    fn count(&self) {}\n}\n"
+SHOWN = "impl std::fmt::Display for Till {\n    fn fmt(&self) {}\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "broken"),
+    [
+        (OWN.replace("impl", "impl Iterator for"), "impl Iterator for Till {\n}\n", set()),
+        (OWN.replace("impl", "impl Iterator for"), "", {"src/shop.rs"}),
+        (OWN, "impl Iterator for Till {}\n", set()),
+        (OWN, "coins::counted!(Till);\n", set()),
+        (OWN, "impl Till {\n    coins::getter!(count);\n}\n", set()),
+        (SHOWN + OWN, SHOWN, {"src/shop.rs"}),
+    ],
+)
+def test_a_trait_or_a_macro_may_supply_a_rust_method(root, old, new, broken):
+    start = "mod shop;\npub struct Till;\n"
+    files = {"src/lib.rs": start + old, "src/shop.rs": "fn sell(t: crate::Till) { t.count(); }\n"}
+    assert broken_files(root, files, {"src/lib.rs": start + new}) == broken
+
+
+def test_a_base_may_answer_any_call(root):
+    base = "class Base\n  def method_missing(name) = 1\nend\nclass Till < Base\n"
+    files = {"till.rb": f"{base}  def ring = 1\nend\n", "shop.rb": "Till.new.ring\n"}
+    assert broken_files(root, files, {"till.rb": f"{base}end\n"}) == set()
+
+
+def test_every_ruby_object_has_some_methods(root):
+    till = "class Till\n  def as_json = 1\n  def ring = 2\nend\n"
+    files = {"till.rb": till, "a.rb": "Till.new.as_json\n", "b.rb": "Till.new.ring\n"}
+    assert broken_files(root, files, {"till.rb": "class Till\nend\n"}) == {"b.rb"}
+
+
 def test_a_symbol_may_move_into_an_included_file(root):
     till = 'include!("more.rs");\n'
     commit(root, PROJECTS["src/till.rs"] | {"src/till.rs": f"{till}pub fn ring() {{}}\n"})

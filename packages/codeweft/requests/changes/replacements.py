@@ -30,7 +30,9 @@ def may_be_replaced(comparison: Comparison, lost: Node) -> bool:
     if _may_be_included(comparison, lost):
         return True
     if lost.owner and was.kind == "file":  # it was declared apart from its type
-        was = _type_named(comparison.before, lost.owner) or was
+        file, was = was, _type_named(comparison.before, lost.owner) or was
+        if not successor and _may_be_added_apart(comparison, lost, was, file):
+            return True
     now = comparison.now(was) or _type_named(comparison.after, was.qualified)
     has_left = not (now and now.id == was.id)
     if has_left and ((lost.kind == "field" and not successor) or may_be_replaced(comparison, was)):
@@ -55,6 +57,25 @@ def _may_be_included(comparison: Comparison, lost: Node) -> bool:
         if lines:
             return True
     return False
+
+
+def _may_be_added_apart(comparison: Comparison, lost: Node, type_: Node, file: Node) -> bool:
+    """Whether a macro or a library's trait may supply a method, outside the type's declaration."""
+    now, file_now = comparison.now(type_), comparison.now(file)
+    if not (now and file_now):
+        return False
+    # The block around it starts at the last mention of its type that is in no symbol.
+    links = comparison.before.graph.links_in(file, ["type_ref", "implements"])
+    above = [link for link in links if link.line <= (lost.line or 0)]
+    starts = (e.line for e in above if (e.source, e.target) == (file.number, type_.number))
+    start = max(starts, default=0)
+    traits = comparison.before.context.nodes(
+        link.target for link in above if (link.kind, link.line) == ("implements", start)
+    )
+    kept = (each for level in comparison.after.context.ancestors([now.number]) for each in level)
+    if {each.id for each in traits if each.is_external} & {each.id for each in kept}:
+        return True  # the trait may have a default
+    return _Owner(comparison, file, file_now).newly_passes({lost.name, type_.name})
 
 
 def _type_named(side: Side, qualified: str) -> Node | None:
@@ -90,14 +111,19 @@ class _Owner:
         words = (word for number in self._own for word in _WORD.findall(self._added[number]))
         return _plain(name) in map(_plain, words)
 
+    def newly_passes(self, names: set[str]) -> bool:
+        """Whether a new line gives one of some names to a macro, or to what a library declares."""
+        calls = self._after.graph.links_in(self._file, ["calls"])
+        lines = {each.line for each in (*calls, *self._unseen_uses(self._own))} & self._own
+        return any(names.intersection(_WORD.findall(self._added[line])) for line in lines)
+
     def may_have_any_name(self) -> bool:
         node, language = self._node, source_language(self._node.path or "")
         if not language:
             return False
         lines = self._own if node.kind == "file" else self._added
         words = {word for number in lines for word in _WORD.findall(self._added[number])}
-        has_catch_all = any(each.name in language.checks.catch_all for each in self._members)
-        if has_catch_all or words & language.checks.reflection:
+        if self._has_any_of(language.checks.catch_all) or words & language.checks.reflection:
             return True
         unseen = self._unseen_uses(self._own)
         if node.kind == "file":
@@ -106,6 +132,13 @@ class _Owner:
             return not self._members or any(each.source == node.number for each in unseen)
         is_decorated = any(number < (node.line or 0) for number in self._own)
         return is_decorated or any(each.line == node.line for each in unseen)  # as a base is
+
+    def _has_any_of(self, names: Collection[str]) -> bool:
+        """Whether it or an ancestor has a member of one of these names."""
+        levels = self._after.context.ancestors([self._node.number])
+        owners = {self._node.number, *(each.number for level in levels for each in level)}
+        found = (each for name in names for each in self._after.graph.named(name))
+        return any(each.name in names and each.parent in owners for each in found)
 
     def may_add_routes(self) -> bool:
         """Whether a new line sets up a library in a way that no rule reads as a route."""

@@ -14,6 +14,25 @@ class Object
   def public_send(name) = unknown
   def respond_to?(name) = nil
   def send(name) = unknown
+
+  # A class that stops overriding one of these still has it, from Ruby or from Active Support.
+  def as_json(*) = unknown
+  def blank?(*) = unknown
+  def deep_dup(*) = unknown
+  def display(*) = unknown
+  def eql?(*) = unknown
+  def equal?(*) = unknown
+  def frozen?(*) = unknown
+  def hash(*) = unknown
+  def inspect(*) = unknown
+  def instance_values(*) = unknown
+  def presence(*) = unknown
+  def present?(*) = unknown
+  def to_json(*) = unknown
+  def to_param(*) = unknown
+  def to_query(*) = unknown
+  def to_s(*) = unknown
+  def to_yaml(*) = unknown
 end
 
 class Array; end

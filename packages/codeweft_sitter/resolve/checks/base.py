@@ -25,6 +25,7 @@ class Problem(NamedTuple):
     why: str
     is_sure: bool = True  # otherwise a library's type may supply what is missing
     unless_declared: str = ""  # inference may be at fault if any symbol has this name
+    if_lost: str = ""  # it counts only if the change took this method from `subject`
 
 
 class Check(ResolverComponent):

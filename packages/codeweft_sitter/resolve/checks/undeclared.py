@@ -27,8 +27,24 @@ class Undeclared(Check):
         for site in file.facts.sites if file.language.checks.members else ():
             if site.kind in ("calls", "imports", "references") and site.spelling != "local":
                 yield from self._use(file, site)
+        for site in file.facts.sites if file.language.checks.lost_methods else ():
+            if site.kind == "calls":
+                yield from self._missing_method(file, site)
         if file.language.headers:
             yield from self._definitions(file)
+
+    def _missing_method(self, file: SourceFile, site: Reference) -> Iterator[Problem]:
+        """Macros and libraries add methods unseen, so only the type's past makes this certain."""
+        written, types = file.facts.expressions[site.ref], self.resolver.types
+        if not isinstance(written, ex.Member) or types.named(file, site.ref) is not UNKNOWN:
+            return
+        name, holder = written.name, self.resolver.members.holder(types.value(file, written.of))
+        if not (holder and holder.file.path) or self.has_catch_all(holder):
+            return
+        if self.ancestors(holder)[1]:
+            place = site.kind, site.owner, site.line, site.column
+            why = f"has no method {name}"
+            yield Problem(*place, address_of(holder), why, unless_declared=name, if_lost=name)
 
     def _use(self, file: SourceFile, site: Reference) -> Iterator[Problem]:
         written, types = file.facts.expressions[site.ref], self.resolver.types

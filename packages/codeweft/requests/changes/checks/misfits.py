@@ -10,6 +10,7 @@ from codeweft.requests.changes.checks.resolving import resolver_of
 from codeweft.requests.changes.comparison import Comparison
 from codeweft.requests.changes.declarations import Side
 from codeweft.requests.changes.faults import Fault
+from codeweft.requests.changes.replacements import may_be_replaced
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.errors import CodeweftError
 from codeweft_model.graph import CALLABLE_KINDS, TYPE_KINDS, Address
@@ -35,6 +36,7 @@ def misfits(comparison: Comparison, old: Revision) -> list[Fault]:
     half_typed = set(after.graph.with_errors()) - set(before.graph.with_errors())
     paths = {*old.resolved, *comparison.compared, *_users_of_types(comparison)} - half_typed
     now = [each for each in _problems(after, old, paths) if each[1].subject.path not in half_typed]
+    now = [each for each in now if not each[1].if_lost or _has_lost(comparison, each[1])]
     if not now:
         return []
     earlier = _problems(before, old, {path for path, _ in now} | comparison.compared)
@@ -56,6 +58,17 @@ def misfits(comparison: Comparison, old: Revision) -> list[Fault]:
         link = Link(problem.kind, source.number, subject.number, *place, "static")
         faults.append(Fault(subject, problem.why, link, problem.is_sure))
     return faults
+
+
+def _has_lost(comparison: Comparison, problem: Problem) -> bool:
+    """Whether a type had the missing method, and nothing unseen may have taken its place."""
+    owner = _node(comparison.after, problem.subject)
+    return any(
+        (each.name, each.owner) == (problem.if_lost, owner.qualified)
+        and each.path in comparison.compared
+        and not may_be_replaced(comparison, each)
+        for each in comparison.before.graph.named(problem.if_lost)
+    )
 
 
 def _problems(side: Side, old: Revision, paths: Iterable[str]) -> list[tuple[str, Problem]]:
