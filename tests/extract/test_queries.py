@@ -23,7 +23,9 @@ def test_a_query_that_was_compiled_for_one_file_gives_the_same_facts(monkeypatch
     whole = [extract("a.py", text, python) for text in (PLAIN, RICHER)]
     monkeypatch.setattr(queries, "_compiled", {})
     assert extract("a.py", PLAIN, python, is_alone=True) == whole[0]
-    assert queries._compiled[python].query.pattern_count < len(queries.rules_of(python))
+    assert queries.query_for(PLAIN.encode(), python).query.pattern_count < len(
+        queries.rules_of(python)
+    )
     assert extract("a.py", RICHER, python, is_alone=True) == whole[1]
 
 

@@ -79,6 +79,7 @@ class FactsReader:
         self._path = path
         self._digests = digests
         self._offering: dict[str, list[str]] = {}
+        self._is_offered: dict[str, bool] = {}
         self.bytes_read = 0
         self.missing_stubs: set[str] = set()
         with explained(path):
@@ -123,8 +124,13 @@ class FactsReader:
         return self._offering[offer]
 
     def has_key(self, offer: str) -> bool:
-        with explained(self._path), closing(self._connection.execute(_OFFERING, (offer,))) as rows:
-            return any(self._digests.get(path) == digest for path, digest in rows)
+        if offer not in self._is_offered:
+            with (
+                explained(self._path),
+                closing(self._connection.execute(_OFFERING, (offer,))) as rows,
+            ):
+                self._is_offered[offer] = any(self._digests.get(p) == digest for p, digest in rows)
+        return self._is_offered[offer]
 
 
 def folders_of(paths: Iterable[str]) -> set[str]:

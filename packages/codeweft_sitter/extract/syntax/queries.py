@@ -43,17 +43,21 @@ class Compiled(Struct, frozen=True, eq=False):
     absent: frozenset[Words]  # the query is only for files that lack these
 
 
-_compiled: dict[Language, Compiled] = {}
+# By grammar and files, which a template language shares with the language of its code.
+_compiled: dict[tuple[str, tuple[str, ...]], Compiled] = {}
 
 
 def compile_for(source: bytes, language: Language) -> None:
     """Compile only what one file needs. That pays if no others follow."""
-    if language not in _compiled:
+    if (language.grammar, language.queries) not in _compiled:
         _compile(language, _absent(source, language))
 
 
 def query_for(source: bytes, language: Language) -> Compiled:
-    absent, compiled = _absent(source, language), _compiled.get(language)
+    absent, compiled = (
+        _absent(source, language),
+        _compiled.get((language.grammar, language.queries)),
+    )
     if not (compiled and compiled.absent <= absent):
         compiled = _compile(language, frozenset())
     return _without(compiled, absent)
@@ -91,8 +95,8 @@ def _unquoted(string: str) -> str:
 def _compile(language: Language, absent: frozenset[Words]) -> Compiled:
     rules = [rule for rule in rules_of(language) if absent.isdisjoint(rule.needs)]
     query = Query(grammar(language.grammar), "".join(rule.pattern for rule in rules))
-    _compiled[language] = Compiled(query, rules, absent)
-    return _compiled[language]
+    compiled = _compiled[language.grammar, language.queries] = Compiled(query, rules, absent)
+    return compiled
 
 
 @lru_cache(maxsize=256)
