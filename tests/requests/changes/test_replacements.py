@@ -184,6 +184,15 @@ def test_a_trait_or_a_macro_may_supply_a_rust_method(root, old, new, broken):
     assert broken_files(root, files, {"src/lib.rs": start + new}) == broken
 
 
+@pytest.mark.parametrize(
+    "now", ["function use(x) {\n  const { ring } = x;\n", "function use({}, ring) {\n"]
+)
+def test_a_local_takes_the_place_of_a_removed_symbol(root, now):
+    body = "  ring();\n  return ring;\n}\n"
+    before = {"a.ts": f"export function ring() {{}}\nfunction use() {{\n{body}"}
+    assert broken_files(root, before, {"a.ts": now + body}) == set()
+
+
 def test_a_base_may_answer_any_call(root):
     base = "class Base\n  def method_missing(name) = 1\nend\nclass Till < Base\n"
     files = {"till.rb": f"{base}  def ring = 1\nend\n", "shop.rb": "Till.new.ring\n"}

@@ -111,7 +111,7 @@ def _broken_in(
     is_redirected = not set(map(new_key, modules)) <= was_open | led_to.keys()
     imported = {link.target for link in led_to.values() if link.kind in MODULES and is_redirected}
     led_to = {k: e for k, e in led_to.items() if k not in was_open and e.target not in imported}
-    sites: list[Link | OpenSite] = [*is_open]
+    sites: list[Link | OpenSite] = [site for site in is_open if site.spelling != "local"]
     # An import of a deleted module looks like a library import, and so do its uses.
     imports = ((led_to.get(new_key(link)), link) for link in _outward(after, new_file, MODULES))
     if any(old and _is_same_import(before, old, after, new) for old, new in imports):
@@ -120,8 +120,10 @@ def _broken_in(
     sites += (link for link in _to_bare_prototypes(after, new_file) if new_key(link) in defined)
     for site in sites:
         link = led_to.get(new_key(site))
-        # A key has no qualifier to tell it from another use of its name.
-        is_key = link and link.manner == "write" and _reference_text(before, link).isidentifier()
+        # A literal's or a pattern's key has no qualifier to tell it from another use of its name.
+        is_member = isinstance(site, OpenSite) and site.spelling == "member"
+        is_key = link and (is_member or link.manner == "write")
+        is_key = is_key and _reference_text(after, site).isidentifier()
         if link and not (is_key and _line(before, link) != _line(after, site)):
             place = {"path": site.path, "line": site.line, "column": site.column}
             yield replace(link, source=site.source, **place)
