@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -204,6 +205,9 @@ class Index:
         if not (rebuild or self.cache.graph(token).exists()):
             self._copy_from_sibling(token)
         with writing(self.cache.graph(token), afresh=rebuild) as writer:
+            if writer.is_first:
+                # Meanwhile the stamp of the root, where we just made a folder, becomes sure.
+                import_module("codeweft.index.build.refresh")
             stamps = writer.stamps()
             if unlocked and unlocked.revision == writer.get(REVISION, int):
                 started, found = unlocked.started, unlocked.found

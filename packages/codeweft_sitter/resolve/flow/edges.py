@@ -36,7 +36,7 @@ class FlowSolver:
         self.resolver = resolver
         self._summaries = summaries
         self._steps = steps
-        self._program = Program(resolver, summaries)
+        self._program = Program(resolver, summaries, steps)
         self._budget = self._program.budget
         self._evaluator = Evaluator(self._program)
 

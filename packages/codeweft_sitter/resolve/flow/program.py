@@ -25,14 +25,15 @@ from codeweft_sitter.resolve.interface import ResolverComponent
 from codeweft_sitter.resolve.resolver import Resolver
 
 _MAX_SUBTYPES = 40
+_FEWEST_FILES = 8
 
 Evaluate = Callable[[Place], Values]
 
 
 class Program(ResolverComponent):
-    def __init__(self, resolver: Resolver, summaries: Summaries) -> None:
+    def __init__(self, resolver: Resolver, summaries: Summaries, steps: int) -> None:
         super().__init__(resolver)
-        self.index = Index(summaries, resolver.project)
+        self.index = Index(summaries, resolver.project, max(steps, _FEWEST_FILES))
         self.budget = Budget()
         self._files: dict[SourceFile, FileTerms] = {}
 

@@ -63,7 +63,9 @@ class Summaries:
 
 
 class Index:
-    def __init__(self, summaries: Summaries, project: Project) -> None:
+    def __init__(self, summaries: Summaries, project: Project, max_files: int) -> None:
+        """A list by name has unrelated code too, so it may span only `max_files`."""
+        self._max_files = max_files
         self._project = project
         self._summaries = summaries
 
@@ -79,8 +81,9 @@ class Index:
         """The path and number of each entry, or None if there are more than `limit`."""
         self._project.read(kind, name)
         listed = key(kind, name)
-        paths = self._summaries.having(listed, limit + 1)
-        if len(paths) > limit:
+        most = min(limit, self._max_files) if kind in (OPEN_CALLS, MEMBER_WRITES) else limit
+        paths = self._summaries.having(listed, most + 1)
+        if len(paths) > most:
             return None
         found = [(path, each) for path in paths for each in self._summaries.of(path).lists[listed]]
         return found if len(found) <= limit else None
