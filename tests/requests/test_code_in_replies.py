@@ -140,6 +140,13 @@ def test_a_broken_site_has_the_line_of_the_compared_revision(root):
     assert "| 4: post_refund(book, 12)" in printed("blast", "--head", head, root)
 
 
+def test_a_broken_site_that_is_also_a_dependant_has_its_line_once(root):
+    commit(root, {name: FILES[name] for name in ("ledger.py", "desk.py")})
+    text = printed("blast", write(root, {"ledger.py": "def post_refund(book): ...\n"}))
+    assert text.count("serve  desk.py:4") == 2
+    assert text.count("| 4: post_refund(book, 12)") == 1
+
+
 def test_names_outlast_their_lines_and_a_reply_does_not_grow(root):
     calls = "".join(f"def user_{n}():\n    hub({'0, ' * 40})\n" for n in range(200))
     text = printed("callers", "hub", write(root, {"a.py": f"def hub(*_): ...\n{calls}"}))

@@ -34,7 +34,10 @@ def _changes(result: Changes) -> Iterator[Block]:
     yield from listing(f"{_AREAS}:", _areas(result), ALL_OF_THEM)
     broken = [line for rank, each in enumerate(result.broken, 1) for line in _break(each, rank)]
     yield from [Block("broken:", broken, ALL_OF_THEM)] * bool(broken)
-    changed = [line for rank, each in enumerate(_of_code(result), 1) for line in _tree(each, rank)]
+    shown = {(line.text.strip(), line.code) for line in broken}
+    changed = [
+        line for rank, each in enumerate(_of_code(result), 1) for line in _tree(each, rank, shown)
+    ]
     yield from [Block("changed:", changed, ALL_OF_THEM)] * bool(changed)
     for section in _sections(result):
         yield from section.blocks(ALL_OF_THEM)
@@ -116,10 +119,12 @@ def _break(each: Break, rank: int) -> Iterator[Line]:
         yield Line(f"    {caller(user)}", own, site_code(user.sites), 2 * own)
 
 
-def _tree(change: Change, rank: int) -> Iterator[Line]:
+def _tree(change: Change, rank: int, shown: set[tuple[str, str]]) -> Iterator[Line]:
+    """`shown` has the callers whose code stands above, with that code."""
     yield Line(f"  {joined(_how(change), _what(change), _dependants(change))}", rank / 8)
     for line in tree(change.reached, caller, in_call_order=False, marks_repeats=False):
-        yield Line(f"  {line.text}", rank + 2 * line.rank, line.code, rank + 2 * line.code_rank)
+        code = "" if (line.text.strip(), line.code) in shown else line.code
+        yield Line(f"  {line.text}", rank + 2 * line.rank, code, rank + 2 * line.code_rank)
 
 
 def _how(change: Change) -> str:
