@@ -229,3 +229,50 @@ def test_a_line_that_may_build_the_name_of_an_uncalled_function_is_possible(root
 
 def test_a_place_can_be_given_as_a_tour_shortens_it(shop):
     assert codeweft.open(shop).trace("…/cart.py:6").result.symbol.name == "total"
+
+
+def _callers_of_hub(root, count, more=()):
+    calls = "".join(f"def use_{n}():\n    run_hub()\n" for n in range(count))
+    files = {"a.py": f"def run_hub(): ...\n{calls}def top():\n    use_0()\n", **dict(more)}
+    return codeweft.open(write(root, files)).trace("run_hub", direction="reverse")
+
+
+@pytest.mark.parametrize(("count", "has_second_level"), [(2, True), (9, False)])
+def test_many_callers_are_given_without_their_own(root, count, has_second_level):
+    reply = _callers_of_hub(root, count)
+    assert ("use_0 > top" in tree(reply)) == has_second_level
+    assert reply.next.reason == (
+        f"{count} direct callers outside tests; a search for the name would find no more"
+    )
+
+
+def test_mocks_in_tests_leave_the_list_whole_and_are_given_by_file(root):
+    tests = "".join(f"def test_{n}(mock):\n    mock('run_hub')\n" for n in range(4))
+    reply = _callers_of_hub(root, 1, {"tests/test_a.py": tests})
+    assert "unproven" not in reply.next.reason
+    assert as_text(reply).endswith("possibly (in tests):\n  tests/test_a.py:2,4,6,8")
+
+
+@pytest.mark.parametrize(
+    ("use", "reason"),
+    [
+        ("def f(x):\n    x.run_hub()\n", "and the possible sites, which are unproven"),
+        ("import a, lib\nlib.later(a.run_hub)\n", "passed as a value"),
+    ],
+)
+def test_a_list_of_callers_is_not_called_whole_if_it_may_not_be(root, use, reason):
+    assert reason in _callers_of_hub(root, 1, {"b.py": use}).next.reason
+
+
+def test_the_one_implementation_of_several_interfaces_stands_for_them(root):
+    user = "type {0} interface{{ Load() }}\nfunc use{0}(s {0}) {{ s.Load() }}\n"
+    code = "package a\ntype Db struct{}\nfunc (Db) Load() {}\n" + "".join(map(user.format, "AB"))
+    reply = codeweft.open(write(root, {"a.go": code})).trace("Load", direction="reverse")
+    assert {"A.Load > useA", "B.Load > useB"} <= set(tree(reply))
+
+
+def test_a_long_path_is_given_once(root):
+    path = "services/billing/invoices/totals.py"
+    write(root, {path: "def total(): ...\ndef bill():\n    total()\n"})
+    text = as_text(codeweft.open(root).trace("total", direction="reverse"))
+    assert (text.count(path), "bill  totals.py:3" in text) == (1, True)

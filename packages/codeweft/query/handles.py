@@ -295,9 +295,17 @@ def _has_parameters(node: Node, typed: str) -> bool:
 
 
 def _without_variants(context: QueryContext, nodes: list[Node], of_abstract: bool) -> list[Node]:
-    """Drop the definitions whose prototype, or else abstract method, is among the nodes."""
+    """Drop the definitions whose prototype, or else abstract method, is among the nodes.
+
+    The one implementation of several interfaces stands for them all.
+    """
     declared = [n.number for n in nodes if n.is_prototype or (of_abstract and n.is_abstract)]
-    variants = {link.target for link in context.graph.links_from(declared, ["dispatches"])}
+    links = context.graph.links_from(declared, ["dispatches"])
+    variants = {link.target for link in links}
+    shared = [node for node in nodes if node.number in variants and node.role == "source"]
+    if of_abstract and len(shared) == 1:
+        bases = {link.source for link in links if link.target == shared[0].number}
+        variants = bases if len(bases) > 1 else variants
     return [node for node in nodes if node.number not in variants] or nodes
 
 

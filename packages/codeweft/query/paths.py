@@ -17,7 +17,7 @@ class Folder(NamedTuple):
 
 
 def relative_path(context: QueryContext, text: str) -> str:
-    text = text.removeprefix("…/")  # as a tour shortens a path
+    text = text.removeprefix("…/")  # as a reply shortens a path
     if os.path.isabs(text):
         text = os.path.realpath(text).removeprefix(context.root + os.sep)
     path = posixpath.normpath("." if text == context.root else text.replace("\\", "/"))

@@ -88,6 +88,7 @@ class Possible(Data, frozen=True):
     within: str
     reason: str
     text: str = ""  # its line of source
+    test: bool = False  # it is in test code
 
 
 class Unmatched(Data, frozen=True):

@@ -17,6 +17,8 @@ _NO_CALL_SITE = ("dispatches", "handles")  # their lines only repeat the names
 _CODE_WEIGHT = 2  # the line of a site is dropped before the names of farther sites
 _MAX_GIST = 80  # characters
 
+Shorten = Callable[[str], str]  # how a path is written
+
 
 def joined(*parts: str) -> str:
     return "  ".join(filter(None, parts))
@@ -26,10 +28,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
-def place(symbol: Symbol) -> str:
+def place(symbol: Symbol, short: Shorten = str) -> str:
     if symbol.external:
         return "(external)"
-    return f"{symbol.file}:{symbol.line}" if symbol.file and symbol.kind != "file" else ""
+    return f"{short(symbol.file)}:{symbol.line}" if symbol.file and symbol.kind != "file" else ""
 
 
 def shown(label: str) -> str:
@@ -37,8 +39,8 @@ def shown(label: str) -> str:
     return quote(label) if _LIKE_A_TITLE.match(plain(label)) else label
 
 
-def brief(symbol: Symbol) -> str:
-    return joined(shown(symbol.label), place(symbol))
+def brief(symbol: Symbol, short: Shorten = str) -> str:
+    return joined(shown(symbol.label), place(symbol, short))
 
 
 def declared(symbol: Symbol, label: str = "") -> str:
@@ -83,14 +85,14 @@ def callee(relation: Relation) -> str:
     return joined(brief(relation.symbol), remark(relation, forward=True))
 
 
-def caller(relation: Relation) -> str:
+def caller(relation: Relation, short: Shorten = str) -> str:
     """A caller, cited at its call sites."""
     symbol, sites = relation.symbol, relation.sites
     if relation.kind == "dispatches" or sites[0].file != symbol.file:
-        return joined(brief(symbol), remark(relation, forward=False))
+        return joined(brief(symbol, short), remark(relation, forward=False))
     lines = first_lines([str(site.line) for site in sites])
     label = "" if symbol.kind == "file" else shown(symbol.label)
-    return joined(label, f"{sites[0].file}:{lines}", remark(relation, forward=False))
+    return joined(label, f"{short(sites[0].file)}:{lines}", remark(relation, forward=False))
 
 
 def site_code(sites: Iterable[Site | Possible]) -> str:
@@ -106,8 +108,8 @@ def numbered(passages: Iterable[Stretch]) -> Iterator[str]:
             yield f"{number}\t{text}" if text else str(number)
 
 
-def extent(symbol: Symbol) -> str:
-    start = place(symbol)
+def extent(symbol: Symbol, short: Shorten = str) -> str:
+    start = place(symbol, short)
     return f"{start}-{symbol.end_line}" if start and symbol.end_line != symbol.line else start
 
 

@@ -1,6 +1,7 @@
 """`trace`: callees, callers, all that a change affects, or the path between two symbols."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,7 +14,13 @@ from codeweft.query.graph.callbacks import note_escapes
 from codeweft.query.graph.co_change import Companion, companions, recent_commits
 from codeweft.query.graph.definitions import other_definitions
 from codeweft.query.graph.name_matches import open_sites_for, possible_users
-from codeweft.query.graph.reachability import Tree, TreeBuilder, reached_tests_and_routes, relations
+from codeweft.query.graph.reachability import (
+    Tree,
+    TreeBuilder,
+    is_test_code,
+    reached_tests_and_routes,
+    relations,
+)
 from codeweft.query.graph.switches import Switch, switches
 from codeweft.query.graph.traversal import Reached, Walk, with_members
 from codeweft.query.paths import Folder
@@ -34,7 +41,7 @@ from codeweft.query.records import (
 from codeweft.query.site_lines import with_site_lines
 from codeweft.query.testing.commands import Command, test_commands
 from codeweft.query.text_matches.computed_names import computed_names
-from codeweft.query.text_matches.report import UnprovenUses, note_hidden_tests
+from codeweft.query.text_matches.report import IN_DOCS, UnprovenUses, note_hidden_tests
 from codeweft.query.text_matches.terms import name_term
 from codeweft.store.graph.records import Node
 from codeweft.store.graph.schema import TEXT
@@ -42,6 +49,7 @@ from codeweft_model.graph import CALLABLE_KINDS, RESOURCE_KINDS, TYPE_KINDS
 
 _DEFAULT_DEPTH: dict[Direction, int] = {"forward": 2, "reverse": 2, "impact": 4}
 _PATH_DEPTH = 12
+_FEW_CALLERS = 8  # with more in two levels, only the direct ones are given by default
 _ASSIGNS = re.compile(r"""["']|\s*(?:[-+*/|&?]{0,2}=(?![=>])|:|\+\+|--)""")  # what follows a name
 
 
@@ -117,7 +125,7 @@ def _endpoint(context: QueryContext, found: list[Node] | Folder, whole: bool) ->
 
 def _callees(context: QueryContext, start: _Endpoint, options: TraceOptions) -> Reply[Trace]:
     walk = Walk(context, True, options.focus or "execution", options.external)
-    steps, _, shown = _tree(context, walk, start, options)
+    steps, _, shown, _ = _tree(context, walk, start, options)
     own = {node.number for node in start.nodes}
     calls = context.audit_open_calls([*start.nodes, *shown])
     guessed = {step.relation.symbol.name for step in steps if step.relation.basis == "guess"}
@@ -130,7 +138,9 @@ def _callees(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
 def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> Reply[Trace]:
     runs = start.symbol.kind in CALLABLE_KINDS and options.direction == "reverse"
     walk = Walk(context, False, options.focus or ("execution" if runs else "all"))
-    steps, near_tests, shown = _tree(context, walk, start, options)
+    if options.direction == "reverse" and not options.max_depth and _has_many(walk, start):
+        options = options._replace(max_depth=1)
+    steps, near_tests, shown, direct = _tree(context, walk, start, options)
     result = Trace(options.direction, start.symbol, steps=steps, writes=options.focus == "writes")
     is_folder = start.symbol.kind == "package"
     possible = [] if is_folder else possible_users(context, start.nodes[0])
@@ -152,7 +162,8 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
     else:
         result = replace(result, tests=relations(context, near_tests, options.max_nodes))
     is_place = start.symbol.kind in ("file", "package")
-    others = [n for n in (*start.nodes[not is_place :], *shown) if n.kind in CALLABLE_KINDS]
+    followed = [*start.nodes[not is_place :], *(shown if options.max_depth != 1 else ())]
+    others = [node for node in followed if node.kind in CALLABLE_KINDS]
     if names := sorted(
         {site.name for site in open_sites_for(context, others)} - {start.symbol.name}
     ):
@@ -160,8 +171,14 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
     has_escaped = not is_place and note_escapes(context, start.nodes)
     if unproven.matches and not steps and start.symbol.kind in ("method", "property"):
         context.notes.append("no source calls it directly, so it may be looked up by its name")
+    mentions = unproven.possible()
+    if options.focus == "writes":
+        mentions = [site for site in mentions if _may_write(context, site, start.symbol.name)]
+    is_searched = any(terms) and not (context.snapshot or unproven.warning or is_place)
     if start.nodes[0].is_implicit:
         step = Next("outside", "the language also calls it without naming it, which is not indexed")
+    elif direct and is_searched and not (has_escaped or options.focus):
+        step = _whole_list(direct, "caller" if runs else "user", possible + mentions)
     elif possible:
         step = Next("answer", "the possible sites are unproven; read them to be complete")
     elif warning := unproven.step():
@@ -176,10 +193,20 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
         step = Next("inspect", "no use is within this focus", request | {"focus": "all"})
     else:
         step = Next("outside", "no use is indexed; a framework or an outside user may reach it")
-    mentions = unproven.possible()
-    if options.focus == "writes":
-        mentions = [site for site in mentions if _may_write(context, site, start.symbol.name)]
     return context.reply(replace(result, possible=possible + mentions), step)
+
+
+def _has_many(walk: Walk, start: _Endpoint) -> bool:
+    reached = walk.for_display().spread(start.nodes, _DEFAULT_DEPTH["reverse"])
+    return any(islice((each for each in reached if not is_test_code(each.node)), _FEW_CALLERS, None))
+
+
+def _whole_list(count: int, noun: str, possible: list[Possible]) -> Next:
+    """Every line with the name was looked at, so tell the reader not to do so again."""
+    found = f"{count} direct {noun}{'s' * (count != 1)} outside tests"
+    if any(not (site.test or site.reason.startswith(IN_DOCS)) for site in possible):
+        found += ", and the possible sites, which are unproven"
+    return Next("answer", f"{found}; a search for the name would find no more")
 
 
 def _resource_lines(context: QueryContext, node: Node) -> set[tuple[str, int]]:

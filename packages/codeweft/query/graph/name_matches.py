@@ -106,7 +106,10 @@ def as_possible(
     reasons.update((calls or {}).items())
     owners = dict(zip(reasons, context.nodes(site.source for site in reasons), strict=True))
     ranked = sorted(reasons, key=lambda site: owners[site].role != "source")
-    found = (Possible(s.path, s.line, cite(owners[s]).label, reasons[s]) for s in ranked)
+    found = (
+        Possible(s.path, s.line, cite(owners[s]).label, reasons[s], test=owners[s].role == "test")
+        for s in ranked
+    )
     return list(dict.fromkeys(found))
 
 

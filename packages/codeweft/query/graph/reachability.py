@@ -22,6 +22,7 @@ class Tree(NamedTuple):
     steps: list[Step]
     tests: list[Reached]  # kept out of `steps`
     shown: list[Node]
+    direct: int  # the symbols outside tests that are one use away, shown or not
 
 
 class TestsAndRoutes(NamedTuple):
@@ -57,14 +58,21 @@ class TreeBuilder:
         steps: list[Step] = []
         tests: list[Reached] = []
         shown: dict[Node, int] = {}
+        direct: set[Node] = set()
         for reached in self._walk.spread(start, self._depth, self.known):
             node, parent, is_new = reached.node, reached.parent, not reached.is_repeat
             is_wanted = is_new or reached.depth <= repeats
             if is_test_code(node) and not is_in_tests:
                 tests += [reached] * is_new
-            elif not is_wanted or (node.kind == "file" and only_imports(reached) and not imports):
                 continue
-            elif parent and parent not in shown:
+            is_dispatch = all(link.kind == "dispatches" for link in reached.links)
+            if reached.depth == 1 and not is_dispatch:
+                direct.add(node)
+            if is_dispatch and reached.depth == self._depth and not self._walk.is_forward:
+                continue  # a base says nothing without its callers
+            if not is_wanted or (node.kind == "file" and only_imports(reached) and not imports):
+                continue
+            if parent and parent not in shown:
                 self._left_out += is_new and not is_test_code(parent)
             elif self._max_nodes and len(steps) >= self._max_nodes:
                 self._left_out += is_new
@@ -75,13 +83,16 @@ class TreeBuilder:
                     shown[node] = len(steps) - 1
                     self._deepest += [node] * (reached.depth == self._depth and node.kind != "file")
         self.known.update(node.number for node in (*start, *shown))
-        return Tree(steps, sorted(tests, key=lambda each: not each.node.is_test), list(shown))
+        tests.sort(key=lambda each: not each.node.is_test)
+        return Tree(steps, tests, list(shown), len(direct))
 
     def report_cuts(self) -> None:
         self._context.cut("symbols", self._left_out, "raise maxNodes")
         beyond = self._walk.spread(self._deepest, 1)
         if any(reached.node.number not in self.known for reached in beyond):
-            self._context.cut("deeper symbols", None, "raise maxDepth")
+            is_direct = self._depth == 1 and not self._walk.is_forward
+            what = "indirect users" if is_direct else "deeper symbols"
+            self._context.cut(what, None, "raise maxDepth")
 
 
 def reached_tests_and_routes(

@@ -51,6 +51,10 @@ class Walk:
         self.guesser = Guesser(context.graph)
         self._shared = SharedCallers(context.graph, forward)
 
+    @property
+    def is_forward(self) -> bool:
+        return self._forward
+
     def for_display(self) -> "Walk":
         """The same walk without the functions that only register a route, which says the same."""
         walk = copy(self)

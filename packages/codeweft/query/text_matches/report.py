@@ -34,7 +34,7 @@ class UnprovenUses:
         """`listed` are the lines that the reply has already."""
         self._context = context
         self.matches: list[TextMatch] = []
-        self._warning: Next | None = None
+        self.warning: Next | None = None  # set if there may be more matches
         wanted = [term for term in terms if term]
         if not wanted:
             return
@@ -46,7 +46,7 @@ class UnprovenUses:
             context.cut(
                 "names not searched for in text", len(wanted) - _MAX_NAMES, "compare a smaller diff"
             )
-            self._warning = Next(
+            self.warning = Next(
                 "answer", "not every name was searched for in templates and strings"
             )
         by_name: dict[str, list[Term]] = defaultdict(list)
@@ -81,9 +81,9 @@ class UnprovenUses:
         """A warning for `next`, or None if the known uses appear to be complete."""
         if any(each.category != "doc" for each in self.matches):
             return Next("answer", "the possible sites are unproven; read them to be complete")
-        if self.matches and not self._warning:
+        if self.matches and not self.warning:
             return Next("answer", "beyond what is proven, only docs mention the name")
-        return self._warning
+        return self.warning
 
     def _add(
         self, scanner: TextScanner, terms: list[Term], listed: Collection[tuple[str, int]]
@@ -109,12 +109,12 @@ class UnprovenUses:
         count = unlikely if is_complete else None
         self._context.cut(f"lines that may mean another `{name}`", count, "grep for them")
         reason = f"`{name}` is too common a name to rule out uses in templates and strings"
-        self._warning = self._warning or Next("answer", reason)
+        self.warning = self.warning or Next("answer", reason)
 
     def _note_unread(self, terms: list[Term]) -> None:
         self._context.note_skipped(each.path for each in self.matches)
         if note_unread(self._context, terms):
-            self._warning = Next("answer", "the files that the audit names may hold more uses")
+            self.warning = Next("answer", "the files that the audit names may hold more uses")
 
 
 def _in_listed_calls(
@@ -143,6 +143,5 @@ def note_hidden_tests(context: QueryContext, paths: Iterable[str]) -> bool:
 
 def _as_possible(each: TextMatch) -> Possible:
     reason = f"{IN_DOCS} {each.name}" if each.category == "doc" else f"mentions {each.name}"
-    return Possible(
-        each.path, each.line, cite(each.within).label if each.within else each.path, reason
-    )
+    within = cite(each.within).label if each.within else each.path
+    return Possible(each.path, each.line, within, reason, test=each.category == "test")

@@ -2,12 +2,12 @@
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import NamedTuple
 
 from codeweft.query.graph.switches import Switch
-from codeweft.query.records import Possible
+from codeweft.query.records import Possible, Site
 from codeweft.query.testing.commands import Command
 from codeweft.query.text_matches.report import IN_DOCS
 from codeweft.render.budget import Block
@@ -18,7 +18,7 @@ from codeweft.requests.trace import Trace
 ALL_OF_THEM = "`--json` in a shell gives all"
 
 _MAX_MISSING, _MAX_TESTS, _MAX_FILES = 6, 12, 6
-_MAX_TEST_LINES = 4
+_FEW_TESTS = 3  # more than these are given by file, where they are not the question
 _SHORT_TREE = 40  # steps
 
 
@@ -55,8 +55,11 @@ def impact_sections(result: Trace | Changes) -> Iterator[Section]:
 
 
 def possibly(title: str, sites: list[Possible]) -> Iterator[Section]:
+    """The sites by reason. Those in tests are only given by file, if there are many."""
+    in_tests = [site for site in sites if site.test]
+    is_brief = len(in_tests) > _FEW_TESTS
     by_reason: dict[str, dict[tuple[str, str], list[Possible]]] = defaultdict(dict)
-    for site in sites:
+    for site in (site for site in sites if not (site.test and is_brief)):
         by_reason[site.reason].setdefault((site.within, site.file), []).append(site)
     for reason, groups in by_reason.items():
         items = [
@@ -65,6 +68,14 @@ def possibly(title: str, sites: list[Possible]) -> Iterator[Section]:
         ]
         code = [site_code(own) for own in groups.values() if not reason.startswith(IN_DOCS)]
         yield Section(f"{title} ({reason})", items, 2, code)
+    yield Section(f"{title} (in tests)", _by_file(in_tests) * is_brief, 3)
+
+
+def _by_file(sites: Iterable[Site | Possible]) -> list[str]:
+    lines: dict[str, set[int]] = defaultdict(set)
+    for site in sites:
+        lines[site.file].add(site.line)
+    return [f"{file}:{first_lines([*map(str, sorted(own))])}" for file, own in lines.items()]
 
 
 def _routes(result: Trace | Changes) -> Section:
@@ -78,14 +89,19 @@ def _routes(result: Trace | Changes) -> Section:
 
 def _tests(result: Trace | Changes) -> Section:
     """The tests reached. The nearest are named, and the rest are counted by file."""
+    is_near = isinstance(result, Trace) and result.direction == "reverse"
+    if isinstance(result, Trace) and is_near and result.steps and len(result.tests) > _FEW_TESTS:
+        files = _by_file(site for test in result.tests for site in test.sites)
+        more = len(files) - _MAX_FILES
+        files[_MAX_FILES:] = [f"in {counted(more, 'more file')}"] * (more > 0)
+        return Section("tests", files, 3)
     named = result.tests[:_MAX_TESTS]
     others = Counter(test.symbol.file for test in result.tests[len(named) :]).most_common()
     counts = [f"{count} more in {file}" for file, count in others[:_MAX_FILES]]
     if rest := [count for _, count in others[_MAX_FILES:]]:
         counts.append(f"{sum(rest)} more in {counted(len(rest), 'other file')}")
     # Only a direct use of the symbol has a line worth reading.
-    is_near = isinstance(result, Trace) and result.direction == "reverse"
-    code = [site_code(test.sites[:1]) for test in named[:_MAX_TEST_LINES] if is_near]
+    code = [site_code(test.sites[:1]) for test in named[:_FEW_TESTS] if is_near]
     return Section("tests", [*map(caller, named), *counts], 3, code)
 
 

@@ -1,8 +1,6 @@
 """The layout of a tour. Doc lines are added only while there is room under the size limit."""
 
 import math
-import posixpath
-from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, zip_longest
 
@@ -11,12 +9,12 @@ from codeweft.query.search.query_text import significant, words_of
 from codeweft.render import lines
 from codeweft.render.budget import Block, Line, quote
 from codeweft.render.lines import brief, gist, joined, listing, place, remark
+from codeweft.render.paths import Paths
 from codeweft.render.results.notes import title_blocks
 from codeweft.render.results.summaries import MARK, UNCHECKED
 from codeweft.requests.tour.tour import Flow, Tour
 
 _BYTES = 7_400  # what the default budget leaves after the audit
-_DEEP = 4  # folders that two paths share
 _MAX_CODE = 90  # characters of the line that makes a call
 _KEPT_CODE, _CODE_WEIGHT = 0.5, 8  # on the scale of names, which rank up to 1
 
@@ -44,9 +42,10 @@ def _blocks(tour: Tour, docs: dict[str, str]) -> Iterator[Block]:
     for number, flow in enumerate(tour.flows, 1):
         own = (step.relation.symbol for step in flow.steps if not step.repeat)
         numbers |= {symbol.id: number for symbol in (flow.entry, *own)}
-    places, longest = _Places(tour), max((len(flow.steps) for flow in tour.flows), default=0)
+    paths = Paths((symbol.file for symbol in _most_important_first(tour)), whole=0)
+    longest = max((len(flow.steps) for flow in tour.flows), default=0)
     for number, flow in enumerate(tour.flows, 1):
-        yield _flow(flow, number, numbers, places, docs, longest)
+        yield _flow(flow, number, numbers, paths, docs, longest)
     yield from listing("not covered:", map(quote, tour.uncovered), "ask about each", weight=0.1)
     side_paths = (joined(brief(symbol), docs.get(symbol.id, "")) for symbol in tour.side_paths)
     yield from listing("side paths:", side_paths, "use lookup", weight=2)
@@ -55,38 +54,16 @@ def _blocks(tour: Tour, docs: dict[str, str]) -> Iterator[Block]:
     yield from title_blocks(tour.notes)
 
 
-class _Places:
-    """Leaves out of a path what the reply has already said."""
-
-    def __init__(self, tour: Tour) -> None:
-        paths = {symbol.file or "" for symbol in _most_important_first(tour)}
-        self._namesakes = Counter(map(posixpath.basename, paths))
-        self._cited: set[str] = set()
-        self._last = ""  # the last path that was written in full
-
-    def cite(self, symbol: Symbol, caller: Symbol | None) -> str:
-        path, whole = symbol.file or "", place(symbol)
-        is_plain = self._namesakes[posixpath.basename(path)] == 1
-        if path in self._cited and (is_plain or (caller and caller.file == path)):
-            return posixpath.basename(whole)
-        self._cited.add(path)
-        shared = posixpath.commonprefix([path, self._last]).split("/")[:-1]
-        if whole and len(shared) > _DEEP:
-            return f"…/{whole.split('/', len(shared))[-1]}"
-        self._last = path if whole else self._last
-        return whole
-
-
 def _flow(
     flow: Flow,
     number: int,
     numbers: dict[str, int],
-    places: _Places,
+    paths: Paths,
     docs: dict[str, str],
     longest: int,
 ) -> Block:
     def describe(symbol: Symbol, how: str = "") -> str:
-        where = places.cite(symbol, callers.get(symbol.id))
+        where = place(symbol, lambda path: paths.short(path, beside.get(symbol.id)))
         return joined(lines.shown(symbol.label), where, how, docs.get(symbol.id, ""))
 
     def write(relation: Relation) -> str:
@@ -102,8 +79,8 @@ def _flow(
         return Line(line.text, share, code, _KEPT_CODE + share * _CODE_WEIGHT)
 
     symbols = [step.relation.symbol for step in flow.steps]
-    callers = {
-        symbol.id: flow.entry if step.parent is None else symbols[step.parent]
+    beside = {
+        symbol.id: (flow.entry if step.parent is None else symbols[step.parent]).file
         for symbol, step in zip(symbols, flow.steps, strict=True)
     }
     title = f"flow {number}: {describe(flow.entry)}"

@@ -1,11 +1,13 @@
 """The layout of a trace."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from codeweft.query.records import Relation, Symbol
 from codeweft.render import lines
 from codeweft.render.budget import Block, Line
 from codeweft.render.lines import brief, callee, caller, declared, joined, place
+from codeweft.render.paths import Paths
 from codeweft.render.results.basic import blocks
 from codeweft.render.results.impact import ALL_OF_THEM, impact_sections, possibly
 from codeweft.render.results.notes import title_blocks
@@ -19,7 +21,10 @@ def _trace(result: Trace) -> Iterator[Block]:
         yield from lines.unmatched(result.unmatched)
         return
     forward = result.direction == "forward"
-    write = (_on_path if result.to else callee) if forward else caller
+    cited = [result.symbol, *(step.relation.symbol for step in result.steps)]
+    short = Paths(symbol.file for symbol in cited).short
+    title = _trace_title(result, result.symbol, short)
+    write = (_on_path if result.to else callee) if forward else partial(caller, short=short)
     steps = lines.tree(result.steps, write, in_call_order=forward)
     # Direct uses outlast all that is farther, unproven or in a test. So do the first ones' lines.
     direct = sum(step.parent is None for step in result.steps)
@@ -27,7 +32,7 @@ def _trace(result: Trace) -> Iterator[Block]:
     if not (steps or result.to):
         none = "none proven" if result.possible else "none known"
         steps = [Line(f"  {none}" + " outside the tests" * bool(result.tests))]
-    yield Block(_trace_title(result, result.symbol), steps, "trace from one of the symbols above")
+    yield Block(title, steps, "trace from one of the symbols above")
     for section in (*possibly("possibly", result.possible), *impact_sections(result)):
         yield from section.blocks(ALL_OF_THEM)
     yield from title_blocks(result.notes)
@@ -40,14 +45,14 @@ def _promoted(line: Line, count: int) -> Line:
     return line._replace(rank=min(line.rank / 4, 3 + line.rank / count), code_rank=line.rank / 2)
 
 
-def _trace_title(result: Trace, symbol: Symbol) -> str:
+def _trace_title(result: Trace, symbol: Symbol, short: lines.Shorten) -> str:
     if result.to:
         return f"{'path' if result.steps else 'no path'} from {brief(symbol)} to {brief(result.to)}"
     users = "callers" if symbol.kind in CALLABLE_KINDS else "users"
     what = {"forward": "callees of", "reverse": f"{users} of", "impact": "affected by"}
     if result.writes:
         what |= {"forward": "written by", "reverse": "writers of", "impact": "writers of"}
-    return f"{what[result.direction]} {joined(declared(symbol), place(symbol))}"
+    return f"{what[result.direction]} {joined(declared(symbol), place(symbol, short))}"
 
 
 def _on_path(relation: Relation) -> str:
