@@ -25,7 +25,7 @@ from codeweft_model.graph import CALLABLE_KINDS, DATA_KINDS, TYPE_KINDS, EdgeKin
 
 _CANDIDATES, _MAX_OF_A_FILE = 100, 15
 _LONGEST = 300  # lines; the inner symbols of a longer one are ranked on their own
-_WINDOW = 10  # lines
+_WINDOW, _TINY = 10, 4  # lines
 _SATURATION, _LENGTH_NORM = 1.2, 0.5  # BM25's k1 and b
 _NAME, _PATH, _OWNER = 3, 2, 1  # the weights of BM25F's fields; the body's is 1
 # These describe a change more often than the code that it is made to.
@@ -54,27 +54,27 @@ class Signals(NamedTuple):
     size: float  # a longer function is a likelier answer
     is_function: float
     is_file: float
-    is_data: float
+    is_tiny: float  # a constant or an accessor matches easily, and holds little
     is_migration: float  # it has a feature's words, but is seldom changed
 
 
 _WEIGHTS = Signals(
-    words=2.3,
+    words=2.6,
     name_share=1.6,
-    path=1.2,
-    window=0.4,
-    pairs=1.0,
-    file=1.4,
-    file_rank=1.7,
-    own=1.8,
-    mention=2.3,
-    subject=1.0,
+    path=1.3,
+    window=0.3,
+    pairs=0.8,
+    file=1.1,
+    file_rank=1.2,
+    own=1.6,
+    mention=2.8,
+    subject=0.9,
     recency=0.3,
-    size=3.5,
+    size=3.4,
     is_function=0.6,
     is_file=-0.7,
-    is_data=-1.0,
-    is_migration=-1.0,
+    is_tiny=-1.5,
+    is_migration=-1.4,
 )
 
 
@@ -84,7 +84,8 @@ def rerank(context: QueryContext, ranking: Ranking) -> dict[Node, float]:
         node: ranking.demotion(node) * math.fsum(w * s for w, s in zip(_WEIGHTS, each, strict=True))
         for node, each in signals(context, ranking).items()
     }
-    near = _neighbours(context, heapq.nlargest(_LEADING, scores, key=scores.__getitem__))
+    functions = (node for node in scores if node.kind in CALLABLE_KINDS)
+    near = _neighbours(context, heapq.nlargest(_LEADING, functions, key=scores.__getitem__))
     for node in scores:
         scores[node] += _NEIGHBOUR * near.get(node.number, 0) * ranking.demotion(node)
     return dict(sorted(scores.items(), key=lambda pair: (-pair[1], pair[0].id)))
@@ -92,7 +93,7 @@ def rerank(context: QueryContext, ranking: Ranking) -> dict[Node, float]:
 
 def _neighbours(context: QueryContext, best: list[Node]) -> dict[int, float]:
     """The callers and callees of the best functions. Those of the first count 1."""
-    shares = {n.number: rank**-0.5 for rank, n in enumerate(best, 1) if n.kind in CALLABLE_KINDS}
+    shares = {node.number: rank**-0.5 for rank, node in enumerate(best, 1)}
     ends = [(link.source, link.target) for link in context.graph.links_from(shares, _CALLS)]
     ends += ((e.target, e.source) for e in context.graph.links_to(shares, _CALLS, "test"))
     ends.sort(key=lambda pair: shares[pair[0]])
@@ -148,7 +149,7 @@ def signals(context: QueryContext, ranking: Ranking) -> dict[Node, Signals]:
             is_function=unit.kind in CALLABLE_KINDS,
             is_migration=bool(_MIGRATION.search(unit.path or "")),
             is_file=unit.kind == "file",
-            is_data=unit.kind in DATA_KINDS,
+            is_tiny=unit.lines <= _TINY,
         )
     return _scaled(raw, ranking)
 
@@ -168,7 +169,7 @@ def _scaled(raw: dict[Node, Signals], ranking: Ranking) -> dict[Node, Signals]:
         *(max(column) or 1 for column in zip(*demoted, [0] * len(_WEIGHTS), strict=True))
     )
     most = most._replace(
-        mention=1, recency=1, size=1, is_function=1, is_file=1, is_data=1, is_migration=1
+        mention=1, recency=1, size=1, is_function=1, is_file=1, is_tiny=1, is_migration=1
     )
     return {
         node: Signals(*(value / top for value, top in zip(each, most, strict=True)))
