@@ -116,10 +116,13 @@ class Repository:
         question: str,
         *,
         reinterpretations: Sequence[str] = (),
-        limit: int = 96,
+        limit: int | None = None,
         include_tests: bool = True,
     ) -> Reply[Tour]:
-        """The runtime flow behind a question. `reinterpretations` are names expected to matter."""
+        """The runtime flow behind a question. `reinterpretations` are names expected to matter.
+
+        `limit` is about how many steps to give. By default there are fewer if those names exist.
+        """
         _require_positive(limit=limit)
         question, names = clean_text(question), clean_texts(reinterpretations)
         return self._ask_early(lambda context: tour(context, question, names, limit, include_tests))
@@ -315,7 +318,9 @@ class Repository:
 
         def ask(graph: Graph, pending: str) -> Reply[R]:
             notes = [*self._index.notes(), pending]
-            return query(QueryContext(graph, str(self.root), True, notes, self._code))
+            return query(
+                QueryContext(graph, str(self.root), True, notes, self._code, is_partial=True)
+            )
 
         early = self._stages and self._stages.read(ask, needs_edges)
         return early if early and not _is_miss(early) else self._ask(query)

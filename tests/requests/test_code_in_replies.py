@@ -61,7 +61,6 @@ def test_the_best_hit_is_shown_with_what_a_change_concerns(bank):
     assert "\n5\t    entry.sign = -1  # money back\n" in text
     assert "used by: serve  desk.py:4  | 4: post_refund(book, 12)\n" in text
     assert "much like: post_charge  ledger.py:7-12\n" in text
-    assert "test: test_one  tests/test_it.py:4\n" in text
     assert "pytest tests/test_it.py::test_one" in text
 
 
@@ -229,6 +228,43 @@ def test_a_reply_is_shorter_if_the_guessed_names_exist(tmp_path):
     )
     assert (wrong.next.action, right.next.action) == ("clarify", "answer")
     assert len(as_text(right)) < 4_600 < len(as_text(wrong))
+    assert "## weigh_a" in as_text(right)
+    assert "\nweigh_j  j.py:1-31" in as_text(right)
+
+
+@pytest.mark.parametrize(
+    ("more", "is_whole"),
+    [
+        ({}, True),
+        ({"tests/test_a.py": "def test_it(mock):\n    mock('post_refund')\n"}, True),
+        ({"other.py": "def f(x):\n    x.post_refund()\n"}, False),
+        ({"jobs.yaml": "run: post_refund\n"}, False),
+    ],
+)
+def test_a_hit_says_that_it_has_no_other_user_only_if_nothing_else_names_it(root, more, is_whole):
+    write(root, {name: FILES[name] for name in ("ledger.py", "desk.py")} | more)
+    text = as_text(codeweft.open(root).lookup("a refund gives money back"))
+    assert ("no other user outside tests" in text) == is_whole
+
+
+def test_each_guessed_function_comes_with_its_callers(bank):
+    result = bank.lookup("a charge", reinterpretations=["post_charge", "post_refund"]).result
+    [near] = result.other_neighbors
+    assert (near.of, near.callers[0].symbol.name) == ("ledger.py#post_refund", "serve")
+
+
+def test_a_short_function_has_no_gap_and_no_long_comment(root):
+    comment = "".join(f"// swagger: response {n}\n" for n in range(9))
+    body = "func Reset(n int) {\n\tif n > 0 {\n\t\tclear(quota)\n\t}\n}\n"
+    write(root, {"a.go": f"package a\n\n{comment}{body}"})
+    [code] = codeweft.open(root).lookup("clear the quota").result.hits[0].code
+    assert code.text == body.strip()
+
+
+def test_the_words_that_ask_what_to_change_are_not_searched_for(root):
+    write(root, {"a.py": "def refund(): ...\ndef change_functions(): ...\n"})
+    hits = codeweft.open(root).lookup("A refund fails. Which functions must change?").result.hits
+    assert [hit.name for hit in hits] == ["refund"]
 
 
 def test_a_short_class_that_fits_best_is_shown_with_its_methods(root):

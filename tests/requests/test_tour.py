@@ -75,16 +75,50 @@ def test_it_passes_through_a_table_of_functions(root):
     assert outline(flow).items() >= (expected | {"flush_disk": "save_snapshot"}).items()
 
 
-def test_a_full_tour_stays_small_by_dropping_doc_lines(root):
-    names = [f"handle_part_{n}" for n in range(80)]
-    doc = '    """Looks after one of the many parts, with all the care that it deserves."""\n'
-    code = function("handle", *names) + "".join(f"def {name}():\n{doc}" for name in names)
-    reply = tour_of(root, {"some/deep/folder/parts.py": code}, "How are parts handled?", limit=75)
+def _tour_of_parts(root, body, count, **options):
+    names = [f"handle_part_{n}" for n in range(count)]
+    code = function("handle", *names) + "".join(f"def {name}():{body}\n" for name in names)
+    files = {"some/deep/folder/parts.py": code}
+    return tour_of(root, files, "How are parts handled?", **options)
+
+
+def _stops(reply):
+    return sum(len(flow.steps) + 1 for flow in reply.result.flows)
+
+
+def test_a_tour_stays_small_by_dropping_doc_lines(root):
+    doc = '\n    """Looks after one of the many parts, with all the care that it deserves."""'
+    reply = _tour_of_parts(root, doc, 80, limit=45)
     text = as_text(reply)
-    assert sum(len(flow.steps) + 1 for flow in reply.result.flows) == 75
-    assert 0 < text.count("Looks after") < 74
+    assert _stops(reply) == 45
+    assert 0 < text.count("Looks after") < 44
     assert "cut to fit" not in text
-    assert len(text.encode()) <= 8_000
+    assert len(text.encode()) <= 4_500
+
+
+def test_a_tour_is_shorter_if_the_guessed_names_exist(root):
+    wrong, right = (
+        _tour_of_parts(root, "\n    pass", 80, reinterpretations=names)
+        for names in (["manage", "piece"], ["handle", "handle_part_1"])
+    )
+    assert _stops(right) < 50 < _stops(wrong)
+
+
+def test_a_full_tour_has_no_room_for_getters(root):
+    getters = [f"get_{n}" for n in range(6)]
+    code = function("send_invoice", *getters, "deliver") + function("deliver")
+    code += "".join(f"def {name}(): return 1\n" for name in getters)
+    reply = tour_of(root, {"a.py": code}, "How is an invoice sent?", limit=4)
+    assert set(outline(reply.result.flows[0])) == {"deliver"}
+
+
+def test_the_words_that_ask_for_a_flow_are_not_searched_for(root):
+    files = {
+        "pay.py": function("refund", "credit") + function("credit"),
+        "lists.py": function("list_order", "run_functions") + function("run_functions"),
+    }
+    reply = tour_of(root, files, "List in order the functions that run for a refund")
+    assert [flow.entry.name for flow in reply.result.flows] == ["refund"]
 
 
 def test_properties_that_only_hold_a_value_are_no_steps(root):

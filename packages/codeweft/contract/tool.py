@@ -24,7 +24,7 @@ Answers questions about this repository's code from an always-current graph of i
 calls, in a few KB with numbered lines of code. Use it before searching or reading files. Fill \
 question, draft and review, then send one request: lookup (where is X, what must change: the best \
 functions' code, with callers and a test; search is by words, so always guess the code's own \
-names in reinterpretations), tour (how does X work), \
+names in reinterpretations), tour (how does X work; guess names too), \
 trace (callers, callees, impact, path; each site has its line), details (a symbol, file or \
 folder), source (read several symbols at once; a long function is folded around question, a \
 range never is), grep, changes (what a diff touches and breaks, and the tests to run), \
@@ -37,7 +37,8 @@ Each reply starts with audit: whether the index is current, how its edges were r
 (a language server, static, or guess), and what was cut or left unresolved. Then next: answer \
 (stop and answer), inspect (make the request shown), clarify (choose a candidate, or reword), or \
 outside (use other tools). Sites listed as "possibly" are unproven. The lines shown are current: \
-do not read them again."""
+do not read them again. Where a reply says that a search would find no more, or that there is no \
+other user, its list of callers is whole: do not search for the name."""
 
 # Some hosts reject these keywords, and none needs them, since codeweft validates the arguments.
 _UNPUBLISHED = {

@@ -24,8 +24,15 @@ _EXAMPLES = 2
 
 class QueryContext:
     def __init__(
-        self, graph: Graph, root: str, refreshed: bool, notes: Iterable[str] = (), code: bool = True
+        self,
+        graph: Graph,
+        root: str,
+        refreshed: bool,
+        notes: Iterable[str] = (),
+        code: bool = True,
+        is_partial: bool = False,
     ) -> None:
+        self.is_partial = is_partial  # a first build has yet to reach some files
         self.graph = graph
         self.root = root
         self.unresolved = 0

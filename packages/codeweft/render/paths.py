@@ -10,7 +10,7 @@ _DEEP = 4  # folders that two paths share
 
 class Paths:
     def __init__(self, paths: Iterable[str | None], whole: int = _SHORT) -> None:
-        """`paths` are all those of the reply. Those of up to `whole` characters stay as they are."""
+        """`paths` are all those of the reply. One of up to `whole` characters keeps its folder."""
         self._whole = whole
         self._namesakes = Counter(posixpath.basename(path) for path in set(paths) if path)
         self._cited: set[str] = set()

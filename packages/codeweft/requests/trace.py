@@ -198,7 +198,9 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
 
 def _has_many(walk: Walk, start: _Endpoint) -> bool:
     reached = walk.for_display().spread(start.nodes, _DEFAULT_DEPTH["reverse"])
-    return any(islice((each for each in reached if not is_test_code(each.node)), _FEW_CALLERS, None))
+    return any(
+        islice((each for each in reached if not is_test_code(each.node)), _FEW_CALLERS, None)
+    )
 
 
 def _whole_list(count: int, noun: str, possible: list[Possible]) -> Next:

@@ -23,6 +23,10 @@ _STOP_WORDS = frozenset(
 )
 # A leading "fix" says nothing about where the bug is.
 _FIX_PREFIX = re.compile(r"(?i)^(\w+: )?fix(?:e[sd])?(?=[:(]|(?: \S+){3})")
+# Nor does asking where it is.
+_ASKING = re.compile(
+    r"(?i)\b(?:which|what)(?: \w+){0,4} (?:must|should|needs? to|ha(?:s|ve) to) (?:be )?changed?\?"
+)
 _QUOTED = re.compile(r"""(?<!\w)(?:"(.+?)"|'(.+?)'|`(.+?)`|“(.+?)”)(?!\w)""")
 _ERROR_MESSAGE = re.compile(r"(?i)(?:error|exception|warning|panic|fatal|failed)\w{0,20}\]?: (.+)")
 # Boilerplate that every stack trace has.
@@ -76,7 +80,8 @@ def forms(word: str) -> list[str]:
 def query_terms(text: str) -> QueryTerms:
     counts: list[tuple[Counter[str], float]] = []
     pairs: dict[str, float] = {}
-    for part, weight in parts(_FRAME_WORDS.sub(" ", _FIX_PREFIX.sub(r"\1", text))):
+    text = _ASKING.sub("", _FIX_PREFIX.sub(r"\1", text)).strip() or text
+    for part, weight in parts(_FRAME_WORDS.sub(" ", text)):
         words = words_of(part)
         kept = significant(words + sorted(set(_unsplit_words(part)).difference(words))) or words
         counts.append((Counter(form for word in kept for form in forms(word)), weight))

@@ -14,7 +14,7 @@ from codeweft.render.results.notes import title_blocks
 from codeweft.render.results.summaries import MARK, UNCHECKED
 from codeweft.requests.tour.tour import Flow, Tour
 
-_BYTES = 7_400  # what the default budget leaves after the audit
+_BYTES = 4_000  # a tour of this size has enough to read without doc lines
 _MAX_CODE = 90  # characters of the line that makes a call
 _KEPT_CODE, _CODE_WEIGHT = 0.5, 8  # on the scale of names, which rank up to 1
 

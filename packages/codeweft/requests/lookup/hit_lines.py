@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from codeweft.query.context import QueryContext
-from codeweft.query.excerpts import Candidate, around, matching
+from codeweft.query.excerpts import Candidate, Lines, Worth, around, matching
 from codeweft.query.source_text import Text, Texts
 from codeweft.store.graph.records import Node
 from codeweft.store.search.reader import TextIndex
@@ -14,45 +14,58 @@ ALWAYS = 100.0  # the worth of a line that comes before all others
 
 _RADIUS = 2
 _SHORT = 70  # lines; the best hits are shown whole up to this length
-_WHOLE_HITS = 2
-_WHOLE, _FILLER = 0.4, 0.2  # the worth of any line of such a hit, and of another function
-_MINOR = 0.3  # the share that a comment or bracket keeps, unless it has a word of the query
+_WHOLE_HITS = 4
+_USUAL, _THINNING = 30, 0.3  # lines, and the exponent by which a longer hit's are worth less
+_TINY = 12  # lines; a hit this short is not worth folding
+_WHOLE, _FILLER = 0.6, 0.2  # the worth of any line of such a hit, and of another function
+_COMMENT = 0.3  # the share that a comment keeps
+_LONG_COMMENT = 3  # lines above a symbol; more are usually for a generator of docs
 _WORD = re.compile(r"\w")
-_LEADING, _TAIL = 5, 0.2  # the hits after these keep this share of their worth
-_DECAY = 0.5  # the exponent of the rank that divides a hit's worth
 
 
 def hit_lines(
-    context: QueryContext, texts: Texts, hits: Sequence[Node], weights: Mapping[str, float]
+    context: QueryContext, texts: Texts, shares: Mapping[Node, float], weights: Mapping[str, float]
 ) -> list[Candidate]:
-    """A candidate for each hit. A line that is in two hits belongs to the better one."""
+    """A candidate for each hit, whose worth is scaled by its share.
+
+    A line that is in two hits belongs to the earlier one.
+    """
     taken: set[tuple[int, int]] = set()
     bodies = []
-    for hit in hits:
-        is_short_type = hit.kind in TYPE_KINDS and hit.lines <= _SHORT and hit in hits[:_WHOLE_HITS]
+    for rank, hit in enumerate(shares, 1):
+        is_short_type = hit.kind in TYPE_KINDS and hit.lines <= _SHORT and rank <= _WHOLE_HITS
         lines = lines_of(context, texts, hit, with_members=is_short_type)
         bodies.append({n: line for n, line in lines.items() if (hit.file, n) not in taken})
         taken.update((hit.file, number) for number in lines)
     candidates = []
-    scored = zip(hits, bodies, matching(bodies, weights), strict=True)
+    scored = zip(shares, bodies, matching(bodies, weights), strict=True)
     for rank, (hit, lines, scores) in enumerate(scored, 1):
-        is_whole = rank <= _WHOLE_HITS and len(lines) <= _SHORT and hit.kind != "file"
-        least = _WHOLE if is_whole else _FILLER * (hit.kind in CALLABLE_KINDS)
-        worth = dict.fromkeys(lines if least else (), least)
-        for number, score in around(scores, lines, _RADIUS).items():
-            worth[number] = least + score
-        share = (_TAIL if rank > _LEADING else 1) / rank**_DECAY
-        minor = _without_code(texts.of(hit), lines).difference(scores)
-        worth = {n: each * share * (_MINOR if n in minor else 1) for n, each in worth.items()}
-        if hit.kind != "file" and hit.line in lines:
-            worth[hit.line] = ALWAYS / rank
-        candidates.append(Candidate(lines, worth))
+        is_whole = rank <= _WHOLE_HITS and hit.lines <= _SHORT and hit.kind != "file"
+        worth = _worth(hit, texts.of(hit), lines, scores, is_whole)
+        share = shares[hit] * min(1, _USUAL / (len(lines) or 1)) ** _THINNING
+        candidates.append(Candidate(lines, {n: each * share for n, each in worth.items()}))
     return candidates
 
 
-def _without_code(text: Text, lines: Mapping[int, str]) -> set[int]:
-    """The lines that are only a comment or brackets."""
-    return {n for n, line in lines.items() if line.strip() and not _WORD.search(text.code[n - 1])}
+def _worth(hit: Node, text: Text, lines: Lines, scores: Worth, is_whole: bool) -> Worth:
+    least = _WHOLE if is_whole else _FILLER * (hit.kind in CALLABLE_KINDS)
+    near = around(scores, lines, _RADIUS)
+    is_long_comment = hit.span.start - min(lines, default=0) > _LONG_COMMENT
+    worth: Worth = {}
+    for number, line in lines.items():
+        worth[number] = least + near.get(number, 0)
+        if not _WORD.search(line):
+            # A bracket goes with the line above, since a gap in its place suggests hidden code.
+            worth[number] = worth.get(number - 1, 0)
+        elif number < hit.span.start and is_long_comment:
+            worth[number] = _COMMENT * scores.get(number, 0) / max(scores.values(), default=1)
+        elif not (is_whole or number in scores or _WORD.search(text.code[number - 1])):
+            worth[number] *= _COMMENT
+    if hit.kind != "file" and hit.line and hit.line in lines:
+        best = max(worth.values()) or _FILLER
+        together = range(hit.line, hit.span.stop) if hit.lines <= _TINY else [hit.line]
+        worth |= dict.fromkeys(lines.keys() & together, best)
+    return {number: each for number, each in worth.items() if each}
 
 
 def lines_of(

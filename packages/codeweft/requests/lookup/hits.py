@@ -41,7 +41,8 @@ class Found(NamedTuple):
     weights: Mapping[str, float]  # of the query's words
     is_name: bool  # the query is only the name of a symbol or file
     is_in_text: bool  # a hit has the whole query as a message or key
-    is_guessed: bool  # the caller's names are those of several leading hits
+    names: set[str]  # those that the caller guessed, without their owners
+    is_guessed: bool  # they name the best hit, or several leading ones
 
 
 def find_hits(context: QueryContext, query: str, options: LookupOptions) -> Found:
@@ -90,8 +91,9 @@ def find_hits(context: QueryContext, query: str, options: LookupOptions) -> Foun
     is_in_text = bool(keyed) or any(each.leads for each in plain)
     nodes = {node.id: node for node, _ in ranked[:limit]}
     names = {name.rpartition(".")[2] for name in options.names}
-    is_guessed = len(names & {node.name for node, _ in ranked[:_LEADING]}) > 1
-    return Found(hits, nodes, ranking.weights, is_name, is_in_text, is_guessed)
+    leading = [node.name for node, _ in ranked[:_LEADING]]
+    is_guessed = len(names.intersection(leading)) > 1 or not names.isdisjoint(leading[:1])
+    return Found(hits, nodes, ranking.weights, is_name, is_in_text, names, is_guessed)
 
 
 def _merged(

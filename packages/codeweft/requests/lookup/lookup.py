@@ -7,9 +7,17 @@ from msgspec.structs import replace
 
 from codeweft.query import paths
 from codeweft.query.context import QueryContext
-from codeweft.query.excerpts import Candidate, in_order, room_for_source, select, title_cost
+from codeweft.query.excerpts import (
+    Candidate,
+    Stretch,
+    in_order,
+    room_for_source,
+    select,
+    title_cost,
+)
 from codeweft.query.graph.reachability import TestsAndRoutes
 from codeweft.query.graph.switches import switches
+from codeweft.query.graph.traversal import Reached
 from codeweft.query.records import Next, Possible, Relation, Reply, cite, clipped
 from codeweft.query.search.query_text import words_of
 from codeweft.query.search.ranking import PROSE, absent_words, absent_words_warning, search
@@ -18,19 +26,26 @@ from codeweft.query.source_text import Texts
 from codeweft.query.testing.commands import test_commands
 from codeweft.requests.lookup.hit_lines import ALWAYS, hit_lines, lines_of
 from codeweft.requests.lookup.hits import Found, LookupOptions, find_hits
-from codeweft.requests.lookup.neighbours import near_duplicates, users
+from codeweft.requests.lookup.neighbours import has_only_proven_users, near_duplicates, users
 from codeweft.requests.lookup.records import BUDGET, USUAL_HITS, Hit, Lookup, Neighbors
 from codeweft.requests.lookup.text_users import text_users
 from codeweft.store.graph.records import Node
 from codeweft.store.search.plain_text import PlainText
 from codeweft.store.search.reader import TextIndex
 from codeweft_model.errors import CodeweftError
+from codeweft_model.graph import CALLABLE_KINDS
 
 _MAX_PLACES = _MAX_SUGGESTIONS = 6
-_MAX_CALLERS, _MAX_SWITCHES = 3, 2
+_MAX_CALLERS, _CALLERS_WITH_CODE, _OF_MANY_CALLERS, _MAX_SWITCHES = 5, 3, 2, 2
 _LEADING = 3  # the hits in plain text that are followed to their users
 _NAME_ROOM, _MAX_NAMESAKES = 700, 2  # a query that is only a name gets this many bytes of code
-_BUDGET_IF_GUESSED = BUDGET * 3 // 4  # the later hits are then less likely to matter
+_HALVING = 2.5  # a hit that scores this much less than another is worth half as much
+# If the caller's guesses are good: the least share of a hit that it named, and what another keeps.
+_NAMED, _UNNAMED = 0.5, 0.5
+_BUDGET_IF_GUESSED = BUDGET * 3 // 4
+_LIKELY = 0.5  # the share from which a hit comes with its callers
+# The least worth of a line that is shown, however much room is left.
+_WORTH_READING, _IF_GUESSED = 0.08, 0.2
 _MAX_LINE = 200  # characters
 _TITLE, _LABEL = 8, 24  # the bytes that the layout adds to a hit's and to a neighbour's line
 _LEAD, _COMPARED = 1.3, 5  # the least ratio of the first score to the fifth for `next: answer`
@@ -78,9 +93,13 @@ def _with_code(context: QueryContext, result: Lookup, found: Found) -> Lookup:
     used = {hit.id: _users(context, texts, hit) for hit in plain if not found.is_name}
     hits = [replace(hit, used_by=used.get(hit.id, [])) for hit in result.hits]
     result = replace(result, hits=hits)
+    shares = _shares(nodes, found)
     if nodes and not found.is_name and nodes[0].kind != "file":
         neighbors = _neighbors(context, texts, nodes, list(found.weights))
-        result = replace(result, neighbors=with_site_lines(context, neighbors))
+        functions = (node for node in nodes[1:_LEADING] if node.kind in CALLABLE_KINDS)
+        likely = (node for node in functions if found.is_guessed and shares[node] >= _LIKELY)
+        others = [_callers(context, texts, n, users(context, n, nodes).callers) for n in likely]
+        result = replace(result, neighbors=neighbors, other_neighbors=others)
     if not (nodes and context.shows_code) or (found.is_name and nodes[0].kind == "file"):
         return result
     if found.is_name:
@@ -88,7 +107,9 @@ def _with_code(context: QueryContext, result: Lookup, found: Found) -> Lookup:
         bodies = (lines_of(context, texts, node) for node in nodes)
         candidates, room = [Candidate(lines, in_order(lines)) for lines in bodies], _NAME_ROOM
     else:
-        candidates = hit_lines(context, texts, nodes, found.weights)
+        least = _IF_GUESSED if found.is_guessed else _WORTH_READING
+        every = hit_lines(context, texts, shares, found.weights)
+        candidates = [_worth_reading(each, least) for each in every]
         budget = _BUDGET_IF_GUESSED if found.is_guessed else BUDGET
         room = room_for_source(context, budget) - _size_without_code(result)
     passages = {hit.id: hit.passage.line for hit in hits if hit.passage}
@@ -96,8 +117,31 @@ def _with_code(context: QueryContext, result: Lookup, found: Found) -> Lookup:
         if (line := passages.get(node.id, 0)) in candidate.lines:
             candidate.worth[line] = ALWAYS
     selected = select(list(map(_compact, candidates)), room)
-    code = {node.id: each for node, each in zip(nodes, selected, strict=True)}
+    pairs = zip(nodes, selected, strict=True)
+    code = {node.id: each for node, each in pairs if found.is_name or _says_more(node, each)}
     return replace(result, hits=[replace(hit, code=code.get(hit.id, [])) for hit in hits])
+
+
+def _shares(nodes: list[Node], found: Found) -> dict[Node, float]:
+    """How much each hit matters beside the best. Scores are roughly log odds."""
+    scores = {hit.id: hit.score for hit in found.hits}
+    best = max((scores[node.id] for node in nodes), default=0)
+    shares = {node: 2 ** ((scores[node.id] - best) / _HALVING) for node in nodes}
+    for node in nodes[1:] if found.is_guessed else ():
+        is_named = node.name in found.names
+        shares[node] = max(shares[node], _NAMED) if is_named else shares[node] * _UNNAMED
+    return shares
+
+
+def _worth_reading(candidate: Candidate, least: float) -> Candidate:
+    worth = {number: each for number, each in candidate.worth.items() if each >= least}
+    return candidate._replace(worth=worth)
+
+
+def _says_more(node: Node, code: list[Stretch]) -> bool:
+    """The bare start of a declaration says no more than the hit's name."""
+    last = code[-1].end_line if code else 0
+    return node.kind == "file" or last > (node.line or 0) + 1 or last == node.end_line
 
 
 def _users(context: QueryContext, texts: Texts, hit: Hit) -> list[Possible]:
@@ -114,14 +158,24 @@ def _neighbors(
     notes = len(context.notes)
     commands = test_commands(context, [], TestsAndRoutes(tests, [], True))
     del context.notes[notes:]  # why a test has no command does not bear on the hits
+    near = _callers(context, texts, best, callers)
+    return replace(
+        with_site_lines(context, near) if len(callers) <= _CALLERS_WITH_CODE else near,
+        duplicates=list(map(cite, near_duplicates(context, texts, best, hits))),
+        tests=[context.relation(each.node, each.links[:1]) for each in tests],
+        test_commands=commands[:1],
+        switches=switches(context, best)[:_MAX_SWITCHES],
+    )
+
+
+def _callers(context: QueryContext, texts: Texts, hit: Node, callers: list[Reached]) -> Neighbors:
+    """A few of many callers say little, so then only those that lead are named."""
+    named = callers if len(callers) <= _MAX_CALLERS else callers[:_OF_MANY_CALLERS]
     return Neighbors(
-        best.id,
-        [context.relation(each.node, each.links[:1]) for each in callers[:_MAX_CALLERS]],
-        max(len(callers) - _MAX_CALLERS, 0),
-        list(map(cite, near_duplicates(context, texts, best, hits))),
-        [context.relation(each.node, each.links[:1]) for each in tests],
-        commands[:1],
-        switches(context, best)[:_MAX_SWITCHES],
+        hit.id,
+        [context.relation(each.node, each.links) for each in named],
+        len(callers) - len(named),
+        all_callers=0 < len(callers) == len(named) and has_only_proven_users(context, hit, texts),
     )
 
 
@@ -144,7 +198,8 @@ def _size_without_code(result: Lookup) -> int:
             len(hit.passage.text.encode()) if hit.passage and hit.kind in ("file", "section") else 0
         )
         size += sum(_LABEL + len(f"{s.within}{s.file}{s.text}") for s in hit.used_by)
-    if near := result.neighbors:
+    for near in filter(None, [result.neighbors, *result.other_neighbors]):
+        size += _LABEL * near.all_callers
         size += sum(map(relation, near.callers + near.tests)) + sum(
             map(title_cost, near.duplicates)
         )

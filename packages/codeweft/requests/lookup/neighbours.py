@@ -6,11 +6,15 @@ from typing import NamedTuple
 
 from codeweft.query.context import QueryContext
 from codeweft.query.excerpts import head
+from codeweft.query.graph.callbacks import escapes
+from codeweft.query.graph.name_matches import possible_users
 from codeweft.query.graph.reachability import is_test_code, only_imports
 from codeweft.query.graph.traversal import Reached, Walk
 from codeweft.query.records import cite
 from codeweft.query.search.matching import find_words
 from codeweft.query.source_text import Bigrams, Texts, bigrams, similarity
+from codeweft.query.text_matches.report import UnprovenUses
+from codeweft.query.text_matches.terms import name_term
 from codeweft.store.graph.records import Node
 from codeweft_model.graph import CALLABLE_KINDS
 
@@ -26,12 +30,15 @@ class Users(NamedTuple):
 
 
 def users(
-    context: QueryContext, subject: Node, hits: Collection[Node], words: Collection[str]
+    context: QueryContext, subject: Node, hits: Collection[Node], words: Collection[str] = ()
 ) -> Users:
-    """The test is the nearest one and, among those, the one whose name fits the words best."""
+    """The test is the nearest one and, among those, the one whose name fits the words best.
+
+    Without `words`, no test is looked for.
+    """
     walk = Walk(context, False, "execution" if subject.kind in CALLABLE_KINDS else "all")
     callers, tests = list[Reached](), list[Reached]()
-    for count, each in enumerate(walk.for_display().spread([subject], _TEST_DEPTH)):
+    for count, each in enumerate(walk.for_display().spread([subject], _TEST_DEPTH if words else 1)):
         if each.depth > 1 and (count > _MAX_REACHED or (tests and each.depth > tests[0].depth)):
             break
         if each.is_repeat or only_imports(each) or each.links[0].kind == "dispatches":
@@ -41,9 +48,24 @@ def users(
         elif each.depth == 1 and not is_test_code(each.node):
             callers.append(each)
     callers.sort(key=lambda each: each.node not in hits)
+    if not (words and tests):
+        return Users(callers, None)
     tests = tests[:_MAX_REACHED]
     fits = [len(set(each.words)) for each in find_words(words, [test.node.id for test in tests])]
-    return Users(callers, tests[fits.index(max(fits))] if tests else None)
+    return Users(callers, tests[fits.index(max(fits))])
+
+
+def has_only_proven_users(context: QueryContext, subject: Node, texts: Texts) -> bool:
+    """Whether `trace` would have no doubt about its users outside the tests."""
+    aside = context.about(context.graph)  # a doubt does not belong in this reply's audit
+    term = name_term(aside, subject)
+    # Ruling out a common name takes too long for a search.
+    if context.is_partial or not term or term.is_common or escapes(aside, [subject]):
+        return False
+    if not all(site.test for site in possible_users(aside, subject)):
+        return False
+    unproven = UnprovenUses(aside, [term], (), texts)
+    return not (unproven.warning or unproven.hiding_tests())
 
 
 def near_duplicates(

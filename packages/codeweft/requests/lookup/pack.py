@@ -27,6 +27,8 @@ from codeweft_model.graph import CALLABLE_KINDS
 _MAX_HITS = 30
 _WORTH_SHOWING = 0.5  # as a share of the best hit's score
 _LEADING, _CALLERS, _RELATED = 3, 3, 5
+_LIKELY, _TAIL = 5, 0.2  # the symbols after these keep this share of their worth
+_DECAY = 0.5  # the exponent of the rank that divides a symbol's worth
 _CALL_CONTEXT = 8  # lines on each side of a call
 _NEIGHBOUR = 0.4  # the worth of a call of the best function, where its own best line has 1
 
@@ -54,7 +56,8 @@ def pack(context: QueryContext, query: str, budget: int | None) -> Reply[Source]
     reasons |= {each.node: _why(each, subject) for each in uses if each.node != hits[0]}
     reasons |= {node: f"much like {subject.name}" for node in duplicates if node != hits[0]}
     nodes = list(dict.fromkeys([*reasons, *hits]))
-    candidates = dict(zip(nodes, hit_lines(context, texts, nodes, ranking.weights), strict=True))
+    shares = {n: (_TAIL if at > _LIKELY else 1) / at**_DECAY for at, n in enumerate(nodes, 1)}
+    candidates = dict(zip(nodes, hit_lines(context, texts, shares, ranking.weights), strict=True))
     for each in uses:
         lines, worth, _ = candidates[each.node]
         sites = dict.fromkeys((link.line for link in each.links), 1.0)

@@ -18,7 +18,7 @@ class Hit(Symbol, frozen=True, kw_only=True):
 
 
 class Neighbors(Data, frozen=True):
-    """What a change to the best hit may also concern."""
+    """What a change to a hit may also concern."""
 
     of: str  # its id
     callers: list[Relation] = []
@@ -27,9 +27,11 @@ class Neighbors(Data, frozen=True):
     tests: list[Relation] = []
     test_commands: list[Command] = []
     switches: list[Switch] = []
+    all_callers: bool = False  # no other line outside the tests may use it
 
 
 class Lookup(Result, frozen=True, tag="lookup"):
     hits: list[Hit]
     suggestions: list[str] = []  # indexed names and words that are close to missing ones
-    neighbors: Neighbors | None = None
+    neighbors: Neighbors | None = None  # of the best hit
+    other_neighbors: list[Neighbors] = []  # only the callers, of the next likely functions

@@ -17,7 +17,17 @@ _COMMON = re.compile(
     r"|typed?|click(?:s|ed|ing)?|press(?:es|ed|ing)?|buttons?|pages?|screens?|server|database|SQL)"
     r"(?=[.,;?!]?(?:\s|$))"
 )
+# How a flow is asked for, as in "list in order the functions that run".
+_REQUEST = re.compile(
+    r"(?i)(?:\b(?:list|name|give|show me|trace|which|what)\b,? (?:in order,? )?(?:all )?(?:the )?"
+    r"(?:functions|methods|calls|steps)(?: that| which)?(?: run| are called)?|\bin order\b(?! to))"
+)
 _STORAGE = re.compile(r"(?i)\b(?:(?:into|to|in) (?:the|our|a) (?:database|db)|stored|persisted)\b")
+
+
+def without_request(question: str) -> str:
+    rest = _REQUEST.sub("", question)
+    return rest if has_topic(rest) else question
 
 
 def stages_of(question: str) -> list[str]:

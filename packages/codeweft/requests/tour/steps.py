@@ -7,8 +7,9 @@ from codeweft.query.context import QueryContext
 from codeweft.query.graph.call_graph import CallGraph, confidence
 from codeweft.requests.tour.relevance import Relevance
 from codeweft.store.graph.records import Link
+from codeweft_model.graph import CALLABLE_KINDS
 
-_WORTH_A_STOP, _WORTH_A_FLOW = 0.01, 0.1
+_WORTH_A_STOP, _WORTH_A_FLOW, _KEY_STEP = 0.01, 0.1, 0.5
 _PEAK = 4  # an exponent, so that a flow ranks by its best functions and not by its size
 _ENTRANCE = 3  # a tree this small, if it leads into another, only shows one more way in
 _MAX_FLOWS, _STEPS_PER_FLOW = 12, 8
@@ -29,6 +30,8 @@ def select_steps(
 ) -> list[Tree]:
     """The trees of the most relevant functions, the best first."""
     worthy = [number for number, value in relevance.values.items() if value >= _WORTH_A_STOP]
+    if len(worthy) > limit:
+        worthy = _without_accessors(context, calls, relevance, worthy)
     trees = _joined(context, calls, relevance, _trees(calls, relevance, worthy[:limit]))
     trees = [tree for tree in trees if _peak(relevance, tree) >= _WORTH_A_FLOW]
     trees = trees[: min(_MAX_FLOWS, 1 + limit // _STEPS_PER_FLOW)]
@@ -38,6 +41,16 @@ def select_steps(
     more = [number for number in worthy[limit:] if number in below]
     stops |= dict.fromkeys(more[: limit - len(stops)])
     return _joined(context, calls, relevance, _trees(calls, relevance, list(stops)))
+
+
+def _without_accessors(
+    context: QueryContext, calls: CallGraph, relevance: Relevance, numbers: list[int]
+) -> list[int]:
+    """A function of one line that calls nothing is a step only if it is among the most relevant."""
+    minor = context.nodes(number for number in numbers if relevance.values[number] < _KEY_STEP)
+    short = (node.number for node in minor if node.lines == 1 and node.kind in CALLABLE_KINDS)
+    idle = {number for number, callees in calls.callees(short).items() if not callees}
+    return [number for number in numbers if number not in idle]
 
 
 def _peak(relevance: Relevance, tree: Tree) -> float:

@@ -24,12 +24,14 @@ from codeweft.requests.tour.stages import (
     stages_of,
     topic_first,
     uncovered,
+    without_request,
     writers_for,
 )
 from codeweft.requests.tour.steps import Tree, select_steps
 from codeweft.store.graph.records import Link, Node
 from codeweft_model.graph import DATA_KINDS
 
+_STEPS, _STEPS_IF_GUESSED = 96, 42
 _MAX_SIDE_PATHS, _MAX_TESTS = 5, 3
 
 
@@ -48,9 +50,9 @@ class Tour(Result, frozen=True, tag="tour"):
 
 
 def tour(
-    context: QueryContext, question: str, names: Sequence[str], limit: int, with_tests: bool
+    context: QueryContext, question: str, names: Sequence[str], limit: int | None, with_tests: bool
 ) -> Reply[Tour]:
-    question = _without_project_name(question, context.root)
+    question = without_request(_without_project_name(question, context.root))
     ranking = Ranking(context, topic_first(question), names=names)
     found = [node for node in ranking.scores if node.role != "test" and node.family != PROSE]
     # Examples, or generated code, are toured only if they fit best.
@@ -65,6 +67,7 @@ def tour(
     seeds = seeds_of(context, calls, fit, of_stages, writers)
     relevance = Relevance(context, calls, fit, seeds, set(writers))
     values = relevance.values
+    limit = limit or (_STEPS_IF_GUESSED if _is_guessed(ranking, names) else _STEPS)
     toured = select_steps(context, calls, relevance, limit)
     visited = context.nodes(stop.number for tree in toured for stop in tree if not stop.is_repeat)
     apart = context.nodes(values)
@@ -98,6 +101,12 @@ def _without_project_name(question: str, root: str) -> str:
     """Drop the project's name, as in "How does Foo parse a file?", since it narrows nothing."""
     shorter = re.sub(rf"(?i)(?<![\w.]){re.escape(Path(root).name)}(?![\w.])", "", question)
     return shorter if len(shorter.split()) > 4 else question
+
+
+def _is_guessed(ranking: Ranking, names: Sequence[str]) -> bool:
+    """If several of the caller's names exist, the flow is known and needs few alternatives."""
+    known = {node.name for node in ranking.mentioned if node.role == "source"}
+    return len(known.intersection(name.rpartition(".")[2] for name in names)) > 1
 
 
 def _flow(context: QueryContext, tree: Tree, values: dict[int, float]) -> Flow:
