@@ -56,16 +56,17 @@ def _mapped(tables: _Decoded, models: _Decoded) -> _Decoded:
 
 def _renamed(rows: _Decoded) -> _Decoded:
     """A default name yields to one that is configured, or that SQL declares in snake case."""
-    defaults = {data.alias for _, data in rows if data.is_default}
+    defaults = {data.alias for _, data in rows if data.is_default and data.alias}
     stated = [(row, data) for row, data in rows if row.role == "provides" and not data.is_default]
-    configured = {data.alias: "" if data.is_drop else row.key for row, data in stated}
+    configured = {d.alias: "" if d.is_drop else row.key for row, d in stated if d.alias in defaults}
     spelled = {_spelling(row, data): row.key for row, data in stated}
     found: _Decoded = []
     for row, data in rows:
         if data.is_default:
             name = configured.get(data.alias, spelled.get(_spelling(row, data), row.key))
             name = row.key if name.lower() == row.key.lower() else name
-            found += [(row._replace(key=name), data)] * bool(name)
+            if name:
+                found.append((row._replace(key=name), data))
         elif row.role == "uses" or not (data.alias in defaults or data.is_drop):
             found.append((row, data))
     return found
