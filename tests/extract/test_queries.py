@@ -35,6 +35,7 @@ def test_a_query_that_was_compiled_for_one_file_gives_the_same_facts(monkeypatch
         ('((call (name) @_n) @form.call (#any-of? @_n "a" "b"))', [{b"a", b"b"}]),
         ('((call (name)? @_n) @form.call (#eq? @_n "a"))', []),
         ('((call [(name) @_n (path)]) @form.call (#eq? @_n "a"))', []),
+        ('((call (_) @_name [(name) @_n (path)]) @form.call (#eq? @_n "a"))', []),
     ],
 )
 def test_a_word_is_needed_only_if_every_match_has_its_capture(pattern, needs):

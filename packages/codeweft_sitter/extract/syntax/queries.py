@@ -6,7 +6,7 @@ file lacks are left out.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache, lru_cache
 
 from msgspec import Struct
@@ -43,21 +43,22 @@ class Compiled(Struct, frozen=True, eq=False):
     absent: frozenset[Words]  # the query is only for files that lack these
 
 
-# By grammar and files, which a template language shares with the language of its code.
-_compiled: dict[tuple[str, tuple[str, ...]], Compiled] = {}
+_compiled: dict[Hashable, Compiled] = {}
+
+
+def _key(language: Language) -> Hashable:
+    """A template language shares its grammar and queries with the language of its code."""
+    return language.grammar, language.queries
 
 
 def compile_for(source: bytes, language: Language) -> None:
     """Compile only what one file needs. That pays if no others follow."""
-    if (language.grammar, language.queries) not in _compiled:
+    if _key(language) not in _compiled:
         _compile(language, _absent(source, language))
 
 
 def query_for(source: bytes, language: Language) -> Compiled:
-    absent, compiled = (
-        _absent(source, language),
-        _compiled.get((language.grammar, language.queries)),
-    )
+    absent, compiled = _absent(source, language), _compiled.get(_key(language))
     if not (compiled and compiled.absent <= absent):
         compiled = _compile(language, frozenset())
     return _without(compiled, absent)
@@ -83,7 +84,7 @@ def _compared(pattern: str) -> Iterator[Words]:
     """The words that a capture must equal. One that a match may lack passes any predicate."""
     for capture, words in _COMPARISON.findall(pattern):
         nodes = _TEXT.sub("", pattern)
-        before = nodes.partition(capture)[0]
+        before = re.split(rf"{re.escape(capture)}(?![\w.])", nodes)[0]
         if before.count("[") == before.count("]") and not re.search(r"[?*]", nodes):
             yield frozenset(_unquoted(word).encode() for word in re.findall(_STRING, words))
 
@@ -95,7 +96,7 @@ def _unquoted(string: str) -> str:
 def _compile(language: Language, absent: frozenset[Words]) -> Compiled:
     rules = [rule for rule in rules_of(language) if absent.isdisjoint(rule.needs)]
     query = Query(grammar(language.grammar), "".join(rule.pattern for rule in rules))
-    compiled = _compiled[language.grammar, language.queries] = Compiled(query, rules, absent)
+    compiled = _compiled[_key(language)] = Compiled(query, rules, absent)
     return compiled
 
 
