@@ -134,6 +134,7 @@ class Checks(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     catch_all: tuple[str, ...] = ()  # unless it has one of these methods
     open_abstract_types: bool = False  # or is abstract: its heir may supply any member
     lost_methods: bool = False  # without `members`: a type lacks a method that a change took away
+    blanket_methods: frozenset[str] = frozenset()  # a type may get these through another trait
     separate_statics: bool = False  # a class itself does not have the members of its instances
     reflection: frozenset[str] = frozenset()  # a file that uses these may add any name
     inclusion: str = ""  # a pattern for code that pastes in a file, which may declare any name

@@ -299,3 +299,30 @@ def test_a_private_member_may_have_users_in_other_files(root, suffix, owner, use
     result = codeweft.open(root).changes().result
     assert [change.how for change in result.changes] == [["signature"]]
     assert result.broken == []
+
+
+def test_rust_gives_into_to_the_source_of_a_conversion(root):
+    files = {
+        "Cargo.toml": '[package]\nname = "shop"\n',
+        "src/c.rs": "pub struct Coin;\nimpl Into<u8> for Coin {\n  fn into(self) -> u8 { 1 }\n}\n",
+        "src/lib.rs": "mod c;\npub fn old(c: c::Coin) -> u8 { c.into() }\n",
+    }
+    edit = {
+        "src/c.rs": "pub struct Coin;\nimpl From<Coin> for u8 { fn from(_: Coin) -> u8 { 1 } }\n",
+        "src/lib.rs": files["src/lib.rs"] + "pub fn new(c: c::Coin) -> u8 { c.into() }\n",
+    }
+    assert broken_files(root, files, edit) == set()
+
+
+@pytest.mark.parametrize(
+    ("method", "call", "broken"),
+    [
+        ("self.name", "Till.name", set()),
+        ("to_enum", "Till.new.to_enum", set()),
+        ("name", "Till.new.name", {"shop.rb"}),
+    ],
+)
+def test_a_ruby_class_keeps_what_every_class_has(root, method, call, broken):
+    files = {"till.rb": f"class Till\n  def {method} = 1\nend\n"}
+    edit = {"till.rb": "class Till\nend\n", "shop.rb": f"def sell\n  {call}\nend\n"}
+    assert broken_files(root, files, edit) == broken

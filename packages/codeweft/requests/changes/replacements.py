@@ -27,7 +27,7 @@ def may_be_replaced(comparison: Comparison, lost: Node) -> bool:
         return now is not None and _Owner(comparison, was, now).may_add_routes()
     if successor and successor.name != lost.name:
         return False
-    if _may_be_included(comparison, lost):
+    if _may_be_included(comparison, lost) or (not successor and _is_blanket(lost)):
         return True
     if lost.owner and was.kind == "file":  # it was declared apart from its type
         file, was = was, _type_named(comparison.before, lost.owner) or was
@@ -57,6 +57,12 @@ def _may_be_included(comparison: Comparison, lost: Node) -> bool:
         if lines:
             return True
     return False
+
+
+def _is_blanket(lost: Node) -> bool:
+    """Whether a library may supply the method, as Rust gives `into` to the source of a `From`."""
+    language = source_language(lost.path or "")
+    return bool(lost.owner and language and lost.name in language.checks.blanket_methods)
 
 
 def _may_be_added_apart(comparison: Comparison, lost: Node, type_: Node, file: Node) -> bool:

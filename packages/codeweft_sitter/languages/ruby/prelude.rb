@@ -20,19 +20,23 @@ class Object
   def blank?(*) = unknown
   def deep_dup(*) = unknown
   def display(*) = unknown
+  def enum_for(*) = unknown
   def eql?(*) = unknown
   def equal?(*) = unknown
   def frozen?(*) = unknown
   def hash(*) = unknown
   def inspect(*) = unknown
   def instance_values(*) = unknown
+  def object_id(*) = unknown
   def presence(*) = unknown
   def present?(*) = unknown
+  def to_enum(*) = unknown
   def to_json(*) = unknown
   def to_param(*) = unknown
   def to_query(*) = unknown
   def to_s(*) = unknown
   def to_yaml(*) = unknown
+  def self.name = unknown
 end
 
 class Array; end

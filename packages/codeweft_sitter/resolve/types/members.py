@@ -118,6 +118,10 @@ class Members(ResolverComponent):
         root = types.library_instance(language, language.protocols.root_type)
         if found := self.declared(Variable(SELF, root, True), name, wants, receiver=owner):
             return found
+        if isinstance(root, Object) and not holder.is_instance:  # its static members too
+            root = Object(root.file, root.namespace)
+            if found := self.declared(root, name, wants, receiver=owner):
+                return found
         for _ in range(_MAX_DELEGATES if language.protocols.delegate else 0):
             if not (delegate := self.declared(owner, language.protocols.delegate)):
                 break
