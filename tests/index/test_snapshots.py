@@ -49,6 +49,9 @@ def test_it_answers_as_the_checkout_did_without_the_sources(shop, snapshot, comm
     answer = data(*command, "--snapshot", snapshot)
     for hit in (*expected.get("hits", ()), *answer.get("hits", ())):
         del hit["score"]  # it depends a little on the punctuation, which a snapshot lacks
+    if command[0] in ("callers", "impact"):  # only with the sources is the name searched for
+        assert "would find no more" in expected["next"].pop("reason")
+        assert answer["next"].pop("reason") == "no unresolved site has its name"
     assert answer.pop("audit", {"index": "snapshot"})["index"] == "snapshot"
     assert answer == {key: value for key, value in expected.items() if key != "audit"}
 

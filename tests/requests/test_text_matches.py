@@ -5,8 +5,8 @@ import os
 import pytest
 
 import codeweft
-from codeweft.index.build import jobs as work
 from codeweft_model.errors import UnindexableError
+from codeweft_sitter import extract as extraction
 from support import commit, data, git, posix_only, printed, write
 
 FILES = {
@@ -177,12 +177,12 @@ def test_the_whole_suite_is_suggested_when_no_test_is_known_to_reach_a_spelled_u
 
 
 def test_a_source_that_is_not_parsed_is_searched_and_named_only_if_it_bears(inn, monkeypatch):
-    def extract(path, *rest, real=work.extract):
+    def extract(path, *rest, real=extraction.extract):
         if path == "inn/bulky.py":
             raise UnindexableError("too large to parse")
         return real(path, *rest)
 
-    monkeypatch.setattr(work, "extract", extract)
+    monkeypatch.setattr(extraction, "extract", extract)
     write(inn, {"inn/bulky.py": "x = 1\nair_out()\n", "web/lib.min.js": "var a\n"})
     assert ("inn/bulky.py", 2) in possible(data("callers", "air_out", inn))
     assert "1 skipped (bulky.py)" in printed("callers", "air_out", inn)

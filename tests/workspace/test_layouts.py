@@ -47,7 +47,8 @@ def test_a_monorepos_projects_are_listed_and_label_their_hits(monorepo):
     projects = {each["name"]: each["path"] for each in data("map", monorepo)["projects"]}
     assert projects == {"jvm": "jvm", "big": "services/big", "@shop/web": "web"}
     assert hits("Ledger", monorepo)[0] == ("jvm/Ledger.java#Ledger", "jvm")
-    assert "[jvm]" in printed("ask", "Ledger", monorepo)
+    assert "[@shop/web]" in printed("ask", "send", monorepo)
+    assert "[jvm]" not in printed("ask", "Ledger", monorepo)  # its path says so
 
 
 def test_a_project_is_chosen_by_its_name_or_its_folder(monorepo):
