@@ -11,7 +11,7 @@ TYPE_CHECKING = False  # the status line has no time to import `typing`
 if TYPE_CHECKING:
     from typing import NoReturn
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000  # most commands end sooner
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 700_000  # most commands end sooner
 _LONG_LIVED = {"mcp", "serve", "tui", "viz"}
 
 

@@ -33,7 +33,7 @@ from codeweft_sitter.resources import is_resource, resource_endpoints
 from codeweft_sitter.stubs import stub_facts
 
 # A resolver that has read this many bytes of facts is replaced, which changes no answer.
-_MAX_LOADED = 15_000_000
+_MAX_LOADED = 14_000_000
 
 _MANIFEST_HEAD = 4096  # bytes
 
