@@ -110,6 +110,7 @@ class _MergedMetadata:
         self._projects = set(self._repositories)
         self._unsupported: Counter[str] = Counter()
         self._excluded: list[str] = []
+        self._has_bulk_text = False
         self._problems: dict[str, None] = {}
 
     def add(self, folder: str, part: IndexMetadata) -> None:
@@ -119,12 +120,14 @@ class _MergedMetadata:
                 self.skipped[posixpath.join(folder, path)] = reason
         self._unsupported.update(omissions.unsupported)
         self._excluded += (posixpath.join(folder, path) for path in omissions.excluded)
+        self._has_bulk_text |= omissions.has_bulk_text
         projects = (part.get(LAYOUT, Layout) or Layout()).projects
         self._projects.update(posixpath.join(folder, each).rstrip("/") for each in projects)
         self._problems |= dict.fromkeys(part.get(SERVER_PROBLEMS, list[str]) or ())
 
     def write(self, writer: Writer) -> None:
-        writer.put(OMISSIONS, Omissions(self.skipped, dict(self._unsupported), self._excluded))
+        counts = dict(self._unsupported)
+        writer.put(OMISSIONS, Omissions(self.skipped, counts, self._excluded, self._has_bulk_text))
         writer.put(LAYOUT, Layout(sorted(self._projects), self._repositories))
         writer.put(SERVER_PROBLEMS, list(self._problems))
 

@@ -174,10 +174,11 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
     mentions = unproven.possible()
     if options.focus == "writes":
         mentions = [site for site in mentions if _may_write(context, site, start.symbol.name)]
-    is_searched = any(terms) and not (context.snapshot or unproven.warning or is_place)
+    is_searched = any(terms) and not (is_place or options.focus) and unproven.is_exhaustive()
+    is_all_shown = not options.max_nodes or len(steps) < options.max_nodes
     if start.nodes[0].is_implicit:
         step = Next("outside", "the language also calls it without naming it, which is not indexed")
-    elif direct and is_searched and not (has_escaped or options.focus):
+    elif direct and is_searched and is_all_shown and not has_escaped:
         step = _whole_list(direct, "caller" if runs else "user", possible + mentions)
     elif possible:
         step = Next("answer", "the possible sites are unproven; read them to be complete")
@@ -258,7 +259,7 @@ def _with_impact(
 def _tree(context: QueryContext, walk: Walk, start: _Endpoint, options: TraceOptions) -> Tree:
     depth = options.max_depth or _DEFAULT_DEPTH[options.direction]
     builder = TreeBuilder(context, walk.for_display(), depth, options.max_nodes)
-    tree = builder.grow(start.nodes, repeats=-1 if options.direction == "impact" else depth)
+    tree = builder.grow(start.nodes, repeats=1 if options.direction == "impact" else depth)
     builder.report_cuts()
     return tree
 

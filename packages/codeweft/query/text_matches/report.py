@@ -1,6 +1,6 @@
 """Reporting text matches, and the files that could not be searched, in a reply."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from codeweft.query.context import QueryContext, abbreviated
@@ -8,7 +8,7 @@ from codeweft.query.records import Next, Possible, cite
 from codeweft.query.search.query_text import words_of
 from codeweft.query.source_text import Texts
 from codeweft.query.text_matches.scan import TextMatch, TextScanner
-from codeweft.query.text_matches.skipped_files import note_unread
+from codeweft.query.text_matches.skipped_files import has_unindexed_text, note_unread
 from codeweft.query.text_matches.terms import Term
 from codeweft.store.graph.records import Node
 
@@ -35,6 +35,7 @@ class UnprovenUses:
         self._context = context
         self.matches: list[TextMatch] = []
         self.warning: Next | None = None  # set if there may be more matches
+        self._is_exhaustive = True
         wanted = [term for term in terms if term]
         if not wanted:
             return
@@ -70,6 +71,14 @@ class UnprovenUses:
         self._context.cut(f"lines that mention it{where}", len(left), "grep for them")
         return list(dict.fromkeys(map(_as_possible, shown)))
 
+    def is_exhaustive(self) -> bool:
+        """Whether a text search could add nothing to `possible`, outside tests and docs."""
+        context = self._context
+        files = Counter(category for category, _ in {(m.category, m.path) for m in self.matches})
+        is_cut = any(files[category] > _MAX_FILES[category] for category in ("code", "text"))
+        is_doubtful = context.snapshot or context.is_partial or self.warning or is_cut
+        return self._is_exhaustive and not (is_doubtful or has_unindexed_text(context))
+
     def tests(self) -> list[Node]:
         return [each.within for each in self.matches if each.category == "test" and each.within]
 
@@ -90,6 +99,7 @@ class UnprovenUses:
     ) -> None:
         """Add the matches of one name. There is one term for each owner that had the name."""
         name, found = terms[0].name, [scanner.find(term) for term in terms]
+        self._is_exhaustive &= all(each.is_exhaustive for each in found)
         every = sorted((s for each in found for s in each.matches), key=lambda s: not s.is_likely)
         lines: dict[tuple[str, int], TextMatch] = {}
         for each in every:

@@ -1,8 +1,8 @@
 """Find the lines that contain a name and are not known references.
 
 The full-text index selects passages, and a scan finds the lines. In code, a bare name is a local or
-a known reference, so only strings, members and keyword arguments count. In other files, any whole
-word counts.
+a known reference, so only strings, members, keyword arguments, symbols and calls count. In other
+files, any whole word counts.
 """
 
 import posixpath
@@ -10,6 +10,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -22,7 +23,7 @@ from codeweft.store.graph.records import Node
 from codeweft.store.search.plain_text import PlainText
 from codeweft.store.search.reader import Excerpt, TextIndex
 from codeweft.workspace.discovery.plain_text import is_doc
-from codeweft_model.graph import DATA_KINDS
+from codeweft_model.graph import CALLABLE_KINDS, DATA_KINDS
 
 FileCategory = Literal["code", "text", "test", "doc"]
 _CATEGORIES: tuple[FileCategory, ...] = ("code", "text", "test", "doc")  # the most important first
@@ -42,6 +43,7 @@ _BEFORE_VALUE = re.compile(r"(?:__\w+)?(?:=(?!=)|:(?![:=]))")
 _IN_EXPRESSION = re.compile(
     r"(?:[\w)\]$ ({?!]\.|\| ?|\{[{%][-~]?\s*[#^]?(?:(?:if|unless|each|with) )?|\$\{)$"
 )
+_AS_SYMBOL = re.compile(r"[\s(,\[]:$")
 _DECLARES = re.compile(r"\b(?:def|fn|fun|func|function)\b[^(]*\($")  # parameters follow
 
 
@@ -52,11 +54,13 @@ class TextMatch(NamedTuple):
     category: FileCategory
     within: Node | None  # None in a file that has no symbols
     is_likely: bool  # False if only a common name matches
+    may_be_use: bool = True  # False if the name stands where it rarely is one, as a local does
 
 
 class ScanResult(NamedTuple):
     matches: list[TextMatch]  # sources first, and docs last
     is_complete: bool  # a name may be too common for all the code to be scanned
+    is_exhaustive: bool  # outside tests and docs, each line with the name is resolved or a match
 
 
 class TextScanner:
@@ -85,12 +89,12 @@ class TextScanner:
         )
         found += _in_text(term, docs, "doc")
         for path, file in files.items():
-            if file.family != PROSE and file.role != "vendored":
+            if file.family != PROSE:
                 found += self._in_code(term, file, numbers[path])
         found.sort(key=lambda each: (_CATEGORIES.index(each.category), each.path, each.line))
-        return ScanResult(
-            [each for each in found if each.is_likely or not term.needs_owner], is_complete
-        )
+        matches = [m for m in found if m.may_be_use and (m.is_likely or not term.needs_owner)]
+        passed_over = {each.category for each in {*found}.difference(matches)}
+        return ScanResult(matches, is_complete, is_complete and passed_over <= {"test", "doc"})
 
     def is_call_open(self, path: str, first: int, line: int) -> bool:
         """Whether a parenthesis that opens on the `first` line is still open at a later one."""
@@ -109,15 +113,23 @@ class TextScanner:
         symbols = self._graph.in_file(file)
         if not (numbers := numbers - self._known_lines(term, file, symbols, numbers)):
             return
+        if file.role == "vendored":
+            yield TextMatch(file.id, min(numbers), term.name, "code", file, False, False)
+            return
         if file.id not in self._code:
             self._code[file.id] = _Code(self._texts.of(file).code)
-        for number in numbers:
-            verdicts = list(self._code[file.id].verdicts(term, number, file))
-            if verdicts:
-                around = (s for s in symbols if number in s.span and s.kind not in DATA_KINDS)
-                within = min(around, key=lambda symbol: len(symbol.span), default=file)
-                category: FileCategory = "test" if file.role == "test" or within.is_test else "code"
-                yield TextMatch(file.id, number, term.name, category, within, any(verdicts))
+        code = self._code[file.id]
+        # Whether an unresolved site may mean a common name is decided by `possible_users`.
+        sites = self._graph.open_sites_in(file) if term.symbol and term.is_common else ()
+        unresolved = {site.line for site in sites if site.name == term.name}
+        for number in filter(partial(code.has, term), numbers):
+            verdicts = [] if number in unresolved else list(code.verdicts(term, number, file))
+            around = (s for s in symbols if number in s.span and s.kind not in DATA_KINDS)
+            within = min(around, key=lambda s: len(s.span), default=file) if verdicts else file
+            category: FileCategory = "test" if file.role == "test" or within.is_test else "code"
+            yield TextMatch(
+                file.id, number, term.name, category, within, any(verdicts), bool(verdicts)
+            )
 
     def _known_lines(
         self, term: Term, file: Node, symbols: list[Node], lines: set[int]
@@ -134,8 +146,6 @@ class TextScanner:
             n.number for n in targets if n.name == term.name and not (n.is_external and may_be_ours)
         }
         known |= {link.line for link in links if link.target in named}
-        if term.is_common:
-            known |= {s.line for s in self._graph.open_sites_in(file) if s.name == term.name}
         return known | {symbol.line for symbol in symbols if symbol.name == term.name}
 
 
@@ -146,6 +156,9 @@ class _Code:
         self._lines = lines
         self._offsets = [0, *accumulate(len(line) + 1 for line in lines)]
         self._bounds = [at for found in _STRING.finditer("\n".join(lines)) for at in found.span()]
+
+    def has(self, term: Term, number: int) -> bool:
+        return any(map(term.pattern.search, self._lines[number - 1 : number]))
 
     def verdicts(self, term: Term, number: int, file: Node) -> Iterator[bool]:
         """For each match on a line that could be a use, whether it is likely to be one."""
@@ -177,8 +190,14 @@ class _Code:
                 call = _open_call("\n".join([*above, before]))
                 if call and not _DECLARES.search(call):
                     yield is_distinctive or not {*re.findall(r"\w+", call)}.isdisjoint(term.owners)
-            elif term.may_be_bare and is_distinctive:
+            elif is_distinctive and (term.may_be_bare or _may_call(term.symbol, before, after)):
                 yield True
+
+
+def _may_call(symbol: Node, before: str, after: str) -> bool:
+    """Whether a bare name is called, as in a macro's body, or is a symbol such as `:save_all`."""
+    is_named = after.startswith("(") or bool(_AS_SYMBOL.search(before))
+    return is_named and symbol.kind in CALLABLE_KINDS
 
 
 def _open_call(code: str) -> str:
@@ -204,8 +223,9 @@ def _in_text(
             every = term.pattern.finditer(line)
             matches = (m for m in every if not has_rival or line[: m.start()].endswith("."))
             verdicts = [v for m in matches for v in _text_verdict(term, m, own)]
-            if verdicts:
-                yield TextMatch(excerpt.path, number, term.name, own, None, any(verdicts))
+            yield TextMatch(
+                excerpt.path, number, term.name, own, None, any(verdicts), bool(verdicts)
+            )
 
 
 def _text_verdict(term: Term, match: re.Match[str], category: FileCategory) -> Iterator[bool]:

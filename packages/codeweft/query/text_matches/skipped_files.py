@@ -8,7 +8,8 @@ from pathlib import Path
 
 from codeweft.query.context import QueryContext, abbreviated, omissions, skipped_files
 from codeweft.query.text_matches.terms import Term
-from codeweft.workspace.discovery.plain_text import is_doc, may_be_text
+from codeweft.store.search.plain_text import PlainText
+from codeweft.workspace.discovery.plain_text import MAX_TEXT_BYTES, is_doc, may_be_text
 from codeweft.workspace.files.reading import decode, read_bytes
 from codeweft_model.errors import UnindexableError
 from codeweft_sitter.language import PROSE, source_language
@@ -32,6 +33,21 @@ def note_unread(context: QueryContext, terms: list[Term]) -> bool:
     elif len(excluded) > _MAX_EXCLUDED:
         context.notes.append("the config excludes too many files to search them all")
     return bool(unreadable or mentioning) or len(excluded) > _MAX_EXCLUDED
+
+
+def has_unindexed_text(context: QueryContext) -> bool:
+    """Whether plain text outside the docs was left out for its size or its number."""
+
+    def is_large(path: str) -> bool:
+        with suppress(OSError):
+            return os.lstat(Path(context.root, path)).st_size > MAX_TEXT_BYTES
+        return False
+
+    def is_any() -> bool:
+        unread = (path for path in PlainText(context.graph).unread() if not is_doc(path))
+        return omissions(context.graph).has_bulk_text or any(map(is_large, unread))
+
+    return context.graph.remembered("has unindexed text", is_any)
 
 
 def _unreadable(context: QueryContext) -> Iterator[str]:

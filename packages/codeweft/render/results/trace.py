@@ -32,7 +32,8 @@ def _trace(result: Trace) -> Iterator[Block]:
     if not (steps or result.to):
         none = "none proven" if result.possible else "none known"
         steps = [Line(f"  {none}" + " outside the tests" * bool(result.tests))]
-    yield Block(title, steps, "trace from one of the symbols above")
+    is_flat = direct == len(result.steps)
+    yield Block(title, steps, ALL_OF_THEM if is_flat else "trace from one of the symbols above")
     for section in (*possibly("possibly", result.possible), *impact_sections(result)):
         yield from section.blocks(ALL_OF_THEM)
     yield from title_blocks(result.notes)

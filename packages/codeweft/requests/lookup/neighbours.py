@@ -37,22 +37,30 @@ def users(
     Without `words`, no test is looked for.
     """
     walk = Walk(context, False, "execution" if subject.kind in CALLABLE_KINDS else "all")
-    callers, tests = list[Reached](), list[Reached]()
-    for count, each in enumerate(walk.for_display().spread([subject], _TEST_DEPTH if words else 1)):
-        if each.depth > 1 and (count > _MAX_REACHED or (tests and each.depth > tests[0].depth)):
-            break
-        if each.is_repeat or only_imports(each) or each.links[0].kind == "dispatches":
-            continue
-        if each.node.is_test:
-            tests.append(each)
-        elif each.depth == 1 and not is_test_code(each.node):
-            callers.append(each)
-    callers.sort(key=lambda each: each.node not in hits)
-    if not (words and tests):
+    walk = walk.for_display()
+    direct: dict[Node, Reached] = {}
+    for each in filter(_is_use, walk.spread([subject], 1)):
+        if each.node != subject and not is_test_code(each.node):
+            direct.setdefault(each.node, each)
+    callers = sorted(direct.values(), key=lambda each: each.node not in hits)
+    if not (tests := _nearest_tests(walk, subject) if words else []):
         return Users(callers, None)
-    tests = tests[:_MAX_REACHED]
     fits = [len(set(each.words)) for each in find_words(words, [test.node.id for test in tests])]
     return Users(callers, tests[fits.index(max(fits))])
+
+
+def _nearest_tests(walk: Walk, subject: Node) -> list[Reached]:
+    tests: list[Reached] = []
+    for count, each in enumerate(walk.spread([subject], _TEST_DEPTH)):
+        if each.depth > 1 and (count > _MAX_REACHED or (tests and each.depth > tests[0].depth)):
+            break
+        if each.node.is_test and _is_use(each) and not each.is_repeat:
+            tests.append(each)
+    return tests[:_MAX_REACHED]
+
+
+def _is_use(step: Reached) -> bool:
+    return not only_imports(step) and step.links[0].kind != "dispatches"
 
 
 def has_only_proven_users(context: QueryContext, subject: Node, texts: Texts) -> bool:
@@ -65,7 +73,7 @@ def has_only_proven_users(context: QueryContext, subject: Node, texts: Texts) ->
     if not all(site.test for site in possible_users(aside, subject)):
         return False
     unproven = UnprovenUses(aside, [term], (), texts)
-    return not (unproven.warning or unproven.hiding_tests())
+    return unproven.is_exhaustive() and not unproven.hiding_tests()
 
 
 def near_duplicates(

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from codeweft.store.graph.reader import Graph
-from codeweft.store.graph.schema import KEY_BITS
+from codeweft.store.graph.schema import KEY_BITS, TEXT
 from codeweft.store.search.reader import Excerpt, all_of, any_of, numbered
 from codeweft.store.tokenizer import unmarked
 
@@ -16,6 +16,8 @@ _LINE = f"t.rowid & {(1 << KEY_BITS) - 1}"
 _MATCHING = f"""
     FROM plain_text t CROSS JOIN files f ON f.id = t.rowid >> {KEY_BITS}
     WHERE plain_text MATCH ?1"""
+_HAS_ROWS = f"""EXISTS (
+    SELECT 1 FROM plain_text WHERE rowid BETWEEN f.id << {KEY_BITS} AND f.id + 1 << {KEY_BITS})"""
 _IS_WITHIN = "(?2 = '' OR path = ?2 OR path > ?2 || '/' AND path < ?2 || '0')"
 
 
@@ -51,8 +53,10 @@ class PlainText:
         return numbered(self._rows(query, path))
 
     def paths(self) -> list[str]:
-        query = f"""
-            SELECT path FROM files f WHERE family IS NULL AND EXISTS (
-                SELECT 1 FROM plain_text
-                WHERE rowid BETWEEN f.id << {KEY_BITS} AND f.id + 1 << {KEY_BITS})"""
+        query = f"SELECT path FROM files f WHERE family IS NULL AND {_HAS_ROWS}"
         return [path for (path,) in self._rows(query)]
+
+    def unread(self) -> list[str]:
+        """The files that are too large, binary or unreadable."""
+        query = f"SELECT path FROM files f WHERE role = ? AND NOT {_HAS_ROWS}"
+        return [path for (path,) in self._rows(query, TEXT)]

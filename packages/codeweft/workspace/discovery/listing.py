@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codeweft.workspace.discovery.finder import Finder, storable
-from codeweft.workspace.discovery.plain_text import may_be_text, text_files
+from codeweft.workspace.discovery.plain_text import is_doc, may_be_text, text_files
 from codeweft.workspace.discovery.scan import Listing, Omissions
 from codeweft.workspace.files.reading import first_line, stamp
 from codeweft.workspace.layout import Layout, followed, marks_a_project
@@ -59,7 +59,9 @@ def list_files(root: Path, kinds: Kinds, across: bool) -> Listed:
     # A link to an indexed file needs no warning, unless it is a manifest, whose location matters.
     links = (path for path in paths.intersection(finder.links) if not kinds.manifest(path))
     paths -= {link for link in links if _target(root, link) in paths}
-    paths.update(text_files({*others}.difference(finder.links)))
+    texts = {*others}.difference(finder.links)
+    paths.update(text_files(texts))
+    has_bulk_text = any(may_be_text(path) and not is_doc(path) for path in texts - paths)
     _skip_linked_folders(finder, files)
 
     excluded = [
@@ -73,7 +75,7 @@ def list_files(root: Path, kinds: Kinds, across: bool) -> Listed:
 
     return Listed(
         Listing(sorted(paths), stamps(finder.watched), stamps(finder.outside)),
-        Omissions(finder.skipped, dict(unsupported), excluded),
+        Omissions(finder.skipped, dict(unsupported), excluded, has_bulk_text),
         Layout(sorted(projects | finder.entered), sorted(finder.repositories)),
     )
 
