@@ -174,11 +174,11 @@ def _callers(context: QueryContext, start: _Endpoint, options: TraceOptions) -> 
     mentions = unproven.possible()
     if options.focus == "writes":
         mentions = [site for site in mentions if _may_write(context, site, start.symbol.name)]
-    is_searched = any(terms) and not (is_place or options.focus) and unproven.is_exhaustive()
+    is_searched = any(terms) and not (is_place or options.focus)
     is_all_shown = not options.max_nodes or len(steps) < options.max_nodes
     if start.nodes[0].is_implicit:
         step = Next("outside", "the language also calls it without naming it, which is not indexed")
-    elif direct and is_searched and is_all_shown and not has_escaped:
+    elif direct and is_searched and is_all_shown and not has_escaped and unproven.is_exhaustive():
         step = _whole_list(direct, "caller" if runs else "user", possible + mentions)
     elif possible:
         step = Next("answer", "the possible sites are unproven; read them to be complete")

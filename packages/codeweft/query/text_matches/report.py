@@ -1,6 +1,6 @@
 """Reporting text matches, and the files that could not be searched, in a reply."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from codeweft.query.context import QueryContext, abbreviated
@@ -35,7 +35,7 @@ class UnprovenUses:
         self._context = context
         self.matches: list[TextMatch] = []
         self.warning: Next | None = None  # set if there may be more matches
-        self._is_exhaustive = True
+        self._has_dropped_lines = False
         wanted = [term for term in terms if term]
         if not wanted:
             return
@@ -58,15 +58,7 @@ class UnprovenUses:
         self._note_unread(wanted[:_MAX_NAMES])
 
     def possible(self) -> list[Possible]:
-        groups: dict[tuple[str, str], list[TextMatch]] = {}
-        for each in self.matches:
-            groups.setdefault((each.name, each.category), []).append(each)
-        shown: list[TextMatch] = []
-        for (_, category), group in sorted(groups.items(), key=lambda pair: pair[0][1] == "doc"):
-            files = [*dict.fromkeys(each.path for each in group)]
-            kept = files[: _MAX_FILES[category]]
-            shown += (each for each in group if each.path in kept)
-        left = {*self.matches}.difference(shown)
+        shown, left = self._within_limits()
         where = " in docs" * all(each.category == "doc" for each in left)
         self._context.cut(f"lines that mention it{where}", len(left), "grep for them")
         return list(dict.fromkeys(map(_as_possible, shown)))
@@ -74,17 +66,19 @@ class UnprovenUses:
     def is_exhaustive(self) -> bool:
         """Whether a text search could add nothing to `possible`, outside tests and docs."""
         context = self._context
-        files = Counter(category for category, _ in {(m.category, m.path) for m in self.matches})
-        is_cut = any(files[category] > _MAX_FILES[category] for category in ("code", "text"))
-        is_doubtful = context.snapshot or context.is_partial or self.warning or is_cut
-        return self._is_exhaustive and not (is_doubtful or has_unindexed_text(context))
+        if context.snapshot or context.is_partial or self.warning or self._has_dropped_lines:
+            return False
+        _, left = self._within_limits()
+        return not (
+            any(each.is_outside_tests_and_docs for each in left) or has_unindexed_text(context)
+        )
 
     def tests(self) -> list[Node]:
         return [each.within for each in self.matches if each.category == "test" and each.within]
 
     def hiding_tests(self) -> list[str]:
         """The files through which a test may reach the names without a known edge."""
-        return [each.path for each in self.matches if each.category in ("code", "text")]
+        return [each.path for each in self.matches if each.is_outside_tests_and_docs]
 
     def step(self) -> Next | None:
         """A warning for `next`, or None if the known uses appear to be complete."""
@@ -94,12 +88,26 @@ class UnprovenUses:
             return Next("answer", "beyond what is proven, only docs mention the name")
         return self.warning
 
+    def _within_limits(self) -> tuple[list[TextMatch], set[TextMatch]]:
+        """The matches to list, and those in the files beyond `_MAX_FILES`."""
+        groups: dict[tuple[str, str], list[TextMatch]] = {}
+        for each in self.matches:
+            groups.setdefault((each.name, each.category), []).append(each)
+        shown: list[TextMatch] = []
+        for (_, category), group in sorted(groups.items(), key=lambda pair: pair[0][1] == "doc"):
+            files = [*dict.fromkeys(each.path for each in group)]
+            kept = files[: _MAX_FILES[category]]
+            shown += (each for each in group if each.path in kept)
+        return shown, {*self.matches}.difference(shown)
+
     def _add(
         self, scanner: TextScanner, terms: list[Term], listed: Collection[tuple[str, int]]
     ) -> None:
         """Add the matches of one name. There is one term for each owner that had the name."""
         name, found = terms[0].name, [scanner.find(term) for term in terms]
-        self._is_exhaustive &= all(each.is_exhaustive for each in found)
+        self._has_dropped_lines |= any(
+            each.has_dropped_lines or not each.is_complete for each in found
+        )
         every = sorted((s for each in found for s in each.matches), key=lambda s: not s.is_likely)
         lines: dict[tuple[str, int], TextMatch] = {}
         for each in every:

@@ -43,7 +43,7 @@ _BEFORE_VALUE = re.compile(r"(?:__\w+)?(?:=(?!=)|:(?![:=]))")
 _IN_EXPRESSION = re.compile(
     r"(?:[\w)\]$ ({?!]\.|\| ?|\{[{%][-~]?\s*[#^]?(?:(?:if|unless|each|with) )?|\$\{)$"
 )
-_AS_SYMBOL = re.compile(r"[\s(,\[]:$")
+_AFTER_SYMBOL_COLON = re.compile(r"[\s(,\[]:$")
 _DECLARES = re.compile(r"\b(?:def|fn|fun|func|function)\b[^(]*\($")  # parameters follow
 
 
@@ -54,13 +54,17 @@ class TextMatch(NamedTuple):
     category: FileCategory
     within: Node | None  # None in a file that has no symbols
     is_likely: bool  # False if only a common name matches
-    may_be_use: bool = True  # False if the name stands where it rarely is one, as a local does
+    may_be_use: bool = True  # False if it is probably something else, such as a local variable
+
+    @property
+    def is_outside_tests_and_docs(self) -> bool:
+        return self.category in ("code", "text")
 
 
 class ScanResult(NamedTuple):
     matches: list[TextMatch]  # sources first, and docs last
     is_complete: bool  # a name may be too common for all the code to be scanned
-    is_exhaustive: bool  # outside tests and docs, each line with the name is resolved or a match
+    has_dropped_lines: bool  # an unresolved line outside tests and docs has the name, but no match
 
 
 class TextScanner:
@@ -93,8 +97,8 @@ class TextScanner:
                 found += self._in_code(term, file, numbers[path])
         found.sort(key=lambda each: (_CATEGORIES.index(each.category), each.path, each.line))
         matches = [m for m in found if m.may_be_use and (m.is_likely or not term.needs_owner)]
-        passed_over = {each.category for each in {*found}.difference(matches)}
-        return ScanResult(matches, is_complete, is_complete and passed_over <= {"test", "doc"})
+        dropped = {*found}.difference(matches)
+        return ScanResult(matches, is_complete, any(m.is_outside_tests_and_docs for m in dropped))
 
     def is_call_open(self, path: str, first: int, line: int) -> bool:
         """Whether a parenthesis that opens on the `first` line is still open at a later one."""
@@ -114,7 +118,8 @@ class TextScanner:
         if not (numbers := numbers - self._known_lines(term, file, symbols, numbers)):
             return
         if file.role == "vendored":
-            yield TextMatch(file.id, min(numbers), term.name, "code", file, False, False)
+            line = min(numbers)
+            yield TextMatch(file.id, line, term.name, "code", file, False, may_be_use=False)
             return
         if file.id not in self._code:
             self._code[file.id] = _Code(self._texts.of(file).code)
@@ -122,7 +127,7 @@ class TextScanner:
         # Whether an unresolved site may mean a common name is decided by `possible_users`.
         sites = self._graph.open_sites_in(file) if term.symbol and term.is_common else ()
         unresolved = {site.line for site in sites if site.name == term.name}
-        for number in filter(partial(code.has, term), numbers):
+        for number in filter(partial(code.mentions, term), numbers):
             verdicts = [] if number in unresolved else list(code.verdicts(term, number, file))
             around = (s for s in symbols if number in s.span and s.kind not in DATA_KINDS)
             within = min(around, key=lambda s: len(s.span), default=file) if verdicts else file
@@ -157,7 +162,7 @@ class _Code:
         self._offsets = [0, *accumulate(len(line) + 1 for line in lines)]
         self._bounds = [at for found in _STRING.finditer("\n".join(lines)) for at in found.span()]
 
-    def has(self, term: Term, number: int) -> bool:
+    def mentions(self, term: Term, number: int) -> bool:
         return any(map(term.pattern.search, self._lines[number - 1 : number]))
 
     def verdicts(self, term: Term, number: int, file: Node) -> Iterator[bool]:
@@ -196,8 +201,8 @@ class _Code:
 
 def _may_call(symbol: Node, before: str, after: str) -> bool:
     """Whether a bare name is called, as in a macro's body, or is a symbol such as `:save_all`."""
-    is_named = after.startswith("(") or bool(_AS_SYMBOL.search(before))
-    return is_named and symbol.kind in CALLABLE_KINDS
+    is_call_or_symbol = after.startswith("(") or bool(_AFTER_SYMBOL_COLON.search(before))
+    return is_call_or_symbol and symbol.kind in CALLABLE_KINDS
 
 
 def _open_call(code: str) -> str:

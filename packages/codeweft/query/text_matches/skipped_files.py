@@ -36,18 +36,19 @@ def note_unread(context: QueryContext, terms: list[Term]) -> bool:
 
 
 def has_unindexed_text(context: QueryContext) -> bool:
-    """Whether plain text outside the docs was left out for its size or its number."""
+    """Whether plain text outside the docs was left out, as too large or as bulk data."""
+    graph = context.graph
+    if omissions(graph).has_bulk_text:
+        return True
+    return graph.remembered("has large text", lambda: _has_large_text(context))
 
-    def is_large(path: str) -> bool:
+
+def _has_large_text(context: QueryContext) -> bool:
+    for path in PlainText(context.graph).unindexed_paths():
         with suppress(OSError):
-            return os.lstat(Path(context.root, path)).st_size > MAX_TEXT_BYTES
-        return False
-
-    def is_any() -> bool:
-        unread = (path for path in PlainText(context.graph).unread() if not is_doc(path))
-        return omissions(context.graph).has_bulk_text or any(map(is_large, unread))
-
-    return context.graph.remembered("has unindexed text", is_any)
+            if not is_doc(path) and os.lstat(Path(context.root, path)).st_size > MAX_TEXT_BYTES:
+                return True
+    return False
 
 
 def _unreadable(context: QueryContext) -> Iterator[str]:

@@ -56,7 +56,7 @@ class PlainText:
         query = f"SELECT path FROM files f WHERE family IS NULL AND {_HAS_ROWS}"
         return [path for (path,) in self._rows(query)]
 
-    def unread(self) -> list[str]:
+    def unindexed_paths(self) -> list[str]:
         """The files that are too large, binary or unreadable."""
         query = f"SELECT path FROM files f WHERE role = ? AND NOT {_HAS_ROWS}"
         return [path for (path,) in self._rows(query, TEXT)]

@@ -23,7 +23,7 @@ class Omissions(Struct, frozen=True):
     skipped: dict[str, str] = {}  # what cannot even be listed, with the reason
     unsupported: dict[str, int] = {}  # how many other files have each extension
     excluded: list[str] = []  # what the repository's config leaves out; a folder ends in `/`
-    has_bulk_text: bool = False  # plain text outside the docs was left out for its number
+    has_bulk_text: bool = False  # outside the docs, there were too many text files to index
 
 
 class Scan(Struct, frozen=True):
